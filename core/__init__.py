@@ -1,0 +1,1 @@
+"""Every rule of Backstory. Front ends reach it through `core.memory.Memory`."""

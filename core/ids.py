@@ -1,0 +1,30 @@
+"""Ids: 20 lower-case base32 characters, random or derived from where a record came from."""
+
+from __future__ import annotations
+
+import os
+
+ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
+LENGTH = 20
+SHORT_LENGTH = 8
+
+
+def new_id() -> str:
+    return _encode(os.urandom(13))
+
+
+def derived_id(*parts: str) -> str:
+    """The same id for the same parts, on any machine. Also serves as a content hash."""
+    from hashlib import blake2b  # loads OpenSSL, which most hook runs can do without
+
+    joined = "".join(f"{len(part)}:{part}" for part in parts)
+    return _encode(blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=13).digest())
+
+
+def is_id(text: str) -> bool:
+    return len(text) == LENGTH and not text.strip(ALPHABET)
+
+
+def _encode(raw: bytes) -> str:
+    number = int.from_bytes(raw)
+    return "".join([ALPHABET[(number >> shift) & 31] for shift in range(0, 5 * LENGTH, 5)])

@@ -1,0 +1,1 @@
+"""The stdio MCP server: tool definitions and their text rendering."""

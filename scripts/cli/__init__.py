@@ -1,0 +1,1 @@
+"""The `backstory` command: one module per group of commands."""

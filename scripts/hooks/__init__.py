@@ -1,0 +1,1 @@
+"""Hook entry points: one module per event."""
