@@ -1,0 +1,1 @@
+"""Finding records: the keyword index, vectors, ranking and verdicts."""
