@@ -1,0 +1,1 @@
+"""What `init` writes for each agent host, and what `uninstall` removes."""
