@@ -196,6 +196,7 @@ class State(Value):
     pinned: bool = False
     successors: tuple[str, ...] = ()  #: the records that directly end it
     rivals: tuple[str, ...] = ()  #: the current records it is in dispute with
+    cyclic: bool = False  #: one of its `supersedes` links is part of a cycle, and is ignored
 
 
 def slot_of(key: str | None, triple: Triple | None, multi: bool = False) -> str | None:

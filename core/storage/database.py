@@ -1,0 +1,227 @@
+"""One connection to a store: transactions, locking, and SQLite's errors in plain words."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from contextlib import contextmanager, suppress
+
+from core.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
+from core.storage import migrations
+from core.storage.locks import locked
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from contextlib import AbstractContextManager
+    from typing import Any
+
+    Row = tuple[Any, ...]
+    Params = Sequence[Any] | Mapping[str, Any]
+
+#: Seconds to wait for another writer. Long enough to outlast a large import.
+DEFAULT_WAIT = 60.0
+_WAL_LIMIT = 8 * 1024 * 1024
+
+
+class Database:
+    """The store at `path`, made or migrated as needed. With no path, an empty one in memory.
+
+    Results are fetched whole: an unfinished cursor would pin the WAL and make the next write
+    fail. Never open the file by other means while it is in use, since closing that
+    descriptor drops this process's SQLite locks.
+    """
+
+    def __init__(
+        self, path: str | None, *, wait: float = DEFAULT_WAIT, durable: bool = True
+    ) -> None:
+        self.path = path
+        self.wait = wait
+        self._durable = durable
+        self._writing = False
+        self._connect()
+
+    def rows(self, sql: str, params: Params = ()) -> list[Row]:
+        try:
+            return self._connection.execute(sql, params).fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def row(self, sql: str, params: Params = ()) -> Row | None:
+        rows = self.rows(sql, params)
+        return rows[0] if rows else None
+
+    def value(self, sql: str, params: Params = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, params)
+        return rows[0][0] if rows else None
+
+    def column(self, sql: str, params: Params = ()) -> list[Any]:
+        return [row[0] for row in self.rows(sql, params)]
+
+    def run(self, sql: str, params: Params = ()) -> int:
+        """Run a statement and return the rowid of the row it inserted, if it did."""
+        try:
+            return self._connection.execute(sql, params).lastrowid or 0
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def run_many(self, sql: str, rows: Iterable[Params]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    @contextmanager
+    def write(self, wait: float | None = None) -> Iterator[Database]:
+        """One atomic transaction. Inside another, it joins that one."""
+        if self._writing:
+            yield self
+            return
+        with self.exclusive(wait):
+            if self.path and _identity(self.path) != self._identity:
+                # A repair swapped the file: writing on would be acknowledged and then lost.
+                self._connection.close()
+                self._open()
+                self._prepare()
+            with self._transaction():
+                self._require_known_format()
+                yield self
+
+    def exclusive(self, wait: float | None = None) -> AbstractContextManager[None]:
+        """Keep other writers out without a transaction, as VACUUM and checkpoints need.
+
+        SQLite has its own write lock, but most builds in use can lose a commit when two
+        connections write or checkpoint at the same instant.
+        """
+        return write_lock(self.path, self.wait if wait is None else wait)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _connect(self) -> None:
+        self._open()
+        try:
+            if self._require_known_format() < migrations.latest():
+                with self.exclusive():
+                    self._prepare()
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def _open(self) -> None:
+        if self.path and not os.path.exists(self.path):
+            # Removing the file is a deliberate fresh start, unlike finding it emptied.
+            with suppress(FileNotFoundError):
+                os.remove(_marker(self.path))
+        try:
+            self._connection = sqlite3.connect(
+                self.path or ":memory:", timeout=self.wait, isolation_level=None
+            )
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+        self._identity = _identity(self.path) if self.path else None
+
+    def _require_known_format(self) -> int:
+        version: int = self.value("PRAGMA user_version")
+        if version > migrations.latest():
+            raise NewerFormat(
+                f"{self.path} has format {version}, and this Backstory reads up to "
+                f"{migrations.latest()}. Upgrade Backstory; the file was not touched."
+            )
+        return version
+
+    def _prepare(self) -> None:
+        """Bring the file to today's format. The version is read again under the lock."""
+        version = self._require_known_format()
+        if version == migrations.latest():
+            return
+        if self.path and version == 0:
+            self._require_new(self.path)
+            self._choose_journal(self.path)
+        elif self.path:
+            migrations.back_up(self, self.path, version)
+        with self._transaction():
+            migrations.apply(self, self.value("PRAGMA user_version"))
+        if self.path:
+            with open(_marker(self.path), "wb"):
+                pass
+
+    def _require_new(self, path: str) -> None:
+        if self.value("SELECT count(*) FROM sqlite_master"):
+            raise self._damaged("it is not a Backstory store")
+        if not os.path.getsize(path) and os.path.exists(_marker(path)):
+            raise self._damaged("the file has been emptied")
+
+    def _choose_journal(self, path: str) -> None:
+        from core.storage.filesystems import is_on_network
+
+        if is_on_network(os.path.dirname(path)):
+            return
+        give_up = time.monotonic() + self.wait
+        while True:  # this pragma ignores the busy timeout
+            try:
+                self.rows("PRAGMA journal_mode = WAL")
+                return
+            except StoreBusy:
+                if time.monotonic() >= give_up:
+                    raise
+                time.sleep(0.02)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self.run(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
+        self.rows(f"PRAGMA journal_size_limit = {_WAL_LIMIT}")
+        self.run("BEGIN IMMEDIATE")
+        self._writing = True
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            self._writing = False
+            if self._connection.in_transaction:
+                self.run("ROLLBACK")
+
+    def _damaged(self, cause: object) -> StoreDamaged:
+        return StoreDamaged(
+            f"The memory at {self.path} is damaged ({cause}). "
+            'The file was kept; run "backstory doctor --fix".'
+        )
+
+    def _explained(self, error: sqlite3.Error) -> Exception:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
+            ("no such table", "Could not decode", "unsupported file format", "vtable constructor")
+        ):
+            return self._damaged(str(error)[:80].partition(" with text")[0])
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            return StoreBusy("Another process is holding this memory's database. Try again.")
+        if code == sqlite3.SQLITE_FULL:
+            return StoreError(f"The disk holding {self.path} is full. Nothing was written.")
+        if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            return StoreError(f"Cannot use {self.path} ({error}). Check free space and access.")
+        return StoreError(f'The memory store failed ({error}). Run "backstory doctor".')
+
+
+@contextmanager
+def write_lock(path: str | None, wait: float) -> Iterator[None]:
+    """The lock that every writer of the store at `path` holds. It needs no sound database."""
+    if path is None:
+        yield
+    else:
+        with locked(path + ".lock", wait):
+            yield
+
+
+def _marker(path: str) -> str:
+    """SQLite takes an empty file for a new database; this file says that it once was not."""
+    return path + ".made"
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return None
+    return status.st_dev, status.st_ino
