@@ -12,8 +12,15 @@ CREATE TABLE vectors (
     seq INTEGER NOT NULL,
     model TEXT NOT NULL,
     text_hash TEXT NOT NULL,
-    width INTEGER NOT NULL,
-    data BLOB NOT NULL,  -- `width` signed bytes for each passage of the text
+    data BLOB NOT NULL,  -- a row of signed bytes for each passage of the text
     UNIQUE (seq, model)
 );
 CREATE INDEX vectors_by_text ON vectors (model, text_hash);
+
+-- Models differ in what a cosine means, so each is measured once on the same few sentences.
+CREATE TABLE vector_models (
+    model TEXT PRIMARY KEY,
+    width INTEGER NOT NULL,
+    unrelated REAL NOT NULL,  -- the mean cosine of a question and a text on another subject
+    related REAL NOT NULL     -- and of a question and its answer
+) WITHOUT ROWID;

@@ -1,0 +1,154 @@
+"""A small client for Ollama's HTTP API.
+
+A server that failed is left alone for a minute. That breaker is a file, so it also holds for
+the next short-lived process.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+import zlib
+from typing import Any
+
+from core.errors import BackstoryError, quoted
+
+BREAKER_SECONDS = 60
+_CONNECT_SECONDS = 1.0
+_PROBE_SECONDS = 0.25
+_DEFAULT_PORT = 11434
+_SCHEME_PORTS = {"http": 80, "https": 443}
+
+
+class OllamaError(BackstoryError):
+    """Ollama gave no usable reply. The message says what to do."""
+
+
+class InputRefused(OllamaError):
+    """Ollama works, but not for this input, which is usually too long."""
+
+
+def address(setting: str | None) -> tuple[str, str, int, str]:
+    """The scheme, host, port and path in an OLLAMA_HOST value, read as Ollama's clients do."""
+    scheme, separator, rest = (setting or "").strip().strip("\"'").rpartition("://")
+    scheme = scheme.lower() if separator else "http"
+    place, _, path = rest.partition("/")
+    if place.startswith("["):
+        host, _, port = place[1:].partition("]")
+    else:
+        host, _, port = (place, "", "") if place.count(":") > 1 else place.partition(":")
+    usual = _SCHEME_PORTS.get(scheme) if separator else _DEFAULT_PORT
+    port = port.removeprefix(":") or str(usual)
+    if scheme not in _SCHEME_PORTS or not port.isdecimal() or not 0 < int(port[:6]) < 65536:
+        raise OllamaError(
+            f"OLLAMA_HOST is {quoted(setting)}, which is not an address. "
+            f"Write it like 127.0.0.1:{_DEFAULT_PORT}."
+        )
+    # People set the address that the server listens on, which Windows cannot connect to.
+    host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return scheme, host, int(port), f"/{path}".rstrip("/")
+
+
+class Ollama:
+    """One model on the server at OLLAMA_HOST. `home` is where the breaker is kept."""
+
+    def __init__(self, home: str, model: str) -> None:
+        scheme, self._host, self._port, path = address(os.environ.get("OLLAMA_HOST"))
+        host = f"[{self._host}]" if ":" in self._host else self._host
+        self.url = f"{scheme}://{host}:{self._port}{path}"
+        self.model = model
+        name = zlib.crc32(f"{self.url} {model}".encode(errors="replace"))
+        self._breaker = os.path.join(home, f"ollama-{name:08x}.failed")
+
+    def is_listening(self) -> bool:
+        """Whether anything accepts connections there. Far cheaper than importing httpx."""
+        import socket
+
+        try:
+            socket.create_connection((self._host, self._port), _PROBE_SECONDS).close()
+        except ConnectionRefusedError:
+            return False
+        except (OSError, UnicodeError):
+            self.trip(self._unreachable())  # this one was slow to find out
+            return False
+        return True
+
+    def post(self, path: str, body: dict[str, Any], *, timeout: float) -> dict[str, Any]:
+        """Send `body`, with the model's name added, and return the JSON object in reply."""
+        if failure := self.recent_failure():
+            raise OllamaError(failure)
+        status, content = self._exchange(path, {"model": self.model, **body}, timeout)
+        try:
+            reply = json.loads(content)
+        except ValueError:
+            reply = None
+        if not isinstance(reply, dict):
+            raise self.trip(
+                f"{self.url} did not answer as Ollama does (HTTP {status}). "
+                "Check OLLAMA_HOST, and update Ollama if it is old."
+            )
+        if status == 200:
+            return reply
+        if status == 404:
+            raise self.trip(f'Ollama has no model {self.model}. Run "ollama pull {self.model}".')
+        error = str(reply.get("error"))
+        if status in (400, 413, 500) and any(sign in error for sign in ("length", "too l")):
+            raise InputRefused(f"Ollama refused the input: {quoted(error, 120)}. Shorten it.")
+        raise self.trip(f"Ollama answered {quoted(error, 120)} (HTTP {status}). Check its log.")
+
+    def recent_failure(self) -> str | None:
+        """What went wrong within the last minute, in this process or another."""
+        try:
+            if abs(time.time() - os.path.getmtime(self._breaker)) < BREAKER_SECONDS:
+                with open(self._breaker, encoding="utf-8", errors="replace") as file:
+                    return file.read() or None
+        except OSError:
+            pass
+        return None
+
+    def trip(self, problem: str) -> OllamaError:
+        """Open the breaker, and return the error to raise."""
+        with (
+            contextlib.suppress(OSError),  # without the file, the next call merely tries again
+            open(self._breaker, "w", encoding="utf-8", errors="replace") as file,
+        ):
+            file.write(problem)
+        return OllamaError(problem)
+
+    def reset(self) -> None:
+        """Close the breaker, for a person who asks to try again now."""
+        with contextlib.suppress(OSError):
+            os.remove(self._breaker)
+
+    def _exchange(self, path: str, body: dict[str, Any], timeout: float) -> tuple[int, bytes]:
+        import httpx
+
+        deadline = time.monotonic() + timeout
+        content = bytearray()
+        try:
+            with httpx.stream(
+                "POST",
+                self.url + path,
+                content=json.dumps(body),
+                headers={"Content-Type": "application/json"},
+                timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+                trust_env=False,  # memories must not travel through a proxy set for other traffic
+                verify=self.url.startswith("https"),  # plain HTTP need not load certificates
+            ) as response:
+                for piece in response.iter_bytes():
+                    content += piece
+                    if time.monotonic() > deadline:  # httpx only limits each silence
+                        raise httpx.ReadTimeout("the reply is too slow")
+        except (httpx.ReadTimeout, httpx.WriteTimeout):
+            raise self.trip(
+                f"Ollama at {self.url} did not answer within {timeout:.3g} s. "
+                "Check that it is not overloaded."
+            ) from None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
+            raise self.trip(self._unreachable()) from None
+        return response.status_code, bytes(content)
+
+    def _unreachable(self) -> str:
+        return f'Ollama is not answering at {self.url}. Run "ollama serve", or set OLLAMA_HOST.'
