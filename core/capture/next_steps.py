@@ -1,0 +1,111 @@
+"""Find where a reply or a summary says what is to be done next."""
+
+from __future__ import annotations
+
+from core.capture import prose
+
+LIMIT = 400
+
+_HEADINGS = (
+    "next", "next step", "next steps", "next up", "up next", "whats next", "todo", "to do",
+    "todos", "remaining", "remaining work", "remaining tasks", "remaining steps", "still to do",
+    "left to do", "whats left", "pending", "pending tasks", "follow-up", "follow-ups",
+    "follow up", "outstanding", "still open", "open items", "not done yet", "next action",
+    "next actions", "next time", "next session", "what remains",
+)  # fmt: skip
+_QUALIFIERS = prose.vocabulary("suggested recommended optional possible the my our immediate")
+_OPENINGS = (
+    "next is ", "next comes ", "next up ", "up next ", "after that ill ", "then ill ",
+    "what remains ", "whats left ", "all that remains ", "all thats left ", "still to do ",
+    "tomorrow ill ", "tomorrow we ", "next time we ", "next time ill ", "next session ",
+)  # fmt: skip
+_PHRASES = (
+    " next i ", " next ill ", " next we ", " next well ", " next lets ", " next you ",
+    " next step is ", " next steps are ", " next step will ", " next step would ",
+    " next task is ", " next thing to ", " still need to ", " still needs to ", " still have to ",
+    " remains to be ", " remaining work is ", " remaining step is ", " remaining task is ",
+    " left to do is ", " only thing left ",
+)  # fmt: skip
+_INTENTIONS = (" ill ", " i will ", " well ", " we will ", " we should ", " going to ", " plan to ")
+_FINISHED = (
+    "nothing left", "nothing is left", "nothing remains", "nothing else remains", "no next step",
+    "no further step", "there is nothing left", "theres nothing left", "there are no next step",
+)  # fmt: skip
+_NOTHING = ("none", "nothing", "n/a", "no remaining", "no pending", *_FINISHED)
+
+
+def stated_in(text: str) -> str | None:
+    """The next steps, word for word: "" if it says there are none, None if it does not say."""
+    lines = [line.strip() for line in prose.unfenced_lines(text) if not line.startswith(">")]
+    listed: list[str] | None = None
+    spoken: list[str] = []
+    for number, line in enumerate(lines):
+        line = prose.list_item(line) or line
+        label, _, rest = line.partition(":")
+        if _is_heading(label):
+            rest = rest.strip("* ")
+            steps = [rest] if rest else _section(lines[number + 1 : number + 30])
+            listed = [*(listed or ()), *steps] if steps else listed
+        elif listed is None:
+            spoken += filter(None, map(_step_in, prose.sentences(line)))
+    if listed is None and not spoken:
+        return "" if _says_finished(lines) else None
+    steps = [step for step in listed or spoken if not _plain(step).startswith(_NOTHING)]
+    joined = "; ".join([step.rstrip(".;") for step in steps[:-1]] + steps[-1:])
+    return prose.shortened(joined, LIMIT)
+
+
+def _plain(text: str) -> str:
+    return " ".join(prose.words(text))
+
+
+def _is_heading(label: str) -> bool:
+    if len(label) > 48:
+        return False
+    kept = [word for word in prose.words(label) if word[0].isalpha() and word not in _QUALIFIERS]
+    return " ".join(kept) in _HEADINGS
+
+
+def _section(lines: list[str]) -> list[str]:
+    """The list under a heading, or else its first paragraph."""
+    steps: list[str] = []
+    for line in filter(None, lines):
+        item = prose.list_item(line)
+        if line.startswith("#") or (item or line).rstrip("*").endswith(":"):
+            break
+        if item is None:
+            return steps or [line]
+        if not item.startswith(("[x]", "[X]", "✅", "~~")):
+            steps.append(item.removeprefix("[ ]").strip())
+    return steps
+
+
+def _step_in(sentence: str) -> str | None:
+    """The sentence from the clause on that looks ahead. What precedes it is already past."""
+    if sentence.endswith("?"):
+        return None
+    clauses = sentence.split("; ")
+    for number, clause in enumerate(clauses):
+        plain = f" {_plain(clause)} "
+        if (
+            plain[1:].startswith(_OPENINGS)
+            or (clause.lower().startswith("next, ") and not _is_narration(plain))
+            or (":" in clause and _is_heading(clause.partition(":")[0]))
+            or (any(phrase in plain for phrase in _PHRASES) and not _is_narration(plain))
+            or (plain.endswith(" next ") and any(phrase in plain for phrase in _INTENTIONS))
+        ):
+            return "; ".join(clauses[number:])
+    return None
+
+
+def _is_narration(plain: str) -> bool:
+    """As in "Next I ran the tests" and "Next, the parser reads the header"."""
+    subject, verb, *_ = [*plain.partition(" next ")[2].split(), "", ""]
+    if subject in ("i", "we"):
+        return (verb.endswith("ed") and verb != "need") or verb in ("ran", "wrote", "made", "built")
+    return subject in ("the", "it", "this", "a", "each") and " needs " not in plain
+
+
+def _says_finished(lines: list[str]) -> bool:
+    said = (_plain(sentence) for line in lines[-3:] for sentence in prose.sentences(line))
+    return any(sentence.startswith(_FINISHED) for sentence in said)

@@ -1,0 +1,135 @@
+"""A sentence cut into clauses, with what its wording says about how long it is meant to hold."""
+
+from __future__ import annotations
+
+from core.capture import prose
+
+_OPENERS = prose.vocabulary(
+    "also and but so oh ok okay please pls plz just btw hey well yeah yes yep right then now plus"
+    " actually no nope again anyway alright great good thanks cool ugh seriously wait sorry lol"
+)
+_ASKING = prose.vocabulary("why what whats how hows which who where wheres should shall")
+_AUXILIARIES = prose.vocabulary("do does did is are was were can could would will have has isnt")
+_SUBJECTS = prose.vocabulary("we i you they there")
+
+_SCOPES = (
+    "from now on|from now onwards|going forward|going forwards|moving forward|from here on"
+    "|from here out|from this point|from today on|henceforth|hereafter|in future|in the future"
+    "|for the future|for future|all future|any future|future sessions|every session|as a rule"
+    "|as a general rule|at all times|under no circumstances|under any circumstances|no exceptions"
+    "|without exception|ever again|next time|rule of thumb|non-negotiable|no matter what"
+    "|for the rest of the project|for the rest of this project|starting today|starting now"
+    "|ab jetzt|ab sofort|von nun an|a partir de ahora|de ahora en adelante|a partir de agora"
+    "|désormais|dorénavant|à partir de maintenant|dora in poi|отныне|впредь"
+)
+_UNSPACED_SCOPES = ("从现在开始", "从现在起", "以后都", "今后", "今後は", "これからは", "앞으로는")
+_TEMPORARY = (
+    "for now|for the moment|this time|this once|for once|today|tonight|right now|temporarily|yet"
+    "|for this one|on this one|just here|in this case|this morning|this afternoon|for a sec"
+    "|for a second|for a minute|at the moment|until i|while i|while youre at it|real quick"
+)
+_PASSING = prose.vocabulary(
+    "task pr change fix commit test run ticket step demo script function file bug experiment"
+    " refactor migration spike prototype answer reply example session branch method release"
+)
+_HEDGES = (
+    "maybe|perhaps|might|not sure|wondering|wonder|what if|thinking about|thinking of|considering"
+    "|probably|i guess|havent decided|not decided|undecided|someday|some day|eventually|we could"
+    "|we may|used to|suppose|imagine|hypothetically|pretend|would be nice|never mind|whether"
+)
+_REPORTS = (
+    "says|docs say|they say|people say|claims|claimed|according to|suggests|suggested|recommends"
+    "|they said|he said|she said|told me|saying|i read|i heard|about why|about how|explaining"
+    "|stating|complains|warns|explain why|explain how|remind me|tell me why|tell me if"
+)
+_SYMPTOMS = (
+    "fails|failing|failed|crashes|crashing|breaks|broken|throws|hangs|error|errors out|bug|wrong"
+    "|i get|we get|im getting|were getting|flaky|times out|freezes|isnt working|doesnt work|slow"
+    "|empty|missing|blank"
+)
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        meant = _without_quotations(text)
+        self.words = prose.words(meant)
+        self._joined = f" {' '.join(self.words)} "
+        self.clauses = _clauses(meant)
+
+    def has(self, phrases: str) -> bool:
+        """Whether it holds one of the phrases, which are parted by "|"."""
+        return any(f" {phrase} " in self._joined for phrase in phrases.split("|"))
+
+    @property
+    def is_scoped(self) -> bool:
+        """It says outright that it holds from now on."""
+        return self.has(_SCOPES) or any(scope in self.text for scope in _UNSPACED_SCOPES)
+
+    @property
+    def is_temporary(self) -> bool:
+        triples = zip(self.words, self.words[1:], self.words[2:], strict=False)
+        return (self.has(_TEMPORARY) and not self.has("starting today|from today|of today")) or any(
+            first in ("for", "in", "during") and second == "this" and third in _PASSING
+            for first, second, third in triples
+        )
+
+    @property
+    def is_doubtful(self) -> bool:
+        """It wonders, or passes on what someone else thinks."""
+        return self.has(_HEDGES) or self.has(_REPORTS)
+
+    @property
+    def is_complaint(self) -> bool:
+        """It reports a fault."""
+        return self.has(_SYMPTOMS) and not self.has("error codes|error messages|error handling")
+
+    @property
+    def is_question(self) -> bool:
+        first, second, *_ = [*self.clauses[0], "", ""] if self.clauses else ["", ""]
+        return (
+            self.text.rstrip("!) ").endswith(("?", "？"))
+            or first in _ASKING
+            or (first in _AUXILIARIES and second in _SUBJECTS)
+        )
+
+    @property
+    def is_request(self) -> bool:
+        """It is an order in the form of a question."""
+        return self.has("can you|could you|would you|will you|can we please") and not self.has(
+            "tell|explain|check|confirm|why|how|what|remind|recommend|think"
+        )
+
+
+def _without_quotations(text: str) -> str:
+    """Quoted words are mentioned and not meant, so one neutral word stands for them."""
+    text = f" {text} ".replace("“", '"').replace("”", '"')
+    if " '" in text:
+        text = text.replace(" '", ' "')
+        for after in " .,?!":
+            text = text.replace("'" + after, '"' + after)
+    for mark in '`"':
+        parts = text.split(mark)
+        parts[1::2] = ["quoted" if " " in part or mark == '"' else part for part in parts[1::2]]
+        text = "".join(parts)
+    return text
+
+
+def _clauses(text: str) -> list[list[str]]:
+    """The words of each clause, from the first that is more than a greeting or a link."""
+    for mark in (", ", "; ", ": ", " - ", " -- ", "—", " – ", " (", " and ", " but ", " so "):
+        text = text.replace(mark, "\n")
+    clauses = []
+    for part in text.split("\n"):
+        said = prose.words(part)
+        start = 0
+        # "No" opens a rule of its own in "no default exports".
+        while start < len(said) and said[start] in _OPENERS and not _forbids(said[start:]):
+            start += 1
+        if said[start:]:
+            clauses.append(said[start:])
+    return clauses
+
+
+def _forbids(said: list[str]) -> bool:
+    return said[0] == "no" and len(said) > 1 and said[1] not in ("we", "i", "use", "dont", "its")

@@ -1,0 +1,74 @@
+import pytest
+
+from benchmarks.candidates import PROMPTS, score
+from core.capture.statements import MOST, lasting
+from core.records import Kind
+
+
+def said(prompt):
+    return [statement.text for statement in lasting(prompt)]
+
+
+def test_only_the_lasting_sentence_is_taken_and_word_for_word():
+    rule = "From now on, use `make  test` (e.g. in CI), not v1.2's script."
+    assert said(f"Add a discount. {rule} Is that clear?") == [rule]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kind"),
+    [
+        ("We decided to stay on Postgres.", Kind.DECISION),
+        ("I prefer early returns.", Kind.PREFERENCE),
+        ("Never push to main.", Kind.CONSTRAINT),
+    ],
+)
+def test_the_wording_gives_the_kind(prompt, kind):
+    assert [statement.kind for statement in lasting(prompt)] == [kind]
+
+
+def test_each_item_under_a_heading_of_rules_is_a_statement():
+    prompt = "House rules:\n- thin handlers\n- one commit a change\n\nNow fix:\n- the footer"
+    assert said(prompt) == ["thin handlers", "one commit a change"]
+
+
+def test_a_rule_that_only_points_back_takes_the_sentence_it_points_at():
+    prompt = "You force-pushed my branch. Never do that again."
+    assert said(prompt) == [prompt]
+    assert said("Never do that again.") == []
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "Explain:\n```\n{}\n```",
+        "> {}\nIs that right?",
+        'Set the banner to "{}"',
+        "Summarise this email:\n\nHi all.\n{}",
+        "Why?\n    {}",
+        "2031-03-09 10:00:01 {}",
+    ],
+)
+def test_quoted_and_pasted_rules_are_not_the_persons(frame):
+    assert said(frame.format("From now on, always deploy on Fridays.")) == []
+
+
+def test_prose_after_a_fenced_paste_is_the_persons_again():
+    assert said("Here's the log:\n```\nboom\n```\nNever retry on 400.") == ["Never retry on 400."]
+
+
+def test_a_whole_document_of_rules_is_taken_for_a_paste():
+    assert said("".join(f"Never call api{n}.\n" for n in range(MOST + 1))) == []
+
+
+@pytest.mark.parametrize(
+    "prompt", ["", ":", "- ", "?", "no", "we", "only", "'", "don't", "。", "a, not"]
+)
+def test_fragments_hold_nothing(prompt):
+    assert said(prompt) == []
+
+
+@pytest.mark.parametrize("name", ["tuning", "unseen"])
+def test_labelled_prompts_reach_the_promised_precision_and_recall(name):
+    result = score(PROMPTS / f"{name}.txt")
+    assert result.precision >= 0.85
+    assert result.recall >= 0.7
