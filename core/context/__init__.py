@@ -1,0 +1,1 @@
+"""What a model is shown: the digest, what changed since, and single memories."""

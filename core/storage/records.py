@@ -1,0 +1,176 @@
+"""Records and events as rows."""
+
+from __future__ import annotations
+
+import json
+
+from core.ids import SHORT_LENGTH
+from core.records import Action, Anchor, Event, Kind, Origin, Provenance, Record, Triple
+from core.resolver import seen_by
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+    from core.storage.database import Database
+
+#: SQL for "is one of", to bind with `listed`. It has no limit on the number of values.
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+_NAMES = (
+    *("id", "revision", "valid_from", "recorded_at", "dated", "proposed", "saw", "supersedes"),
+    *("kind", "importance", "origin", "author", "host", "session", "branch", "commit_hash"),
+    *("source", "ref", "key", "subject", "relation", "object", "multi", "title", "tags"),
+    *("anchors", "next", "text"),
+)
+#: What `to_record` reads, from `records r`.
+COLUMNS = ", ".join(f"r.{name}" for name in _NAMES)
+_WRITTEN = ["seq", "slot", "value", "size", *_NAMES]
+_EVENT_COLUMNS = "id, action, target, at, origin, author, reason, data, shared"
+
+
+def listed(values: Iterable[str | int]) -> str:
+    return json.dumps(list(values))
+
+
+def to_record(row: Sequence[Any]) -> Record:
+    id, revision, valid_from, recorded_at, dated, proposed, saw, supersedes = row[:8]
+    ref, key, subject, relation, object, multi, title, tags, anchors, next, text = row[17:]
+    return Record(
+        id=id,
+        kind=Kind(row[8]),
+        text=text,
+        valid_from=valid_from,
+        recorded_at=recorded_at,
+        provenance=Provenance(Origin(row[10]), *row[11:17]),
+        dated=bool(dated),
+        proposed=bool(proposed),
+        title=title,
+        tags=tuple(json.loads(tags)) if tags else (),
+        importance=row[9],
+        key=key,
+        triple=None if subject is None else Triple(subject, relation, object),
+        multi=bool(multi),
+        next=next,
+        anchors=tuple(Anchor(**anchor) for anchor in json.loads(anchors)) if anchors else (),
+        saw=tuple(saw.split()),
+        supersedes=tuple(supersedes.split()),
+        ref=ref,
+        revision=revision,
+    )
+
+
+def put(db: Database, record: Record, seq: int | None = None) -> int:
+    """Insert a record, or with `seq` overwrite that row. Returns its seq."""
+    triple = record.triple.as_dict().values() if record.triple else (None, None, None)
+    anchors = [anchor.as_dict() for anchor in record.anchors]
+    row = [
+        *(seq, record.slot, record.version().value),
+        len(record.text) + len(record.title or "") + len(record.next or ""),
+        *(record.id, record.revision, record.valid_from, record.recorded_at),
+        *(record.dated, record.proposed, " ".join(record.saw), " ".join(record.supersedes)),
+        *(record.kind.value, record.importance, *record.provenance.as_dict().values()),
+        *(record.ref, record.key, *triple, record.multi, record.title),
+        *(_json(record.tags), _json(anchors), record.next, record.text),
+    ]
+    verb = "INSERT" if seq is None else "REPLACE"
+    marks = ", ".join("?" * len(row))
+    seq = db.run(f"{verb} INTO records ({', '.join(_WRITTEN)}) VALUES ({marks})", row)
+    _link(db, record.id, (*record.saw, *record.supersedes))
+    return seq
+
+
+def seq_of(db: Database, id: str, revision: str = "") -> int | None:
+    seq: int | None = db.value(
+        "SELECT seq FROM records WHERE id = ? AND revision = ?", (id, revision)
+    )
+    return seq
+
+
+def revisions(db: Database, ids: Iterable[str]) -> dict[int, Record]:
+    """Every stored revision of these ids, in any view, by seq."""
+    rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.id {AMONG}", [listed(ids)])
+    return {row[0]: to_record(row[1:]) for row in rows}
+
+
+def after(db: Database, seq: int, limit: int) -> dict[int, Record]:
+    """The next records in the order they were stored, for walking the whole store."""
+    rows = db.rows(
+        f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.seq > ? ORDER BY r.seq LIMIT ?",
+        (seq, limit),
+    )
+    return {row[0]: to_record(row[1:]) for row in rows}
+
+
+def ids_starting(db: Database, prefix: str, limit: int) -> list[str]:
+    return db.column(
+        "SELECT DISTINCT id FROM records WHERE id >= ?1 AND id < ?1 || '~' LIMIT ?2",
+        (prefix, limit),
+    )
+
+
+def short_id(db: Database, id: str) -> str:
+    """The shortest prefix, of at least 8 characters, that names only this record."""
+    length = SHORT_LENGTH
+    while length < len(id) and any(other != id for other in ids_starting(db, id[:length], 2)):
+        length += 1
+    return id[:length]
+
+
+def ids_in_slot(db: Database, slot: str) -> list[str]:
+    return db.column("SELECT id FROM records WHERE slot = ?", [slot])
+
+
+def ids_with_value(db: Database, value: str) -> list[str]:
+    return db.column("SELECT id FROM records WHERE value = ?", [value])
+
+
+def add_event(db: Database, event: Event) -> bool:
+    """Append an event unless it is there already."""
+    if db.row("SELECT 1 FROM events WHERE id = ?", [event.id]):
+        return False
+    row = {**event.as_dict(), "data": _json(event.data)}
+    db.run(f"INSERT INTO events ({_EVENT_COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?)", [*row.values()])
+    _link(db, event.target, seen_by(event))
+    return True
+
+
+def events_on(db: Database, ids: Iterable[str]) -> list[Event]:
+    """The events of these records in every view, oldest first."""
+    return _events(db, f"target {AMONG}", [listed(ids)])
+
+
+def events_of(db: Database, action: Action) -> list[Event]:
+    return _events(db, "action = ?", [action.value])
+
+
+def all_events(db: Database) -> list[Event]:
+    return _events(db, "1", [])
+
+
+def erase_event_details(db: Database, target: str) -> None:
+    """Drop what a purged record's events may quote of it. Links between ids stay."""
+    db.run(
+        "UPDATE events SET reason = NULL, data = iif(action = 'confirm', NULL, data) "
+        "WHERE target = ?",
+        [target],
+    )
+
+
+def _events(db: Database, where: str, params: Sequence[str]) -> list[Event]:
+    rows = db.rows(f"SELECT {_EVENT_COLUMNS} FROM events WHERE {where} ORDER BY at, id", params)
+    return [
+        Event(id, Action(action), target, at, Origin(origin), author, reason,
+              json.loads(data) if data else None, bool(shared))
+        for id, action, target, at, origin, author, reason, data, shared in rows
+    ]  # fmt: skip
+
+
+def _link(db: Database, source: str, targets: Sequence[str]) -> None:
+    if targets:
+        db.run_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(id, source) for id in targets])
+
+
+def _json(value: object) -> str | None:
+    return json.dumps(value, ensure_ascii=False) if value else None

@@ -1,0 +1,142 @@
+"""Everything one piece of work needs: the project, its store, its settings, who acts and when."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from core import project as projects
+from core import settings as layered
+from core import times
+from core.errors import StoreError
+from core.records import Origin, Provenance
+from core.storage import journal, states
+from core.storage.database import DEFAULT_WAIT, Database
+from core.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+#: Seconds that bookkeeping waits for the write lock before it is skipped.
+_BRIEF_WAIT = 0.25
+
+
+class Actor(Value):
+    origin: Origin = Origin.PERSON
+    host: str | None = None
+    session: str | None = None
+    #: No person is known to be present, so under `review = "required"` writes are proposals.
+    unattended: bool = False
+    #: It acts through the MCP tools, which under `review = "required"` decide nothing.
+    through_tools: bool = False
+
+
+class Workspace:
+    """Lives for one command, hook run, tool call or request, on one thread."""
+
+    def __init__(
+        self,
+        project: projects.Project,
+        actor: Actor,
+        *,
+        clock: Callable[[], int] = times.now,
+        deadline: float | None = None,
+        on_open: Callable[[Workspace], None] | None = None,
+    ) -> None:
+        self.project = project
+        self.actor = actor
+        self.now = clock
+        #: Things the caller should hear of, whatever it asked: unread files, ignored settings.
+        self.warnings: list[str] = []
+        self._deadline = deadline
+        self._on_open = on_open
+        self._db: Database | None = None
+        self._view: int | None = None
+
+    @property
+    def db(self) -> Database:
+        """The store, caught up. A project without one reads as empty, and nothing is made."""
+        if self._db is None:
+            self._db = self._connect(self.project.database if self.project.has_store else None)
+            if self._on_open:
+                self._on_open(self)
+        return self._db
+
+    @property
+    def view(self) -> int:
+        """This checkout's view. Its rows in `states` are those of this view and of view 0."""
+        db = self.db
+        if self._view in (None, states.BARE_VIEW):  # a checkout can gain its own at any time
+            self._view = states.view_of(db, self.project.root)
+        return self._view or states.BARE_VIEW
+
+    @contextmanager
+    def write(self) -> Iterator[Database]:
+        """One atomic, durable transaction, in a store that is made if there is none."""
+        self.create_store()
+        with self.db.write(self._wait()) as db:
+            yield db
+
+    def write_if_free(self, change: Callable[[Database], None]) -> None:
+        """Do bookkeeping that a read should neither wait for nor fail on."""
+        if self.db.path:
+            with suppress(StoreError, OSError), self.db.write(_BRIEF_WAIT) as db:
+                change(db)
+
+    def create_store(self) -> None:
+        if self.db.path is None:
+            self.project = projects.with_folder(self.project)
+            self.close()
+            self._db = self._connect(self.project.database)
+
+    @cached_property
+    def loaded_settings(self) -> layered.Loaded:
+        loaded = layered.load(self.project)
+        self.warnings += loaded.problems
+        return loaded
+
+    @property
+    def settings(self) -> layered.Settings:
+        return self.loaded_settings.settings
+
+    def provenance(self) -> Provenance:
+        return self._provenance
+
+    @cached_property
+    def _provenance(self) -> Provenance:
+        actor, checkout = self.actor, self.project.checkout
+        author = checkout and checkout.author()
+        return Provenance(
+            origin=actor.origin,
+            author=author or os.environ.get("USER") or os.environ.get("USERNAME"),
+            host=actor.host,
+            session=actor.session,
+            branch=checkout.branch() if checkout else None,
+            commit=checkout.commit() if checkout else None,
+        )
+
+    def time_left(self) -> float | None:
+        """Seconds until a hook must have answered, or None outside hooks."""
+        return None if self._deadline is None else self._deadline - time.monotonic()
+
+    def log(self, what: str, **details: object) -> None:
+        """Add to the activity log that `stats` and the dashboard read. Redact text first."""
+        if self.project.folder:
+            line = {"at": self.now(), "what": what, **details}
+            journal.append(self.project.folder, journal.ACTIVITY, line)
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+        self._db = self._view = None
+
+    def _connect(self, path: str | None) -> Database:
+        # What a hook captures is acknowledged to nobody and can be read again from the transcript.
+        return Database(path, wait=self._wait(), durable=self.actor.origin is not Origin.HOOK)
+
+    def _wait(self) -> float:
+        left = self.time_left()
+        return DEFAULT_WAIT if left is None else max(left / 3, 0)

@@ -1,0 +1,1 @@
+"""Turning requests into records and events, and storing them."""

@@ -1,0 +1,130 @@
+"""Decisions about a stored record: accept, reject, pin, unpin, done, forget and restore."""
+
+from __future__ import annotations
+
+from core import lookup, times
+from core.errors import BadInput, NotAllowed
+from core.records import Action, Kind, Status
+from core.writing import scrubbing, sight
+from core.writing.commit import commit
+from core.writing.drafts import Draft
+from core.writing.events import new_event
+from core.writing.receipts import Receipt
+from core.writing.write import needs_review, write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.entries import Entry
+    from core.records import Event
+    from core.workspace import Workspace
+
+_WITHDRAWN = frozenset({Status.FORGOTTEN, Status.EVICTED, Status.DONE, Status.REJECTED})
+_LIVE = frozenset({Status.CURRENT, Status.SCHEDULED})
+#: For each action, the statuses it applies to, and those in which it has nothing left to do.
+_RULES = {
+    Action.ACCEPT: ({Status.PROPOSED, Status.REJECTED}, _LIVE),
+    Action.REJECT: ({Status.PROPOSED}, {Status.REJECTED}),
+    Action.PIN: (_LIVE | {Status.SUPERSEDED}, set()),
+    Action.UNPIN: (set(Status), set()),
+    Action.DONE: (_LIVE, {Status.DONE}),
+    Action.FORGET: (set(Status), {Status.FORGOTTEN}),
+    Action.RESTORE: (_WITHDRAWN, _LIVE | {Status.PROPOSED}),
+}
+_ADVICE = {
+    Action.ACCEPT: "Only a proposal can be accepted.",
+    Action.REJECT: "Only a proposal can be rejected; to withdraw this, forget it.",
+    Action.PIN: "Accept or restore it first.",
+    Action.DONE: "Only a current todo, handoff or progress note can be done.",
+    Action.RESTORE: "To make it current again, save it as a new version.",
+}
+_FOR_A_PERSON = (Action.ACCEPT, Action.FORGET, Action.PIN, Action.UNPIN, Action.RESTORE)
+_CAN_BE_DONE = (Kind.TODO, Kind.HANDOFF, Kind.PROGRESS, Kind.NOTE)
+
+
+def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -> Receipt:
+    """Append one decision. On a side of a dispute, accept keeps it and reject forgets it."""
+    id = lookup.full_id(ws, prefix)
+    with ws.write():
+        entry = lookup.one(ws, id)
+        if entry.state.rivals and action is Action.REJECT:
+            action = Action.FORGET
+        _require_standing(ws, entry, action)
+        if entry.state.rivals and action is Action.ACCEPT:
+            return revise(ws, id, Draft())
+        if not _has_effect(entry, action):
+            return Receipt(entry, "unchanged")
+        relatives = [other.id for other in lookup.history(ws, id) if other.is_current]
+        done = commit(ws, events=[_event(ws, entry, action, reason)], deliberate=True)
+        replaced = [e for e in lookup.by_ids(ws, relatives) if id in e.state.successors]
+        warnings = scrubbing.notice(done.secrets) + _consequences(ws, entry, action)
+        return Receipt(lookup.one(ws, id), action.value, tuple(replaced), tuple(warnings))
+
+
+def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
+    """Write a new version of a record, keeping whatever `changes` leaves out."""
+    record = lookup.one(ws, prefix).record
+    return write(
+        ws,
+        changes.replace(
+            text=changes.text or record.text,
+            kind=changes.kind or record.kind,
+            key=changes.key or record.key,
+            title=record.title if changes.title is None else changes.title,
+            tags=record.tags if changes.tags is None else changes.tags,
+            importance=changes.importance or record.importance,
+            triple=changes.triple or record.triple,
+            multi=record.multi,
+            next=record.next if changes.next is None else changes.next,
+            anchors=changes.anchors or tuple(str(a) for a in record.anchors if not a.inferred),
+            share=record.shared or None if changes.share is None else changes.share,
+            supersedes=(record.id,),
+        ),
+    )
+
+
+def _require_standing(ws: Workspace, entry: Entry, action: Action) -> None:
+    if action in _FOR_A_PERSON and ws.actor.through_tools and needs_review(ws):
+        raise NotAllowed(
+            'This project has review = "required", so that is for a person to decide. '
+            f'Ask the user to run "backstory {action} {entry.short_id}".'
+        )
+    if entry.purged and action is not Action.FORGET:
+        raise BadInput(f"{entry.short_id} was purged, and its text is gone. Save it anew.")
+    if entry.status is Status.ELSEWHERE:
+        raise BadInput(f"{entry.short_id} is shared on another branch. Check that one out first.")
+
+
+def _has_effect(entry: Entry, action: Action) -> bool:
+    applies, already = _RULES[action]
+    if entry.status in already:
+        return False
+    if entry.status not in applies or (
+        action is Action.DONE and entry.record.kind not in _CAN_BE_DONE
+    ):
+        raise BadInput(
+            f"{entry.short_id} is a {entry.status} {entry.record.kind}. {_ADVICE[action]}"
+        )
+    if action in (Action.PIN, Action.UNPIN):
+        return entry.state.pinned != (action is Action.PIN)
+    return True
+
+
+def _event(ws: Workspace, entry: Entry, action: Action, reason: str | None) -> Event:
+    if action is not Action.ACCEPT:
+        return new_event(ws, action, entry.id, reason)
+    seen = sight.look(ws, entry.record.slot, entry.record.supersedes)
+    return new_event(ws, action, entry.id, reason, {"saw": list(seen.saw)}, not_before=seen.start)
+
+
+def _consequences(ws: Workspace, entry: Entry, action: Action) -> list[str]:
+    """What the caller may not have expected."""
+    if action is not Action.FORGET:
+        return []
+    if entry.status is Status.SCHEDULED and len(lookup.history(ws, entry.id)) > 1:
+        day = times.day(entry.state.valid_from)
+        return [f"The version before it still ends on {day}. Save one for that date to follow it."]
+    heirs = lookup.heirs(entry.id, lookup.states_at(ws, [entry.id], None, None))
+    return [
+        f"That was an earlier version; {heir.short_id} is still current."
+        for heir in lookup.by_ids(ws, heirs)
+    ]

@@ -1,0 +1,211 @@
+"""A deliberate write: a new version, or the finding that there is nothing new in it."""
+
+from __future__ import annotations
+
+from core import ids, limits, lookup, times
+from core.records import DEFAULT_IMPORTANCE, Action, Kind, Record, Status, slot_of
+from core.storage import records
+from core.writing import drafts, scrubbing, sight
+from core.writing.commit import commit
+from core.writing.events import new_event
+from core.writing.receipts import Receipt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.entries import Entry
+    from core.workspace import Workspace
+    from core.writing.drafts import Draft
+
+_WITHDRAWN = (Status.FORGOTTEN, Status.REJECTED, Status.ELSEWHERE)
+
+
+def write(ws: Workspace, draft: Draft) -> Receipt:
+    secrets: list[str] = []
+    draft = scrubbing.scrubbed(drafts.checked(draft), secrets)
+    # Looked up first, so that a mistyped id creates no store.
+    targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
+    with ws.write():
+        receipt = _Write(ws, draft, targets).run()
+    return receipt.replace(warnings=(*scrubbing.notice(secrets), *receipt.warnings))
+
+
+def needs_review(ws: Workspace) -> bool:
+    return ws.settings.review == "required" and ws.actor.unattended
+
+
+class _Write:
+    """One write, under the write lock, so that what it reads is what it replaces."""
+
+    def __init__(self, ws: Workspace, draft: Draft, targets: list[str]) -> None:
+        if draft.kind is Kind.HANDOFF and not draft.key:
+            branch = ws.provenance().branch
+            draft = draft.replace(key=f"handoff/{branch}" if branch else "handoff")
+        self.ws, self.draft = ws, draft
+        self.warnings: list[str] = []
+        self.targets = lookup.by_ids(ws, targets)
+        self.slot = slot_of(draft.key, draft.triple, draft.multi)
+        self.sight = sight.look(ws, self.slot, targets)
+        self.in_force = lookup.by_ids(ws, self.sight.in_force)
+        if self.slot is None and draft.at is None:
+            # Saying an unkeyed note again restates it, though each is its own slot.
+            same = [e for e in lookup.saying(ws, draft.text) if e.is_current and self._fits(e)]
+            self.in_force = same[-1:]
+
+    def run(self) -> Receipt:
+        record = self._record()
+        if repeated := self._repeated(record):
+            if repeated.status is Status.EVICTED:
+                self._event(Action.RESTORE, repeated.id, "written again", {"regret": True})
+                self.warnings.append("It had been evicted, and is restored.")
+            self._pin(repeated.id)
+            return self._receipt(repeated.id, "unchanged")
+
+        before = {entry.id: entry for entry in (*self.in_force, *self._superseded())}
+        record = self._linked(record)
+        commit(self.ws, [record], deliberate=True)
+        self._pin(record.id, carried=any(entry.state.pinned for entry in before.values()))
+        self._close_candidates(record)
+        replaced = [e for e in lookup.by_ids(self.ws, before) if record.id in e.state.successors]
+        return self._receipt(record.id, "superseded" if replaced else "created", replaced)
+
+    def _fits(self, entry: Entry) -> bool:
+        """Whether an unkeyed draft could be a restatement of this record."""
+        record = entry.record
+        if record.triple or record.kind in (Kind.SESSION, Kind.EPISODE):
+            return False
+        return not record.key and self.draft.kind in (None, record.kind)
+
+    def _record(self) -> Record:
+        draft, ws = self.draft, self.ws
+        earlier = [entry.record for entry in self.in_force or self.targets if not entry.purged]
+        base = earlier[-1] if earlier else None
+        text = draft.text or " ".join(draft.triple.as_dict().values() if draft.triple else ())
+        if draft.append and self.in_force:
+            text = f"{self.in_force[-1].record.text}\n{text}"
+            limits.within("note, with this appended,", text, limits.TEXT)
+        record = Record(
+            id=ids.new_id(),
+            kind=draft.kind or (Kind.FACT if draft.triple else _inherited_kind(base)),
+            text=text,
+            valid_from=self.sight.start if draft.at is None else draft.at,
+            recorded_at=ws.now(),
+            provenance=ws.provenance(),
+            dated=draft.at is not None,
+            proposed=needs_review(ws),
+            title=draft.title,
+            tags=(base.tags if base else ()) if draft.tags is None else draft.tags,
+            importance=draft.importance or (base.importance if base else DEFAULT_IMPORTANCE),
+            key=draft.key,
+            triple=draft.triple,
+            multi=draft.multi,
+            next=draft.next,
+        )
+        if base and self.in_force and (draft.append or self._says_the_same(record, base)):
+            # A title or anchor describes a text, so it carries over only while the text does.
+            record = record.replace(
+                title=record.title or base.title, anchors=record.anchors or base.anchors
+            )
+        return record
+
+    def _says_the_same(self, record: Record, other: Record) -> bool:
+        if record.version().value != other.version().value:
+            return False
+        return not self.draft.text or record.text.split() == other.text.split()
+
+    def _repeated(self, record: Record) -> Entry | None:
+        """The stored record that this one adds nothing to, if there is one."""
+        if any(target.status in (Status.CURRENT, Status.PROPOSED) for target in self.targets):
+            return None
+        for entry in lookup.by_ids(self.ws, self._ids_like(record)):
+            other = entry.record
+            if (other.slot == self.slot if self.slot else self._fits(entry)) and (
+                self._stands_for(entry, record)
+                and self._says_the_same(record, other)
+                and self._adds_no_detail(other)
+            ):
+                return entry
+        return None
+
+    def _ids_like(self, record: Record) -> set[str]:
+        like = set(records.ids_with_value(self.ws.db, record.version().value))
+        return like.intersection(records.ids_in_slot(self.ws.db, self.slot)) if self.slot else like
+
+    def _stands_for(self, entry: Entry, record: Record) -> bool:
+        if entry.status is Status.PROPOSED and not (
+            record.proposed and not entry.record.is_candidate
+        ):
+            return False
+        if record.dated:
+            return entry.state.valid_from == record.valid_from and entry.status not in _WITHDRAWN
+        if entry.status is Status.EVICTED:
+            return not entry.state.successors
+        # Restating one side of a dispute is what settles it, so that is a new version.
+        return entry.status in (Status.CURRENT, Status.PROPOSED) and not entry.state.rivals
+
+    def _adds_no_detail(self, other: Record) -> bool:
+        draft = self.draft
+        return (
+            draft.kind in (None, other.kind)
+            and draft.title in (None, other.title)
+            and draft.importance in (None, other.importance)
+            and (draft.tags is None or set(draft.tags) == set(other.tags))
+        )
+
+    def _superseded(self) -> list[Entry]:
+        """The named records, a restated unkeyed one, and the rivals of whatever is replaced."""
+        named = self.targets + (self.in_force if self.slot is None else [])
+        replaced = named + (self.in_force if self.draft.at is None else [])
+        rivals = lookup.by_ids(self.ws, (id for entry in replaced for id in entry.state.rivals))
+        return named + [entry for entry in rivals if entry.record.slot != self.slot]
+
+    def _linked(self, record: Record) -> Record:
+        supersedes = tuple(dict.fromkeys(entry.id for entry in self._superseded()))
+        for target in self.targets:
+            if target.status is Status.SUPERSEDED and target.record.slot != self.slot:
+                states = lookup.states_at(self.ws, [target.id], None, None)
+                for heir in lookup.by_ids(self.ws, lookup.heirs(target.id, states)):
+                    self.warnings.append(
+                        f"{target.short_id} had already given way to {heir.short_id}, which still "
+                        "stands. Supersede that one if this replaces it."
+                    )
+        return record.replace(saw=self.sight.saw, supersedes=supersedes)
+
+    def _pin(self, id: str, *, carried: bool = False) -> None:
+        asked = self.draft.pin
+        if asked and self.ws.actor.through_tools and needs_review(self.ws):
+            self.warnings.append('Not pinned: with review = "required", a person pins.')
+            asked = False
+        if (asked or carried) and not lookup.one(self.ws, id).state.pinned:
+            self._event(Action.PIN, id)
+
+    def _close_candidates(self, record: Record) -> None:
+        """A candidate needs no review once the same words are saved on purpose."""
+        for entry in [] if record.proposed else lookup.saying(self.ws, record.text):
+            if entry.status is Status.PROPOSED and entry.record.is_candidate:
+                self._event(Action.LAPSE, entry.id, f"saved as {record.id}")
+
+    def _event(
+        self,
+        action: Action,
+        id: str,
+        reason: str | None = None,
+        data: dict[str, bool] | None = None,
+    ) -> None:
+        commit(self.ws, events=[new_event(self.ws, action, id, reason, data)], deliberate=True)
+
+    def _receipt(self, id: str, action: str, replaced: list[Entry] | None = None) -> Receipt:
+        entry = lookup.one(self.ws, id)
+        if entry.status is Status.SUPERSEDED and action != "unchanged":
+            action = "backfilled"
+        elif entry.status is Status.SCHEDULED:
+            self.warnings.append(f"It takes effect on {times.day(entry.state.valid_from)}.")
+        elif entry.status is Status.PROPOSED:
+            self.warnings.append(
+                f'It is a proposal until a person runs "backstory accept {entry.short_id}".'
+            )
+        return Receipt(entry, action, tuple(replaced or ()), tuple(self.warnings))
+
+
+def _inherited_kind(base: Record | None) -> Kind:
+    passes_on = base and base.kind not in (Kind.SESSION, Kind.EPISODE)
+    return base.kind if base and passes_on else Kind.NOTE
