@@ -1,0 +1,93 @@
+"""The command group, and the rule that a failure is one line on stderr."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from core.errors import BackstoryError
+from scripts.cli.options import place_options
+
+#: Help sections, each with its modules and their commands. A module loads only when it is used.
+SECTIONS = {
+    "Set up": {"wiring": "init uninstall", "embeddings": "embeddings"},
+    "Remember": {"write": "note fact handoff"},
+    "Recall": {"recall": "search ask context", "read": "list show history"},
+    "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},
+    "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
+    "Code": {"code": "map bench"},
+    "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe"},
+    "Health": {"health": "stats doctor backup projects config", "dashboard": "dashboard"},
+    "Run by hosts": {"serve": "serve hook"},
+}
+_MODULES = {
+    name: module
+    for section in SECTIONS.values()
+    for module, names in section.items()
+    for name in names.split()
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"scripts.cli.{_MODULES[cmd_name]}")
+        commands = (each for each in vars(module).values() if isinstance(each, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            names = " ".join(section.values()).split()
+            commands = {name: self.get_command(ctx, name) for name in names}
+            rows = [(name, cmd.get_short_help_str(70)) for name, cmd in commands.items() if cmd]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["--help"], "max_content_width": 100},
+)
+@place_options
+@click.version_option(package_name="backstory", message="%(prog)s %(version)s")
+@click.pass_context
+def backstory(ctx: click.Context) -> None:
+    """Local memory for coding agents. Start with "backstory init" in a project."""
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+def run(arguments: list[str]) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = backstory.main(arguments, "backstory", standalone_mode=False)
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "backstory"
+        _fail(f'{error.format_message()} See "{path} --help".', 2)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("Stopped.", 130)
+    except BackstoryError as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        place = f": {os.fsdecode(error.filename)}" if isinstance(error.filename, str) else ""
+        _fail(f"{error.strerror or error}{place}", 1)
+    else:
+        sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"backstory: {' '.join(message.split())}", err=True)
+    sys.exit(status)

@@ -1,0 +1,128 @@
+"""What every command shares: where the project is, `--json`, and an open facade."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from core import limits, times
+from core.errors import BadInput
+from core.memory import Memory
+from core.records import Kind, Origin
+from core.workspace import Actor
+from core.writing.drafts import kind_named
+from scripts.cli import output
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# No argument can hold a NUL, so one can mark an argument as text while click parses.
+_TEXT_MARK = "\0"
+
+
+def _keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    if value:
+        ctx.meta[f"backstory.{param.name}"] = value
+
+
+def _kept_option(name: str, **settings: Any) -> Callable[[F], F]:
+    return click.option(name, expose_value=False, callback=_keep, **settings)
+
+
+def place_options(function: F) -> F:
+    """`--project` and `--home`, which may come before or after the command's name."""
+    function = _kept_option("--home", metavar="DIR", help="Where stores are kept.")(function)
+    return _kept_option("--project", metavar="DIR", help="A folder of the project.")(function)
+
+
+def given(name: str) -> str | None:
+    """The value of `--project` or `--home`, if it was on the command line."""
+    value: str | None = click.get_current_context().meta.get(f"backstory.{name}")
+    return value
+
+
+class _Command(click.Command):
+    """Takes "--force is banned here" for the text that it is, and not for an option."""
+
+    any_text = False
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = {"--", *(o for p in self.get_params(ctx) for o in (*p.opts, *p.secondary_opts))}
+        takes_value = {
+            name
+            for param in self.params
+            if isinstance(param, click.Option) and not param.is_flag
+            for name in param.opts
+        }
+
+        def is_text(before: str, word: str) -> bool:
+            if word[:1] != "-" or word.partition("=")[0] in known or before in takes_value:
+                return False
+            if word[:2] in known and word[2:].isdigit():
+                return False
+            return self.any_text or " " in word or not word.lstrip("-")[:1].isalpha()
+
+        pairs = zip(["", *args], args, strict=False)
+        return super().parse_args(ctx, [_TEXT_MARK * is_text(*pair) + pair[1] for pair in pairs])
+
+
+def _unmarked(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_unmarked, value))
+    return value.removeprefix(_TEXT_MARK) if type(value) is str else value
+
+
+def command(
+    name: str | None = None, *, json: bool = True, any_text: bool = False
+) -> Callable[[Callable[..., None]], click.Command]:
+    """A command whose function gets an open `Memory` first. Print with `output.show`.
+
+    With `any_text`, every argument that is not one of its options is text, dashes or not.
+    """
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        @functools.wraps(function)
+        def with_memory(**arguments: object) -> None:
+            with Memory(given("project"), given("home"), _actor()) as memory:
+                function(memory, **{key: _unmarked(value) for key, value in arguments.items()})
+                output.warn(*memory.warnings)
+
+        built = click.command(name, cls=_Command)(with_memory)
+        built.any_text = any_text
+        if json:
+            _kept_option("--json", is_flag=True, help="Print JSON.")(built)
+        return place_options(built)
+
+    return decorate
+
+
+def _actor() -> Actor:
+    attended = sys.stdin is not None and sys.stdin.isatty()
+    if not attended and os.environ.get("CLAUDECODE"):
+        return Actor(Origin.AGENT, "claude", os.environ.get("CLAUDE_CODE_SESSION_ID"), True)
+    return Actor(Origin.PERSON, unattended=not attended)
+
+
+def text_of(argument: str) -> str:
+    """The argument, or standard input when it is "-"."""
+    if argument != "-":
+        return argument
+    from core.transfer.text import decode
+
+    # UTF-16 takes up to twice the bytes, and the exact limit is checked where it is stored.
+    raw = sys.stdin.buffer.read(2 * limits.TEXT + 3)
+    if len(raw) > 2 * limits.TEXT + 2:
+        raise BadInput(f"The text is over the limit of {limits.TEXT // 1024} KB. Split it.")
+    return decode(raw).text
+
+
+def time_of(text: str | None, *, question: bool = False) -> int | None:
+    return None if text is None else times.parse(text, question=question)
+
+
+def kind_of(name: str | None) -> Kind | None:
+    return None if name is None else kind_named(name)

@@ -1,0 +1,72 @@
+"""Printing results, for people or as JSON."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from core import times
+from core.context.quoting import printable
+from core.entries import Entry
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get("backstory.json"))
+
+
+def show(data: object, text: str | Iterable[str]) -> None:
+    """Print `data` under `--json`, else `text`, whose control characters never reach a terminal."""
+    if wants_json():
+        click.echo(json.dumps(data, indent=2))
+    else:
+        for line in [text] if isinstance(text, str) else text:
+            click.echo(printable(line))
+
+
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        click.echo(f"warning: {printable(warning)}", err=True)
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def row(entry: Entry, text: str | None = None) -> str:
+    """One record on one line, cut to the width of a terminal."""
+    record = entry.record
+    marks = [*([] if entry.is_current else [entry.status.value]), *entry.flags]
+    marks += ["shared"] if record.shared else []
+    name = record.title or record.key
+    parts = [
+        f"{entry.short_id}  {times.day(entry.state.valid_from)}  {record.kind:<10}",
+        f"({', '.join(marks)})" if marks else "",
+        f"{name}:" if name else "",
+        " ".join((text or record.text or "[purged]").split()),
+    ]
+    line = " ".join(filter(None, parts))
+    width = shutil.get_terminal_size().columns
+    return line[: width - 1] + "…" if len(line) > width and sys.stdout.isatty() else line
+
+
+def show_entries(entries: list[Entry], when_empty: str) -> None:
+    show({"results": [e.as_json() for e in entries]}, map(row, entries) if entries else when_empty)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int | None], None]]:
+    """A callback taking (done, total) that draws a bar, when stderr is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _done, _total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bars:
+        task = bars.add_task(label, total=None)
+        yield lambda done, total: bars.update(task, completed=done, total=total)

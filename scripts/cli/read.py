@@ -1,0 +1,46 @@
+"""Commands that look at stored records."""
+
+from __future__ import annotations
+
+import click
+
+from core.context.details import described, version_line
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command, kind_of
+
+_DEFAULT_LIMIT = 50
+
+
+@command("list")
+@click.option("--kind", metavar="KIND", help="Only this kind. Episodes need this or --all.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0, 10**9),
+    default=_DEFAULT_LIMIT,
+    metavar="N",
+    help=f"0 is no limit. Default: {_DEFAULT_LIMIT}.",
+)
+@click.option("--all", "include_all", is_flag=True, help="Add what is not current.")
+def list_records(memory: Memory, kind: str | None, limit: int, include_all: bool) -> None:
+    """List current memories, newest first."""
+    found = memory.entries(kind_of(kind), limit + 1 if limit else None, include_all=include_all)
+    output.show_entries(found[: limit or None], 'Nothing here. Save one with "backstory note".')
+    if limit and len(found) > limit and not output.wants_json():
+        click.echo("There are more; --limit 0 lists them all.", err=True)
+
+
+@command()
+@click.argument("id")
+def show(memory: Memory, id: str) -> None:
+    """Show one memory in full, with where it came from."""
+    detail = memory.show(id)
+    output.show(detail.as_json(), described(detail))
+
+
+@command()
+@click.argument("id")
+def history(memory: Memory, id: str) -> None:
+    """List every version of a memory, oldest first."""
+    versions = memory.history(id)
+    output.show({"results": [entry.as_json() for entry in versions]}, map(version_line, versions))

@@ -1,0 +1,111 @@
+"""Commands that save a memory."""
+
+from __future__ import annotations
+
+import click
+
+from core.memory import Memory
+from core.records import Kind, Triple
+from core.writing.drafts import Draft
+from core.writing.receipts import Receipt
+from scripts.cli import output
+from scripts.cli.options import command, kind_of, text_of, time_of
+
+_at = click.option("--at", metavar="TIME", help="When it became true, if not now.")
+_importance = click.option("--importance", type=int, metavar="1-5", help="Default: 3.")
+_anchor = click.option("--anchor", multiple=True, metavar="PATH[::SYMBOL]", help="Code it cites.")
+_share = click.option(
+    "--share/--private", default=None, help="Whether it goes to .backstory/ for the team."
+)
+
+
+@command()
+@click.argument("text")
+@click.option("--kind", metavar="KIND", help=f"One of: {', '.join(Kind)}. Default: note.")
+@click.option("--key", help="A later note with the same key replaces this one.")
+@click.option("--title")
+@click.option("--tags", metavar="A,B", multiple=True)
+@_importance
+@click.option("--pin", is_flag=True, help="Put it in every digest.")
+@click.option("--append", is_flag=True, help="Add to the note with this key.")
+@click.option("--supersedes", metavar="ID", multiple=True, help="A memory that this retires.")
+@_at
+@_anchor
+@_share
+def note(
+    memory: Memory,
+    text: str,
+    kind: str | None,
+    key: str | None,
+    title: str | None,
+    tags: tuple[str, ...],
+    importance: int | None,
+    pin: bool,
+    append: bool,
+    supersedes: tuple[str, ...],
+    at: str | None,
+    anchor: tuple[str, ...],
+    share: bool | None,
+) -> None:
+    """Save a note. TEXT may be - for standard input."""
+    draft = Draft(
+        text_of(text),
+        kind_of(kind),
+        key,
+        title,
+        tags or None,
+        importance,
+        at=time_of(at),
+        supersedes=tuple(id for ids in supersedes for id in ids.split(",")),
+        anchors=anchor,
+        pin=pin,
+        append=append,
+        share=share,
+    )
+    show_receipt(memory.write(draft))
+
+
+@command()
+@click.argument("subject")
+@click.argument("relation")
+@click.argument("object")
+@_at
+@click.option("--multi", is_flag=True, help="Stand beside other objects instead of replacing them.")
+@_importance
+@_anchor
+@_share
+def fact(
+    memory: Memory,
+    subject: str,
+    relation: str,
+    object: str,
+    at: str | None,
+    multi: bool,
+    importance: int | None,
+    anchor: tuple[str, ...],
+    share: bool | None,
+) -> None:
+    """Save a fact. It replaces the one with the same subject and relation."""
+    draft = Draft(
+        triple=Triple(subject, relation, object),
+        multi=multi,
+        at=time_of(at),
+        importance=importance,
+        anchors=anchor,
+        share=share,
+    )
+    show_receipt(memory.write(draft))
+
+
+@command()
+@click.argument("text")
+@click.option("--next", "next_steps", metavar="TEXT", help="What to do next.")
+def handoff(memory: Memory, text: str, next_steps: str | None) -> None:
+    """Say where the work on this branch stopped, for the next session."""
+    show_receipt(memory.write(Draft(text_of(text), Kind.HANDOFF, next=next_steps)))
+
+
+def show_receipt(receipt: Receipt) -> None:
+    output.show(receipt.as_json(), receipt.summary())
+    if not output.wants_json():
+        output.warn(*receipt.warnings)
