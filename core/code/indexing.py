@@ -1,0 +1,146 @@
+"""Keeping the symbol index level with the working tree, at once or a slice at a time."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, TypeVar
+
+from core.code import files, paths
+from core.code.index import PENDING, Index, discard, index_path
+from core.errors import StoreBusy, StoreError
+
+if TYPE_CHECKING:
+    from core.code.symbols import Symbol
+    from core.workspace import Workspace
+
+Result = TypeVar("Result")
+#: Told how many files are done, and of how many.
+Progress = Callable[[int, int], None]
+
+#: Seconds that a search may spend reading files.
+SLICE = 0.4
+#: Seconds that a command waits for another process's batch.
+PATIENT = 30.0
+#: Seconds for listing files. Without this much, a huge tree would never be listed at all.
+_LONGEST_LISTING = 3.0
+_BATCH = 100
+
+
+def with_index(ws: Workspace, work: Callable[[Index], Result], wait: float) -> Result:
+    """Run `work` on this checkout's index. A project with no store gets one in memory."""
+    project = ws.project
+    path = (
+        index_path(project.folder, project.root) if project.folder and project.has_store else None
+    )
+
+    def attempt() -> Result:
+        with closing(Index(path, project.root, wait)) as index:
+            return work(index)
+
+    try:
+        try:
+            return attempt()
+        except sqlite3.Error as error:
+            if path is None or _is_busy(error):
+                raise
+            discard(path)  # damaged, or another version's: it holds nothing that the tree does not
+            return attempt()
+    except (sqlite3.Error, OSError) as error:
+        if _is_busy(error):
+            raise StoreBusy("Another process is updating the code index. Try again.") from error
+        raise StoreError(
+            f"Cannot use the code index ({error}). Check free space and access."
+        ) from error
+
+
+def catch_up(index: Index, progress: Progress | None = None) -> int:
+    """Read every file that has changed, and return how many."""
+    _scan(index, None)
+    pending = index.pending()
+    for done in range(0, len(pending), _BATCH):
+        if progress:
+            progress(done, len(pending))
+        read_files(index, pending[done : done + _BATCH])
+    if progress and pending:
+        progress(len(pending), len(pending))
+    return len(pending)
+
+
+def catch_up_briefly(
+    index: Index, query: str, *, listing_time: float = _LONGEST_LISTING
+) -> str | None:
+    """Do one slice of work, starting with what `query` may need. Says so if more remains."""
+    listed = True
+    if time.time() >= index.rest_until():
+        started = time.monotonic()
+        try:
+            _scan(index, started + listing_time)
+        except TimeoutError:
+            listed = False
+        if rest := files.rest_after(time.monotonic() - started):
+            index.rest(time.time() + rest)
+    pending = index.pending()
+    deadline = time.monotonic() + SLICE
+    if len(pending) > 10:
+        pending = _likeliest_first(index.root, pending, query, deadline - SLICE * 2 / 3)
+    left = len(pending) - read_files(index, pending, deadline)
+    if left or not listed:
+        amount = (
+            f"has {left:,} files still to read" if left else "could not list every file in time"
+        )
+        return f'The code index {amount}, so symbols may be missing. "backstory sync" finishes it.'
+    return None
+
+
+def read_files(index: Index, wanted: Sequence[str], deadline: float | None = None) -> int:
+    """Index as many of these files as time allows, and return how many."""
+    read: dict[str, tuple[str, list[Symbol]]] = {}
+    for path in wanted:
+        if read and deadline is not None and time.monotonic() > deadline:
+            break
+        from core.code.symbols import symbols_in  # an index that is current needs none of it
+
+        stamp = paths.settled(paths.stamp(index.root, path))
+        text = files.read_source(index.root, path)
+        read[path] = stamp, [] if text is None else symbols_in(path, text)
+    if read:
+        index.put(read)
+    return len(read)
+
+
+def _scan(index: Index, deadline: float | None) -> None:
+    known, root = index.stamps(), index.root
+    sources = (
+        path for path in files.list_files(root, deadline) if path in known or files.is_source(path)
+    )
+    stamps = {path: paths.stamp(root, path) for path in sources}
+    present = {path for path, stamp in stamps.items() if stamp != paths.ABSENT}
+    changed = [path for path in present if known.get(path) not in (stamps[path], PENDING)]
+    removed = list(known.keys() - present)
+    if changed or removed:
+        index.note_changes(changed, removed)
+
+
+def _likeliest_first(root: str, pending: list[str], query: str, deadline: float) -> list[str]:
+    """Reading a file is far cheaper than parsing it, so see first which ones hold the words."""
+    words = sorted(set(re.findall(r"\w{4,}", query[:1000].lower())), key=len)[-6:]
+    merit = {path: 2.0 * sum(word in path.lower() for word in words) for path in pending}
+    for path in sorted(pending, key=lambda path: -merit[path]):
+        if time.monotonic() > deadline:
+            break
+        text = (paths.read_bytes(root, path) or b"").lower()
+        merit[path] += sum(
+            len(word) / 8 for word in words if word.encode("utf-8", "replace") in text
+        )
+    return sorted(pending, key=lambda path: (-merit[path], files.is_test(path)))
+
+
+def _is_busy(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (
+        sqlite3.SQLITE_BUSY,
+        sqlite3.SQLITE_LOCKED,
+    )

@@ -1,0 +1,150 @@
+"""The repository's structure and imports, in as much detail as a token budget allows."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.code import files, indexing
+from core.code.imports import Imports
+from core.code.languages import extension_of
+from core.context.quoting import estimate_tokens
+from core.errors import BadInput
+from core.records import Kind
+from core.writing.drafts import Draft
+from core.writing.write import write
+
+if TYPE_CHECKING:
+    from core.code.index import Index
+    from core.workspace import Workspace
+    from core.writing.receipts import Receipt
+
+KEY = "repository-map"
+DEFAULT_BUDGET = 800
+SMALLEST_BUDGET, LARGEST_BUDGET = 50, 20_000
+
+_NAMES_SHOWN = 4
+#: Folders too big to open are passed over this many times before the map is taken as full.
+_TRIES = 30
+
+
+class Source(NamedTuple):
+    symbols: Sequence[str]
+    imports: Collection[str]
+    packages: Collection[str]
+
+
+def save(ws: Workspace, budget: int, progress: indexing.Progress | None = None) -> Receipt:
+    if not SMALLEST_BUDGET <= budget <= LARGEST_BUDGET:
+        raise BadInput(f"The budget runs from {SMALLEST_BUDGET} to {LARGEST_BUDGET:,} tokens.")
+    root = ws.project.root
+    listed = [path for path in files.list_files(root) if not files.is_secret(path)]
+    if not listed:
+        raise BadInput(f"There are no files to map in {root}. Run this inside a project.")
+    ws.create_store()
+
+    def outlines(index: Index) -> dict[str, list[str]]:
+        indexing.catch_up(index, progress)
+        return index.top_level_names()
+
+    names = indexing.with_index(ws, outlines, indexing.PATIENT)
+    imports = Imports(names)
+    sources = {
+        path: Source(symbols, *imports.of(path, (files.read_source(root, path) or b"").decode()))
+        for path, symbols in names.items()
+    }
+    text = draw(ws.project.name, sources, listed, budget)
+    draft = Draft(text, Kind.REFERENCE, KEY, "Repository map", importance=2, infer_anchors=False)
+    return write(ws, draft)
+
+
+def draw(name: str, sources: Mapping[str, Source], listed: Iterable[str], budget: int) -> str:
+    """Start from the top folders, and open the largest for as long as the text still fits."""
+    head = _heading(name, sources, listed)
+
+    def fits(lines: list[str]) -> bool:
+        return estimate_tokens(len("\n".join(lines))) <= budget
+
+    units = _opened("", list(sources))
+    too_big: set[str] = set()
+    while len(too_big) < _TRIES:
+        closed = [unit for unit in units if unit.endswith("/") and unit not in too_big]
+        if not closed:
+            break
+        largest = max(closed, key=lambda unit: (not files.is_test(unit), len(units[unit]), unit))
+        rest = {unit: members for unit, members in units.items() if unit != largest}
+        for keep_files_together in (False, True):
+            finer = rest | _opened(largest, units[largest], keep_files_together)
+            if fits(head + _lines(finer, sources)):
+                units = finer
+                break
+        else:
+            too_big.add(largest)
+    lines = head + _lines(units, sources)
+    shown = len(lines)
+    while not fits(
+        text := lines[:shown] + [f"… and {len(lines) - shown} more"] * (shown < len(lines))
+    ):
+        shown -= 1
+    return "\n".join(text)
+
+
+def _opened(
+    folder: str, members: list[str], keep_files_together: bool = False
+) -> dict[str, list[str]]:
+    """A folder's subfolders, and its own files: one by one, or as `folder/*`."""
+    units: dict[str, list[str]] = {}
+    for path in members:
+        name, slash, _ = path.removeprefix(folder).partition("/")
+        together = keep_files_together and not slash
+        units.setdefault(folder + ("*" if together else name + slash), []).append(path)
+    return units
+
+
+def _heading(name: str, sources: Mapping[str, Source], listed: Iterable[str]) -> list[str]:
+    kinds = Counter(map(extension_of, sources)).most_common(_NAMES_SHOWN)
+    counted = ", ".join(f"{count:,} {extension}" for extension, count in kinds)
+    with_source = {_top(path) for path in sources}
+    others = sorted({_top(path) for path in listed if not path.startswith(".")} - with_source)
+    packages = Counter(package for source in sources.values() for package in source.packages)
+    return [
+        f"Map of {name[:60]}. Source files: {counted or 'none'}.",
+        *[f"Also at the top: {_some(others, 12)}."] * bool(others),
+        *[f"Outside packages: {_some(_commonest(packages), 12)}."] * bool(packages),
+    ]
+
+
+def _lines(units: Mapping[str, list[str]], sources: Mapping[str, Source]) -> list[str]:
+    unit_of = {path: unit for unit, members in units.items() for path in members}
+    imported = Counter(target for source in sources.values() for target in source.imports)
+    lines = []
+    for unit, members in sorted(units.items()):
+        used = Counter(unit_of[target] for path in members for target in sources[path].imports)
+        del used[unit]
+        if unit in sources:
+            label, names = unit, list(sources[unit].symbols)
+        else:
+            label = f"{unit} ({len(members):,} file{'s' * (len(members) > 1)})"
+            central = sorted(members, key=lambda path: (-imported[path], path))
+            folder = posixpath.dirname(unit) + "/"
+            telling = [path.removeprefix(folder) for path in central if sources[path].symbols]
+            names = telling[: _NAMES_SHOWN - 1]
+        if names or used or unit not in sources or not unit.endswith("__init__.py"):
+            uses = f"imports {_some(_commonest(used), _NAMES_SHOWN)}" if used else ""
+            details = "; ".join(filter(None, [_some(names, _NAMES_SHOWN), uses]))
+            lines.append(f"{label}: {details}" if details else label)
+    return lines
+
+
+def _top(path: str) -> str:
+    return "".join(path.partition("/")[:2])
+
+
+def _commonest(counts: Counter[str]) -> list[str]:
+    return sorted(counts, key=lambda name: (-counts[name], name))
+
+
+def _some(names: Sequence[str], limit: int) -> str:
+    return ", ".join(names[:limit]) + f" +{len(names) - limit}" * (len(names) > limit)
