@@ -7,6 +7,7 @@ from collections import Counter
 from core.errors import StoreDamaged
 from core.records import SESSION_KINDS
 from core.search.terms import terms
+from core.storage import records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,8 +93,6 @@ def _disagreements(db: Database) -> list[str]:
 
 
 def _records(db: Database) -> Iterator[tuple[int, Record]]:
-    from core.storage import records
-
     last = 0
     while batch := records.after(db, last, _BATCH):
         yield from ((seq, record) for seq, record in batch.items() if record.text)

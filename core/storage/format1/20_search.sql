@@ -11,6 +11,7 @@ CREATE TABLE vectors (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     seq INTEGER NOT NULL,
     model TEXT NOT NULL,
+    kind TEXT NOT NULL,  -- the record's, so that a search by kind reads no record
     text_hash TEXT NOT NULL,
     data BLOB NOT NULL,  -- a row of signed bytes for each passage of the text
     UNIQUE (seq, model)

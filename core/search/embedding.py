@@ -1,0 +1,139 @@
+"""Giving records their vectors, after the fact: a write never waits for an embedder."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+
+from core import ids
+from core.errors import StoreError
+from core.records import Record
+from core.search import calibration, matrix, passages, vectors
+from core.search.embedder import Embedder, EmbedderError
+from core.search.vectors import Scale
+from core.workspace import Workspace
+
+#: Seconds to wait for one request while someone waits for an answer, and in the background.
+QUERY_TIMEOUT, BATCH_TIMEOUT = 5.0, 60.0
+_BATCH = 32
+_BRIEF_WAIT = 0.25
+_QUERY_CHARACTERS = 1_000
+#: Text beyond this many passages is found by keywords alone.
+_MAX_PASSAGES = 24
+
+
+class Embedding:
+    """One embedder at work on one store. With `hurried`, it waits for no lock."""
+
+    def __init__(self, ws: Workspace, embedder: Embedder, *, hurried: bool) -> None:
+        self._ws = ws
+        self._embedder = embedder
+        self._hurried = hurried
+        self._timeout = QUERY_TIMEOUT if hurried else BATCH_TIMEOUT
+        self._model = embedder.name
+
+    def closeness(self, text: str, seconds: float) -> matrix.Closeness | None:
+        """Compare a query with the store, after at most `seconds` spent on pending vectors."""
+        asked = _encodable(text[:_QUERY_CHARACTERS])
+        [query] = self._embedder.embed([asked], queries=True, timeout=self._timeout)
+        scale = self._scale(len(query))
+        self.catch_up(seconds)
+        stored = matrix.current(self._ws.db, self._model, scale.width)
+        return matrix.Closeness(stored, query, scale) if len(stored.ids) else None
+
+    def verify(self) -> None:
+        """Make sure that the embedder works, and is still the one that made the vectors."""
+        self._scale(len(self._embedder.embed(["ready"], queries=True, timeout=self._timeout)[0]))
+
+    def catch_up(
+        self, seconds: float | None, progress: Callable[[int, int], None] | None = None
+    ) -> int:
+        """Embed pending records until none is left or time is up. Returns how many."""
+        db, done = self._ws.db, 0
+        stop = None if seconds is None else time.monotonic() + seconds
+        pending = vectors.pending(db, self._model) if vectors.count_pending(db, self._model) else []
+        while done < len(pending) and (stop is None or not done or time.monotonic() < stop):
+            batch = _one_request(vectors.sources(db, pending[done : done + _BATCH]))
+            if not batch or not self._store(batch):
+                break
+            done += len(batch)
+            if progress:
+                progress(done, len(pending))
+        return done
+
+    def _store(self, batch: dict[int, Record]) -> bool:
+        pieces = {seq: _pieces(record) for seq, record in batch.items()}
+        hashes = {seq: ids.derived_id(*texts) for seq, texts in pieces.items()}
+        made = vectors.by_text(self._ws.db, self._model, hashes.values())
+        new = {hashes[seq]: texts for seq, texts in pieces.items() if hashes[seq] not in made}
+        before = scale = vectors.scale(self._ws.db, self._model)
+        if new:
+            texts = [text for each in new.values() for text in each]
+            rows = list(self._embedder.embed(texts, queries=False, timeout=self._timeout))
+            scale = self._scale(len(rows[0]))
+            if scale != before:  # what was found by its text came from another model
+                made.clear()
+            for digest, each in new.items():
+                made[digest], rows = matrix.packed(rows[: len(each)]), rows[len(each) :]
+
+        def save() -> None:
+            # While the model ran, a record may have been purged or replaced.
+            now = vectors.sources(self._ws.db, list(batch))
+            stored = vectors.scale(self._ws.db, self._model)
+            if stored and scale and stored.width == scale.width:
+                kept = [
+                    s
+                    for s in batch
+                    if now.get(s) == batch[s] and batch[s].text and hashes[s] in made
+                ]
+                values = [(s, batch[s].kind.value, hashes[s], made[hashes[s]]) for s in kept]
+                vectors.add(self._ws.db, self._model, values)
+
+        return self._write(save)
+
+    def _scale(self, width: int) -> Scale:
+        known = vectors.scale(self._ws.db, self._model)
+        if known and known.width == width:
+            return known
+        scale = calibration.measure(self._embedder, self._timeout)
+        if scale.width != width:
+            raise EmbedderError(
+                f"{self._model} gives vectors of varying length. Use another model."
+            )
+        self._write(lambda: vectors.put_scale(self._ws.db, self._model, scale))
+        return scale
+
+    def _write(self, change: Callable[[], None]) -> bool:
+        if not self._hurried:
+            with self._ws.write():
+                change()
+            return True
+        try:
+            with self._ws.db.write(_BRIEF_WAIT):
+                change()
+        except (StoreError, OSError):
+            return False
+        return True
+
+
+def _one_request(batch: dict[int, Record]) -> dict[int, Record]:
+    """As many of the first records as hold about one batch of passages."""
+    taken, size = {}, 0
+    for seq, record in batch.items():
+        taken[seq] = record
+        size += len(_pieces(record))
+        if size >= _BATCH:
+            break
+    return taken
+
+
+def _pieces(record: Record) -> Sequence[str]:
+    text = "\n".join(filter(None, (record.text, record.next)))
+    cut = passages.pieces(text, passages.EMBEDDED_WIDTH)[:_MAX_PASSAGES]
+    key = record.key and record.key.translate(str.maketrans("._-/:", "     "))
+    name = record.title or key
+    return [_encodable(f"{name[:200]}: {piece}" if name else piece) for piece in cut]
+
+
+def _encodable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode().replace("\0", " ")

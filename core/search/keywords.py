@@ -1,0 +1,133 @@
+"""Keyword retrieval at a cost that does not grow with the store.
+
+FTS5 must score every record that holds any term it is given, so it gets only the rarest
+terms. Its best few dozen are then scored again here, on all of them.
+"""
+
+from __future__ import annotations
+
+from core.records import Status
+from core.search import postings
+from core.search.english import EVERYDAY_TERMS, STOP_WORDS
+from core.search.index import RECORD_COUNT, TERM_COUNT
+from core.search.question import Corpus, near_spellings, terms_of, topic_words, weigh
+from core.search.scoring import match
+from core.storage import entries
+from core.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from core.search.postings import Scope, Standing
+    from core.search.question import Question
+    from core.search.scoring import Match
+    from core.storage.database import Database
+
+#: A longer query has words enough without guessing at others.
+_MOST_WORDS_FOR_KIN = 12
+_SHORTEST_PREFIX, _SHORTEST_GUESS = 4, 6
+#: Passing over a record that is out of scope costs about this share of scoring one.
+_SKIPPING_COST = 0.1
+
+
+class Effort(Value):
+    """How much one retrieval may spend."""
+
+    terms: int  #: that rank
+    postings: int  #: that FTS5 may score, for a start
+    per_record: float  #: and this many more for each record in the store
+    thorough: bool  #: guess at related spellings, and try common terms if rare ones find little
+
+
+class Keywords:
+    """One query against one store's keyword index."""
+
+    def __init__(self, db: Database, view: int, text: str, effort: Effort) -> None:
+        self._db = db
+        self._effort = effort
+        self._sizes = {key: count for key, (count, _) in entries.totals(db, view).items()}
+        self._matches: dict[int, Match] = {}
+        self.question = self._question(text)
+
+    def size(self, scope: Scope) -> int:
+        """How many records have the scope's kinds and statuses."""
+        return sum(
+            count
+            for (status, kind), count in self._sizes.items()
+            if status in scope.statuses and kind in scope.kinds
+        )
+
+    def candidates(self, scope: Scope, limit: int) -> list[Standing]:
+        """Likely matches: `limit` of them, or more when superseded versions fill that."""
+        question, size = self.question, self.size(scope)
+        if not size:
+            return []
+        counts = question.corpus.counts
+        terms = sorted((question.weights.keys() | question.kin.keys()) & counts.keys())
+        terms.sort(key=counts.__getitem__)
+        chosen = self._affordable(terms, size)
+        found = postings.best(self._db, chosen, scope, limit) if chosen else []
+        if self._effort.thorough and len(found) < limit // 4 and len(chosen) < len(terms):
+            chosen = terms
+            found = postings.best(self._db, chosen, scope, limit)
+        if len(found) == limit and is_crowded(found):
+            found += postings.best(self._db, chosen, holding(scope), limit)
+            found += postings.best_per_slot(self._db, chosen, scope, limit // 2)
+        return list({each.seq: each for each in found}.values())
+
+    def matches(self, seqs: Iterable[int]) -> dict[int, Match]:
+        """How well each of these records matches, in the order given. Purged ones are left out."""
+        wanted = list(seqs)
+        if new := [seq for seq in wanted if seq not in self._matches]:
+            for seq, (head, content) in postings.held_terms(self._db, new).items():
+                self._matches[seq] = match(self.question, head, content)
+        return {seq: self._matches[seq] for seq in wanted if seq in self._matches}
+
+    def _affordable(self, rarest_first: list[str], size: int) -> list[str]:
+        corpus, effort = self.question.corpus, self._effort
+        left = effort.postings + effort.per_record * corpus.records
+        cost = max(size / max(corpus.records, 1), _SKIPPING_COST)
+        for taken, term in enumerate(rarest_first):
+            left -= corpus.counts[term] * cost
+            if left < 0 and (taken >= 2 or not effort.thorough):
+                return rarest_first[:taken]
+        return rarest_first
+
+    def _question(self, text: str) -> Question:
+        asked = topic_words(text)
+        terms = list(dict.fromkeys(terms_of(asked)))
+        counts = postings.counts(self._db, [RECORD_COUNT, TERM_COUNT, *terms])
+        records, length = counts.pop(RECORD_COUNT, 0), counts.pop(TERM_COUNT, 1)
+        kin: dict[str, str] = {}
+        if self._effort.thorough and len(asked) <= _MOST_WORDS_FOR_KIN:
+            for term in terms:
+                related = self._related(term, known=term in counts)
+                kin |= {other: term for other in related if other not in terms}
+                counts |= related
+        dead = sum(n for (status, _kind), n in self._sizes.items() if status == Status.SUPERSEDED)
+        corpus = Corpus(records, max(records - dead, 1), length / max(records, 1), counts)
+        return weigh(asked, corpus, kin, self._effort.terms)
+
+    def _related(self, term: str, *, known: bool) -> dict[str, int]:
+        """Stored terms that extend or shorten `term`, or that it may be a slip for."""
+        shortest = _SHORTEST_PREFIX if term.isalpha() else _SHORTEST_GUESS  # a commit, cut short
+        if len(term) < shortest or "." in term or term in EVERYDAY_TERMS or term in STOP_WORDS:
+            return {}
+        guesses = {term[:end] for end in range(shortest + 1, len(term))}
+        if not known and len(term) >= _SHORTEST_GUESS and term.isascii() and term.isalpha():
+            guesses |= near_spellings(term)
+        guesses = guesses - EVERYDAY_TERMS - STOP_WORDS
+        related = postings.counts(self._db, guesses) if guesses else {}
+        return related | postings.completions(self._db, term, 3)
+
+
+def is_crowded(found: list[Standing]) -> bool:
+    return sum(each.status != Status.CURRENT for each in found) * 2 > len(found)
+
+
+def holding(scope: Scope) -> Scope:
+    """The part of a scope that holds now, or held at the time it asks about."""
+    if scope.begun_by is not None:
+        return scope.replace(open_at=scope.begun_by)
+    return scope.replace(statuses=scope.statuses & {Status.CURRENT, Status.PROPOSED})

@@ -1,0 +1,154 @@
+"""One search, from the query to the answer."""
+
+from __future__ import annotations
+
+import time
+
+from core import lookup
+from core.errors import BadInput, quoted
+from core.records import SESSION_KINDS, Kind, Status
+from core.search import passages, postings, verdicts
+from core.search.answers import MAX_RESULTS, Answer, Hit, Mode, Query, Verdict
+from core.search.keywords import Effort, Keywords
+from core.search.postings import Scope
+from core.search.ranking import Ranked, Ranking
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from core.entries import Entry
+    from core.search.matrix import Closeness
+    from core.workspace import Workspace
+
+DELIBERATE_KINDS = frozenset(Kind) - SESSION_KINDS
+_EFFORT = Effort(terms=24, postings=1_500, per_record=0.05, thorough=True)
+_USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED})
+#: The share of the weakest score above it at which a lower grade of results starts.
+_STEP_DOWN = 0.9
+#: A broad query has many strong matches, and its asker reads the first few.
+_MOST_USED = 3
+
+
+def search(ws: Workspace, query: Query) -> Answer:
+    started = time.perf_counter()
+    asked = _asked_mode(query)
+    near = degraded = None
+    if _could_use_vectors(ws, query, asked):
+        from core.search import semantics
+
+        near, degraded = semantics.compare(ws, query.text, asked=asked is not None)
+    found = _answer(ws, query, (asked or Mode.HYBRID) if near else Mode.KEYWORD, near)
+    if query.counts_as_use:
+        lookup.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
+        milliseconds = round((time.perf_counter() - started) * 1000, 1)
+        ws.log(
+            "search", verdict=found.verdict, mode=found.mode, hits=len(found.hits), ms=milliseconds
+        )
+    return found.replace(degraded=degraded, warnings=tuple(ws.warnings))
+
+
+def relevance(ws: Workspace, text: str, limit: int) -> dict[str, float]:
+    query = Query(text, k=limit)
+    keywords = Keywords(ws.db, ws.view, text, _EFFORT)
+    scope = Scope(ws.view, DELIBERATE_KINDS, _USUAL_STATUSES - {Status.PROPOSED})
+    ranked = Ranking(ws, query, Mode.KEYWORD, keywords, None).notes(scope)[:limit]
+    ids = postings.ids_of(ws.db, (each.seq for each in ranked))
+    return {ids[each.seq]: each.score / (ranked[0].score or 1) for each in ranked}
+
+
+def _could_use_vectors(ws: Workspace, query: Query, asked: Mode | None) -> bool:
+    if asked is Mode.KEYWORD or not any(map(str.isalnum, query.text)):
+        return False
+    return asked is not None or ws.settings.embedder != "none"
+
+
+def _asked_mode(query: Query) -> Mode | None:
+    """Check the query, and read its mode."""
+    if not 1 <= query.k <= MAX_RESULTS:
+        raise BadInput(f"k must be from 1 to {MAX_RESULTS:,}, not {quoted(query.k)}.")
+    try:
+        return Mode(query.mode.strip().lower()) if query.mode else None
+    except ValueError:
+        modes = ", ".join(Mode)
+        raise BadInput(f"There is no search mode {quoted(query.mode)}. Use {modes}.") from None
+
+
+def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> Answer:
+    keywords = Keywords(ws.db, ws.view, query.text, _EFFORT)
+    ranking = Ranking(ws, query, mode, keywords, near)
+    notes = ranking.notes(_scope(ws, query, DELIBERATE_KINDS))
+    talk: list[Ranked] = []
+    if keywords.size(scope := _scope(ws, query, SESSION_KINDS)):
+        from core.search import periods
+
+        talk = ranking.conversation(scope, periods.mentioned(query.text, ws.now()))
+    ranked = _graded(notes, talk)
+    if all(each.confidence < verdicts.LOOSE for each in ranked):
+        return Answer(mode, Verdict.MISS, ())
+    question = keywords.question
+    weights = {term: question.surprise[asked] / 2 for term, asked in question.kin.items()}
+    hits = tuple(_hits(ws, query, ranked, weights | dict(question.surprise), near))
+    verdict = Verdict.HIT if any(hit.strong for hit in hits) else Verdict.WEAK
+    return Answer(mode, verdict if hits else Verdict.MISS, hits)
+
+
+def _scope(ws: Workspace, query: Query, grade: frozenset[Kind]) -> Scope:
+    kinds = grade if query.kind is None else grade & {query.kind}
+    if query.include_all:
+        return Scope(ws.view, kinds, frozenset(Status))
+    if query.as_of is None and query.known_at is None:
+        return Scope(ws.view, kinds, _USUAL_STATUSES)
+    # Today's status says little about another time; the resolver is asked about each match.
+    return Scope(ws.view, kinds, frozenset(Status), begun_by=query.as_of)
+
+
+def _graded(notes: list[Ranked], talk: list[Ranked]) -> list[Ranked]:
+    """Deliberate records, then conversation, then the records that barely match beside it."""
+    bar = min(max((each.confidence for each in talk), default=0) / 2, verdicts.STRONG)
+    grades = (
+        [each for each in notes if each.confidence >= bar],
+        talk,
+        [each for each in notes if each.confidence < bar],
+    )
+    ranked: list[Ranked] = []
+    for grade in filter(None, grades):
+        factor = (ranked[-1].score * _STEP_DOWN if ranked else 1) / (grade[0].score or 1)
+        for each in grade:
+            each.score *= factor
+        ranked += grade
+    return ranked
+
+
+def _hits(
+    ws: Workspace,
+    query: Query,
+    ranked: list[Ranked],
+    weights: Mapping[str, float],
+    near: Closeness | None,
+) -> Iterator[Hit]:
+    left = query.k
+    while left and ranked:
+        batch, ranked = ranked[:left], ranked[left:]
+        entries = _entries(ws, query, [seq for e in batch for seq in (e.seq, e.via) if seq])
+        for each in batch:
+            entry = entries.get(each.seq)
+            # An heir may be purged, or of another kind than the record that matched.
+            if entry is None or entry.purged or query.kind not in (None, entry.record.kind):
+                continue
+            offset = near.passage(each.seq) * passages.EMBEDDED_WIDTH if near else 0
+            yield Hit(
+                entry,
+                each.score,
+                passages.matching(entry.record.text, weights, near=offset),
+                entries.get(each.via or 0),
+                each.confidence >= verdicts.STRONG and verdicts.can_be_relied_on(entry),
+            )
+            left -= 1
+
+
+def _entries(ws: Workspace, query: Query, seqs: list[int]) -> dict[int, Entry]:
+    found = lookup.by_seqs(ws, seqs)
+    if query.as_of is not None or query.known_at is not None:
+        found = lookup.by_ids(ws, [entry.id for entry in found], query.as_of, query.known_at)
+    return {entry.seq: entry for entry in found}

@@ -1,0 +1,91 @@
+"""Search by meaning as the rest sees it: there, absent, or failing for a reason."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from core.search import embedder as embedders
+from core.search import vectors
+from core.search.answers import Mode
+from core.search.embedder import Embedder, EmbedderError, LocalModelError
+from core.value import Value
+from core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from core.search.embedding import Embedding
+    from core.search.matrix import Closeness
+
+#: How long a search spends on pending vectors first, so that a new note can be found by meaning.
+_HEALING_SECONDS = 1.0
+
+
+class VectorStatus(Value):
+    mode: Mode  #: what serves a search that names none
+    model: str | None = None
+    embedded: int = 0  #: records with a vector from this model
+    pending: int = 0
+    problem: str | None = None  #: something that was set up does not work, and the remedy
+    advice: str | None = None  #: nothing is wrong, but this would add search by meaning
+
+    def as_json(self) -> dict[str, Any]:
+        return self.as_dict() | {"mode": self.mode.value}
+
+
+def compare(ws: Workspace, text: str, *, asked: bool) -> tuple[Closeness | None, str | None]:
+    """The records' closeness to a query, and what kept that from being whole."""
+    try:
+        embedder = embedders.choose(ws.settings, ws.project.home)
+        near = _embedding(ws, embedder, hurried=True).closeness(text, _HEALING_SECONDS)
+    except EmbedderError as error:
+        return None, str(error) if asked or _is_problem(ws, error) else None
+    if pending := vectors.count_pending(ws.db, embedder.name):
+        return near, f'Memories still without a vector: {pending:,}. Run "backstory sync".'
+    return near, None
+
+
+def status(ws: Workspace) -> VectorStatus:
+    return _status_after(ws, lambda embedding: embedding.verify(), hurried=True, retry=False)
+
+
+def embed_pending(
+    ws: Workspace, seconds: float | None, progress: Callable[[int, int], None] | None
+) -> VectorStatus:
+    def work(embedding: Embedding) -> None:
+        if seconds is None:
+            embedding.verify()
+        embedding.catch_up(seconds, progress)
+
+    # Someone who waits for all of it may just have started Ollama.
+    return _status_after(ws, work, hurried=ws.db.path is None, retry=seconds is None)
+
+
+def _status_after(
+    ws: Workspace, work: Callable[[Embedding], None], *, hurried: bool, retry: bool
+) -> VectorStatus:
+    model = problem = None
+    try:
+        embedder = embedders.choose(ws.settings, ws.project.home, retry=retry)
+        model = embedder.name
+        work(_embedding(ws, embedder, hurried=hurried))
+    except EmbedderError as error:
+        if not _is_problem(ws, error):
+            return VectorStatus(Mode.KEYWORD, advice=str(error))
+        problem = str(error)
+    model = model or vectors.latest_model(ws.db)
+    counts = vectors.count(ws.db, model or ""), vectors.count_pending(ws.db, model or "")
+    return VectorStatus(Mode.KEYWORD if problem else Mode.HYBRID, model, *counts, problem=problem)
+
+
+def _embedding(ws: Workspace, embedder: Embedder, *, hurried: bool) -> Embedding:
+    from core.search.embedding import Embedding  # brings numpy
+
+    return Embedding(ws, embedder, hurried=hurried)
+
+
+def _is_problem(ws: Workspace, error: EmbedderError) -> bool:
+    """An Ollama that happens to run here, without the model, is nobody's problem."""
+    settings = ws.settings
+    if settings.embedder != "auto":
+        return settings.embedder != "none"
+    return isinstance(error, LocalModelError) or bool(vectors.latest_model(ws.db))

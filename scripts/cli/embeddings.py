@@ -1,0 +1,54 @@
+"""`embeddings`: setting up search by meaning, and seeing how it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from core.errors import BackstoryError
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command
+
+if TYPE_CHECKING:
+    from core.search.semantics import VectorStatus
+
+
+@click.group()
+def embeddings() -> None:
+    """Set up search by meaning."""
+
+
+@command()
+def setup(memory: Memory) -> None:
+    """Download the local model, and give this project's memories their vectors.
+
+    With the embedder set to "ollama", nothing is downloaded.
+    """
+    folder = memory.recall.download_model()
+    with output.progress("Embedding") as progress:
+        state = memory.recall.embed_pending(None, progress)
+    if state.problem:
+        raise BackstoryError(state.problem)
+    where = [f"The model is in {folder}."] if folder else []
+    output.show({**state.as_json(), "folder": folder}, [*where, *_describe(state)])
+
+
+@command()
+def status(memory: Memory) -> None:
+    """Say which model serves searches, and how many memories wait for a vector."""
+    state = memory.recall.status()
+    output.show(state.as_json(), _describe(state))
+
+
+def _describe(state: VectorStatus) -> Iterator[str]:
+    yield f"Search mode: {state.mode}."
+    if state.model:
+        yield f"Vectors from {state.model}: {state.embedded:,} made, {state.pending:,} pending."
+    yield from filter(None, (state.problem, state.advice))
+
+
+embeddings.add_command(setup)
+embeddings.add_command(status)
