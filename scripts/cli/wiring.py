@@ -1,0 +1,93 @@
+"""`init` and `uninstall`."""
+
+from collections.abc import Iterator
+
+import click
+
+from core.errors import BadInput, quoted
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command
+from scripts.hosts import install
+from scripts.hosts.table import HOSTS
+from scripts.hosts.wiring import SCOPES, Host, Site
+
+_ALIASES = {"claude-code": "claude", "vscode": "copilot"}
+_WOULD = {"created": "would create", "updated": "would update", "removed": "would remove"}
+
+_scope = click.Choice(SCOPES, case_sensitive=False)
+_agent = click.option(
+    "--agent", "agents", multiple=True, metavar="NAMES", help=f"Any of {','.join(HOSTS)}."
+)
+_dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, and stop.")
+
+
+@command()
+@_agent
+@click.option(
+    "--scope",
+    type=_scope,
+    default="local",
+    show_default=True,
+    help="local: you, here. project: files to commit. user: you, in every project.",
+)
+@_dry_run
+def init(memory: Memory, agents: tuple[str, ...], scope: str, dry_run: bool) -> None:
+    """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
+    site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS["claude"]]
+    outcome = install.install(site, hosts, scope, dry_run=dry_run)
+    # User scope may be set up from anywhere, and a store would make that folder a project.
+    if not dry_run and (scope != "user" or memory.project.checkout):
+        memory.create_store()
+    titles = ", ".join(host.title for host in hosts)
+    where = "every project" if scope == "user" else memory.project.name
+    heading = f"{'Would wire' if dry_run else 'Wired'} {titles} for {where} ({scope} scope)."
+    _report(memory, site, heading, outcome, dry_run)
+
+
+@command()
+@_agent
+@click.option("--scope", type=_scope, help="Default: local and project.")
+@_dry_run
+def uninstall(memory: Memory, agents: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
+    """Remove what init wrote, for every agent unless --agent says otherwise. Memories stay."""
+    site, hosts = install.site_of(memory.project), _hosts(agents) or list(HOSTS.values())
+    scopes = [scope] if scope else ["local", "project"]
+    outcome = install.uninstall(site, hosts, scopes, dry_run=dry_run)
+    if not outcome.changes:
+        heading = f"Found no {' or '.join(scopes)} wiring to remove."
+    else:
+        heading = f"{'Would remove' if dry_run else 'Removed'} the wiring. Memories are kept."
+    _report(memory, site, heading, outcome, dry_run)
+
+
+def _hosts(agents: tuple[str, ...]) -> list[Host]:
+    typed = ",".join(agents).replace(",", " ").lower().split()
+    names = dict.fromkeys(_ALIASES.get(name, name) for name in typed or agents)
+    for name in names:
+        if name not in HOSTS:
+            raise BadInput(f"No agent is called {quoted(name)}. Choose from {', '.join(HOSTS)}.")
+    return [HOSTS[name] for name in names]
+
+
+def _report(
+    memory: Memory, site: Site, heading: str, outcome: install.Outcome, dry_run: bool
+) -> None:
+    def lines() -> Iterator[str]:
+        yield heading
+        for change in outcome.changes:
+            action = _WOULD.get(change.action, change.action) if dry_run else change.action
+            parts = ", ".join(change.parts)
+            yield f"  {action:<{12 if dry_run else 9}}  {site.show(change.path)}  ({parts})"
+        if memory.project.folder:
+            yield f"Memory is in {memory.project.folder}"
+        yield from outcome.notes
+
+    files = [
+        {"path": str(change.path), "action": change.action, "parts": change.parts}
+        for change in outcome.changes
+    ]
+    store = memory.project.database
+    output.show(
+        {"files": files, "notes": outcome.notes, "store": store, "dry_run": dry_run}, lines()
+    )

@@ -1,0 +1,122 @@
+"""For `doctor`: is each wired host set up as `init` would set it up, and does that work?"""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.project import Project
+from scripts.hosts import trial
+from scripts.hosts.files import SettingsFile
+from scripts.hosts.install import site_of
+from scripts.hosts.json_text import Unreadable
+from scripts.hosts.launcher import NAME, Launcher
+from scripts.hosts.pieces import Piece
+from scripts.hosts.table import HOSTS, wired
+from scripts.hosts.wiring import SCOPES, Host, Site
+
+OK, WARNING, PROBLEM = "ok", "warning", "problem"
+
+
+@dataclass(frozen=True)
+class Finding:
+    host: str
+    scope: str
+    #: ok, warning or problem
+    level: str
+    message: str
+    remedy: str | None = None
+
+
+def check_hosts(project: Project) -> list[Finding]:
+    """At least one finding for each wiring, and none if nothing is wired.
+
+    Hooks and the server really run, but on a scratch store. A command found in a settings file
+    is only compared, never run, since a cloned repository could name any program there.
+    """
+    site = site_of(project)
+    findings = []
+    with trial.scratch(site.environ) as bench:
+        for host, scope in _expected(site):
+            faults = list(_faults(site, host, scope))
+            if not any(level == PROBLEM for level, _, _ in faults):
+                failure = bench.failure(site.launcher(scope), host.name)
+                reinstall = f"Install Backstory again, then run {_init(host, scope)}."
+                faults += [(PROBLEM, failure, reinstall)] if failure else []
+            findings += [
+                Finding(host.name, scope, level, f"{host.title} ({scope}): {message}", remedy)
+                for level, message, remedy in dict.fromkeys(faults)
+                or [(OK, "the hook and the server answer.", None)]
+            ]
+    return findings
+
+
+def _expected(site: Site) -> list[tuple[Host, str]]:
+    """What is wired, and what was: a server or a damaged file that no wiring accounts for."""
+    found = wired(site)
+    claimed = {piece.place for host, scope in found for piece in host.wiring(site, scope).pieces}
+    for host in HOSTS.values():
+        for scope in SCOPES:
+            wiring = host.wiring(site, scope)
+            servers = [server for server in wiring.servers if server.place not in claimed]
+            # A portable server without hooks may be all that a team wants.
+            ours = scope != "project" and any(x.home for y in servers for x in SettingsFile.peek(y))
+            if ours or (wiring.hooks.place not in claimed and _is_damaged(wiring.hooks)):
+                found.append((host, scope))
+                claimed.update(piece.place for piece in wiring.pieces)
+    return found
+
+
+def _is_damaged(piece: Piece) -> bool:
+    try:
+        piece.launchers(SettingsFile.read(piece.path).text or "")
+    except Unreadable:
+        return SettingsFile.mentions_us(piece.path)
+    except OSError:
+        pass
+    return False
+
+
+def _init(host: Host, scope: str) -> str:
+    return f'"{NAME} init --agent {host.name} --scope {scope}"'
+
+
+def _faults(site: Site, host: Host, scope: str) -> Iterator[tuple[str, str, str | None]]:
+    wiring, again = host.wiring(site, scope), f"Run {_init(host, scope)}."
+    for piece in wiring.commands:
+        name = site.show(piece.path)
+        try:
+            text = SettingsFile.read(piece.path).text or ""
+            launchers, current = piece.launchers(text), piece.add(text) == text
+        except (Unreadable, OSError) as error:
+            yield PROBLEM, f"{name} cannot be used: {error}.", f"Fix that file. {again}"
+            continue
+        faults = [fault for found in launchers if (fault := _unusable(site, found))]
+        if not launchers:
+            yield PROBLEM, f"{name} has lost the {piece.label}.", again
+        elif faults:
+            yield PROBLEM, faults[0][0], faults[0][1] or again
+        elif not current:
+            yield WARNING, f"{name} differs from what this installation writes.", again
+        if piece is wiring.hooks and _hooks_are_off(text):
+            yield PROBLEM, f"{name} turns all hooks off.", 'Remove "disableAllHooks" from it.'
+
+
+def _unusable(site: Site, launcher: Launcher) -> tuple[str, str | None] | None:
+    """Why a wired command cannot reach this memory, and the remedy if `init` is not it."""
+    program = launcher.program[0]
+    if not shutil.which(program, path=site.environ.get("PATH", "")):
+        if program == NAME:
+            return f'"{NAME}" is not on PATH.', 'Add it, for example with "uv tool update-shell".'
+        return f"{program} is gone.", None
+    if launcher.home and Path(launcher.home).resolve() != site.home.resolve():
+        return f"it keeps its memory in {launcher.home}, not in {site.home}.", None
+    return None
+
+
+def _hooks_are_off(text: str) -> bool:
+    try:
+        return json.loads(text).get("disableAllHooks") is True
+    except ValueError:
+        return False

@@ -1,0 +1,125 @@
+"""Codex CLI."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
+
+from scripts.hosts.json_pieces import (
+    Hooks,
+    grouped_hooks,
+    refuse_anothers,
+    server_fields,
+    server_launcher,
+)
+from scripts.hosts.json_text import Unreadable
+from scripts.hosts.launcher import NAME, Launcher
+from scripts.hosts.pieces import Instructions, Piece
+from scripts.hosts.wiring import Host, Site, Wiring
+
+_EVENTS = {
+    "SessionStart": "session-start",
+    "UserPromptSubmit": "prompt",
+    "PostToolUse": "file-touch",
+    "SubagentStart": "subagent-start",
+    "PreCompact": "pre-compact",
+    "PostCompact": "post-compact",
+    "Stop": "stop",
+    "SessionEnd": "session-end",
+}
+_SERVERS = "mcp_servers"
+
+
+@dataclass(frozen=True)
+class TomlServer(Piece):
+    entry: Mapping[str, object]
+    label = "MCP server"
+
+    def add(self, text: str) -> str:
+        document = _parse(text)
+        servers: Any = document.get(_SERVERS, {})
+        refuse_anothers(servers.get(NAME))
+        if NAME in servers:
+            for key, value in self.entry.items():
+                if servers[NAME].get(key) != value:
+                    servers[NAME][key] = value
+        elif isinstance(servers, InlineTable):
+            servers[NAME] = self.entry
+        else:
+            # At the very end, so that no comment is parted from the table it describes.
+            table = ("\n" if text else "") + tomlkit.dumps({_SERVERS: {NAME: self.entry}})
+            return text + (table.replace("\n", "\r\n") if "\r\n" in text else table)
+        return tomlkit.dumps(document)
+
+    def remove(self, text: str) -> str:
+        if not self.launchers(text):
+            return text
+        return _without_our_tables(text) if f"[{_SERVERS}.{NAME}]" in text else _without_key(text)
+
+    def launchers(self, text: str) -> list[Launcher]:
+        found = server_launcher(_parse(text).unwrap().get(_SERVERS, {}).get(NAME))
+        return [found] if found else []
+
+
+def _parse(text: str) -> tomlkit.TOMLDocument:
+    try:
+        document = tomlkit.parse(text)
+    except TOMLKitError as error:
+        raise Unreadable(f"it is not valid TOML: {error}") from None
+    if not isinstance(document.get(_SERVERS, {}), Mapping):
+        raise Unreadable(f'"{_SERVERS}" is not a table')
+    return document
+
+
+def _without_key(text: str) -> str:
+    document: Any = _parse(text)
+    del document[_SERVERS][NAME]
+    return tomlkit.dumps(document)
+
+
+def _without_our_tables(text: str) -> str:
+    """Cut by lines, because tomlkit would also take the comments above the next table."""
+    kept: list[str] = []
+    ours = False
+    for line in text.splitlines(keepends=True):
+        if line.startswith("["):
+            ours = line.startswith((f"[{_SERVERS}.{NAME}]", f"[{_SERVERS}.{NAME}."))
+            if ours and kept:
+                kept[-1] = "" if kept[-1].isspace() else kept[-1]
+        if not ours or line.isspace() or line.startswith("#"):
+            kept.append(line)
+    cut, exact = "".join(kept), _without_key(text)
+    try:
+        return cut if _settings(cut) == _settings(exact) else exact
+    except Unreadable:
+        return exact
+
+
+def _settings(text: str) -> dict[str, object]:
+    return {_SERVERS: {}, **_parse(text).unwrap()}
+
+
+def _folder(site: Site) -> Path:
+    return site.folder("CODEX_HOME", ".codex")
+
+
+def _wiring(site: Site, scope: str) -> Wiring:
+    launcher = site.launcher(scope)
+    folder = _folder(site) if scope == "user" else site.root / ".codex"
+    entry = server_fields(launcher.server()) | {"startup_timeout_sec": 30}
+    if launcher.home is None:
+        entry["env_vars"] = ["BACKSTORY_HOME", "XDG_DATA_HOME"]  # Codex passes on no others.
+    trust = "Approve" if scope == "user" else "Trust this project when asked, then approve"
+    return Wiring(
+        Hooks(folder / "hooks.json", grouped_hooks(launcher, "codex", _EVENTS, "Bash|apply_patch")),
+        (TomlServer(folder / "config.toml", entry),),
+        (Instructions((folder if scope == "user" else site.root) / "AGENTS.md"),),
+        (f"{trust} the hooks in /hooks. Codex silently skips hooks that are not yet trusted.",),
+    )
+
+
+HOST = Host("codex", "Codex", _folder, _wiring)

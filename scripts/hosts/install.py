@@ -1,0 +1,136 @@
+"""Decide which pieces `init` adds and `uninstall` removes."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import BadInput
+from core.project import Project
+from scripts.hosts.changes import Change, carry_out
+from scripts.hosts.files import SettingsFile
+from scripts.hosts.launcher import NAME
+from scripts.hosts.pieces import Piece
+from scripts.hosts.table import detected, is_wired, wired
+from scripts.hosts.wiring import Host, Site
+
+
+@dataclass(frozen=True)
+class Outcome:
+    changes: list[Change]
+    #: What the person must still do, or should know.
+    notes: list[str]
+
+
+def site_of(project: Project) -> Site:
+    git_dir = Path(project.checkout.common_dir) if project.checkout else None
+    return Site(
+        Path(project.root), Path(project.main_root), git_dir, Path(project.home), os.environ
+    )
+
+
+def install(site: Site, hosts: Sequence[Host], scope: str, *, dry_run: bool = False) -> Outcome:
+    add: list[Piece] = []
+    remove: list[Piece] = []
+    notes: list[str] = []
+    scopes = {host: _scope_for(site, host, scope) for host in hosts}
+    for host, chosen in scopes.items():
+        wiring = host.wiring(site, chosen)
+        if chosen != scope:
+            notes.append(f"{host.title}: its files here are shared, so they got portable wiring.")
+        add += _wanted(site, host, chosen)
+        if chosen == "project":  # Local scope may have hidden from git what is now to be committed.
+            remove += site.exclusions(*wiring.files)
+        notes += [f"{host.title}: {step}" for step in wiring.steps]
+    _refuse_planted_links(site, add)
+    changes = carry_out(site, add=add, remove=remove, dry_run=dry_run)
+    return Outcome(changes, [*notes, *_warnings(site, set(scopes.values())), *_others(site, hosts)])
+
+
+def uninstall(
+    site: Site, hosts: Sequence[Host], scopes: Sequence[str], *, dry_run: bool = False
+) -> Outcome:
+    going = [(host, scope) for host in hosts for scope in scopes]
+    staying = [pair for pair in wired(site) if pair not in going]
+    needed = {piece.place for host, scope in staying for piece in host.pieces(site, scope)}
+    remove = [
+        piece
+        for host, scope in going
+        for piece in host.pieces(site, scope)
+        if piece.place not in needed
+    ]
+    notes = [
+        f'{host.title} stays wired in {scope} scope: "{NAME} uninstall --agent {host.name} '
+        f'--scope {scope}" removes that.'
+        for host, scope in staying
+        if host in hosts
+    ]
+    return Outcome(carry_out(site, remove=remove, dry_run=dry_run), notes)
+
+
+def _wanted(site: Site, host: Host, scope: str) -> list[Piece]:
+    pieces = host.pieces(site, scope)
+    if scope == "project" and host.has_local_files and is_wired(site, host, "local"):
+        # Local hooks already cover what the project's wiring would put in their place.
+        local = host.wiring(site, "local").hooks
+        return [piece for piece in pieces if piece.place != local.place]
+    return list(pieces)
+
+
+def _scope_for(site: Site, host: Host, scope: str) -> str:
+    """Local scope must not put this machine's paths into files that a team shares."""
+    if scope != "local" or host.has_local_files:
+        return scope
+    wiring = host.wiring(site, scope)
+    launchers = (found for piece in wiring.commands for found in SettingsFile.peek(piece))
+    portable = any(found.home is None for found in launchers)
+    return "project" if portable or _tracked(site, wiring.files) else scope
+
+
+def _tracked(site: Site, files: Sequence[Path]) -> bool:
+    if site.git_dir is None or not shutil.which("git"):
+        return False
+    command = ["git", "--literal-pathspecs", "ls-files", "--", *map(str, files)]
+    return bool(subprocess.run(command, cwd=site.root, capture_output=True, check=False).stdout)
+
+
+def _refuse_planted_links(site: Site, pieces: Sequence[Piece]) -> None:
+    """A cloned repository must not be able to aim our writes at a file outside it."""
+    for path in dict.fromkeys(piece.path for piece in pieces):
+        if path.is_relative_to(site.root) and not path.resolve().is_relative_to(site.root):
+            inside = (x for x in (path, *path.parents) if x.is_relative_to(site.root))
+            links = [link for link in inside if link.is_symlink()]
+            if links and _tracked(site, links[-1:]):
+                raise BadInput(
+                    f"{site.show(links[-1])} is a committed link that leads out of the project. "
+                    "Nothing was changed; replace it with a real file and try again."
+                )
+
+
+def _warnings(site: Site, scopes: set[str]) -> list[str]:
+    warnings = []
+    if "project" in scopes and not shutil.which(NAME, path=site.environ.get("PATH", "")):
+        warnings.append(
+            f'Portable wiring runs "{NAME}" from PATH, where it is missing. '
+            'Add it, for example with "uv tool update-shell".'
+        )
+    if scopes - {"project"} and any(
+        part.startswith("archive-v") for part in Path(sys.prefix).parts
+    ):
+        warnings.append(
+            "This copy runs from uv's cache, which may be cleared. "
+            f'Install it with "uv tool install", then run "{NAME} init" again.'
+        )
+    return warnings
+
+
+def _others(site: Site, hosts: Sequence[Host]) -> list[str]:
+    done = {*hosts, *(host for host, _ in wired(site))}
+    others = [host for host in detected(site) if host not in done]
+    if not others:
+        return []
+    titles, names = ", ".join(x.title for x in others), ",".join(x.name for x in others)
+    return [f'Also found {titles}. To share this memory, run "{NAME} init --agent {names}".']

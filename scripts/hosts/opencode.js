@@ -1,0 +1,105 @@
+// Written by `backstory init`, which replaces it. `backstory uninstall` removes it.
+// It hands OpenCode's events to Backstory's hooks, and does nothing if Backstory is absent.
+import { execFile } from "node:child_process";
+
+const COMMAND = __COMMAND__;
+const TIMEOUT_SECONDS = __TIMEOUT__;
+const FILE_TOOLS = new Set(["read", "edit", "write", "apply_patch", "bash"]);
+
+function run(event, payload) {
+  const [program, ...words] = COMMAND.map((word) => (word === "EVENT" ? event : word));
+  const options = { timeout: TIMEOUT_SECONDS * 1000, windowsHide: true };
+  return new Promise((resolve) => {
+    const child = execFile(program, words, options, (_error, output) => resolve(output));
+    child.stdin.on("error", () => {});
+    child.stdin.end(JSON.stringify(payload));
+  })
+    .then(JSON.parse)
+    .catch(() => null);
+}
+
+export const Backstory = async ({ client, directory }) => {
+  const sessions = new Map();
+  const running = new Set();
+
+  function session(id) {
+    if (!sessions.has(id)) sessions.set(id, { source: "startup" });
+    return sessions.get(id);
+  }
+
+  async function hook(event, id, fields) {
+    const { parent } = session(id);
+    const who = parent ? { session_id: parent, agent_id: id } : { session_id: id };
+    const pending = run(event, { ...who, cwd: directory, ...fields });
+    running.add(pending);
+    const answer = await pending;
+    running.delete(pending);
+    if (answer?.systemMessage) {
+      const body = { message: answer.systemMessage, variant: "warning" };
+      client?.tui?.showToast({ body })?.catch(() => {});
+    }
+    return answer?.hookSpecificOutput?.additionalContext;
+  }
+
+  // The system prompt is rebuilt for every request. One digest per context keeps it cacheable.
+  function digest(id) {
+    const state = session(id);
+    const event = state.parent ? "subagent-start" : "session-start";
+    return (state.digest ??= hook(event, id, { source: state.source }));
+  }
+
+  return {
+    "experimental.chat.system.transform": async ({ sessionID }, output) => {
+      const context = sessionID && (await digest(sessionID));
+      if (context) output.system.push(context);
+    },
+
+    "chat.message": async ({ sessionID }, { message, parts }) => {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      if (session(sessionID).parent || !typed.length) return;
+      await digest(sessionID); // First, so that recall does not repeat what it holds.
+      const prompt = typed.map((part) => part.text).join("\n");
+      const text = await hook("prompt", sessionID, { prompt, prompt_id: message.id });
+      if (!text) return;
+      const id = `${parts.at(-1).id}m`;
+      parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+    },
+
+    "tool.execute.after": async ({ tool, sessionID, args }, output) => {
+      session(sessionID).reply = undefined; // Text before a tool call is not the final reply.
+      if (!FILE_TOOLS.has(tool)) return;
+      const context = await hook("file-touch", sessionID, { tool_name: tool, tool_input: args });
+      if (context) output.output += `\n\n${context}`;
+    },
+
+    "experimental.text.complete": async ({ sessionID }, { text }) => {
+      session(sessionID).reply = text;
+    },
+
+    "experimental.session.compacting": async ({ sessionID }) => {
+      if (!session(sessionID).parent) await hook("pre-compact", sessionID);
+    },
+
+    event: async ({ event: { type, properties } }) => {
+      if (type === "session.created") {
+        session(properties.info.id).parent = properties.info.parentID;
+      }
+      if (type !== "session.idle" && type !== "session.compacted") return;
+      const id = properties.sessionID;
+      const state = session(id);
+      const { reply } = state;
+      state.reply = undefined;
+      if (type === "session.compacted") {
+        Object.assign(state, { digest: undefined, source: "compact" });
+      }
+      if (state.parent || !reply) return;
+      if (type === "session.idle") await hook("stop", id, { last_assistant_message: reply });
+      else await hook("post-compact", id, { compact_summary: reply });
+    },
+
+    // OpenCode does not wait for `event`, and `opencode run` exits as soon as it is idle.
+    dispose: async () => {
+      await Promise.all(running);
+    },
+  };
+};
