@@ -15,8 +15,8 @@ from typing import TypeAlias
 import yaml
 
 from core.errors import quoted
+from core.transfer.fields import Fields, field_name
 from core.transfer.text import Unreadable, refuse_conflicts
-from core.value import Value
 
 Field: TypeAlias = "str | list[Field] | dict[str, Field] | None"
 
@@ -31,32 +31,8 @@ _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _PROSE_KEYS = frozenset({"title", "description", "name", "reason", "summary"})
 
 
-class Document(Value):
-    fields: dict[str, Field]  #: keys in lower case, with "_" for spaces and hyphens
+class Document(Fields):
     body: str
-
-    def text(self, *keys: str) -> str | None:
-        """The first of these fields that has a value, which must be a single one."""
-        for key in keys:
-            value = self.fields.get(key)
-            if isinstance(value, list) and len(value) <= 1:
-                value = value[0] if value else None
-            if isinstance(value, list | dict):
-                raise Unreadable(f"{quoted(key)} in its front matter must be a single value")
-            if value and value.strip():
-                return value.strip()
-        return None
-
-    def items(self, *keys: str) -> list[str]:
-        """The first of these fields that has a value, as a YAML list or separated by commas."""
-        for key in keys:
-            value = self.fields.get(key) or []
-            parts = value.split(",") if isinstance(value, str) else value
-            if isinstance(parts, dict) or any(isinstance(part, list | dict) for part in parts):
-                raise Unreadable(f"{quoted(key)} in its front matter must be a plain list")
-            if found := [part.strip() for part in parts if isinstance(part, str) and part.strip()]:
-                return found
-        return []
 
 
 def parse(text: str, *, allow_conflict_markers: bool = False) -> Document:
@@ -76,10 +52,6 @@ def parse(text: str, *, allow_conflict_markers: bool = False) -> Document:
     if len(block) > MAX_CHARACTERS:
         raise Unreadable(f"its front matter is over the limit of {MAX_CHARACTERS:,} characters")
     return Document(_fields(block, first_line), text[closing.end() :])
-
-
-def field_name(key: str) -> str:
-    return "_".join(key.casefold().replace("-", " ").split())
 
 
 def _meant_as_fields(block: str, *, closed: bool) -> bool:

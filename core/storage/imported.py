@@ -1,0 +1,24 @@
+"""What earlier imports left in the store."""
+
+from __future__ import annotations
+
+from core.storage.database import Database
+from core.value import Value
+
+
+class Imported(Value):
+    id: str
+    source: str | None
+    ref: str | None
+    recorded_at: int
+    proposed: bool
+    purged: bool
+
+
+def everything(db: Database) -> list[Imported]:
+    """Each imported record once, in the order they first arrived."""
+    rows = db.rows(
+        "SELECT id, source, ref, recorded_at, proposed, size = 0, min(seq) AS first FROM records "
+        "WHERE origin = 'import' GROUP BY id ORDER BY first"
+    )
+    return [Imported(*row[:4], bool(row[4]), bool(row[5])) for row in rows]

@@ -1,0 +1,28 @@
+"""Every record and event, as they stood at one instant."""
+
+from __future__ import annotations
+
+from core.records import Event, Record
+from core.storage import records
+from core.storage.database import Database
+from core.value import Value
+
+
+class Snapshot(Value):
+    records: dict[int, Record]  #: by seq, in the order they were stored
+    events: list[Event]
+    held: set[int | str]  #: the seqs and event ids of the shared files that the view holds
+
+
+def take(db: Database, view: int) -> Snapshot:
+    # One read transaction, so that a writer cannot add an event whose record was missed.
+    db.run("SAVEPOINT snapshot")
+    try:
+        held = db.column(
+            "SELECT seq FROM held_records WHERE view = ?1 "
+            "UNION ALL SELECT id FROM held_events WHERE view = ?1",
+            [view],
+        )
+        return Snapshot(records.after(db, 0, -1), records.all_events(db), set(held))
+    finally:
+        db.run("RELEASE snapshot")

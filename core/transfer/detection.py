@@ -1,0 +1,84 @@
+"""Decide which format a path is in, and find the places where other tools keep their memory."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from core.errors import BadInput, quoted
+from core.transfer.formats import FORMATS
+from core.transfer.host_loaded import AUTO_MEMORY, auto_memory_folder
+from core.transfer.source import Format, Source
+
+_CATCH_ALL = FORMATS["markdown"]
+_OTHER_NAMES = {
+    **dict.fromkeys(("backstory", "json", "ndjson"), "jsonl"),
+    **dict.fromkeys(("md", "claude-md", "agents-md"), "markdown"),
+    **dict.fromkeys(("mcp", "mcp-memory"), "server-memory"),
+    "cursor-rules": "cursor",
+    "auto-memory": "claude-memory",
+}
+
+
+def format_named(name: str) -> Format:
+    spelled = "-".join(name.lower().replace("_", " ").replace(".", " ").split())
+    if found := FORMATS.get(_OTHER_NAMES.get(spelled, spelled)):
+        return found
+    raise BadInput(f"{quoted(name)} is not an import format. Use one of {', '.join(FORMATS)}.")
+
+
+def choose(source: Source, wanted: Format | None = None) -> list[tuple[Format, Source]]:
+    """What to read for `source`. A project's folder stands for every known place inside it."""
+    formats = [wanted] if wanted else list(FORMATS.values())
+    inside = places_in(source.path, formats) if source.is_folder else []
+    found = [(format_, source.at(path)) for format_, path in inside]
+    if found and (wanted or (source.path / ".git").exists()):
+        return found
+    if wanted:
+        return [(wanted, source)]
+    detected = next((format_ for format_ in formats if format_.detect(source)), None)
+    if found and detected in (None, _CATCH_ALL):
+        return found
+    if detected is _CATCH_ALL and (source.path / ".git").exists():
+        raise BadInput(
+            f"No other tool's memory was found in {source.path}. Name a file, or pass "
+            "--from markdown to import every Markdown file there."
+        )
+    if detected is None and source.is_folder:
+        raise BadInput(f"{source.path} holds nothing in a known format. Name a file in it.")
+    if detected is None and source.columns:
+        tables = quoted(", ".join(source.columns))
+        raise BadInput(f"{source.path.name} is no known tool's database; its tables are {tables}.")
+    # Our own format can say best what is wrong with a file that nothing recognises.
+    return [(detected or FORMATS["jsonl"], source)]
+
+
+def places_in(folder: Path, formats: list[Format]) -> list[tuple[Format, Path]]:
+    found: dict[Path, tuple[Format, Path]] = {}
+    for format_ in formats:
+        for pattern in format_.places:
+            if pattern.startswith("~/") or pattern == AUTO_MEMORY:
+                continue
+            for path in sorted(folder.glob(pattern)):
+                # CLAUDE.md is often a link to AGENTS.md; a link out of the folder is not ours.
+                if path.resolve().is_relative_to(folder.resolve()) and _holds(format_, path):
+                    found.setdefault(path.resolve(), (format_, path))
+    return list(found.values())
+
+
+def places_of_user(main: Path) -> list[tuple[Format, Path]]:
+    """The stores in the user's home that may hold memories of the repository at `main`."""
+    found = []
+    for format_ in FORMATS.values():
+        for pattern in format_.places:
+            if pattern == AUTO_MEMORY:
+                found.append((format_, Path(auto_memory_folder(str(main)))))
+            elif pattern.startswith("~/"):
+                found.append((format_, Path(pattern).expanduser()))
+    return [(format_, path) for format_, path in found if _holds(format_, path)]
+
+
+def _holds(format_: Format, path: Path) -> bool:
+    try:
+        return path.exists() and format_.detect(Source(path))
+    except (BadInput, OSError):
+        return False

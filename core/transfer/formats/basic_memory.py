@@ -1,0 +1,97 @@
+"""basic-memory: Markdown notes made of `- [category] observations` and `- verb [[links]]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from core.records import Action
+from core.transfer import sections
+from core.transfer.formats.server_memory import relation
+from core.transfer.rows import Change, Row, kind_from, paragraphs
+from core.transfer.source import Format, Page, Source
+
+# A single character in the brackets is a task's tick box, and "](" makes a link.
+_OBSERVATION = re.compile(r"\s*[-*+] +\[([^\[\]]{2,})\] +(\S.*)")
+_RELATION = re.compile(r'\s*[-*+] +(\w+|"[^"]+") +\[\[([^\]|]+)[^\]]*\]\]\s*')
+_SINCE = re.compile(r'@(?:effective:|valid:)?(?:"([^"]+)"|(\d{4}-\S+)) +')
+_BETWEEN = re.compile(r"@(?:effective|valid)?[\[(]([^,\])]*),([^\])]*)[\])] +")
+
+
+def detect(source: Source) -> bool:
+    return any("permalink" in page.fields and "type" in page.fields for page in source.sample_pages)
+
+
+def read(source: Source) -> Iterator[Row]:
+    for page in source.pages():
+        with source.skipping(page.where):
+            yield from _note(page)
+
+
+def _note(page: Page) -> Iterator[Row]:
+    title = page.text("title") or page.path.stem
+    tags = [tag.lstrip("#") for tag in page.items("tags")]
+    observations, links, prose = _parts(page.body, title)
+    note = Row(
+        page.where,
+        prose,
+        kind_from(page.text("type"), *tags),
+        ref=page.text("permalink") or title,
+        part=True,
+        title=title,
+        tags=tuple(tags),
+        paths=tuple(text.strip("`") for category, text in observations if category == "file"),
+        at=page.date("created", "date"),
+    )
+    if prose:
+        yield note.replace(identity=note.ref)
+    stated = [(category, *_period(text)) for category, text in observations if category != "file"]
+    starts = {(category, start) for category, _, start, _ in stated}
+    for category, text, start, end in stated:
+        # Where one period ends as the next of its category starts, that one replaced it.
+        earlier = [
+            old for same, old, _, stop in stated if same == category and stop and stop == start
+        ]
+        ended = end and (category, end) not in starts
+        until = [f"until {end}"] if ended else []
+        yield note.replace(
+            text=text,
+            kind=kind_from(category, default=note.kind),
+            identity=f"{note.ref}\n{text}",
+            tags=(*tags, category, *until, *re.findall(r"(?<!\S)#([^\W\d][\w/-]*)", text)),
+            at=start or (None if end else note.at),
+            supersedes=tuple(f"{note.ref}\n{old}" for old in earlier),
+            changes=(Change(Action.DONE, end, "its period ended"),) if ended else (),
+        )
+    for verb, target in links:
+        yield relation(page.where, title, verb, target)
+
+
+def _parts(body: str, title: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]], str]:
+    """A note's observations, its relations, and the prose around them."""
+    observations, links, prose = [], [], []
+    for section in sections.split(body):
+        rest = []
+        for line in section.text.split("\n"):
+            if match := _OBSERVATION.fullmatch(line):
+                observations.append((match[1].strip().lower(), match[2]))
+            elif match := _RELATION.fullmatch(line):
+                links.append((match[1].strip('"'), match[2].strip()))
+            else:
+                rest.append(line)
+        if text := "\n".join(rest).strip():
+            headed = section.replace(text=text).as_markdown()
+            prose.append(text if section.heading == title else headed)
+    return observations, links, paragraphs(*prose)
+
+
+def _period(text: str) -> tuple[str, str | None, str | None]:
+    """An observation without its time qualifier, and when it starts and ends."""
+    if match := _BETWEEN.match(text):
+        return text[match.end() :], match[1].strip() or None, match[2].strip() or None
+    if match := _SINCE.match(text):
+        return text[match.end() :], match[1] or match[2], None
+    return text, None, None
+
+
+FORMAT = Format("basic-memory", detect, read)

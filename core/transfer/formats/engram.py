@@ -1,0 +1,93 @@
+"""engram (the Go tool): its database, its JSON export, or the chunks that it syncs through git."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from core.records import Kind
+from core.transfer.rows import Row, kind_from
+from core.transfer.source import Format, Item, Source
+
+
+def detect(source: Source) -> bool:
+    return any(_is_engram(file) for file in _files(source)[:1])
+
+
+def read(source: Source) -> Iterator[Row]:
+    rows: list[Row] = []
+    for file in _files(source):
+        with source.skipping(file.path.name):
+            rows += _read_file(file)
+    # Chunks are named by their hash, and several may hold revisions of one observation.
+    return iter(sorted(rows, key=lambda row: row.at or ""))
+
+
+def _files(source: Source) -> list[Source]:
+    file = source.first_of("engram.db")
+    if not file.is_folder:
+        return [file]
+    chunks = source.path if source.path.name == "chunks" else source.path / "chunks"
+    return [source.at(path) for path in sorted(chunks.glob("*.gz"))]
+
+
+def _is_engram(file: Source) -> bool:
+    if file.columns:
+        return file.columns.get("observations", set()) >= {"session_id", "content"}
+    return file.has_fields("observations", "sessions") and not file.has_fields("summaries")
+
+
+def _read_file(file: Source) -> Iterator[Row]:
+    for item in file.table("observations"):
+        with file.skipping(item.where):
+            if item.text("deleted_at"):
+                file.leave_out(item.where, "deleted in the source")
+            else:
+                yield _observation(item)
+    for item in file.table("sessions"):
+        with file.skipping(item.where):
+            if summary := item.text("summary"):
+                session = item.required("id")
+                yield _row(item, summary, session, f"session/{session}", "ended_at", "started_at")
+    for item in file.table("user_prompts", exported_as="prompts"):
+        with file.skipping(item.where):
+            ref = f"prompt/{item.required('id')}"
+            yield _row(item, item.required("content"), item.text("session_id"), ref, "created_at")
+
+
+def _observation(item: Item) -> Row:
+    label = item.text("type")
+    row = _row(
+        item,
+        item.required("content", "title"),
+        item.text("session_id"),
+        f"observation/{item.required('id')}",
+        "updated_at",
+        "created_at",
+    )
+    topic, personal = item.text("topic_key"), item.text("scope") == "personal"
+    return row.replace(
+        kind=kind_from(label),
+        # A topic is rewritten in place, by later sessions too.
+        identity=f"{row.ref}@{item.date('created_at', utc=True)}",
+        key=f"personal/{topic}" if topic and personal else topic,
+        title=item.text("title"),
+        tags=(label,) if label else (),
+    )
+
+
+def _row(item: Item, text: str, session: str | None, ref: str, *time_fields: str) -> Row:
+    at = item.date(*time_fields, utc=True)
+    return Row(
+        item.where,
+        text,
+        Kind.EPISODE,
+        ref=ref,
+        identity=f"{ref}@{session}",  # every machine counts its rows from 1
+        project=item.text("project"),
+        at=at,
+        recorded_at=at,
+        session=session,
+    )
+
+
+FORMAT = Format("engram", detect, read, places=(".engram/chunks", "~/.engram/engram.db"))

@@ -1,0 +1,90 @@
+"""Any Markdown, instruction files such as CLAUDE.md above all: one memory a section."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from core.records import Kind
+from core.transfer import sections
+from core.transfer.rows import Row, kind_from
+from core.transfer.source import PAGE_SUFFIXES, Format, Page, Source
+
+_OUR_BLOCK = re.compile(
+    r"<!--\s*(?:backstory\W*(?:begin|start)|(?:begin|start)\W*backstory)\b.*?"
+    r"<!--\s*(?:backstory\W*end|end\W*backstory)\b[^>]*-->",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def detect(source: Source) -> bool:
+    if source.is_folder:
+        return bool(source.files(*PAGE_SUFFIXES))
+    return source.path.suffix.lower() in (*PAGE_SUFFIXES, ".txt")
+
+
+def read(source: Source) -> Iterator[Row]:
+    for page in source.pages():
+        with source.skipping(page.where):
+            yield from by_section(source, page)
+
+
+def by_section(source: Source, page: Page, default: Kind = Kind.NOTE) -> Iterator[Row]:
+    body, ours = _OUR_BLOCK.subn("", page.body)
+    if ours:
+        source.leave_out(page.where, "Backstory's own instructions")
+    name = lasting_name(page.path) or page.where
+    parts = sections.split(body)
+    # A lone top heading names the file, which says nothing about each of its sections.
+    shared = sum(section.level == 1 for section in parts) == 1
+    seen: Counter[str] = Counter()
+    for section in parts:
+        if not section.text or re.fullmatch(r"(@\S+\s*)+", section.text):
+            continue  # `@AGENTS.md` only tells the host to load another file
+        under_top = (
+            shared and len(section.headings) > 1 and section.headings[0] == sections.title_of(parts)
+        )
+        title = " / ".join(section.headings[under_top:])
+        seen[title] += 1
+        words = re.findall(r"\w+", " ".join(reversed(section.headings[under_top:])))
+        yield Row(
+            page.where,
+            section.text,
+            kind_from(page.text("kind", "type"), *words, default=default),
+            ref=name,
+            identity=f"{title}\n{seen[title]}",
+            part=True,
+            source=name,
+            title=title or page.text("title", "description"),
+            tags=tuple(page.items("tags")),
+            at=page.date("date"),
+        )
+
+
+def lasting_name(path: Path) -> str | None:
+    """A file's path in its repository or under its tool's folder, which every clone agrees on."""
+    for parent in path.parents:
+        if (parent / ".git").exists():
+            return path.relative_to(parent).as_posix()
+        if parent.name in (".claude", ".cursor", ".github") and parent.parent != Path.home():
+            root = next((above for above in parent.parents if (above / ".git").exists()), None)
+            return path.relative_to(root or parent.parent).as_posix()
+    return None
+
+
+FORMAT = Format(
+    "markdown",
+    detect,
+    read,
+    places=(
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        ".claude/CLAUDE.md",
+        ".claude/rules",
+        "AGENTS.md",
+        "GEMINI.md",
+        ".github/copilot-instructions.md",
+    ),
+)

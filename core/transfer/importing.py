@@ -1,0 +1,151 @@
+"""An import from end to end: read, check, match, and commit in one transaction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TypeVar
+
+from core.errors import BadInput, quoted
+from core.transfer import planning, projects
+from core.transfer.arrivals import Arrival, arrivals
+from core.transfer.matching import Matching
+from core.transfer.reports import Progress, Report
+from core.transfer.rows import Row, Skip
+from core.transfer.source import Format, Source
+from core.value import Value
+from core.workspace import Workspace
+from core.writing import scrubbing
+from core.writing.commit import commit
+from core.writing.write import needs_review
+
+T = TypeVar("T")
+
+_WARNINGS_LISTED = 20
+_PROGRESS_STEP = 500
+
+
+class Options(Value):
+    dry_run: bool = False
+    strict: bool = False  #: import nothing if any row is faulty
+    name: str | None = None  #: the source's name, from which ids derive
+    project: str | None = None  #: which of the source's projects to take
+    all_projects: bool = False
+    only_ours: bool = False  #: take not even a source's sole project unless it is this one
+
+
+def run(
+    ws: Workspace, parts: Sequence[tuple[Format, Source]], options: Options, progress: Progress
+) -> Report:
+    report = Report(options.dry_run, list(dict.fromkeys(format_.name for format_, _ in parts)))
+    batches = [(format_, _read(ws, format_, source, options, report)) for format_, source in parts]
+    found = any(batch for _, batch in batches)
+    _refuse_faults(report.skips, strict=options.strict or not found)
+    secrets: list[str] = []
+    # Everything slow that needs no store is done by now, outside the lock.
+    with ws.write() if found and not options.dry_run else nullcontext():
+        for format_, batch in batches:
+            matching = Matching(ws.db, batch)
+            records = planning.new_records(ws, matching, in_sight=format_.in_sight)
+            events = planning.new_events(ws, matching)
+            _count(report, matching, len(events))
+            report.warnings += planning.cycles(records)
+            secrets += [kind for one in matching.arrivals if one.is_new for kind in one.secrets]
+            if not options.dry_run and (records or events):
+                secrets += commit(ws, with_progress(records, progress), events).secrets
+    warnings = list(dict.fromkeys(report.warnings))
+    report.warnings = warnings[:_WARNINGS_LISTED]
+    if more := warnings[_WARNINGS_LISTED:]:
+        report.warnings.append(f"{len(more):,} more warnings are not shown.")
+    report.warnings += scrubbing.notice(secrets)
+    if report.created + report.updated and needs_review(ws):
+        report.warnings.append('With review = "required" these are proposals: "backstory review".')
+    return _redacted(report)
+
+
+def with_progress(items: Sequence[T], progress: Progress) -> Iterator[T]:
+    for done, item in enumerate(items):
+        if done % _PROGRESS_STEP == 0:
+            progress(done, len(items))
+        yield item
+    progress(len(items), len(items))
+
+
+def _read(
+    ws: Workspace, format_: Format, source: Source, options: Options, report: Report
+) -> list[Arrival]:
+    rows = _of_this_project(ws, list(format_.read(source)), source, options)
+    named = (_with_source(row, format_, options.name) for row in rows)
+    batch = list(arrivals(named, Path(ws.project.root), source.skips))
+    # The parts of one folder share these lists, so each is emptied as it is counted.
+    report.skips += source.skips
+    report.warnings += source.warnings
+    source.skips.clear()
+    source.warnings.clear()
+    return batch
+
+
+def _with_source(row: Row, format_: Format, name: str | None) -> Row:
+    if row.source and not name:
+        return row
+    # A folder's files keep their own names apart under the one that was given.
+    own = f"/{row.source}" if row.part and row.source else ""
+    return row.replace(source=f"{name}{own}" if name else format_.name)
+
+
+def _of_this_project(ws: Workspace, rows: list[Row], source: Source, options: Options) -> list[Row]:
+    names = {row.project for row in rows if row.project}
+    root = Path(ws.project.root)
+    if options.project:
+        wanted = projects.named(names, options.project)
+    elif options.all_projects or not names:
+        return rows
+    else:
+        wanted = projects.ours(names, {root, Path(ws.project.main_root)})
+    if (
+        not wanted
+        and len(names) == 1
+        and (not options.only_ours or source.path.is_relative_to(root))
+    ):
+        source.warnings.append(f"The source calls its only project {projects.listed(names)}.")
+        return rows
+    if not wanted:
+        raise BadInput(
+            f"{source.path.name} holds {projects.listed(names)}, and none is clearly "
+            f"{quoted(ws.project.name)}. Pass --source-project NAME or --all-projects."
+        )
+    if wanted == names:
+        return rows
+    for row in rows:
+        if row.project not in wanted:
+            source.leave_out(row.where, "another project's" if row.project else "of no project")
+    return [row for row in rows if row.project in wanted]
+
+
+def _refuse_faults(skips: list[Skip], *, strict: bool) -> None:
+    faults = [skip for skip in skips if skip.fault]
+    if faults and strict:
+        first = scrubbing.scrubbed(faults[0], [])
+        others = f" There are {len(faults) - 1:,} more faults." if len(faults) > 1 else ""
+        raise BadInput(f"{first.where}: {first.reason.rstrip('.')}.{others} Nothing was imported.")
+
+
+def _count(report: Report, matching: Matching, events: int) -> None:
+    for one in matching.arrivals:
+        if not one.is_new or one in matching.restated:
+            report.unchanged += 1
+        elif one.lineage in matching.heads:
+            report.updated += 1
+        else:
+            report.created += 1
+    report.events += events
+    report.skips += matching.skips
+    report.warnings += matching.warnings
+
+
+def _redacted(report: Report) -> Report:
+    """A message may quote a piece of a row."""
+    report.skips = [scrubbing.scrubbed(skip, []) if skip.fault else skip for skip in report.skips]
+    report.warnings = scrubbing.scrubbed(report.warnings, [])
+    return report

@@ -1,0 +1,163 @@
+"""Turn matched rows into the records and events to commit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from core import ids, lookup
+from core.ancestry import Ancestry
+from core.errors import quoted
+from core.records import Action, Event, Origin, Record, Status, Version
+from core.resolver import families
+from core.storage import lineage, records
+from core.transfer.arrivals import Arrival, lineage_of
+from core.transfer.matching import Matching
+from core.workspace import Workspace
+from core.writing import sight
+from core.writing.write import needs_review
+
+_WITHDRAWN = (Status.FORGOTTEN, Status.EVICTED, Status.DONE, Status.REJECTED)
+_FOR_A_PERSON = (Action.ACCEPT, Action.PIN)
+
+
+def new_records(ws: Workspace, matching: Matching, *, in_sight: bool) -> list[Record]:
+    """In the order of the source, which is how a session's episodes keep theirs."""
+    now, proposing = ws.now(), needs_review(ws)
+    made = {}
+    for one in matching.arrivals:
+        if one.is_new:
+            head = matching.heads.get(one.lineage)
+            # An edit that its source did not date is something we learn only now.
+            learned_now = one.unrecorded or (head and head.recorded_at >= one.record.recorded_at)
+            made[one.id] = one.record.replace(
+                id=one.id,
+                valid_from=now if one.undated else one.record.valid_from,
+                recorded_at=now if learned_now else one.record.recorded_at,
+                proposed=one.record.proposed or proposing,
+                supersedes=tuple(dict.fromkeys(matching.targets.get(one, ()))),
+            )
+    if in_sight:
+        _put_in_sight(ws, made, {one.id for one in matching.arrivals if one.undated})
+    return list(made.values())
+
+
+def _put_in_sight(ws: Workspace, made: dict[str, Record], undated: set[str]) -> None:
+    """Let related records see what is stored and then each other, so that none disputes another."""
+    tied = {
+        id
+        for r in made.values()
+        if r.key or r.triple or r.supersedes
+        for id in (r.id, *r.supersedes)
+    }
+    slots = {made[id].slot for id in tied if id in made and (made[id].key or made[id].triple)}
+    near = [
+        *(tied - made.keys()),
+        *(id for slot in slots for id in records.ids_in_slot(ws.db, slot)),
+    ]
+    stored = [one.version for family in lineage.load(ws.db, near) for one in family.revisions]
+    arriving = [record.version() for id, record in made.items() if id in tied]
+    for family, _ in families(stored + arriving, ()):
+        old = [version for version in family if version.id not in made]
+        saw = sight.look(ws, None, [version.id for version in old]).saw if old else ()
+        starts: dict[str, int] = {}
+        for version in old:
+            if not version.dated:
+                starts[version.slot] = max(version.valid_from, starts.get(version.slot, 0))
+        for version in _superseded_first([v for v in family if v.id in made]):
+            start = version.valid_from
+            if version.id in undated:
+                start = max(start, starts.get(version.slot, start))
+            made[version.id] = made[version.id].replace(saw=saw, valid_from=start)
+            saw = (version.id,)
+
+
+def _superseded_first(versions: list[Version]) -> Iterator[Version]:
+    """In the given order, except that a row referred to ahead of its place is moved up."""
+    waiting = {version.id: version for version in versions}
+    for first in versions:
+        path = [(first, iter(first.supersedes))] if waiting.pop(first.id, None) else []
+        while path:
+            target = next((waiting.pop(id) for id in path[-1][1] if id in waiting), None)
+            if target is None:
+                yield path.pop()[0]
+            else:
+                path.append((target, iter(target.supersedes)))
+
+
+def cycles(made: list[Record]) -> Iterator[str]:
+    """A warning for each record whose `supersedes` leads back to it. The resolver ignores those."""
+    by_id = {record.id: record for record in made if record.supersedes}
+    for family, _ in families((record.version() for record in by_id.values()), ()):
+        ancestry = Ancestry({version.id: version.supersedes for version in family})
+        for version in family:
+            if ancestry.saw(version.id, version.id):
+                ref = quoted(by_id[version.id].ref)
+                yield f"{ref} is one of several rows that supersede each other in a circle."
+
+
+def new_events(ws: Workspace, matching: Matching) -> list[Event]:
+    """What happened to the rows in their source, and what carries over to a new version."""
+    now = ws.now()
+    events = [event for one in matching.arrivals for event in _from_source(one, matching, now)]
+    events += _accepted_since(ws, matching, now)
+    events += _carried_over(ws, matching, now)
+    if needs_review(ws):
+        events = [event for event in events if event.action not in _FOR_A_PERSON]
+    known = {event.id for event in records.events_on(ws.db, {event.target for event in events})}
+    return [event for event in events if event.id not in known]
+
+
+def _from_source(one: Arrival, matching: Matching, now: int) -> Iterator[Event]:
+    stored = matching.stored.get(one.id)
+    accepted = not (stored.proposed if stored else one.record.proposed)
+    for action, at, reason in one.changes:
+        if action is Action.DONE and at is not None and at > now:
+            continue  # it would take effect at once; an import after that day will add it
+        # Only a proposal can be accepted or rejected; some tools allow both at any time.
+        if accepted:
+            action = {Action.REJECT: Action.FORGET, Action.ACCEPT: Action.RESTORE}.get(
+                action, action
+            )
+        accepted = accepted or action is Action.ACCEPT
+        yield _event(action, one.id, at, now, reason)
+
+
+def _accepted_since(ws: Workspace, matching: Matching, now: int) -> list[Event]:
+    """Accept what the source no longer calls a proposal, unless someone here has decided."""
+    waiting = {
+        one.id
+        for one in matching.arrivals
+        if not one.is_new and not one.record.proposed and matching.stored[one.id].proposed
+    }
+    decided = {e.target for e in records.events_on(ws.db, waiting) if e.origin is not Origin.IMPORT}
+    return [
+        _event(Action.ACCEPT, id, None, now, "accepted in its source") for id in waiting - decided
+    ]
+
+
+def _carried_over(ws: Workspace, matching: Matching, now: int) -> Iterator[Event]:
+    renewed = {
+        matching.heads[one.lineage].id: one
+        for one in matching.arrivals
+        if one.is_new and one.lineage in matching.heads
+    }
+    arriving = {one.lineage for one in matching.arrivals}
+    for entry in lookup.by_ids(ws, renewed):
+        one = renewed[entry.id]
+        if entry.state.pinned:
+            yield _event(Action.PIN, one.id, None, now)
+        if entry.status is Status.PROPOSED and (one.record.proposed or needs_review(ws)):
+            yield _event(Action.LAPSE, entry.id, None, now, "its source has changed")
+        replaced_here = any(lineage_of(id) not in arriving for id in entry.state.successors)
+        if one in matching.restated and (entry.status in _WITHDRAWN or replaced_here):
+            yield _event(Action.FORGET, one.id, None, now, f"a copy of {entry.id}")
+
+
+def _event(
+    action: Action, target: str, at: int | None, now: int, reason: str | None = None
+) -> Event:
+    """Its id is derived, so importing again never undoes what a person has decided since."""
+    # A period's end may be a bare date, which is another instant in each zone.
+    when = "" if at is None or action is Action.DONE else str(at)
+    id = ids.derived_id(target, action.value, when)
+    return Event(id, action, target, now if at is None else at, Origin.IMPORT, reason=reason)

@@ -1,0 +1,214 @@
+"""The file or folder being imported, and the ways a format may read it."""
+
+from __future__ import annotations
+
+import gzip
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from core.errors import BadInput
+from core.storage import foreign
+from core.transfer import front_matter, json_objects
+from core.transfer.fields import Fields, named
+from core.transfer.rows import Row, Skip
+from core.transfer.text import Unreadable, decode, read_bytes
+from core.value import Value
+
+MAX_FILE_BYTES = 1_000_000_000
+MAX_PAGE_BYTES = 5_000_000
+PAGE_SUFFIXES = (".md", ".mdc", ".markdown", ".mdx")
+_SQLITE = b"SQLite format 3\0"
+_SAMPLE = 20  # pages or objects looked at to recognise a format
+
+
+class Item(Fields):
+    """A JSON object or a table's row."""
+
+    where: str
+
+
+class Page(Item):
+    """A Markdown file."""
+
+    path: Path
+    body: str
+
+
+class Format(Value):
+    name: str
+    detect: Callable[[Source], bool]
+    read: Callable[[Source], Iterable[Row]]
+    #: Where the tool keeps its files: patterns under the project, or under "~/".
+    places: tuple[str, ...] = ()
+    #: Whether its rows come from one writer, so that two of them never dispute.
+    in_sight: bool = True
+
+
+class Source:
+    """Reads lazily, and collects what could not be read instead of stopping at it."""
+
+    def __init__(self, path: Path, encoding: str | None = None, data: bytes | None = None) -> None:
+        """`data` stands for the file's content, as when it came through a pipe."""
+        self.path = path
+        self.skips: list[Skip] = []
+        self.warnings: list[str] = []
+        self._encoding = encoding
+        self._data = data
+
+    @property
+    def is_folder(self) -> bool:
+        return self._data is None and self.path.is_dir()
+
+    def at(self, path: Path) -> Source:
+        """Another file of this source, whose skips and warnings count as this one's."""
+        if path == self.path:
+            return self
+        other = Source(path, self._encoding)
+        other.skips, other.warnings = self.skips, self.warnings
+        return other
+
+    def first_of(self, *names: str) -> Source:
+        """This file, or the first of these files that this folder has."""
+        paths = (self.path / name for name in names if self.is_folder)
+        return self.at(next((path for path in paths if path.is_file()), self.path))
+
+    def leave_out(self, where: str, reason: str) -> None:
+        self.skips.append(Skip(where, reason, fault=False))
+
+    @contextmanager
+    def skipping(self, where: str) -> Iterator[None]:
+        """Note bad input inside the block against `where`, and carry on."""
+        try:
+            yield
+        except Unreadable as error:
+            self.skips.append(Skip(_with_line(where, error.line), error.cause))
+
+    def files(self, *suffixes: str) -> list[Path]:
+        """This file, or this folder's files in name order, without hidden or vendored ones."""
+        if not self.is_folder:
+            return [self.path]
+        found = []
+        for folder, folders, names in os.walk(self.path):
+            folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+            found += [
+                Path(folder, name)
+                for name in names
+                if name[0] != "." and name.lower().endswith(suffixes)
+            ]
+        return sorted(found, key=lambda path: path.parts)
+
+    @cached_property
+    def text(self) -> str:
+        return self._text(MAX_FILE_BYTES)
+
+    def items(self) -> Iterator[Item]:
+        """The JSON objects of this file. Raises `Unreadable` if it cannot be read to its end."""
+        for line, value in json_objects.objects(self.text):
+            where = _with_line(self.path.name, line)
+            if isinstance(value, Unreadable):
+                self.skips.append(Skip(where, value.cause))
+            else:
+                yield Item(named(value), where)
+
+    def pages(self, paths: Iterable[Path] | None = None) -> Iterator[Page]:
+        for path in self.files(*PAGE_SUFFIXES) if paths is None else paths:
+            where = self.name_of(path)
+            with self.skipping(where):
+                if self.is_folder and not path.resolve().is_relative_to(self.path.resolve()):
+                    raise Unreadable("it is a link to a file outside the folder")
+                document = front_matter.parse(self.at(path)._text(MAX_PAGE_BYTES))
+                yield Page(document.fields, where, path, document.body)
+
+    def name_of(self, path: Path) -> str:
+        inside = self.is_folder and path.is_relative_to(self.path)
+        return path.relative_to(self.path).as_posix() if inside else path.name
+
+    @cached_property
+    def columns(self) -> dict[str, set[str]]:
+        """The tables of a SQLite file, and nothing for any other source."""
+        if self._data is not None or not self.path.is_file():
+            return {}
+        try:
+            with open(self.path, "rb") as file:
+                is_database = file.read(len(_SQLITE)) == _SQLITE
+        except OSError:
+            return {}  # reading it as text will name the cause
+        return foreign.columns(self.path) if is_database else {}
+
+    def table(self, name: str, *, exported_as: str | None = None) -> Iterator[Item]:
+        """The rows of a table, from the database or from the tool's JSON export of it."""
+        rows: list[Any] = []
+        if name in self.columns:
+            rows = foreign.rows(self.path, name)
+        elif not self.columns:
+            for export in self.sample_items:
+                listed = export.fields.get(exported_as or name)
+                rows += listed if isinstance(listed, list) else []
+        for number, row in enumerate(rows, 1):
+            where = f"{self.path.name}, {name} row {number}"
+            if isinstance(row, dict):
+                yield Item(named(row), where)
+            else:
+                self.skips.append(Skip(where, "it is not a JSON object"))
+
+    @cached_property
+    def sample_items(self) -> list[Fields]:
+        """The first JSON objects, if this is a file of them."""
+        found: list[Fields] = []
+        if self.is_folder or self.columns or self.path.suffix.lower() in PAGE_SUFFIXES:
+            return found
+        for _, value in json_objects.objects(self.text):
+            if isinstance(value, dict):
+                found.append(Fields(named(value)))
+            if len(found) == _SAMPLE:
+                break
+        return found
+
+    @cached_property
+    def sample_pages(self) -> list[Page]:
+        """The first Markdown files that can be read."""
+        if not self.is_folder and self.path.suffix.lower() not in PAGE_SUFFIXES:
+            return []
+        quiet = Source(self.path, self._encoding, self._data)
+        return list(quiet.pages(self.files(*PAGE_SUFFIXES)[:_SAMPLE]))
+
+    def has_fields(self, *keys: str) -> bool:
+        """Whether one of the first JSON objects has all of these."""
+        return any(item.fields.keys() >= set(keys) for item in self.sample_items)
+
+    def _text(self, limit: int) -> str:
+        data = read_bytes(self.path, limit=limit) if self._data is None else self._data
+        if self.path.suffix.lower() == ".gz":
+            data = _unzipped(self.path, limit)
+        decoded = decode(data, self._encoding)
+        if decoded.guessed:
+            self.warnings.append(
+                f"{self.path.name} is not UTF-8 and was read as {decoded.guessed}. "
+                "If its accents look wrong, import it again with --encoding."
+            )
+        return decoded.text
+
+
+def unreadable(path: Path, error: Unreadable) -> BadInput:
+    """The error for a source that cannot be read at all."""
+    return BadInput(f"{_with_line(path.name, error.line)}: {error.cause}. Nothing was imported.")
+
+
+def _with_line(where: str, line: int | None) -> str:
+    return f"{where}, line {line}" if line else where
+
+
+def _unzipped(path: Path, limit: int) -> bytes:
+    try:
+        with gzip.open(path) as file:
+            data = b"".join(iter(lambda: file.read(1 << 20) if file.tell() <= limit else b"", b""))
+    except (OSError, EOFError, zlib.error):
+        raise Unreadable("it is not a whole gzip file") from None
+    if len(data) > limit:
+        raise Unreadable(f"unpacked, it is over the limit of {limit:,} bytes")
+    return data
