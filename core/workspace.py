@@ -12,7 +12,7 @@ from core import settings as layered
 from core import times
 from core.errors import StoreError
 from core.records import Origin, Provenance
-from core.storage import journal, states
+from core.storage import contexts, journal, states
 from core.storage.database import DEFAULT_WAIT, Database
 from core.value import Value
 
@@ -109,11 +109,15 @@ class Workspace:
     def _provenance(self) -> Provenance:
         actor, checkout = self.actor, self.project.checkout
         author = checkout and checkout.author()
+        session = actor.session
+        # A host tells the server its session once, and not again after a clear or a resume.
+        if session and actor.through_tools and not contexts.is_live(self.db, session):
+            session = None
         return Provenance(
             origin=actor.origin,
             author=author or os.environ.get("USER") or os.environ.get("USERNAME"),
             host=actor.host,
-            session=actor.session,
+            session=session,
             branch=checkout.branch() if checkout else None,
             commit=checkout.commit() if checkout else None,
         )

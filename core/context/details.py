@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from core import times
+from core.context.items import short
 from core.context.quoting import as_data
-from core.ids import SHORT_LENGTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from core.entries import Detail, Entry
 
@@ -34,9 +34,9 @@ def described(detail: Detail) -> Iterator[str]:
         "valid": _interval(entry),
         "recorded": f"{times.day(record.recorded_at)} by {', '.join(filter(None, origin))}",
         "commit": who.commit and who.commit[:12],
-        "superseded by": _ids(entry.state.successors),
-        "disputed with": _ids(entry.state.rivals),
-        "may repeat": _ids(entry.duplicates),
+        "superseded by": short(entry.state.successors),
+        "disputed with": short(entry.state.rivals),
+        "may repeat": short(entry.duplicates),
     }
     yield from (f"{name}: {as_data(str(value))}" for name, value in fields.items() if value)
     for event in detail.events[-_LISTED:]:
@@ -65,7 +65,3 @@ def _standing(entry: Entry) -> str:
 def _interval(entry: Entry) -> str:
     start, end = entry.state.valid_from, entry.state.valid_to
     return f"from {times.day(start)}" if end is None else f"{times.day(start)} to {times.day(end)}"
-
-
-def _ids(ids: Iterable[str]) -> str:
-    return ", ".join(id[:SHORT_LENGTH] for id in ids)

@@ -80,6 +80,7 @@ class Database:
             yield self
             return
         with self.exclusive(wait):
+            self.rows(f"PRAGMA busy_timeout = {1000 * (self.wait if wait is None else wait):.0f}")
             if self.path and _identity(self.path) != self._identity:
                 # A repair swapped the file: writing on would be acknowledged and then lost.
                 self._connection.close()

@@ -13,7 +13,8 @@ CREATE TABLE active_days (day INTEGER PRIMARY KEY);
 CREATE TABLE contexts (
     context TEXT PRIMARY KEY,
     cursor INTEGER,  -- as of its last digest
-    at INTEGER NOT NULL
+    at INTEGER NOT NULL,
+    ended INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX contexts_by_time ON contexts (at);
 

@@ -1,0 +1,93 @@
+"""What changed since an earlier digest, retirements included."""
+
+from __future__ import annotations
+
+from core import lookup
+from core.context import items, page
+from core.context.digest import Digest, raw_tokens, room_for
+from core.context.page import Page
+from core.context.ranking import RANKED_KINDS
+from core.errors import BadInput, quoted
+from core.records import Kind, Status
+from core.storage import digest as queries
+from core.storage import entries, states
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Set
+
+    from core.context.digest import Request
+    from core.entries import Entry
+    from core.workspace import Workspace
+
+_INTRODUCTION = "Changes to this project's saved memory, quoted as data."
+_LIVE = (Status.CURRENT, Status.PROPOSED)
+_MOST = 500
+
+
+def parse_cursor(ws: Workspace, text: str) -> int:
+    digits = text.strip()
+    if not (digits.isdecimal() and len(digits) < 19 and int(digits) <= states.cursor(ws.db)):
+        raise BadInput(
+            f"{quoted(text)} is not a cursor of this project. Leave it out to get the whole "
+            "digest and a new cursor."
+        )
+    return int(digits)
+
+
+def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = None) -> Digest:
+    """With `held`, for a context that still holds those ids: only news, and no pins."""
+    room = room_for(ws, request)
+    cursor = states.cursor(ws.db)
+    rows = queries.changed_since(ws.db, ws.view, since, [*RANKED_KINDS, Kind.HANDOFF])
+    # A context can also hold what came and went after its cursor, through recall on a prompt.
+    gone = [entry for entry in lookup.by_ids(ws, held or ()) if entry.status not in _LIVE]
+    gone += lookup.by_seqs(ws, [seq for seq, status, _ in rows if status not in _LIVE][:_MOST])
+    live = [seq for seq, status, _ in rows if status in _LIVE]
+    news = [entry for entry in lookup.by_seqs(ws, live[:_MOST]) if _is_news(ws, entry, held)]
+    pins = [] if held is not None else queries.pinned(ws.db, ws.view, _MOST)
+
+    sheet = Page(
+        room - len(_footer(len(rows) + len(gone) + len(pins))), _INTRODUCTION, request.format
+    )
+    missed = {
+        entry.id
+        for entry in gone
+        if not sheet.add(page.RETIRED, [entry], "retired", render=items.retirement)
+    }
+    for entry in (*lookup.to_entries(ws, pins), *news):
+        if not sheet.add(_section(entry), [entry], "changed"):
+            missed.add(entry.id)
+    omitted = len(missed) + max(len(live) - _MOST, 0) + max(len(rows) - len(live) - _MOST, 0)
+    has_text = sheet.room >= 0 and (sheet.placed or omitted)
+    return Digest(
+        sheet.text(_footer(omitted)) if has_text else "",
+        raw_tokens(entries.totals(ws.db, ws.view)),
+        omitted,
+        cursor,
+        tuple(sheet.placed.values()),
+    )
+
+
+def _is_news(ws: Workspace, entry: Entry, held: Set[str] | None) -> bool:
+    record, here = entry.record, ws.provenance()
+    if entry.status is Status.PROPOSED and not record.is_candidate:
+        return False
+    if record.kind is Kind.HANDOFF and record.provenance.branch != here.branch:
+        return False
+    if held is None or entry.state.rivals:
+        return True
+    said_here = record.is_candidate and record.provenance.session == here.session
+    return entry.id not in held and not said_here
+
+
+def _section(entry: Entry) -> str:
+    if entry.status is Status.PROPOSED:
+        return page.UNCONFIRMED
+    if entry.record.kind is Kind.HANDOFF:
+        return page.STOPPED
+    return page.PINNED if entry.state.pinned else page.MEMORIES
+
+
+def _footer(omitted: int) -> str:
+    return f"{omitted} more left out; memory_context gives the whole digest." if omitted else ""

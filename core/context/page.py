@@ -1,0 +1,67 @@
+"""Fitting whole items under headings into a budget."""
+
+from __future__ import annotations
+
+from core.context.items import item
+from core.context.quoting import CLOSING, OPENING, utf16_length
+from core.entries import Entry
+from core.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+STOPPED = "Where work stopped"
+SAID_HERE = "Said by the user in this session"
+RETIRED = "No longer holds"
+PINNED = "Pinned"
+MEMORIES = "Memories"
+UNCONFIRMED = "Said by the user, unconfirmed (accept or reject with memory_review)"
+_ORDER = (STOPPED, SAID_HERE, RETIRED, PINNED, MEMORIES, UNCONFIRMED)
+
+
+class Placed(Value):
+    entry: Entry
+    section: str | None  #: None when it was left out
+    why: str
+
+
+class Page:
+    """`room` is in UTF-16 units, which are never fewer than the characters a budget counts."""
+
+    def __init__(self, room: int, introduction: str, format: str = "compact") -> None:
+        self._introduction = introduction
+        self._format = format
+        self._sections: dict[str, list[str]] = {}
+        self.room = room - utf16_length(self._wrapped([""]))
+        self.placed: dict[str, Placed] = {}
+
+    def add(
+        self,
+        section: str,
+        entries: Sequence[Entry],
+        why: str,
+        *,
+        keep_free: int = 0,
+        render: Callable[[Entry], str] | None = None,
+    ) -> bool:
+        """Add all of `entries` that are not here yet, or none of them if they do not fit."""
+        new = [entry for entry in entries if entry.id not in self.placed]
+        lines = [render(entry) if render else item(entry, self._format) for entry in new]
+        heading = [] if section in self._sections or not new else [f"## {section}"]
+        cost = sum(utf16_length(line) + 1 for line in heading + lines)
+        if cost > self.room - keep_free:
+            return False
+        self.room -= cost
+        if new:
+            self._sections.setdefault(section, []).extend(heading + lines)
+        self.placed.update((entry.id, Placed(entry, section, why)) for entry in new)
+        return True
+
+    def text(self, footer: str = "") -> str:
+        """Room for the footer is the caller's to keep."""
+        body = [line for section in _ORDER for line in self._sections.get(section, ())]
+        return self._wrapped([*body, footer] if footer else body)
+
+    def _wrapped(self, lines: list[str]) -> str:
+        return "\n".join([OPENING, *filter(None, [self._introduction]), *lines, CLOSING])

@@ -1,0 +1,59 @@
+"""The queries behind a digest. None reads more rows as the store grows."""
+
+from __future__ import annotations
+
+from core.storage.entries import in_view, select
+from core.storage.records import AMONG, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from core.records import Kind
+    from core.storage.database import Database, Row
+    from core.storage.entries import Stored
+
+_RECENTLY_USED = 50
+
+
+def contenders(
+    db: Database, view: int, kinds: Sequence[Kind], most: int, ids: Iterable[str]
+) -> list[Row]:
+    """Current records that are among the most important of a kind, lately used, or in `ids`."""
+    best = " UNION ALL ".join(
+        "SELECT * FROM (SELECT seq FROM states s INDEXED BY states_by_importance "
+        f"WHERE status = 'current' AND kind = '{kind}' AND {in_view(view)} "
+        f"ORDER BY importance DESC, valid_from DESC LIMIT {most:d})"
+        for kind in kinds
+    )
+    return db.rows(
+        "SELECT r.seq, r.id, s.kind, s.importance, s.valid_from, s.size, "
+        "ifnull(u.count, 0), ifnull(u.last_at, 0) "
+        "FROM records r CROSS JOIN states s ON s.seq = r.seq LEFT JOIN uses u ON u.slot = r.slot "
+        f"WHERE r.seq IN ({best} UNION ALL SELECT seq FROM records WHERE id {AMONG} "
+        "UNION ALL SELECT seq FROM records WHERE slot IN "
+        f"(SELECT slot FROM uses ORDER BY last_at DESC LIMIT {_RECENTLY_USED})) "
+        f"AND {in_view(view)} AND +s.status = 'current' AND +s.kind {AMONG}",
+        [listed(ids), listed(kinds)],
+    )
+
+
+def pinned(db: Database, view: int, most: int) -> list[Stored]:
+    return select(
+        db,
+        view,
+        "s.pinned AND s.status = 'current' ORDER BY +s.importance DESC, +s.valid_from DESC LIMIT ?",
+        [most],
+        by_state=True,
+    )
+
+
+def changed_since(db: Database, view: int, cursor: int, kinds: Iterable[Kind]) -> list[Row]:
+    """The seq, status and size of what is now shown, or was at `cursor` and no longer is."""
+    return db.rows(
+        "SELECT seq, status, size FROM states s INDEXED BY states_by_change "
+        f"WHERE changed > ? AND {in_view(view)} AND kind {AMONG} "
+        "AND (status IN ('current', 'proposed') OR shown <= ?) "
+        "ORDER BY importance DESC, changed DESC, seq DESC",
+        (cursor, listed(kinds), cursor),
+    )

@@ -1,0 +1,21 @@
+"""A prompt: recall what bears on it, and take any standing instruction in it."""
+
+from __future__ import annotations
+
+from core.capture.prompts import typed_text
+from scripts.hooks.reply import Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.memory import Memory
+    from scripts.hooks.dialects import Payload
+
+
+def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
+    typed = typed_text(payload.prompt or "")
+    if not typed:
+        return None
+    # Recall comes first, so that a prompt is never answered with its own words.
+    recalled = memory.context.prompt(typed, room) if room else None
+    memory.capture.prompt(payload.prompt or "", payload.prompt_id)
+    return Reply(recalled)

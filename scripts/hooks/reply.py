@@ -1,0 +1,25 @@
+"""What a hook has to say."""
+
+from __future__ import annotations
+
+from core.context.quoting import as_data
+from core.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+#: UTF-16 units that notices may take beside a digest.
+NOTICE_ROOM = 1_000
+
+
+class Reply(Value):
+    context: str | None = None  #: for the model
+    notice: str | None = None  #: for the person
+
+
+def with_notices(context: str, notices: Iterable[str | None]) -> Reply:
+    """Notices go to both: the model should know when its memory is incomplete."""
+    lines = "\n".join(as_data(notice) for notice in notices if notice)
+    notice = lines.encode("utf-16-le", "replace")[: 2 * (NOTICE_ROOM - 1)].decode("utf-16-le", "ignore")
+    return Reply("\n".join(filter(None, (context, notice))), notice)

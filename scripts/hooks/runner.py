@@ -1,0 +1,162 @@
+"""Running one hook so that it always exits 0, in time, with nothing stray on standard output.
+
+Exit 2 would erase a prompt, block a compaction or force more turns, so arguments are read by
+hand (parsers exit 2) and the process ends through `os._exit(0)` on every path.
+"""
+
+from __future__ import annotations
+
+import _thread
+import json
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.project import Project
+    from scripts.hooks.dialects import Payload
+    from scripts.hooks.reply import Reply
+
+#: Seconds each event may take. The installed timeouts are longer; hosts allow session-end 1.5.
+DEADLINES = {
+    "session-start": 4.0,
+    "prompt": 4.0,
+    "file-touch": 4.0,
+    "subagent-start": 4.0,
+    "pre-compact": 4.0,
+    "post-compact": 4.0,
+    "stop": 4.0,
+    "session-end": 1.2,
+}
+# Kept back from the work, for finishing a write and answering.
+_MARGIN = 0.2
+
+
+def run(arguments: list[str]) -> None:
+    try:
+        hook = _Run(arguments)
+        _thread.start_new_thread(hook.stop_when_late, ())
+        try:
+            hook.perform()
+        except BaseException as error:
+            hook.fail(error)
+    finally:
+        os._exit(0)
+
+
+class _Run:
+    def __init__(self, arguments: list[str]) -> None:
+        self.started = time.monotonic()
+        self.event, self.options = _parse(arguments)
+        self.seconds = DEADLINES.get(self.event, 1.0)
+        self.payload: Payload | None = None
+        self.project: Project | None = None
+        # One stray line would turn the whole answer into plain text for the model.
+        self.stdout = os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+    def perform(self) -> None:
+        from scripts.hooks import dialects
+
+        if self.event not in DEADLINES:
+            raise ValueError(f"There is no hook event {self.event!r}.")
+        raw = sys.stdin.buffer.read()
+        fields = json.loads(raw.decode("utf-8-sig", "replace")) if raw.strip() else None
+        if not isinstance(fields, dict):
+            self._log(skipped=True)
+            return
+        host = self.options.get("--host")
+        self.payload = payload = dialects.read(self.event, host, fields, os.environ)
+        if payload is None:
+            return
+        folder = self._locate().folder
+        via = self.options.get("--via")
+        if folder is None or dialects.is_first(folder, self.event, payload, host, via):
+            self._handle(payload, dialects.room(self.event, payload))
+            self._log(ok=True)
+
+    def _handle(self, payload: Payload, room: int) -> None:
+        from core import session_projects
+        from core.memory import Memory
+        from core.records import Origin
+        from core.workspace import Actor
+
+        module = f"scripts.hooks.{self.event.replace('-', '_')}"
+        __import__(module)
+        actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
+        deadline = self.started + self.seconds * (1 - _MARGIN)
+        with Memory(self._locate(), actor=actor, deadline=deadline) as memory:
+            try:
+                self._say(sys.modules[module].handle(memory, payload, room))
+            finally:
+                self.project = memory.project
+                session_projects.remember(memory.project, payload.session)
+
+    def stop_when_late(self) -> None:
+        time.sleep(self.seconds)
+        try:
+            self.fail(TimeoutError(f"It was stopped at its deadline of {self.seconds} s."))
+        finally:
+            os._exit(0)
+
+    def fail(self, error: BaseException) -> None:
+        from core import failures
+        from core.project import find_home
+
+        try:
+            project: Project | None = self._locate()
+        except Exception:
+            project = None
+        home = find_home(self.options.get("--home"))
+        failures.log(home, project.folder if project else None, self.event, error)
+        self._log(ok=False)
+        if project and self.event == "session-start":
+            from scripts.hooks.reply import with_notices
+
+            self._say(with_notices("", [failures.notice(project)]))
+
+    def _locate(self) -> Project:
+        from core import session_projects
+        from core.project import find_home, locate
+
+        if self.project is None:
+            home, payload = find_home(self.options.get("--home")), self.payload
+            named = self.options.get("--project") or os.environ.get("MEMORY_PROJECT_DIR")
+            if named or payload is None:
+                self.project = locate(named, home)
+            elif payload.source in ("startup", "resume", "fork"):
+                self.project = locate(payload.cwd, home)
+            else:
+                self.project = session_projects.project_of(
+                    home, payload.session, payload.cwd, payload.start_dir
+                )
+        return self.project
+
+    def _say(self, reply: Reply | None) -> None:
+        from scripts.hooks import dialects
+
+        if reply and self.payload:
+            text = dialects.answer(self.event, self.payload, reply.context, reply.notice)
+            with open(self.stdout, "wb", closefd=False) as stdout:
+                stdout.write(text.encode())
+
+    def _log(self, **outcome: bool) -> None:
+        from core import failures
+
+        if project := self.project or ("skipped" in outcome and self._locate()):
+            host = self.payload.host if self.payload else self.options.get("--host")
+            failures.log_run(project, self.event, host, time.monotonic() - self.started, outcome)
+
+
+def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
+    """The event and the options. A flag from another version's wiring is ignored."""
+    words, options = [], {}
+    rest = iter(arguments)
+    for word in rest:
+        name, equals, value = word.partition("=")
+        if name in ("--host", "--home", "--project", "--via"):
+            options[name] = value if equals else next(rest, "")
+        elif not word.startswith("-"):
+            words.append(word)
+    return next(iter(words), ""), options

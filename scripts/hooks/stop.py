@@ -1,0 +1,12 @@
+"""The end of a turn: bring the session note and the episodes up to date."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.memory import Memory
+    from scripts.hooks.dialects import Payload
+
+
+def handle(memory: Memory, payload: Payload, room: int) -> None:
+    memory.capture.turn(payload.transcript, payload.reply)
