@@ -1,10 +1,11 @@
-"""Hook failures: logged where a broken store cannot hide them, and told once."""
+"""Hook runs and failures: logged where a broken store cannot hide them, and told once."""
 
 from __future__ import annotations
 
 import os
 from contextlib import suppress
 
+from core import times
 from core.errors import BackstoryError
 from core.files import read_small, write_atomically
 from core.storage import journal
@@ -23,17 +24,26 @@ class Failure(Value):
     error: str
 
 
-def log(home: str, folder: str | None, event: str, error: BaseException, now: int) -> None:
+def log(home: str, folder: str | None, event: str, error: BaseException) -> None:
     """Log to the project's folder, or to the home when the project has none or is not known."""
     from core.writing.scrubbing import scrubbed
 
     message = (
         str(error) if isinstance(error, BackstoryError) else f"{type(error).__name__}: {error}"
     )
-    failure = Failure(now, event[:40], " ".join(scrubbed(message[:5000], []).split())[:300])
+    failure = Failure(times.now(), event[:40], " ".join(scrubbed(message[:5000], []).split())[:300])
     with suppress(OSError):
         os.makedirs(home, mode=0o700, exist_ok=True)
     journal.append(folder or home, journal.FAILURES, failure.as_dict())
+
+
+def log_run(
+    project: Project, event: str, host: str | None, seconds: float, outcome: dict[str, bool]
+) -> None:
+    """Count a hook run, whatever came of it."""
+    if project.folder:
+        run = {"event": event[:40], "host": host, "ms": round(seconds * 1000, 1), **outcome}
+        journal.append(project.folder, journal.ACTIVITY, {"at": times.now(), "what": "hook", **run})
 
 
 def recent(project: Project) -> list[Failure]:

@@ -21,5 +21,7 @@ class Reply(Value):
 def with_notices(context: str, notices: Iterable[str | None]) -> Reply:
     """Notices go to both: the model should know when its memory is incomplete."""
     lines = "\n".join(as_data(notice) for notice in notices if notice)
-    notice = lines.encode("utf-16-le", "replace")[: 2 * (NOTICE_ROOM - 1)].decode("utf-16-le", "ignore")
+    notice = lines.encode("utf-16-le", "replace")[: 2 * (NOTICE_ROOM - 1)].decode(
+        "utf-16-le", "ignore"
+    )
     return Reply("\n".join(filter(None, (context, notice))), notice)

@@ -21,4 +21,6 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply:
     notices = [failures.notice(memory.project)]
     if payload.host == "claude":
         notices.append(lost_tools(memory.project.main_root, os.environ))
-    return with_notices(digest, [*notices, *(f"Backstory: {w}" for w in memory.warnings[:_WARNINGS])])
+    return with_notices(
+        digest, [*notices, *(f"Backstory: {w}" for w in memory.warnings[:_WARNINGS])]
+    )
