@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from core.insight.service import Insight
     from core.project import Project
     from core.records import Action
+    from core.review import Review
+    from core.search.answers import Answer, Query
     from core.search.service import Recall
     from core.settings import Settings
     from core.sharing.service import Sharing
@@ -128,6 +130,11 @@ class Memory:
 
         return write(self.ws, draft)
 
+    def write_fact(self, draft: Draft) -> Receipt:
+        from core.writing.facts import write_fact
+
+        return write_fact(self.ws, draft)
+
     def revise(self, id: str, changes: Draft) -> Receipt:
         from core.writing.decisions import revise
 
@@ -137,6 +144,14 @@ class Memory:
         from core.writing.decisions import act
 
         return act(self.ws, id, action, reason)
+
+    def review(self, limit: int | None = None) -> Review:
+        from core.review import pending
+
+        return pending(self.ws, limit)
+
+    def search(self, query: Query) -> Answer:
+        return self.recall.search(query)
 
     def show(self, id: str) -> Detail:
         """One record in full. Looking at it does not count as using it."""

@@ -37,7 +37,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def row(entry: Entry, text: str | None = None) -> str:
+def row(entry: Entry, text: str | None = None, *, cut: bool = True) -> str:
     """One record on one line, cut to the width of a terminal."""
     record = entry.record
     marks = [*([] if entry.is_current else [entry.status.value]), *entry.flags]
@@ -51,7 +51,7 @@ def row(entry: Entry, text: str | None = None) -> str:
     ]
     line = " ".join(filter(None, parts))
     width = shutil.get_terminal_size().columns
-    return line[: width - 1] + "…" if len(line) > width and sys.stdout.isatty() else line
+    return line[: width - 1] + "…" if cut and len(line) > width and sys.stdout.isatty() else line
 
 
 def show_entries(entries: list[Entry], when_empty: str) -> None:

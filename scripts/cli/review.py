@@ -2,14 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import click
 
+from core.entries import Entry
 from core.memory import Memory
 from core.records import Action
+from core.review import Review
+from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
 
 _reason = click.option("--reason", help="Kept with the decision.")
+
+
+@command()
+def review(memory: Memory) -> None:
+    """List what awaits a decision."""
+    waiting = memory.review()
+    output.show(waiting.as_json(), list(_agenda(waiting)) or "Nothing awaits a decision.")
+
+
+def _agenda(waiting: Review) -> Iterator[str]:
+    sections = {
+        "Disputed: accept the true side, or save a new version.": waiting.disputes,
+        "Proposed: accept or reject.": [[entry] for entry in waiting.proposals],
+        "May repeat or contradict: forget or supersede one, or mark distinct.": waiting.duplicates,
+        "Cited code changed: confirm, or save a new version.": [[e] for e in waiting.stale],
+    }
+    for heading, groups in sections.items():
+        yield from [heading] if groups else []
+        for group in groups:
+            for number, entry in enumerate(group):
+                yield ("  vs " if number else "     ") + output.row(entry, cut=False)
+                yield from (f"       {line}" for line in _background(entry))
+
+
+def _background(entry: Entry) -> Iterator[str]:
+    who = entry.record.provenance
+    if entry.state.rivals:
+        yield f"by {who.author or who.origin}" + (f" on {who.branch}" if who.branch else "")
+    if entry.stale:
+        yield entry.stale
 
 
 def _decision(action: Action, summary: str) -> click.Command:

@@ -1,0 +1,94 @@
+"""The server process."""
+
+from __future__ import annotations
+
+import logging
+import os
+import threading
+import time
+from importlib.metadata import version
+from typing import Any
+
+import anyio.to_thread
+from mcp import types
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+
+from core.errors import BackstoryError, BadInput, quoted
+from core.memory import Memory
+from core.workspace import Actor
+from mcp_server import rendering
+from mcp_server.callers import actor_of
+from mcp_server.tools import INSTRUCTIONS, TOOLS
+
+logger = logging.getLogger(__name__)
+
+_PARENT_CHECK_SECONDS = 0.5
+
+
+class Server(MCPServer[Any]):
+    """Lists and calls the tools itself, to keep their schemas small and their errors useful."""
+
+    def __init__(self, project: str | None = None, home: str | None = None) -> None:
+        super().__init__(
+            "backstory", instructions=INSTRUCTIONS, version=version("backstory"), log_level="ERROR"
+        )
+        self._project, self._home = project, home
+
+    async def list_tools(self) -> list[types.Tool]:
+        return [
+            types.Tool(
+                name=tool.name,
+                description=tool.description,
+                input_schema=tool.arguments.input_schema(),
+                # Every write keeps history and can be undone.
+                annotations=types.ToolAnnotations(
+                    read_only_hint=tool.read_only, destructive_hint=False, open_world_hint=False
+                ),
+                _meta={"anthropic/alwaysLoad": True},
+            )
+            for tool in TOOLS.values()
+        ]
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> types.CallToolResult:
+        failed = True
+        try:
+            text = await anyio.to_thread.run_sync(self._call, name, arguments, actor_of(context))
+            failed = False
+        except (BackstoryError, OSError) as error:
+            text = rendering.error(error)
+        except Exception as error:
+            logger.exception("%s failed", name)
+            text = (
+                f'Backstory failed ({type(error).__name__}). The user can run "backstory doctor".'
+            )
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+    def _call(self, name: str, arguments: dict[str, Any], actor: Actor) -> str:
+        if name not in TOOLS:
+            raise BadInput(f"There is no tool {quoted(name)}. Use one of: {', '.join(TOOLS)}.")
+        sent = TOOLS[name].arguments.read(arguments)
+        # Opened for each call: calls run on several threads, and the checkout may have changed.
+        with Memory(self._project, self._home, actor) as memory:
+            text = TOOLS[name].call(memory, sent)
+            ignored = [
+                f"{quoted(extra)} is not an argument, and was ignored."
+                for extra in sent.model_extra or ()
+            ]
+            return rendering.with_warnings(text, [*ignored[:5], *memory.warnings[:5]])
+
+
+def serve(project: str | None, home: str | None) -> None:
+    threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
+    Server(project, home).run("stdio")
+    # Whatever a library printed is still in Python's buffer, and must not reach the client.
+    os._exit(0)
+
+
+def _leave_with_parent(parent: int) -> None:
+    """A killed host may leave standard input open. Acknowledged writes are already on disk."""
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(0)

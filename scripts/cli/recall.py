@@ -1,0 +1,75 @@
+"""Commands that recall: search, and the digest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from core.context.digest import Request
+from core.context.items import FORMATS
+from core.memory import Memory
+from core.search.answers import Answer, Mode, Query
+from scripts.cli import output
+from scripts.cli.options import command, kind_of, text_of, time_of
+
+
+def _searching(name: str, summary: str, *, verdict_first: bool) -> click.Command:
+    @click.argument("query", nargs=-1, required=True)
+    @click.option("-k", type=int, default=8, metavar="N", help="How many results. Default: 8.")
+    @click.option("--kind", metavar="KIND", help="Only this kind.")
+    @click.option("--mode", type=click.Choice([mode.value for mode in Mode], case_sensitive=False))
+    @click.option("--as-of", metavar="TIME", help="What was true then.")
+    @click.option("--known-at", metavar="TIME", help="What we believed then.")
+    @click.option("--all", "include_all", is_flag=True, help="Add what is not current.")
+    def run(
+        memory: Memory,
+        query: tuple[str, ...],
+        k: int,
+        kind: str | None,
+        mode: str | None,
+        as_of: str | None,
+        known_at: str | None,
+        include_all: bool,
+    ) -> None:
+        moments = time_of(as_of, question=True), time_of(known_at, question=True)
+        text = text_of(" ".join(query))
+        answer = memory.search(Query(text, k, kind_of(kind), mode, *moments, include_all))
+        verdict, rows = [_verdict(answer)], list(_rows(answer))
+        output.show(answer.as_json(), verdict + rows if verdict_first else rows + verdict)
+        if not output.wants_json():
+            output.warn(*answer.warnings)
+
+    run.__doc__ = summary
+    return command(name, any_text=True)(run)
+
+
+search = _searching("search", "Find memories, episodes and code symbols.", verdict_first=False)
+ask = _searching("ask", "Search, with the verdict (HIT, WEAK or MISS) first.", verdict_first=True)
+
+
+def _verdict(answer: Answer) -> str:
+    why = f"; {answer.degraded}" if answer.degraded else ""
+    return f"{answer.verdict}: {output.count(len(answer.hits), 'result')} ({answer.mode}{why})"
+
+
+def _rows(answer: Answer) -> Iterator[str]:
+    for hit in answer.hits:
+        via = f" (replaces {hit.via.short_id}, which matched)" if hit.via else ""
+        yield output.row(hit.entry, hit.passage + via, cut=False)
+
+
+@command(any_text=True)
+@click.argument("query", nargs=-1)
+@click.option("--budget", type=int, metavar="TOKENS", help="Default: the budget setting, 2000.")
+@click.option("--since", metavar="CURSOR", help="Only what changed after an earlier digest.")
+@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), default="compact")
+def context(
+    memory: Memory, query: tuple[str, ...], budget: int | None, since: str | None, format: str
+) -> None:
+    """Print the digest that a session starts with, focused on QUERY if given."""
+    digest = memory.context.digest(Request(text_of(" ".join(query)), budget, format, since))
+    output.show(digest.as_json(), [digest.text] if digest.text else [])
+    if not output.wants_json():
+        nothing = f"Nothing to show ({digest.omitted} left out). " if not digest.text else ""
+        click.echo(f"{nothing}cursor: {digest.cursor}", err=True)
