@@ -50,15 +50,21 @@ def day(moment: int) -> str:
         return to_datetime(moment).date().isoformat()
 
 
-def parse(text: str, *, question: bool = False, at: int | None = None) -> int:
+def parse(text: str, *, question: bool = False, at: int | None = None, fixed: bool = False) -> int:
     """Read a time as people type it, refusing spellings that could mean two days.
 
     A bare date, month or year is in the user's zone: its start for a write, its end for a
     `question`. Words such as "yesterday" count from `at`, which defaults to now.
+    A `fixed` time reads the same for everyone: it is in UTC unless it names a zone, and such
+    words are refused.
     """
     spelled = " ".join(text[:200].lower().split())
     try:
         start, end = _span(spelled, now() if at is None else at)
+        if fixed and not re.search(r"\d{4}", spelled):
+            raise ValueError("it needs a year")
+        if fixed and not start.tzinfo:
+            start = start.replace(tzinfo=UTC)
         if not _FIRST_YEAR <= start.year <= _LAST_YEAR:
             raise ValueError("the year is out of range")
         return from_datetime(end) - 1 if question and end else from_datetime(start)

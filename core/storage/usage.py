@@ -32,7 +32,10 @@ def drop_uses(db: Database, slot: str) -> None:
 
 
 def mark_active(db: Database, now: int) -> None:
-    db.run("INSERT OR IGNORE INTO active_days VALUES (?)", [now // DAY])
+    db.run(
+        "INSERT OR IGNORE INTO active_days VALUES (?, (SELECT ifnull(max(seq), 0) FROM records))",
+        [now // DAY],
+    )
 
 
 def active_days(db: Database) -> list[int]:

@@ -77,7 +77,7 @@ def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
             next=record.next if changes.next is None else changes.next,
             anchors=changes.anchors or tuple(str(a) for a in record.anchors if not a.inferred),
             share=record.shared or None if changes.share is None else changes.share,
-            supersedes=(record.id,),
+            supersedes=(record.id, *changes.supersedes),
         ),
     )
 

@@ -7,7 +7,10 @@ CREATE TABLE uses (
 CREATE INDEX uses_by_time ON uses (last_at);
 
 -- The days (since 1970, UTC) on which the project was used. Age is counted in these.
-CREATE TABLE active_days (day INTEGER PRIMARY KEY);
+CREATE TABLE active_days (
+    day INTEGER PRIMARY KEY,
+    last_seq INTEGER NOT NULL  -- the newest record as the day began, which dates later arrivals
+);
 
 -- A context is one model's window: a session, or a subagent inside it.
 CREATE TABLE contexts (
