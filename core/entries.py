@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from core import times
-from core.records import Event, Record, State, Status
+from core.records import Anchor, Event, Record, State, Status
 from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from core.code.sightings import Sighting
 
 
 class Entry(Value):
@@ -16,7 +18,8 @@ class Entry(Value):
     record: Record
     state: State
     short_id: str
-    stale: str | None = None  #: what changed in the code it cites
+    #: What became of the code it cites, in this checkout. Not checked once a record is over.
+    sightings: tuple[Sighting, ...] = ()
     duplicates: tuple[str, ...] = ()  #: ids of current records it may repeat or contradict
 
     @property
@@ -34,6 +37,16 @@ class Entry(Value):
     @property
     def purged(self) -> bool:
         return not self.record.text
+
+    @property
+    def anchors(self) -> tuple[Anchor, ...]:
+        """What it cites: its record's anchors, or those of its latest `confirm`."""
+        return tuple(one.anchor for one in self.sightings)
+
+    @property
+    def stale(self) -> str | None:
+        """What changed in the code it cites."""
+        return "; ".join(str(one) for one in self.sightings if one.stale) or None
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -70,7 +83,8 @@ class Entry(Value):
             "superseded_by": list(state.successors),
             "disputed_with": list(state.rivals),
             "duplicates": list(self.duplicates),
-            "anchors": [str(anchor) for anchor in record.anchors],
+            "anchors": [one.place for one in self.sightings],
+            "anchor_states": [one.as_json() for one in self.sightings],
             "stale": self.stale,
             "shared": record.shared,
             "purged": self.purged,

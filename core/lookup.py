@@ -8,7 +8,7 @@ from core.entries import Detail, Entry
 from core.errors import BadInput, NotFound, quoted
 from core.records import Kind, Status, value_of
 from core.resolver import Resolution, View
-from core.storage import entries, lineage, records, usage
+from core.storage import anchors, entries, lineage, records, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,9 +55,15 @@ def by_seqs(ws: Workspace, seqs: Iterable[int]) -> list[Entry]:
 
 
 def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
+    rows = list(stored)
+    sightings = {}
+    if rows and anchors.any_cites(ws.db, (record.id for _, record, _ in rows)):
+        from core.code import freshness
+
+        sightings = freshness.of_records(ws, rows)
     return [
-        Entry(seq, record, state, records.short_id(ws.db, record.id))
-        for seq, record, state in stored
+        Entry(seq, record, state, records.short_id(ws.db, record.id), sightings.get(record.id, ()))
+        for seq, record, state in rows
     ]
 
 

@@ -20,11 +20,12 @@ if TYPE_CHECKING:
     from core.code.service import Code
     from core.context.service import Context
     from core.entries import Detail, Entry
+    from core.finding import Findings
     from core.insight.service import Insight
     from core.project import Project
     from core.records import Action
     from core.review import Review
-    from core.search.answers import Answer, Query
+    from core.search.answers import Query
     from core.search.service import Recall
     from core.settings import Settings
     from core.sharing.service import Sharing
@@ -150,8 +151,16 @@ class Memory:
 
         return pending(self.ws, limit)
 
-    def search(self, query: Query) -> Answer:
-        return self.recall.search(query)
+    def search(self, query: Query, kind: str | None = None) -> Findings:
+        from core.finding import find
+
+        return find(self.ws, query, kind)
+
+    def do_chores(self) -> bool:
+        """A slice of upkeep and embedding. Returns whether there is more to do."""
+        from core.chores import do_slice
+
+        return do_slice(self.ws)
 
     def show(self, id: str) -> Detail:
         """One record in full. Looking at it does not count as using it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from core import lookup
+from core.code.service import Code
 from core.entries import Entry
 from core.records import Status
 from core.storage import entries
@@ -39,6 +40,7 @@ def pending(ws: Workspace, limit: int | None = None) -> Review:
     return Review(
         disputes=tuple(disputes(ws)[:limit]),
         proposals=tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit)),
+        stale=tuple(Code(ws).stale()[:limit]),
     )
 
 

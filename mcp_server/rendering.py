@@ -9,8 +9,9 @@ from core.context.digest import Digest
 from core.context.items import item
 from core.context.quoting import as_data
 from core.entries import Detail, Entry
+from core.finding import Findings
 from core.review import Review
-from core.search.answers import Answer, Verdict
+from core.search.answers import Verdict
 from core.writing.receipts import Receipt
 
 #: Characters that Claude Code still shows inline, with some to spare for warnings.
@@ -45,7 +46,7 @@ def digest(result: Digest, *, changes: bool) -> str:
     return f"{result.text or nothing}\ncursor: {result.cursor}"
 
 
-def answer(found: Answer) -> str:
+def findings(found: Findings) -> str:
     mode = f"{found.mode}: {found.degraded}" if found.degraded else found.mode
     lines = [
         item(hit.entry, text=hit.passage)
@@ -53,8 +54,9 @@ def answer(found: Answer) -> str:
         + (" (cut; memory_get has the rest)" if hit.passage != hit.entry.record.text else "")
         for hit in found.hits
     ]
+    lines += [as_data(f"- symbol: {symbol}") for symbol in found.symbols]
     heading = f"{found.verdict} ({mode}).{_VERDICTS[found.verdict]}"
-    return with_warnings("\n".join([heading, *_within_room(lines)]), found.warnings)
+    return "\n".join([heading, *_within_room(lines)])
 
 
 def details(found: Sequence[Detail], problems: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ from core.memory import Memory
 from core.workspace import Actor
 from mcp_server import rendering
 from mcp_server.callers import actor_of
+from mcp_server.chores import Chores
 from mcp_server.tools import INSTRUCTIONS, TOOLS
 
 logger = logging.getLogger(__name__)
@@ -29,11 +30,13 @@ _PARENT_CHECK_SECONDS = 0.5
 class Server(MCPServer[Any]):
     """Lists and calls the tools itself, to keep their schemas small and their errors useful."""
 
-    def __init__(self, project: str | None = None, home: str | None = None) -> None:
+    def __init__(
+        self, project: str | None = None, home: str | None = None, chores: Chores | None = None
+    ) -> None:
         super().__init__(
             "backstory", instructions=INSTRUCTIONS, version=version("backstory"), log_level="ERROR"
         )
-        self._project, self._home = project, home
+        self._project, self._home, self._chores = project, home, chores
 
     async def list_tools(self) -> list[types.Tool]:
         return [
@@ -64,6 +67,8 @@ class Server(MCPServer[Any]):
             text = (
                 f'Backstory failed ({type(error).__name__}). The user can run "backstory doctor".'
             )
+        if self._chores:
+            self._chores.wake()
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     def _call(self, name: str, arguments: dict[str, Any], actor: Actor) -> str:
@@ -82,7 +87,7 @@ class Server(MCPServer[Any]):
 
 def serve(project: str | None, home: str | None) -> None:
     threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
-    Server(project, home).run("stdio")
+    Server(project, home, Chores(project, home)).run("stdio")
     # Whatever a library printed is still in Python's buffer, and must not reach the client.
     os._exit(0)
 

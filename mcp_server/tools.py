@@ -103,10 +103,8 @@ def memory_search(memory: Memory, sent: arguments.Search) -> str:
     as_of, known_at = (
         times.parse(text, question=True) if text else None for text in (sent.as_of, sent.known_at)
     )
-    kind = kind_named(sent.kind) if sent.kind else None
-    return rendering.answer(
-        memory.search(Query(sent.query, sent.k, kind, sent.mode, as_of, known_at))
-    )
+    query = Query(sent.query, sent.k, mode=sent.mode, as_of=as_of, known_at=known_at)
+    return rendering.findings(memory.search(query, sent.kind))
 
 
 @_tool(arguments.Get, read_only=True)
@@ -124,6 +122,8 @@ def memory_review(memory: Memory, sent: arguments.Review) -> str:
         raise BadInput("To decide, give both id and action. To list, give neither.")
     if sent.action == "accept" and sent.content:
         return rendering.receipt(memory.revise(sent.id, Draft(sent.content)))
+    if sent.action == "confirm":
+        return rendering.receipt(memory.code.confirm(sent.id, sent.reason))
     return rendering.receipt(memory.act(sent.id, Action(sent.action), sent.reason))
 
 

@@ -29,7 +29,7 @@ def described(detail: Detail) -> Iterator[str]:
         "fact": record.triple and " | ".join(record.triple.as_dict().values()),
         "tags": ", ".join(record.tags),
         "importance": record.importance,
-        "anchors": ", ".join(map(str, record.anchors)),
+        "anchors": ", ".join(one.place if one.stale else str(one) for one in entry.sightings),
         "stale": entry.stale,
         "valid": _interval(entry),
         "recorded": f"{times.day(record.recorded_at)} by {', '.join(filter(None, origin))}",

@@ -73,5 +73,5 @@ def _notes(entry: Entry, format: str) -> list[str]:
     if format == "full":
         notes.append(f"importance {record.importance}")
         notes += ["tags " + ", ".join(record.tags)] if record.tags else []
-        notes += ["cites " + ", ".join(map(str, record.anchors))] if record.anchors else []
+        notes += [f"cites {one.place}" for one in entry.sightings]
     return notes

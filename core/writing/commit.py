@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from core.records import Action, Origin
 from core.search import index
+from core.storage import anchors, states, usage
 from core.storage import records as rows
-from core.storage import states, usage
 from core.value import Value
 from core.writing.scrubbing import scrubbed
 from core.writing.tombstones import Tombstones, tombstone
@@ -42,6 +42,7 @@ def commit(
         touched = [
             event.target for event in events if rows.add_event(db, scrubbed(event, done.secrets))
         ]
+        recited = [e.target for e in events if e.action in (Action.CONFIRM, Action.PURGE)]
         for id in tombstones.ids.intersection(touched):
             _erase(db, id)
         for record in records:
@@ -58,8 +59,11 @@ def commit(
                 index.add(db, seq, record)
             (done.added if record.text else done.purged).append(record.id)
             touched.append(record.id)
+            recited += [record.id] * bool(record.anchors)
         if touched:
             states.refresh(db, touched, ws.now())
+        if recited:
+            anchors.refresh(db, recited)
         if deliberate or ws.actor.origin is Origin.HOOK:
             usage.mark_active(db, ws.now())
     return done

@@ -62,7 +62,9 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
 
 def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
     """Write a new version of a record, keeping whatever `changes` leaves out."""
-    record = lookup.one(ws, prefix).record
+    entry = lookup.one(ws, prefix)
+    record = entry.record
+    given = [one for one in entry.sightings if not one.anchor.inferred]
     return write(
         ws,
         changes.replace(
@@ -75,7 +77,7 @@ def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
             triple=changes.triple or record.triple,
             multi=record.multi,
             next=record.next if changes.next is None else changes.next,
-            anchors=changes.anchors or tuple(str(a) for a in record.anchors if not a.inferred),
+            anchors=changes.anchors or tuple(one.place for one in given),
             share=record.shared or None if changes.share is None else changes.share,
             supersedes=(record.id, *changes.supersedes),
         ),

@@ -27,6 +27,7 @@ class Draft(Value):
     next: str | None = None
     supersedes: tuple[str, ...] = ()  #: ids, or unique prefixes of them
     anchors: tuple[str, ...] = ()  #: "path" or "path::Symbol"
+    infer_anchors: bool = True  #: from the paths that the text names, when none are given
     pin: bool = False
     append: bool = False
     share: bool | None = None

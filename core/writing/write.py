@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from core import ids, limits, lookup, times
+from core.code.anchoring import for_draft
 from core.records import DEFAULT_IMPORTANCE, Action, Kind, Record, Status, slot_of
 from core.storage import records
 from core.writing import drafts, scrubbing, sight
@@ -13,6 +14,7 @@ from core.writing.receipts import Receipt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.entries import Entry
+    from core.records import Anchor
     from core.workspace import Workspace
     from core.writing.drafts import Draft
 
@@ -24,9 +26,10 @@ def write(ws: Workspace, draft: Draft) -> Receipt:
     draft = scrubbing.scrubbed(drafts.checked(draft), secrets)
     # Looked up first, so that a mistyped id creates no store.
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
+    anchors, unanchored = for_draft(ws, draft)
     with ws.write():
-        receipt = _Write(ws, draft, targets).run()
-    return receipt.replace(warnings=(*scrubbing.notice(secrets), *receipt.warnings))
+        receipt = _Write(ws, draft, targets, anchors).run()
+    return receipt.replace(warnings=(*scrubbing.notice(secrets), *unanchored, *receipt.warnings))
 
 
 def needs_review(ws: Workspace) -> bool:
@@ -36,11 +39,13 @@ def needs_review(ws: Workspace) -> bool:
 class _Write:
     """One write, under the write lock, so that what it reads is what it replaces."""
 
-    def __init__(self, ws: Workspace, draft: Draft, targets: list[str]) -> None:
+    def __init__(
+        self, ws: Workspace, draft: Draft, targets: list[str], anchors: tuple[Anchor, ...]
+    ) -> None:
         if draft.kind is Kind.HANDOFF and not draft.key:
             branch = ws.provenance().branch
             draft = draft.replace(key=f"handoff/{branch}" if branch else "handoff")
-        self.ws, self.draft = ws, draft
+        self.ws, self.draft, self.anchors = ws, draft, anchors
         self.warnings: list[str] = []
         self.targets = lookup.by_ids(ws, targets)
         self.slot = slot_of(draft.key, draft.triple, draft.multi)
@@ -99,13 +104,20 @@ class _Write:
             triple=draft.triple,
             multi=draft.multi,
             next=draft.next,
+            anchors=self.anchors,
         )
         if base and self.in_force and (draft.append or self._says_the_same(record, base)):
             # A title or anchor describes a text, so it carries over only while the text does.
-            record = record.replace(
-                title=record.title or base.title, anchors=record.anchors or base.anchors
-            )
+            record = record.replace(title=record.title or base.title, anchors=self._kept_anchors())
         return record
+
+    def _kept_anchors(self) -> tuple[Anchor, ...]:
+        earlier = self.in_force[-1]
+        if not self.draft.append:
+            return self.anchors if self.draft.anchors else earlier.anchors or self.anchors
+        cited_anew = set(map(str, self.anchors))
+        kept = (one.anchor for one in earlier.sightings if one.place not in cited_anew)
+        return (*kept, *self.anchors)
 
     def _says_the_same(self, record: Record, other: Record) -> bool:
         if record.version().value != other.version().value:
@@ -122,6 +134,7 @@ class _Write:
                 self._stands_for(entry, record)
                 and self._says_the_same(record, other)
                 and self._adds_no_detail(other)
+                and self._cites_the_same(entry)
             ):
                 return entry
         return None
@@ -150,6 +163,11 @@ class _Write:
             and draft.importance in (None, other.importance)
             and (draft.tags is None or set(draft.tags) == set(other.tags))
         )
+
+    def _cites_the_same(self, entry: Entry) -> bool:
+        """Giving a stale record's anchors again cites the code as it is now, which is new."""
+        places = {one.place for one in entry.sightings if not one.stale}
+        return not self.draft.anchors or (places == set(map(str, self.anchors)) and not entry.stale)
 
     def _superseded(self) -> list[Entry]:
         """The named records, a restated unkeyed one, and the rivals of whatever is replaced."""

@@ -8,16 +8,17 @@ import click
 
 from core.context.digest import Request
 from core.context.items import FORMATS
+from core.finding import Findings
 from core.memory import Memory
-from core.search.answers import Answer, Mode, Query
+from core.search.answers import Mode, Query
 from scripts.cli import output
-from scripts.cli.options import command, kind_of, text_of, time_of
+from scripts.cli.options import command, text_of, time_of
 
 
 def _searching(name: str, summary: str, *, verdict_first: bool) -> click.Command:
     @click.argument("query", nargs=-1, required=True)
     @click.option("-k", type=int, default=8, metavar="N", help="How many results. Default: 8.")
-    @click.option("--kind", metavar="KIND", help="Only this kind.")
+    @click.option("--kind", metavar="KIND", help="Only this kind, which may be symbol.")
     @click.option("--mode", type=click.Choice([mode.value for mode in Mode], case_sensitive=False))
     @click.option("--as-of", metavar="TIME", help="What was true then.")
     @click.option("--known-at", metavar="TIME", help="What we believed then.")
@@ -34,11 +35,9 @@ def _searching(name: str, summary: str, *, verdict_first: bool) -> click.Command
     ) -> None:
         moments = time_of(as_of, question=True), time_of(known_at, question=True)
         text = text_of(" ".join(query))
-        answer = memory.search(Query(text, k, kind_of(kind), mode, *moments, include_all))
+        answer = memory.search(Query(text, k, None, mode, *moments, include_all), kind)
         verdict, rows = [_verdict(answer)], list(_rows(answer))
         output.show(answer.as_json(), verdict + rows if verdict_first else rows + verdict)
-        if not output.wants_json():
-            output.warn(*answer.warnings)
 
     run.__doc__ = summary
     return command(name, any_text=True)(run)
@@ -48,15 +47,16 @@ search = _searching("search", "Find memories, episodes and code symbols.", verdi
 ask = _searching("ask", "Search, with the verdict (HIT, WEAK or MISS) first.", verdict_first=True)
 
 
-def _verdict(answer: Answer) -> str:
+def _verdict(answer: Findings) -> str:
     why = f"; {answer.degraded}" if answer.degraded else ""
-    return f"{answer.verdict}: {output.count(len(answer.hits), 'result')} ({answer.mode}{why})"
+    return f"{answer.verdict}: {output.count(len(answer.hits) + len(answer.symbols), 'result')} ({answer.mode}{why})"
 
 
-def _rows(answer: Answer) -> Iterator[str]:
+def _rows(answer: Findings) -> Iterator[str]:
     for hit in answer.hits:
         via = f" (replaces {hit.via.short_id}, which matched)" if hit.via else ""
         yield output.row(hit.entry, hit.passage + via, cut=False)
+    yield from (f"{'':<22}symbol     {symbol}" for symbol in answer.symbols)
 
 
 @command(any_text=True)

@@ -62,3 +62,12 @@ unpin = _decision(Action.UNPIN, "Take a pin off.")
 done = _decision(Action.DONE, "Close a todo.")
 forget = _decision(Action.FORGET, "Withdraw a memory. The version before it does not return.")
 restore = _decision(Action.RESTORE, "Undo forget, done, reject or eviction.")
+
+
+@command()
+@click.argument("id")
+@click.option("--anchor", multiple=True, metavar="PATH[::SYMBOL]", help="Cite this code instead.")
+@_reason
+def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None) -> None:
+    """Say that a stale memory still holds for its code as it is now."""
+    show_receipt(memory.code.confirm(id, reason, anchor))

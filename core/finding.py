@@ -1,0 +1,41 @@
+"""A search as its caller sees it: memories first, then code symbols in the room that is left."""
+
+from __future__ import annotations
+
+from core.code.service import Code
+from core.search.answers import Answer, Verdict
+from core.search.service import Recall
+from core.writing.drafts import kind_named
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from core.code.symbol_search import SymbolMatch
+    from core.search.answers import Query
+    from core.workspace import Workspace
+
+_SYMBOL_KIND = ("symbol", "symbols")
+
+
+class Findings(Answer):
+    symbols: tuple[SymbolMatch, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        shown = super().as_json()
+        return {**shown, "results": shown["results"] + [one.as_json() for one in self.symbols]}
+
+
+def find(ws: Workspace, query: Query, kind: str | None = None) -> Findings:
+    """`kind` is as it was typed, and may be "symbol", which no record has."""
+    code_only = kind is not None and kind.strip().lower() in _SYMBOL_KIND
+    if kind is not None and not code_only:
+        query = query.replace(kind=kind_named(kind))
+    # An empty question still has its count and mode checked, and names the mode.
+    answer = Recall(ws).search(query.replace(text="", counts_as_use=False) if code_only else query)
+    room = query.k - len(answer.hits)
+    about_now = query.as_of is None and query.known_at is None
+    symbols = Code(ws).symbols(query.text, room) if room and about_now and not query.kind else []
+    found = Findings(**answer.as_dict(), symbols=tuple(symbols))
+    verdict = Verdict.WEAK if symbols and found.verdict is Verdict.MISS else found.verdict
+    return found.replace(verdict=verdict, warnings=tuple(dict.fromkeys(ws.warnings)))

@@ -1,0 +1,42 @@
+"""Work that no call should wait for, done between calls on one background thread."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+
+from core.errors import BackstoryError
+from core.memory import Memory
+from core.records import Origin
+from core.workspace import Actor
+
+logger = logging.getLogger(__name__)
+
+#: Calls come in bursts, and a chore in the middle of one would slow it.
+_QUIET_SECONDS = 1.0
+
+
+class Chores:
+    def __init__(self, project: str | None, home: str | None) -> None:
+        self._project, self._home = project, home
+        self._wanted = threading.Event()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def wake(self) -> None:
+        self._wanted.set()
+
+    def _work(self) -> None:
+        while self._wanted.wait():
+            self._wanted.clear()
+            time.sleep(_QUIET_SECONDS)
+            if self._wanted.is_set():
+                continue
+            try:
+                with Memory(self._project, self._home, Actor(Origin.HOOK)) as memory:
+                    if memory.do_chores():
+                        self.wake()
+            except (BackstoryError, OSError) as error:
+                logger.info("Background work is put off: %s", error)
+            except Exception:
+                logger.exception("Background work failed")
