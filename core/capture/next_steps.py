@@ -5,6 +5,8 @@ from __future__ import annotations
 from core.capture import prose
 
 LIMIT = 400
+_LONGEST_LIST = 30
+_DONE = ("[x]", "[X]", "✅", "~~")
 
 _HEADINGS = (
     "next", "next step", "next steps", "next up", "up next", "whats next", "todo", "to do",
@@ -26,6 +28,8 @@ _PHRASES = (
     " remains to be ", " remaining work is ", " remaining step is ", " remaining task is ",
     " left to do is ", " only thing left ",
 )  # fmt: skip
+#: Every phrase above has one of these in it, which spares most sentences a closer look.
+_HINTS = ("next", "after that", "then i", "remain", "left", "still", "tomorrow", ":")
 _INTENTIONS = (" ill ", " i will ", " well ", " we will ", " we should ", " going to ", " plan to ")
 _FINISHED = (
     "nothing left", "nothing is left", "nothing remains", "nothing else remains", "no next step",
@@ -34,25 +38,37 @@ _FINISHED = (
 _NOTHING = ("none", "nothing", "n/a", "no remaining", "no pending", *_FINISHED)
 
 
-def stated_in(text: str) -> str | None:
-    """The next steps, word for word: "" if it says there are none, None if it does not say."""
-    lines = [line.strip() for line in prose.unfenced_lines(text) if not line.startswith(">")]
-    listed: list[str] | None = None
+def split(text: str) -> tuple[str, str | None]:
+    """The rest of the prose on one line, and the next steps word for word.
+
+    The steps are "" if the text says that there are none, and None if it does not say.
+    """
+    lines = [line.strip() for line in prose.unfenced_lines(text) if not line.startswith((">", "|"))]
+    lines = [line for line in lines if line]
+    rest: list[str] = []
+    listed: list[str] = []
     spoken: list[str] = []
-    for number, line in enumerate(lines):
-        line = prose.list_item(line) or line
-        label, _, rest = line.partition(":")
-        if _is_heading(label):
-            rest = rest.strip("* ")
-            steps = [rest] if rest else _section(lines[number + 1 : number + 30])
-            listed = [*(listed or ()), *steps] if steps else listed
-        elif listed is None:
-            spoken += filter(None, map(_step_in, prose.sentences(line)))
-    if listed is None and not spoken:
-        return "" if _says_finished(lines) else None
+    number = 0
+    while number < len(lines):
+        line = prose.list_item(lines[number]) or lines[number]
+        number += 1
+        label, _, after = line.partition(":")
+        if not _is_heading(label):
+            for past, ahead in map(_cut, prose.sentences(line.lstrip("# "))):
+                rest += [past] if past else []
+                spoken += [ahead] if ahead else []
+        elif after := after.strip("* "):
+            listed.append(after)
+        else:
+            section = _section(lines[number : number + _LONGEST_LIST])
+            listed += [step.removeprefix("[ ] ") for step in section if not step.startswith(_DONE)]
+            number += len(section)
+    if not listed and not spoken:
+        finished = any(_plain(sentence).startswith(_FINISHED) for sentence in rest[-3:])
+        return " ".join(rest), "" if finished else None
     steps = [step for step in listed or spoken if not _plain(step).startswith(_NOTHING)]
     joined = "; ".join([step.rstrip(".;") for step in steps[:-1]] + steps[-1:])
-    return prose.shortened(joined, LIMIT)
+    return " ".join(rest), prose.shortened(joined, LIMIT)
 
 
 def _plain(text: str) -> str:
@@ -69,21 +85,21 @@ def _is_heading(label: str) -> bool:
 def _section(lines: list[str]) -> list[str]:
     """The list under a heading, or else its first paragraph."""
     steps: list[str] = []
-    for line in filter(None, lines):
+    for line in lines:
         item = prose.list_item(line)
         if line.startswith("#") or (item or line).rstrip("*").endswith(":"):
             break
         if item is None:
             return steps or [line]
-        if not item.startswith(("[x]", "[X]", "✅", "~~")):
-            steps.append(item.removeprefix("[ ]").strip())
+        steps.append(item)
     return steps
 
 
-def _step_in(sentence: str) -> str | None:
-    """The sentence from the clause on that looks ahead. What precedes it is already past."""
-    if sentence.endswith("?"):
-        return None
+def _cut(sentence: str) -> tuple[str, str]:
+    """The sentence, parted before the clause that looks ahead."""
+    lowered = sentence.lower()
+    if sentence.endswith("?") or not any(hint in lowered for hint in _HINTS):
+        return sentence, ""
     clauses = sentence.split("; ")
     for number, clause in enumerate(clauses):
         plain = f" {_plain(clause)} "
@@ -94,8 +110,8 @@ def _step_in(sentence: str) -> str | None:
             or (any(phrase in plain for phrase in _PHRASES) and not _is_narration(plain))
             or (plain.endswith(" next ") and any(phrase in plain for phrase in _INTENTIONS))
         ):
-            return "; ".join(clauses[number:])
-    return None
+            return "; ".join(clauses[:number]) + "." * bool(number), "; ".join(clauses[number:])
+    return sentence, ""
 
 
 def _is_narration(plain: str) -> bool:
@@ -104,8 +120,3 @@ def _is_narration(plain: str) -> bool:
     if subject in ("i", "we"):
         return (verb.endswith("ed") and verb != "need") or verb in ("ran", "wrote", "made", "built")
     return subject in ("the", "it", "this", "a", "each") and " needs " not in plain
-
-
-def _says_finished(lines: list[str]) -> bool:
-    said = (_plain(sentence) for line in lines[-3:] for sentence in prose.sentences(line))
-    return any(sentence.startswith(_FINISHED) for sentence in said)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
 _ABBREVIATIONS = ("e.g.", "i.e.", "vs.", "etc.", "cf.", "approx.", "incl.")
 _CLOSERS = "\"')]*_”’"
@@ -82,3 +82,17 @@ def shortened(text: str, limit: int) -> str:
         return head[: stop + 1]
     space = head.rfind(" ")
     return (head[:space] if space > limit // 2 else head) + "…"
+
+
+def without(text: str, unwanted: Callable[[str], bool]) -> str:
+    """The text less each line, list item or sentence that is unwanted. The rest is untouched."""
+    kept = []
+    for line in text.split("\n"):
+        item = list_item(line) or line
+        said = sentences(item)
+        wanted = [sentence for sentence in said if not unwanted(sentence)]
+        if len(wanted) < len(said):
+            kept += [" ".join(wanted)] if wanted else []
+        elif len(said) < 2 or not unwanted(item):
+            kept.append(line)
+    return "\n".join(kept).strip()

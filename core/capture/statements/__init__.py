@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.capture import prose
-from core.capture.statements import forms, grammar, pastes
+from core.capture import grammar, prose
+from core.capture.statements import forms, pastes
 from core.capture.statements.sentence import Sentence
 from core.records import Kind
 from core.value import Value

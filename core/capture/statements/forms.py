@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from core.capture.grammar import ADVERBS, DEFINITE, is_plain_verb
 from core.capture.prose import vocabulary
 from core.capture.statements import generics
-from core.capture.statements.grammar import ADVERBS, DEFINITE, is_plain_verb
 from core.records import Kind
 
 TYPE_CHECKING = False

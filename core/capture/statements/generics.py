@@ -6,8 +6,7 @@ That is weaker evidence than "from now on", so any sign of the task at hand outw
 
 from __future__ import annotations
 
-from core.capture.prose import vocabulary
-from core.capture.statements.grammar import (
+from core.capture.grammar import (
     ADVERBS,
     AT_HAND,
     DEFINITE,
@@ -18,6 +17,7 @@ from core.capture.statements.grammar import (
     is_plain_verb,
     is_plural,
 )
+from core.capture.prose import vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

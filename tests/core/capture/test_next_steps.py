@@ -1,6 +1,10 @@
 import pytest
 
-from core.capture.next_steps import LIMIT, stated_in
+from core.capture.next_steps import LIMIT, split
+
+
+def stated_in(text):
+    return split(text)[1]
 
 
 @pytest.mark.parametrize(
@@ -44,3 +48,8 @@ def test_saying_that_nothing_is_left_is_an_empty_statement(reply):
 
 def test_a_long_list_is_cut_to_the_limit():
     assert LIMIT / 2 < len(stated_in("Next steps:\n" + "- rewrite one more module\n" * 25)) <= LIMIT
+
+
+def test_the_rest_of_the_reply_holds_no_next_step():
+    reply = "## Result\nIt fails; next I will clamp it.\n\nNext steps:\n- ship\n\nBye."
+    assert split(reply) == ("Result It fails. Bye.", "ship")

@@ -1,0 +1,85 @@
+"""The life of a candidate: said again, kept, dismissed or left to lapse."""
+
+from __future__ import annotations
+
+from core import lookup
+from core.capture import gists
+from core.records import Action, Status
+from core.storage import records, sayings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.entries import Entry
+    from core.workspace import Workspace
+
+#: Days of use after which a candidate that nobody reviewed or repeated lapses.
+LAPSE_DAYS = 14
+
+_STANDING = (Status.PROPOSED, Status.CURRENT)
+_MOST_TERMS = 12
+_MOST_ALIKE = 20
+
+
+def earlier(ws: Workspace, text: str) -> list[Entry]:
+    """The records that have stood for this statement, and current ones that make it."""
+    found = lookup.by_ids(ws, sayings.ids_with_gist(ws.db, gists.key(text)))
+    gist = gists.gist(text)
+    if terms := [term for term in gist if term != gists.NOT][:_MOST_TERMS]:
+        found += lookup.to_entries(
+            ws,
+            (
+                (seq, record, state)
+                for seq, record, state in sayings.holding(ws.db, ws.view, terms, _MOST_ALIKE)
+                if (state.status in _STANDING or record.is_candidate)
+                and (gists.gist(record.text) == gist or gists.is_stated_in(gist, record.text))
+            ),
+        )
+    return found
+
+
+def standing(ws: Workspace, text: str, known: list[Entry]) -> Entry | None:
+    """The record among `known`, or the rewording of one, that stands for the statement now."""
+    for entry in known:
+        if entry.status in _STANDING:
+            return entry
+    for entry in known:
+        for heir in lookup.by_ids(ws, entry.state.successors):
+            if heir.is_current and gists.is_reworded_as(gists.gist(text), heir.record.text):
+                return heir
+    return None
+
+
+def was_dismissed(ws: Workspace, entry: Entry) -> bool:
+    """Rejected or forgotten while it was a candidate. Lapsing is not a verdict."""
+    if not entry.record.is_candidate or entry.status in _STANDING:
+        return False
+    actions = {event.action for event in records.events_on(ws.db, [entry.id])}
+    return Action.ACCEPT not in actions and bool(actions & {Action.REJECT, Action.FORGET})
+
+
+def ended_at(ws: Workspace, entry: Entry) -> int:
+    """When a record that no longer stands was last replaced or decided on."""
+    events = records.events_on(ws.db, [entry.id])
+    heirs = lookup.by_ids(ws, entry.state.successors)
+    times = [event.at for event in events] + [heir.record.recorded_at for heir in heirs]
+    return max(times, default=entry.record.recorded_at)
+
+
+def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str]:
+    """Let up to `limit` long-unreviewed candidates lapse, and return their ids."""
+    from core.storage import usage
+    from core.times import DAY
+    from core.writing.commit import commit
+    from core.writing.events import new_event
+
+    days = usage.active_days(ws.db)
+    if len(days) <= LAPSE_DAYS:
+        return []
+    before = days[-LAPSE_DAYS] * DAY
+    ids = sayings.waiting_since(ws.db, ws.view, before, limit)
+    if ids and not dry_run:
+        with ws.write() as db:
+            ids = sayings.waiting_since(db, ws.view, before, limit)  # a review may have come first
+            reason = f"not reviewed in {LAPSE_DAYS} days of use"
+            commit(ws, events=[new_event(ws, Action.LAPSE, id, reason) for id in ids])
+    return ids

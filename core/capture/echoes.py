@@ -1,0 +1,118 @@
+"""Keep a session note from repeating what has since been superseded, forgotten or dismissed.
+
+A note quotes the conversation, which may have named the old value. This is applied as the note
+is read, because the value can be retired at any later time.
+"""
+
+from __future__ import annotations
+
+from core import lookup
+from core.capture import prose
+from core.capture.progress import FILES
+from core.records import Kind, Status
+from core.search.english import STOP_WORDS
+from core.storage import sayings
+from core.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.entries import Entry
+    from core.workspace import Workspace
+
+MASK = "[since changed]"
+
+_MOST_RETIRED = 50
+#: Two versions that differ in no more words than this differ in a value.
+_VALUE_WORDS = 3
+_EMPTY = STOP_WORDS | prose.vocabulary("now always never please use uses using used decided")
+_LEAVING = prose.vocabulary("remove delete drop replace migrate retire uninstall old")
+
+
+class Retired(Value):
+    old: frozenset[str]  #: its words
+    new: frozenset[str] | None  #: those of what replaced it, or None if it was withdrawn
+    object: frozenset[str] = frozenset()
+
+
+def without_echoes(ws: Workspace, found: list[Entry]) -> list[Entry]:
+    """The entries with their notes cleaned. A note with nothing left is dropped."""
+    notes = [entry.record for entry in found if entry.record.kind is Kind.SESSION]
+    retired = _retired(ws, _words(" ".join(f"{note.text} {note.next or ''}" for note in notes)))
+    kept = []
+    for entry in found:
+        record = entry.record
+        if retired and record.kind is Kind.SESSION:
+            steps = _cleaned(record.next or "", retired, ahead=True) or None
+            text = _note(record.text, retired) or ("Work in progress." if steps else "")
+            record = record.replace(text=text, next=steps)
+        kept += [entry.replace(record=record)] if record.text else []
+    return kept
+
+
+def _retired(ws: Workspace, mentioned: frozenset[str]) -> list[Retired]:
+    found = []
+    for id, status, text, object in sayings.retired(ws.db, ws.view, _MOST_RETIRED):
+        old, value = _words(text), _words(object or "")
+        shared = old & mentioned
+        if len(shared) < min(2, len(old)) and not any(_is_value(word, value) for word in shared):
+            continue
+        heirs = []
+        if status == Status.SUPERSEDED:
+            heirs = lookup.by_ids(ws, lookup.heirs(id, lookup.states_at(ws, [id], None, None)))
+        new = _words(" ".join(heir.record.text for heir in heirs)) if heirs else None
+        found.append(Retired(old, new, value))
+    return found
+
+
+def _note(text: str, retired: list[Retired]) -> str:
+    lines = []
+    for line in text.split("\n"):
+        label, _, words = line.partition(": ")
+        if words := words if label == FILES else _cleaned(words, retired):
+            lines.append(f"{label}: {words}")
+    return "\n".join(lines)
+
+
+def _cleaned(text: str, retired: list[Retired], *, ahead: bool = False) -> str:
+    kept = []
+    for sentence in prose.sentences(text):
+        # A step such as "remove the old client" has to name what was retired.
+        leaving = ahead and not _LEAVING.isdisjoint(prose.words(sentence))
+        for one in retired:
+            sentence = sentence if leaving and one.new else _without(sentence, one)
+        kept.append(sentence)
+    return " ".join(filter(None, kept))
+
+
+def _without(sentence: str, retired: Retired) -> str:
+    """The sentence with the old value masked, or nothing if it restates the old record."""
+    said, old = _words(sentence), retired.old
+    shared = said & old
+    if retired.new is None:
+        quoted = len(shared) >= 0.75 * len(old) or (len(said) > 2 and said <= old)
+        return "" if shared and quoted else sentence
+    gone = old - retired.new
+    on_topic = bool(shared - gone)
+    restated = len(shared) >= max(2, min(len(said), len(old)) / 2) and shared & gone
+    if restated and len(gone) > _VALUE_WORDS and not said & (retired.new - old):
+        return ""
+    values = {
+        word
+        for word in said & gone
+        if _is_value(word, retired.object) or (on_topic and len(gone) <= _VALUE_WORDS)
+    }
+    return " ".join(_masked(word, values) for word in sentence.split(" "))
+
+
+def _masked(word: str, values: set[str]) -> str:
+    if prose.bare_word(word) not in values:
+        return word
+    return MASK + word[len(word.rstrip(".,;:!?")) :]
+
+
+def _is_value(word: str, object: frozenset[str]) -> bool:
+    return word in object or (len(word) > 1 and any(map(str.isdigit, word)))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(prose.words(text)) - _EMPTY

@@ -1,0 +1,120 @@
+"""Read a project's past transcripts into episodes and candidates."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from core.capture.following import resume
+from core.capture.harvest import Harvest
+from core.capture.transcripts import discovery, lines
+from core.capture.transcripts.discovery import Transcript
+from core.capture.transcripts.items import Prompt, Reply
+from core.capture.transcripts.reader import Batch, read_batch
+from core.errors import BadInput, quoted
+from core.ids import derived_id
+from core.records import Origin, Provenance, Record
+from core.storage import sessions
+from core.storage.sessions import Bookmark
+from core.workspace import Workspace
+
+_MOST_EXAMPLES = 10
+
+
+@dataclass
+class Mined:
+    """What was stored, or in a dry run would be."""
+
+    written: bool
+    transcripts: Counter[str] = field(default_factory=Counter)  #: by host
+    bytes_read: int = 0
+    episodes: int = 0
+    candidates: int = 0
+    examples: list[str] = field(default_factory=list)  #: the first few candidates
+    skipped: Counter[str] = field(default_factory=Counter)  #: lines, by reason
+    unreadable: list[str] = field(default_factory=list)  #: files, each with its error
+
+
+def mine(
+    ws: Workspace,
+    hosts: Sequence[str],
+    *,
+    write: bool,
+    progress: Callable[[int, int], None] | None,
+) -> Mined:
+    """Each batch is stored with its bookmark, so an interrupted run goes on where it stopped."""
+    for host in hosts:
+        if host not in discovery.HOSTS:
+            known = ", ".join(discovery.HOSTS)
+            raise BadInput(f"Transcripts of {quoted(host)} cannot be mined. Choose from: {known}.")
+    miner = _Miner(ws, write)
+    result = miner.result
+    found = [
+        transcript
+        for host in dict.fromkeys(hosts or discovery.HOSTS)
+        for transcript in discovery.transcripts(ws.project, host, result.unreadable)
+    ]
+    done, total = 0, sum(transcript.size for transcript in found)
+    for transcript in found:
+        result.transcripts[transcript.host] += 1
+        try:
+            with transcript.path.open("rb") as file:
+                for position in miner.read(transcript, file):
+                    if progress:
+                        progress(done + position, total)
+        except OSError as error:
+            result.unreadable.append(f"{transcript.path}: {error.strerror}")
+        done += transcript.size
+    return result
+
+
+class _Miner:
+    def __init__(self, ws: Workspace, write: bool) -> None:
+        self._ws = ws
+        self.result = Mined(write)
+        # A dry run has no store to remember for it. A hash takes less room than its id.
+        self._counted: set[int] = set()
+
+    def read(self, transcript: Transcript, file: BinaryIO) -> Iterator[int]:
+        """Take in what is new in the file, yielding the position after each batch."""
+        ws, write = self._ws, self.result.written
+        key = derived_id("mined", transcript.session, transcript.path.name)
+        position = resume(file, sessions.bookmark(ws.db, key)).position
+        author = ws.provenance().author
+        provenance = Provenance(Origin.HOOK, author, transcript.host, transcript.session)
+        more = position < transcript.size
+        while more:
+            batch = read_batch(file, transcript.host, position, transcript.size)
+            with ws.write() if write else nullcontext():
+                harvest = self._harvest(batch, provenance)
+                if write:
+                    harvest.store()
+                    place = Bookmark(batch.offset, lines.mark(file, batch.offset))
+                    sessions.save_bookmark(ws.db, key, place)
+            self.result.bytes_read += batch.offset - position
+            position, more = batch.offset, not batch.last
+            yield position
+
+    def _harvest(self, batch: Batch, provenance: Provenance) -> Harvest:
+        harvest = Harvest(self._ws, provenance)
+        for item in batch.items:
+            if isinstance(item, Prompt | Reply):
+                harvest.add(item)
+        self.result.skipped.update(batch.skipped)
+        for record in harvest.records.values():
+            self._count(record)
+        return harvest
+
+    def _count(self, record: Record) -> None:
+        result = self.result
+        if not result.written:
+            if hash(record.id) in self._counted:
+                return
+            self._counted.add(hash(record.id))
+        result.episodes += not record.proposed
+        result.candidates += record.proposed
+        if record.proposed and len(result.examples) < _MOST_EXAMPLES:
+            result.examples.append(record.text)

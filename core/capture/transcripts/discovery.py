@@ -1,0 +1,77 @@
+"""Find the transcripts that hosts have kept of one project's sessions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.capture.transcripts import lines, reader
+from core.git import find_checkout
+from core.project import Project, locate
+
+#: For each host: the variable that moves its folder, the folder, and its transcripts in there.
+_PLACES = {
+    "claude": ("CLAUDE_CONFIG_DIR", ".claude", ["projects/*/*.jsonl"]),
+    "codex": ("CODEX_HOME", ".codex", ["sessions/**/*.jsonl", "archived_sessions/**/*.jsonl"]),
+    "copilot": ("COPILOT_HOME", ".copilot", ["session-state/*/events.jsonl"]),
+}
+HOSTS = tuple(_PLACES)
+#: A transcript names its folder within this many lines.
+_OPENING_LINES = 200
+
+
+@dataclass(frozen=True)
+class Transcript:
+    host: str
+    path: Path
+    session: str
+    size: int
+
+
+def transcripts(project: Project, host: str, unreadable: list[str]) -> Iterator[Transcript]:
+    """Those of sessions that started inside the project. Files that fail go in `unreadable`."""
+    variable, folder, patterns = _PLACES[host]
+    base = Path(os.environ.get(variable) or Path.home() / folder).expanduser()
+    ours: dict[str, bool] = {}
+    for path in sorted(path for pattern in patterns for path in base.glob(pattern)):
+        try:
+            start, session = _origin(host, path)
+            if start and start not in ours:
+                ours[start] = _is_inside(project, start)
+            if start and ours[start]:
+                # A fork's lines keep the id of the session that they were copied from.
+                named = session if session and host != "claude" else path.stem
+                yield Transcript(host, path, named, path.stat().st_size)
+        except OSError as error:
+            unreadable.append(f"{path}: {error.strerror}")
+
+
+def _origin(host: str, path: Path) -> tuple[str | None, str | None]:
+    if not (file := reader.open_transcript(str(path))):
+        return None, None
+    with file:
+        for _ in range(_OPENING_LINES):
+            line, ended = lines.next_line(file)
+            with suppress(*reader.MISSHAPEN):
+                start, session = reader.format_of(host).origin(reader.decode(line or b""))
+                if isinstance(start, str) and os.path.isabs(start) and "\0" not in start:
+                    return start, session if isinstance(session, str) else None
+            if not ended:
+                break
+    return None, None
+
+
+def _is_inside(project: Project, start: str) -> bool:
+    """Subdirectories and worktrees are; a repository nested in this one is not."""
+    folder = Path(os.path.realpath(start))
+    while not folder.is_dir() and folder != folder.parent:  # it has been deleted since
+        folder = folder.parent
+    if checkout := find_checkout(str(folder)):
+        return checkout.common_dir == project.identity
+    if project.checkout or not folder.is_relative_to(project.root):
+        return False
+    other = locate(str(folder), project.home)
+    return other.folder is None or other.folder == project.folder

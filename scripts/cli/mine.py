@@ -1,0 +1,44 @@
+"""`mine`: past transcripts into episodes and candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from core.capture.mining import Mined
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command
+
+
+@command()
+@click.option("--write", is_flag=True, help="Store what is found. Without it, only count.")
+@click.option("--agent", metavar="NAMES", help="Only these, of claude, codex and copilot.")
+def mine(memory: Memory, write: bool, agent: str | None) -> None:
+    """Read this project's past agent sessions into episodes and candidates."""
+    hosts = (agent or "").lower().replace(",", " ").split()
+    with output.progress("Reading transcripts") as progress:
+        mined = memory.capture.mine(hosts, write=write, progress=progress)
+    output.warn(*(f"Could not read {problem}." for problem in mined.unreadable))
+    output.show(vars(mined), _lines(mined))
+
+
+def _lines(mined: Mined) -> Iterator[str]:
+    if not mined.transcripts:
+        yield "No past sessions of this project were found."
+        return
+    hosts = ", ".join(f"{host} {count:,}" for host, count in mined.transcripts.items())
+    found = output.count(mined.transcripts.total(), "transcript")
+    yield f"Found {found} ({hosts}), with {mined.bytes_read / 1e6:,.1f} MB not read before."
+    episodes = output.count(mined.episodes, "new episode")
+    candidates = output.count(mined.candidates, "candidate")
+    yield f"{'Stored' if mined.written else 'Would store'} {episodes} and {candidates}."
+    yield from (f"  {' '.join(example.split())}" for example in mined.examples)
+    if mined.skipped:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in mined.skipped.items())
+        yield f"Skipped {output.count(mined.skipped.total(), 'line')}: {reasons}."
+    if not mined.written:
+        yield 'This was a dry run. Run "backstory mine --write" to store them.'
+    elif mined.candidates:
+        yield 'Run "backstory review" to keep or dismiss the candidates.'

@@ -1,0 +1,132 @@
+import pytest
+
+from core.capture.candidates import LAPSE_DAYS, lapse
+from core.capture.dismissal import withdraw
+from core.capture.standing import said_in
+from core.records import Action, Kind, Origin, Status
+from core.writing.drafts import Draft
+from tests.core.capture.talk import append, candidates, episodes, note, proposed, purge, user
+
+RULE = "From now on, always store prices as integer cents."
+
+
+def use_for(days, hooks, clock):
+    for _ in range(days):
+        clock.advance(1)
+        hooks("other").turn(None, f"Worked at {clock.now}.")
+
+
+def test_a_lasting_statement_is_proposed_word_for_word_and_is_not_current(hooks, memory):
+    hooks().prompt(f"Add a discount. {RULE}", "p1")
+    (entry,) = proposed(memory)
+    assert (entry.record.text, entry.record.is_candidate) == (RULE, True)
+    assert (entry.record.provenance.origin, entry.record.provenance.session) == (Origin.HOOK, "s1")
+    assert memory.entries() == []
+
+
+def test_a_statement_said_again_is_one_candidate_that_both_sessions_keep(hooks, memory):
+    hooks("s1").prompt(RULE, None)
+    hooks("s2").prompt("Please always store prices as integer cents!", None)
+    assert candidates(memory) == [RULE]
+    assert said_in(memory.ws, "s1") == said_in(memory.ws, "s2") == proposed(memory)
+    assert said_in(memory.ws, "s3") == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Use pnpm, not npm.", "Use npm, not pnpm."),
+        ("Always squash commits.", "Never squash commits."),
+        ("We use Node 20.", "We use Node 22."),
+        ("Use tabs.", "Use tabs in Makefiles."),
+    ],
+)
+def test_statements_that_differ_in_meaning_are_both_kept(hooks, memory, first, second):
+    hooks().prompt(first, None)
+    hooks().prompt(second, None)
+    assert candidates(memory) == [first, second]
+
+
+@pytest.mark.parametrize("text", [RULE, "Prices are stored as integer cents; floats lost money."])
+def test_what_a_current_record_says_is_not_proposed(hooks, memory, text):
+    saved = memory.write(Draft(text=text)).entry
+    hooks().prompt(RULE, None)
+    assert candidates(memory) == []
+    assert [entry.id for entry in said_in(memory.ws, "s1")] == [saved.id]
+
+
+def test_a_candidate_kept_in_other_words_is_not_proposed_again(hooks, memory):
+    hooks("s1").prompt(RULE, None)
+    kept = memory.revise(
+        proposed(memory)[0].id, Draft(text="Prices: integer cents, in the DB too.")
+    )
+    hooks("s2").prompt(RULE, None)
+    assert candidates(memory) == []
+    assert [entry.id for entry in said_in(memory.ws, "s1")] == [kept.entry.id]
+
+
+def test_a_replaced_rule_returns_when_said_anew_but_not_from_a_transcript(hooks, memory, tmp_path):
+    hooks().prompt("Use pnpm, not npm.", None)
+    accepted = memory.act(proposed(memory)[0].id, Action.ACCEPT).entry
+    memory.revise(accepted.id, Draft(text="Use npm, not pnpm."))
+    hooks().turn(append(tmp_path / "t", user("Use pnpm, not npm.")), None)
+    assert candidates(memory) == []
+    hooks("s2").prompt("Use pnpm, not npm.", None)
+    assert candidates(memory) == ["Use pnpm, not npm."]
+
+
+@pytest.mark.parametrize("action", [Action.REJECT, Action.FORGET])
+def test_a_dismissed_candidate_does_not_return(hooks, memory, tmp_path, action):
+    hooks().prompt(RULE, None)
+    memory.act(proposed(memory)[0].id, action)
+    hooks("s2").prompt("Add tax. Always store prices as integer cents.", None)
+    hooks("s3").turn(append(tmp_path / "t", user(RULE)), None)
+    assert candidates(memory) == said_in(memory.ws, "s1") == said_in(memory.ws, "s2") == []
+    assert "Add tax." in episodes(memory)
+
+
+def test_a_purged_candidate_does_not_return_in_other_framing(hooks, memory):
+    hooks().prompt(RULE, None)
+    purge(memory, proposed(memory)[0])
+    hooks("s2").prompt("Always store prices as integer cents.", None)
+    assert candidates(memory) == []
+
+
+def test_withdrawing_a_candidate_takes_it_out_of_episodes_and_notes(hooks, memory):
+    hooks("s1").prompt(f"Add tax. {RULE}", None)
+    hooks("s1").turn(None, f"Tax is in. You said: {RULE}")
+    hooks("s2").prompt("Always store prices as integer cents.", None)
+    withdraw(memory.ws, memory.act(proposed(memory)[0].id, Action.REJECT).entry.record)
+    assert episodes(memory) == ["Add tax.", "Tax is in."]
+    assert "cents" not in note(memory).text
+
+
+def test_an_unreviewed_candidate_lapses_by_days_of_use_not_by_the_calendar(hooks, memory, clock):
+    hooks().prompt(RULE, None)
+    (entry,) = proposed(memory)
+    clock.advance(365)
+    use_for(LAPSE_DAYS - 1, hooks, clock)
+    assert lapse(memory.ws) == []
+    use_for(1, hooks, clock)
+    assert lapse(memory.ws, dry_run=True) == [entry.id]
+    assert lapse(memory.ws) == [entry.id]
+    assert memory.show(entry.id).entry.status is Status.REJECTED
+    assert lapse(memory.ws) == []
+
+
+def test_saying_it_again_delays_a_lapse_and_undoes_one(hooks, memory, clock):
+    hooks("s1").prompt(f"{RULE} Never round early.", None)
+    use_for(LAPSE_DAYS, hooks, clock)
+    hooks("s2").prompt(RULE, None)
+    lapse(memory.ws)
+    assert candidates(memory) == [RULE]
+    hooks("s2").prompt("Never round early.", None)
+    assert candidates(memory) == [RULE, "Never round early."]
+
+
+def test_lapsing_is_bounded_and_leaves_other_records_alone(hooks, memory, clock):
+    memory.write(Draft(text="Ship it.", kind=Kind.TODO))
+    hooks().prompt("Never round early. Never log cards. Never skip hooks.", None)
+    use_for(LAPSE_DAYS, hooks, clock)
+    assert [len(lapse(memory.ws, 2)) for _ in range(3)] == [2, 1, 0]
+    assert len(memory.entries(Kind.TODO)) == 1

@@ -1,0 +1,111 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from core.records import Action, Kind
+from core.writing.drafts import Draft
+from tests.core.capture.talk import agent, append, candidates, episodes, proposed, purge, user
+from tests.scratch import git, make_repository
+
+RECORDED = Path(__file__).parent / "transcripts"
+
+
+def claude_file(name):
+    return Path.home() / ".claude" / "projects" / "any" / f"{name}.jsonl"
+
+
+@pytest.fixture
+def history(project):
+    """One recorded session of each host, moved to the project."""
+    for name, place in {
+        "claude-print": ".claude/projects/-shop/d19f.jsonl",
+        "claude-subagent": ".claude/projects/-shop/d19f/subagents/agent-a.jsonl",
+        "codex": ".codex/sessions/2026/12/25/rollout-1.jsonl",
+        "copilot": ".copilot/session-state/6ded/events.jsonl",
+    }.items():
+        text = (RECORDED / f"{name}.jsonl").read_text(encoding="utf-8")
+        path = Path.home() / place
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text.replace("/home/dev/shop", project.as_posix()), encoding="utf-8")
+
+
+def test_a_dry_run_makes_no_store_and_counts_what_a_write_stores(history, backstory, home):
+    dry = backstory.json("mine")
+    assert not home.exists()
+    assert dry["transcripts"] == {"claude": 1, "codex": 1, "copilot": 1}
+    assert (dry["episodes"], dry["candidates"]) == (10, 2)
+    assert backstory.json("mine", "--write") == {**dry, "written": True}
+    assert len(backstory.json("list", "--kind", "episode", "--limit", "0")["results"]) == 10
+
+
+def test_the_command_says_what_it_found_and_refuses_an_unknown_host(history, backstory):
+    said = backstory("mine", "--agent", "copilot")
+    assert "Would store 1 new episode and 1 candidate.\n  Use pnpm.\nThis was a dry run" in said
+    assert "claude, codex, copilot" in backstory.error("mine", "--agent", "vim")
+
+
+def test_episodes_keep_their_host_session_and_date(history, memory):
+    memory.capture.mine(["claude"], write=True)
+    first = memory.entries(Kind.EPISODE)[-1].as_json()
+    assert first["valid_from"].startswith("2026-12-25")
+    assert (first["provenance"]["host"], first["provenance"]["session"]) == ("claude", "d19f")
+    assert memory.entries(Kind.SESSION) == []
+
+
+def test_a_second_run_reads_only_what_was_added(memory, project):
+    path = claude_file("a")
+    append(path, user("Add tax.", cwd=str(project)), {"type": "brand-new"})
+    assert memory.capture.mine(write=True).skipped == {"unknown": 1}
+    before = path.stat().st_size
+    append(path, agent("Tax is in."))
+    again = memory.capture.mine(write=True)
+    assert (again.bytes_read, again.episodes) == (path.stat().st_size - before, 1)
+    assert memory.capture.mine(write=True).bytes_read == 0
+
+
+def test_only_sessions_started_in_this_project_are_read(memory, project, tmp_path):
+    git(project, "worktree", "add", "-q", tmp_path / "linked")
+    starts = {
+        "root": project,
+        "deleted": project / "gone" / "deep",
+        "worktree": tmp_path / "linked",
+        "nested": make_repository(project / "vendor"),
+        "namesake": make_repository(tmp_path / "shop2"),
+        "parent": tmp_path,
+    }
+    for name, folder in starts.items():
+        append(claude_file(name), {"type": "mode"}, user(f"In {name}", cwd=str(folder)))
+    memory.capture.mine(write=True)
+    assert sorted(episodes(memory)) == ["In deleted", "In root", "In worktree"]
+
+
+def test_a_folder_without_git_is_mined_too(open_memory, tmp_path):
+    (tmp_path / "plain" / "sub").mkdir(parents=True)
+    append(claude_file("a"), user("Inside", cwd=str(tmp_path / "plain" / "sub")))
+    append(claude_file("b"), user("Outside", cwd=str(tmp_path)))
+    assert open_memory(tmp_path / "plain").capture.mine().episodes == 1
+
+
+def test_a_moved_host_folder_is_found(history, memory, monkeypatch, tmp_path):
+    shutil.move(Path.home() / ".codex", tmp_path / "elsewhere")
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "elsewhere"))
+    assert memory.capture.mine(["codex"]).transcripts == {"codex": 1}
+
+
+def test_mining_repeats_nothing_captured_dismissed_or_purged(hooks, memory, project):
+    said = ["Add tax.", "Never round early.", "The vault code is tangerine.", "password=hunter2"]
+    hooks().prompt(said[0], None)
+    hooks().prompt(said[1], None)
+    memory.act(proposed(memory)[0].id, Action.REJECT)
+    purge(memory, memory.write(Draft(text=said[2])).entry)
+    append(claude_file("a"), *(user(text, cwd=str(project)) for text in said))
+    assert memory.capture.mine(write=True).episodes == 1
+    assert (episodes(memory)[-1], candidates(memory)) == ("password=[REDACTED]", [])
+
+
+def test_progress_runs_to_the_total(history, memory):
+    seen = []
+    memory.capture.mine(progress=lambda done, total: seen.append((done, total)))
+    assert seen == sorted(seen)
+    assert seen[-1][0] == seen[-1][1] > 0
