@@ -1,0 +1,1 @@
+"""Team memory: records and events as files under `.backstory/`, carried by git."""

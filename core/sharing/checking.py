@@ -1,0 +1,106 @@
+"""Validating the shared folder as a fresh clone would see it, with no store."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from core import lookup, settings
+from core.capture.redaction import redact
+from core.entries import Entry
+from core.errors import BadInput
+from core.project import SHARED_FOLDER, Project
+from core.sharing import parsing
+from core.sharing.folder import Listing
+from core.sharing.intake import read_afresh
+from core.sharing.problems import Problem
+from core.storage import entries, shared
+from core.value import Value
+from core.workspace import Actor, Workspace
+from core.writing.scrubbing import scrubbed
+
+# A memory's key is a name, though elsewhere "key:" would announce a secret.
+_KEY_LABEL = re.compile(r"^key:", re.MULTILINE | re.IGNORECASE)
+
+
+class Side(Value):
+    path: str
+    entry: Entry
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self.entry.as_json(), "path": self.path}
+
+
+class Report(Value):
+    files: int
+    problems: tuple[Problem, ...]
+    disputes: tuple[tuple[Side, ...], ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems and not self.disputes
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "files": self.files,
+            "problems": [problem.as_dict() for problem in self.problems],
+            "disputes": [[side.as_json() for side in sides] for sides in self.disputes],
+        }
+
+
+class _InMemory(Workspace):
+    """Reads the files by the same rules as any checkout, and keeps nothing."""
+
+    def create_store(self) -> None:
+        pass
+
+
+def check(project: Project) -> Report:
+    with closing(_InMemory(project.replace(folder=None), Actor())) as ws:
+        outcome = read_afresh(ws)
+        listing = Listing(project)
+        problems = [*outcome.problems, *_secrets(project, listing), *_settings(ws.project)]
+        problems.sort(key=lambda problem: problem.path)
+        return Report(outcome.files, tuple(problems), tuple(_disputes(ws, listing)))
+
+
+def _secrets(project: Project, listing: Listing) -> Iterator[Problem]:
+    """In the whole text, so that comments, unknown fields and broken files are covered too."""
+    for path in listing.paths:
+        kinds: list[str] = []
+        try:
+            text = parsing.text_of(project.root, path)
+            kinds += redact(_KEY_LABEL.sub("", text))[1]
+            scrubbed(parsing.parse(path, text), kinds)
+        except BadInput:
+            pass  # it is reported as a bad file
+        if kinds:
+            named = ", ".join(dict.fromkeys(kinds))
+            yield Problem(
+                path, f"it holds what looks like a secret ({named}); remove and change it"
+            )
+
+
+def _settings(project: Project) -> Iterator[Problem]:
+    prefix = settings.layer_files(project)["committed"] + ": "
+    for message in settings.load(project).problems:
+        if message.startswith(prefix):
+            yield Problem(f"{SHARED_FOLDER}/{settings.FILE}", message.removeprefix(prefix))
+
+
+def _disputes(ws: Workspace, listing: Listing) -> Iterator[tuple[Side, ...]]:
+    readings = shared.readings(ws.db, ws.view)
+    paths = {
+        (readings[stamp].id, readings[stamp].revision): path
+        for stamp, path in listing.stamps().items()
+        if stamp in readings
+    }
+    left = {each.id: each for each in lookup.to_entries(ws, entries.disputed(ws.db, ws.view))}
+    while left:
+        sides = [left.pop(min(left))]
+        for side in sides:
+            sides += [left.pop(id) for id in side.state.rivals if id in left]
+        yield tuple(Side(paths.get((e.id, e.record.revision), SHARED_FOLDER), e) for e in sides)

@@ -1,0 +1,249 @@
+"""Reading the shared files that changed, and making a checkout's view hold what they say.
+
+It all happens under the write lock, which a writer keeps from before its file appears until its
+row is stored. A hook does as much as its time allows, and the next reader carries on from there.
+"""
+
+from __future__ import annotations
+
+import os
+
+from core.errors import BadInput
+from core.records import Action, Event, Record
+from core.sharing import parsing, problems, selection
+from core.sharing.contents import Content
+from core.sharing.folder import Listing
+from core.sharing.problems import Problem
+from core.sharing.rendering import EVENTS
+from core.storage import records, shared, states
+from core.storage.database import Database
+from core.storage.shared import Reading
+from core.value import Value
+from core.workspace import Workspace
+from core.writing.commit import commit
+from core.writing.scrubbing import scrubbed
+from core.writing.tombstones import Tombstones
+
+#: Files, or changes to a view, between two looks at the clock.
+_BATCH = 100
+_CUT_SHORT = (
+    "it looks cut short: it stops mid-line, and its text used to go on; restore it with git"
+)
+
+
+class Outcome(Value):
+    files: int
+    changed: int  #: records and events that came into view, changed, or left it
+    problems: list[Problem]
+
+
+def take_in(ws: Workspace) -> Outcome | None:
+    """Catch up, or return None if a hook's time ran out first."""
+    with ws.write() as db:
+        for view, root in shared.roots(db).items():
+            if root != ws.project.root and not os.path.isdir(root):
+                shared.drop_view(db, view)
+        return _Intake(ws, db).run()
+
+
+def read_afresh(ws: Workspace) -> Outcome:
+    """Catch up without trusting any stamp, in a workspace that has no deadline."""
+    if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).paths:
+        return Outcome(0, 0, [])
+    with ws.write() as db:
+        shared.drop_readings(db, ws.view, shared.readings(db, ws.view))
+        outcome = take_in(ws)
+    assert outcome
+    return outcome
+
+
+class _Intake:
+    def __init__(self, ws: Workspace, db: Database) -> None:
+        self.ws, self.db = ws, db
+        self.reserve = (ws.time_left() or 0) / 2  # for what the hook was called to do
+        self.view = shared.own_view(db, ws.project.root)
+        self.listing = Listing(ws.project)
+        self.paths = self.listing.stamps()
+        self.just_written = self.listing.just_written()
+        self.tombstones = Tombstones(db)
+        known = shared.readings(db, self.view)
+        self.readings = {
+            stamp: reading
+            for stamp, reading in known.items()
+            if stamp in self.paths and not reading.provisional
+        }
+        shared.drop_readings(db, self.view, known.keys() - self.readings.keys())
+
+    def run(self) -> Outcome | None:
+        shared.set_seen(self.db, self.view, None, {})
+        if not self._read_changed_files():
+            return None
+        by_path = {self.paths[stamp]: reading for stamp, reading in self.readings.items()}
+        chosen = selection.select(by_path, self.tombstones.ids)
+        changes = _changes(self.db, self.view, chosen)
+        if not self._hold(changes):
+            return None
+        signature = None if self.just_written else self.listing.signature()
+        shared.set_seen(self.db, self.view, signature, chosen.problems)
+        return Outcome(len(by_path), len(changes), problems.located(chosen.problems, self.listing))
+
+    def _out_of_time(self) -> bool:
+        left = self.ws.time_left()
+        return left is not None and left <= self.reserve
+
+    def _read_changed_files(self) -> bool:
+        waiting: dict[str, Content] = {}  # their short links can be followed once all is read
+        unread = self._unread()
+        while unread:
+            batch, unread = unread[:_BATCH], unread[_BATCH:]
+            contents = self._parse(batch)
+            waiting |= {stamp: each for stamp, each in contents.items() if each.has_short_links}
+            ready = {
+                stamp: each.sealed() for stamp, each in contents.items() if stamp not in waiting
+            }
+            if self._learn_purges([each.event for each in ready.values() if each.event]):
+                unread = self._unread()
+                continue
+            self._store(ready)
+            if unread and self._out_of_time():
+                return False
+        self._store_linked(waiting)
+        return True
+
+    def _unread(self) -> list[str]:
+        """Events come first, so that a purge is known before the text that it covers."""
+        stamps = self.paths.keys() - self.readings.keys()
+        return sorted(stamps, key=lambda stamp: not self.paths[stamp].startswith(EVENTS))
+
+    def _parse(self, stamps: list[str]) -> dict[str, Content]:
+        contents = {}
+        for stamp in stamps:
+            path = self.paths[stamp]
+            try:
+                contents[stamp] = parsing.parse(path, parsing.text_of(self.ws.project.root, path))
+            except BadInput as error:
+                self._remember([Reading(stamp, problem=f"skipped: {error}")])
+        return contents
+
+    def _learn_purges(self, events: list[Event]) -> bool:
+        """Store purges that are new. Any file read before, in any checkout, may hold their text."""
+        purges = [event for event in events if event.action is Action.PURGE]
+        known = {event.id for event in records.events_on(self.db, (e.target for e in purges))}
+        if not (new := [event for event in purges if event.id not in known]):
+            return False
+        commit(self.ws, events=new)
+        self.tombstones = Tombstones(self.db)
+        shared.drop_all_readings(self.db)
+        self.readings.clear()
+        return True
+
+    def _store_linked(self, waiting: dict[str, Content]) -> None:
+        if not waiting:
+            return
+        ids = {self.paths[stamp]: each.id for stamp, each in self.readings.items() if each.id}
+        ids |= {self.paths[stamp]: each.record.id for stamp, each in waiting.items() if each.record}
+        linked = {stamp: selection.with_whole_links(each, ids) for stamp, each in waiting.items()}
+        self._store({stamp: content.sealed() for stamp, (content, _) in linked.items()})
+        self._remember(
+            [
+                self.readings[stamp].replace(
+                    problem=self.readings[stamp].problem or problem, provisional=True
+                )
+                for stamp, (_, problem) in linked.items()
+            ]
+        )
+
+    def _store(self, contents: dict[str, Content]) -> None:
+        kept = {stamp: each for stamp, each in contents.items() if not self._is_purged_copy(each)}
+        readings = [self._reading(stamp, each) for stamp, each in kept.items()]
+        readings += [Reading(stamp, problem=selection.PURGED) for stamp in contents.keys() - kept]
+        commit(
+            self.ws,
+            [each.record for each in kept.values() if each.record and not each.after_purge],
+            [each.event for each in kept.values() if each.event],
+        )
+        if saved_again := [e.record for e in kept.values() if e.record and e.after_purge]:
+            commit(self.ws, saved_again, deliberate=True)
+        self._remember(readings)
+
+    def _is_purged_copy(self, content: Content) -> bool:
+        """Purged text under another id. Under its own, it is stored as a tombstone."""
+        record = content.record
+        if not record or content.after_purge or record.id in self.tombstones.ids:
+            return False
+        return bool(self.tombstones.ids) and self.tombstones.cover(scrubbed(record.text, []))
+
+    def _reading(self, stamp: str, content: Content) -> Reading:
+        reading = Reading(stamp)
+        if record := content.record:
+            reading = Reading(stamp, record.id, record.revision, record.recorded_at)
+            if content.unterminated and self._used_to_go_on(record):
+                reading = reading.replace(problem=_CUT_SHORT)
+        if event := content.event:
+            reading = reading.replace(event=event.id, target=event.target)
+        return reading
+
+    def _used_to_go_on(self, record: Record) -> bool:
+        """A person's edit ends with a sentence or a line; a torn write ends anywhere."""
+        earlier = (each.text for each in records.revisions(self.db, [record.id]).values())
+        rests = [text[len(record.text) :] for text in earlier if text.startswith(record.text)]
+        return record.text[-1] not in ".!?" and any(rest[:1] not in ("", "\n") for rest in rests)
+
+    def _remember(self, readings: list[Reading]) -> None:
+        for position, reading in enumerate(readings):
+            if reading.problem:
+                reading = reading.replace(problem=scrubbed(reading.problem, []))
+            if self.paths[reading.stamp] in self.just_written:
+                reading = reading.replace(provisional=True)
+            self.readings[reading.stamp] = readings[position] = reading
+        shared.add_readings(self.db, self.view, readings)
+
+    def _hold(self, changes: list[_Change]) -> bool:
+        for start in range(0, len(changes), _BATCH):
+            if start and self._out_of_time():
+                return False
+            batch = changes[start : start + _BATCH]
+            for change in batch:
+                if change.event:
+                    shared.hold_event(self.db, self.view, change.event, change.arrives)
+                else:
+                    shared.hold_record(self.db, self.view, change.id, change.revision)
+            states.refresh(self.db, (change.id for change in batch), self.ws.now())
+        return True
+
+
+class _Change(Value):
+    """The record `id`, or an event on it, comes into a view or leaves it."""
+
+    id: str
+    arrives: bool
+    revision: str | None = None
+    event: str | None = None
+
+
+def _changes(db: Database, view: int, chosen: selection.Selection) -> list[_Change]:
+    """Whatever retires a record comes before it and leaves after it.
+
+    So a hook that has to stop halfway shows too little, and never a retired value.
+    """
+    held, events = shared.held_records(db, view), shared.held_events(db, view)
+    newest_first = sorted(chosen.records.items(), key=lambda item: -item[1].recorded_at)
+    leaving = sorted(held.keys() - chosen.records.keys(), key=lambda id: held[id][1])
+    return [
+        *(
+            _Change(id, True, event=event)
+            for event, id in chosen.events.items()
+            if event not in events
+        ),
+        *(
+            _Change(id, True, reading.revision)
+            for id, reading in newest_first
+            if id not in held or held[id][0] != reading.revision
+        ),
+        *(_Change(id, False) for id in leaving),
+        *(
+            _Change(id, False, event=event)
+            for event, id in events.items()
+            if event not in chosen.events
+        ),
+    ]

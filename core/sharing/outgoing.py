@@ -1,0 +1,123 @@
+"""Writing shared files so that a file and its row cannot part ways.
+
+The file is the truth. It is made durable inside the store's transaction, so a writer that dies
+leaves either nothing, or a whole file that the next reader takes in.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+from core.errors import BadInput, StoreError
+from core.files import write_atomically
+from core.project import SHARED_FOLDER, Project
+from core.records import Action, Event, Record
+from core.sharing import links, parsing, rendering
+from core.sharing.contents import Content
+from core.storage import records, shared, states
+from core.value import Value
+from core.workspace import Workspace
+from core.writing.commit import Committed, commit
+from core.writing.scrubbing import scrubbed
+from core.writing.tombstones import Tombstones
+
+
+class File(Value):
+    path: str
+    text: str
+    content: Content  #: as every clone will read it
+
+
+def record_file(ws: Workspace, record: Record, secrets: list[str]) -> File:
+    record = links.for_teammates(ws, scrubbed(record, secrets))
+    path = rendering.record_path(record)
+    text, content = _read_back(
+        path, Content(record, after_purge=Tombstones(ws.db).cover(record.text))
+    )
+    assert content.record
+    # The session, and the path that it was imported from, are for its author only.
+    return File(
+        path, text, content.replace(record=content.record.replace(provenance=record.provenance))
+    )
+
+
+def event_file(ws: Workspace, event: Event, target: Record, secrets: list[str]) -> File:
+    """For a purge, `target` is the tombstone."""
+    event = scrubbed(event, secrets)
+    if event.action is Action.ACCEPT:
+        saw = links.ancestors(ws, target.id, (event.data or {}).get("saw", ()))
+        event = event.replace(data={"saw": saw})
+    tombstone = target if event.action is Action.PURGE else None
+    text, content = _read_back(rendering.EVENTS, Content(tombstone, event))
+    assert content.event
+    return File(rendering.event_path(content.event, target), text, content)
+
+
+def publish(ws: Workspace, files: Sequence[File]) -> Committed:
+    """Store what the files hold, bring it into this checkout's view, and write them."""
+    new = [file.content.record for file in files if file.content.record]
+    events = [file.content.event for file in files if file.content.event]
+    with ws.write() as db:
+        view = shared.own_view(db, ws.project.root)
+        done = commit(ws, new, events, deliberate=True)
+        for record in new:
+            shared.hold_record(db, view, record.id, record.revision)
+        for event in events:
+            shared.hold_event(db, view, event.id)
+        states.refresh(db, [*(r.id for r in new), *(e.target for e in events)], ws.now())
+        shared.set_seen(db, view, None, {})
+        for file in files:
+            if os.path.lexists(os.path.join(ws.project.root, file.path)):
+                raise BadInput(f"{file.path} is in the way. Mend or remove it, and try again.")
+        for file in files:
+            write(ws.project, file.path, file.text)
+    return done
+
+
+def adopt(ws: Workspace, record: Record) -> None:
+    """Turn the private row of this record into its shared revision, keeping its place."""
+    seq = records.seq_of(ws.db, record.id)
+    if seq is not None and records.seq_of(ws.db, record.id, record.revision) is None:
+        records.put(ws.db, record, seq)
+
+
+def write(project: Project, path: str, text: str) -> None:
+    place = safe_place(project, path)
+    try:
+        os.makedirs(os.path.dirname(place), exist_ok=True)
+        write_atomically(place, text, mode=0o666)
+        _flush_folder(os.path.dirname(place))
+    except OSError as error:
+        raise StoreError(
+            f"Cannot write {path} ({error.strerror}). Check free space and access."
+        ) from None
+
+
+def safe_place(project: Project, path: str) -> str:
+    """Where `path` is, unless a link that came with the repository would lead it elsewhere."""
+    place = os.path.join(project.root, *path.split("/"))
+    if os.path.realpath(place) != place:
+        raise BadInput(f"{path} lies behind a symbolic link. Remove the link, and try again.")
+    if os.path.join(project.root, SHARED_FOLDER) == project.home:
+        raise BadInput(f"{project.home} holds your private stores. Share from another project.")
+    return place
+
+
+def _read_back(path: str, content: Content) -> tuple[str, Content]:
+    text = rendering.render(content)
+    try:
+        return text, parsing.parse(path, text).sealed()
+    except BadInput as error:
+        raise BadInput(f"This cannot be shared: {str(error).rstrip('.')}.") from None
+
+
+def _flush_folder(folder: str) -> None:
+    """A new name survives a power cut only once its folder is flushed."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

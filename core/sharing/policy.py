@@ -1,0 +1,57 @@
+"""What is shared, and what a writer should know when something is not."""
+
+from __future__ import annotations
+
+from core.errors import BadInput
+from core.records import LASTING_KINDS, SESSION_KINDS, Action, Status
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from core.entries import Entry
+    from core.records import Record
+    from core.settings import Settings
+    from core.writing.drafts import Draft
+
+#: Eviction and lapsing follow from one person's use, so they stay with that person.
+SHARED_ACTIONS = tuple(each for each in Action if each not in (Action.EVICT, Action.LAPSE))
+
+SHAREABLE = (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
+
+
+def shares(draft: Draft, record: Record, in_force: Sequence[Entry], settings: Settings) -> bool:
+    """Whether a deliberate write goes to the team."""
+    if draft.share is not None:
+        return draft.share
+    if draft.append and not all(entry.record.shared for entry in in_force):
+        return False  # it would publish the private text that it adds to
+    return settings.share and record.kind in LASTING_KINDS
+
+
+def override_notices(entry: Entry, replaced: Iterable[Entry]) -> list[str]:
+    """What to tell someone whose private write has replaced shared records."""
+    theirs = ", ".join(each.short_id for each in replaced if each.record.shared)
+    if entry.record.shared or not theirs:
+        return []
+    return [
+        f"This is private, so it replaces the shared {theirs} for you alone. "
+        f'To change it for the team too, run "backstory share {entry.short_id}".'
+    ]
+
+
+def require_shareable(entry: Entry) -> None:
+    record = entry.record
+    if record.kind in SESSION_KINDS:
+        raise BadInput("Session notes and episodes are never shared. Save it as another kind.")
+    if record.is_candidate and entry.status is Status.PROPOSED:
+        raise BadInput(
+            f"{entry.short_id} is a candidate, and those are never shared. Accept it first."
+        )
+    if entry.status is Status.ELSEWHERE:
+        raise BadInput(
+            f"{entry.short_id} is shared already, but this checkout lacks its file. "
+            "Bring the file here with git."
+        )
+    if entry.status not in SHAREABLE:
+        raise BadInput(f"{entry.short_id} is {entry.status}. Share a current memory instead.")

@@ -1,0 +1,40 @@
+"""What is wrong with a shared file, and how a reader hears of it."""
+
+from __future__ import annotations
+
+from core.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from core.sharing.folder import Listing
+
+_NAMED = 5
+
+
+class Problem(Value):
+    path: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{shown(self.path)}: {self.cause}"
+
+
+def shown(path: str) -> str:
+    """Other people choose these names, and they go into one-line messages."""
+    return "".join(char if char.isprintable() else "?" for char in path)
+
+
+def located(causes: Mapping[str, str], listing: Listing) -> list[Problem]:
+    """Problems from their causes by stamp."""
+    paths = listing.stamps() if causes else {}
+    found = [Problem(paths[stamp], cause) for stamp, cause in causes.items() if stamp in paths]
+    return sorted(found, key=lambda problem: problem.path)
+
+
+def warnings(problems: list[Problem]) -> list[str]:
+    lines = [str(problem) for problem in problems[:_NAMED]]
+    if more := len(problems) - len(lines):
+        lines.append(f'There is trouble in {more:,} more shared files. Run "backstory check".')
+    return lines

@@ -1,0 +1,97 @@
+"""Deliberate changes, which become files when they concern the team.
+
+Most concern one person, so the file format is loaded only when there is a file to write.
+"""
+
+from __future__ import annotations
+
+from core import lookup
+from core.records import Action, Origin, Status
+from core.sharing import policy
+from core.storage import records as rows
+from core.storage import shared
+from core.writing import scrubbing
+from core.writing.commit import commit
+from core.writing.events import new_event
+from core.writing.receipts import Receipt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from core.entries import Entry
+    from core.records import Event, Record
+    from core.workspace import Workspace
+    from core.writing.commit import Committed
+
+
+def save_record(ws: Workspace, record: Record, *, to_team: bool) -> Committed:
+    if not to_team:
+        return commit(ws, [record], deliberate=True)
+    from core.sharing import outgoing
+
+    if not record.dated:  # the two are read moments apart, and one line says it better
+        record = record.replace(valid_from=max(record.valid_from, record.recorded_at))
+    secrets: list[str] = []
+    with ws.write():
+        done = outgoing.publish(ws, [outgoing.record_file(ws, record, secrets)])
+    return done.replace(secrets=secrets)
+
+
+def save(ws: Workspace, events: Sequence[Event]) -> Committed:
+    """Store decisions. One about a record that this checkout shares is shared as well."""
+    with ws.write():
+        for_team = [event for event in events if concerns_team(ws, event)]
+        done = commit(ws, events=[e for e in events if e not in for_team], deliberate=True)
+        if for_team:
+            from core.sharing import outgoing
+
+            files = [
+                outgoing.event_file(ws, event, lookup.one(ws, event.target).record, done.secrets)
+                for event in for_team
+            ]
+            outgoing.publish(ws, files)
+    return done
+
+
+def concerns_team(ws: Workspace, event: Event) -> bool:
+    about = filter(None, (event.target, (event.data or {}).get("other")))
+    return event.action in policy.SHARED_ACTIONS and all(
+        shared.is_held(ws.db, ws.view, id) for id in about
+    )
+
+
+def share(ws: Workspace, prefix: str) -> Receipt:
+    """Give a private record to the team. It keeps its id, its history and its pin."""
+    from core.sharing import outgoing
+
+    id = lookup.full_id(ws, prefix)
+    with ws.write() as db:
+        entry = lookup.one(ws, id)
+        if shared.is_held(db, ws.view, id):
+            return Receipt(entry, "unchanged")
+        policy.require_shareable(entry)
+        secrets: list[str] = []
+        record = entry.record
+        if record.is_candidate:  # whoever accepted it has made it their own
+            record = record.replace(provenance=record.provenance.replace(origin=Origin.PERSON))
+        file = outgoing.record_file(ws, record, secrets)
+        assert file.content.record
+        outgoing.adopt(ws, file.content.record)
+        events = _events_to_carry(ws, entry)
+        files = [outgoing.event_file(ws, event, record, secrets) for event in events]
+        shared.drop_private_events(db, (event.id for event in events))
+        # The record goes last: if the writer dies first, nothing is half shared.
+        outgoing.publish(ws, [*files, file])
+        return Receipt(lookup.one(ws, id), "share", warnings=tuple(scrubbing.notice(secrets)))
+
+
+def _events_to_carry(ws: Workspace, entry: Entry) -> list[Event]:
+    """The private events without which teammates would see the record otherwise."""
+    own = [event for event in rows.events_on(ws.db, [entry.id]) if not event.shared]
+    latest = {event.action: event for event in own}
+    carried = [latest[action] for action in (Action.ACCEPT, Action.CONFIRM) if action in latest]
+    if entry.state.pinned and entry.status is not Status.PROPOSED:
+        # A pin belongs to the slot, and may have been put on a version that stays private.
+        carried.append(new_event(ws, Action.PIN, entry.id))
+    return carried

@@ -1,0 +1,146 @@
+"""From a record or an event to its file: a name and a text that read well in a pull request."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import Any
+
+import yaml
+
+from core import times
+from core.ids import SHORT_LENGTH
+from core.project import SHARED_FOLDER
+from core.records import DEFAULT_IMPORTANCE, Anchor, Event, Kind, Record
+from core.sharing.contents import Content
+from core.sharing.folder import FORMAT
+from core.transfer.text import conflict_line
+
+EVENTS = f"{SHARED_FOLDER}/events"
+
+_SLUG_LENGTH = 56
+_NO_WRAPPING = 10**9
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes each value on one line, and dates without quotes."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        return self.DEFAULT_SCALAR_TAG if tag.endswith(":timestamp") else tag
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, style if value.isprintable() else '"')
+
+
+def record_path(record: Record) -> str:
+    folder = record.kind.value if record.kind is Kind.PROGRESS else f"{record.kind.value}s"
+    return f"{SHARED_FOLDER}/{folder}/{_slug(record)}-{record.id[:SHORT_LENGTH]}.md"
+
+
+def event_path(event: Event, target: Record) -> str:
+    about = _slug(target) if target.text else target.id[:SHORT_LENGTH]
+    return f"{EVENTS}/{event.action}-{about}-{event.id[:SHORT_LENGTH]}.md"
+
+
+def render(content: Content) -> str:
+    if event := content.event:
+        remains = content.record and _without_blanks(
+            _times(content.record) | _links(content.record)
+        )
+        return _file(_event_fields(event) | {"tombstone": remains}, "reason", event.reason or "")
+    assert content.record
+    fields = _record_fields(content.record) | {"after_purge": content.after_purge}
+    return _file(fields, "text", content.record.text)
+
+
+def _file(fields: dict[str, Any], body_field: str, body: str) -> str:
+    # As a body, these would be taken for an unfinished merge or be tidied away when read.
+    if conflict_line(body) or re.search("[\r\x1a\ufeff]", body):
+        fields, body = fields | {body_field: body}, ""
+    front = "".join(
+        yaml.dump(
+            {name: value},
+            Dumper=_Dumper,
+            default_flow_style=None if isinstance(value, list | dict) else False,
+            allow_unicode=True,
+            sort_keys=False,
+            width=_NO_WRAPPING,
+        )
+        for name, value in _without_blanks({"format": FORMAT} | fields).items()
+    )
+    return f"---\n{front}---\n" + (f"\n{body}\n" if body else "")
+
+
+def _record_fields(record: Record) -> dict[str, Any]:
+    who, triple = record.provenance, record.triple.as_dict() if record.triple else {}
+    if record.text == " ".join(triple.values()):
+        del triple["object"]
+    return {
+        "id": record.id,
+        "kind": record.kind.value,
+        "title": record.title,
+        "key": record.key,
+        **triple,
+        "multi": record.multi,
+        "tags": list(record.tags),
+        "importance": record.importance != DEFAULT_IMPORTANCE and record.importance,
+        "next": record.next,
+        "anchors": [_anchor(anchor) for anchor in record.anchors],
+        **_times(record),
+        "author": who.author,
+        "origin": who.origin.value,
+        "host": who.host,
+        "branch": who.branch,
+        "commit": who.commit,
+        "ref": record.ref,
+        **_links(record),
+    }
+
+
+def _times(record: Record) -> dict[str, Any]:
+    start = times.iso(record.valid_from)
+    return {
+        "recorded_at": times.iso(record.recorded_at),
+        "valid_from": record.dated and start,
+        "began": not record.dated and record.valid_from != record.recorded_at and start,
+        "proposed": record.proposed,
+    }
+
+
+def _links(record: Record) -> dict[str, Any]:
+    return {"supersedes": list(record.supersedes), "saw": list(record.saw)}
+
+
+def _event_fields(event: Event) -> dict[str, Any]:
+    data = event.data or {}
+    return {
+        "event": event.action.value,
+        "target": event.target,
+        "at": times.iso(event.at),
+        "author": event.author,
+        "origin": event.origin.value,
+        "anchors": [_anchor(Anchor(**anchor)) for anchor in data.get("anchors", ())],
+        "other": data.get("other"),
+        "saw": list(data.get("saw", ())),
+        "hashes": list(data.get("hashes", ())),
+    }
+
+
+def _anchor(anchor: Anchor) -> dict[str, Any]:
+    return _without_blanks(anchor.as_dict())
+
+
+def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _slug(record: Record) -> str:
+    """Lower-case ASCII, which every file system keeps as it is given."""
+    said = f"{record.key or ''} {record.title or record.text[:300]}"
+    letters = unicodedata.normalize("NFKD", said.casefold())
+    bare = "".join(char for char in letters if not unicodedata.combining(char) and char not in "'’")
+    slug = "-".join(dict.fromkeys(re.findall("[a-z0-9]+", bare)))
+    if len(slug) > _SLUG_LENGTH:
+        slug = slug[: _SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_SLUG_LENGTH]
+    return slug or record.kind.value

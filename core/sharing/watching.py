@@ -1,0 +1,38 @@
+"""Noticing that a checkout's shared files have changed. Every reader comes through here first."""
+
+from __future__ import annotations
+
+from core.errors import StoreBusy
+from core.sharing import problems
+from core.sharing.folder import Listing
+from core.storage import shared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.workspace import Workspace
+
+_BEHIND = (
+    "Shared memory is behind the files in .backstory/, so some may be missing or out of date. "
+    'It catches up by itself; "backstory sync" does it now.'
+)
+
+
+def follow_files(ws: Workspace) -> None:
+    """Make this checkout's view match its files. A fresh clone that has some gets a store."""
+    listing = Listing(ws.project)
+    seen = shared.last_seen(ws.db, ws.project.root)
+    if seen is None and not listing.paths:
+        return
+    if seen and seen[0] == listing.signature():
+        ws.warnings += problems.warnings(problems.located(seen[1], listing))
+        return
+
+    from core.sharing.intake import take_in
+
+    try:
+        outcome = take_in(ws)
+    except StoreBusy:
+        if ws.time_left() is None:
+            raise
+        outcome = None
+    ws.warnings += problems.warnings(outcome.problems) if outcome else [_BEHIND]

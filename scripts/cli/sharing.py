@@ -1,0 +1,53 @@
+"""Commands for team memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from core.context.details import excerpt
+from core.errors import BackstoryError
+from core.memory import Memory
+from core.sharing.checking import Report
+from core.sharing.problems import shown
+from scripts.cli import output
+from scripts.cli.options import command
+from scripts.cli.write import show_receipt
+
+_EXCERPT = 120
+
+
+@command()
+@click.argument("id")
+def share(memory: Memory, id: str) -> None:
+    """Put a private memory in .backstory/, for git to carry to the team."""
+    show_receipt(memory.sharing.share(id))
+
+
+@command()
+def check(memory: Memory) -> None:
+    """Validate .backstory/: bad files, secrets, open disputes.
+
+    It is made for a team's CI. It reads only the files, and neither needs a store nor makes one.
+    """
+    report = memory.sharing.check()
+    output.show(report.as_json(), _lines(report))
+    if not report.ok:
+        raise BackstoryError(
+            f"The shared memory has {output.count(len(report.problems), 'problem')} and "
+            f"{output.count(len(report.disputes), 'open dispute')}."
+        )
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield from map(str, report.problems)
+    for sides in report.disputes:
+        yield 'Disputed; keep one side with "backstory accept ID", or save a new version:'
+        for side in sides:
+            who = side.entry.record.provenance
+            by = " ".join(filter(None, [who.author, who.branch and f"on {who.branch}"]))
+            yield f"  {side.entry.short_id}  {shown(side.path)}" + (f" ({by})" if by else "")
+            yield f"    {excerpt(side.entry.record.text, _EXCERPT)}"
+    if report.ok:
+        yield f"{output.count(report.files, 'shared file')}, and nothing wrong."
