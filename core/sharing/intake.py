@@ -33,8 +33,13 @@ _CUT_SHORT = (
 
 class Outcome(Value):
     files: int
-    changed: int  #: records and events that came into view, changed, or left it
     problems: list[Problem]
+
+    def __str__(self) -> str:
+        return f"Shared files: {self.files:,} read, {len(self.problems):,} with problems."
+
+    def as_json(self) -> dict[str, object]:
+        return {"files": self.files, "problems": [each.as_dict() for each in self.problems]}
 
 
 def take_in(ws: Workspace) -> Outcome | None:
@@ -49,7 +54,7 @@ def take_in(ws: Workspace) -> Outcome | None:
 def read_afresh(ws: Workspace) -> Outcome:
     """Catch up without trusting any stamp, in a workspace that has no deadline."""
     if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).paths:
-        return Outcome(0, 0, [])
+        return Outcome(0, [])
     with ws.write() as db:
         shared.drop_readings(db, ws.view, shared.readings(db, ws.view))
         outcome = take_in(ws)
@@ -80,12 +85,11 @@ class _Intake:
             return None
         by_path = {self.paths[stamp]: reading for stamp, reading in self.readings.items()}
         chosen = selection.select(by_path, self.tombstones.ids)
-        changes = _changes(self.db, self.view, chosen)
-        if not self._hold(changes):
+        if not self._hold(_changes(self.db, self.view, chosen)):
             return None
         signature = None if self.just_written else self.listing.signature()
         shared.set_seen(self.db, self.view, signature, chosen.problems)
-        return Outcome(len(by_path), len(changes), problems.located(chosen.problems, self.listing))
+        return Outcome(len(by_path), problems.located(chosen.problems, self.listing))
 
     def _out_of_time(self) -> bool:
         left = self.ws.time_left()
