@@ -11,6 +11,12 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 HOSTS = ("claude", "codex", "copilot", "cursor", "gemini", "opencode")
+ALIASES = {
+    "claude-code": "claude",
+    "copilot-cli": "copilot",
+    "gemini-cli": "gemini",
+    "vscode": "copilot",
+}
 _SOURCES = ("startup", "resume", "compact", "clear", "fork")
 _GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
 
@@ -44,9 +50,9 @@ def read(
     `host` is the one named on the command line. A field of the wrong type counts as absent.
     """
     session = _text(raw, "session_id", "sessionId", "conversation_id", "sessionID")
-    host = _caller(host, session, raw, environ)
+    host = _caller(host and ALIASES.get(host, host), session, raw, environ)
     if host not in HOSTS:
-        return None
+        raise ValueError(f"There is no host {host!r}. Choose from {', '.join(HOSTS)}.")
     if host == "gemini" and event == "pre-compact" and raw.get("trigger") == "auto":
         return None  # Gemini fires this before every request, whether or not it compresses.
 

@@ -78,7 +78,12 @@ def test_the_start_directory_is_trusted_only_from_this_sessions_own_client():
 def test_runs_with_nothing_to_do_give_no_payload():
     assert read("pre-compact", "gemini", recorded("gemini/PreCompress.auto"), {}) is None
     assert read("file-touch", "codex", recorded("codex/PostToolUse.Bash"), {}) is None
-    assert read("stop", "unheard-of", recorded("claude/Stop"), {}) is None
+
+
+def test_a_host_may_go_by_its_long_name_and_an_unknown_one_is_a_failure_to_report():
+    assert read("stop", "gemini-cli", recorded("gemini/AfterAgent"), {}).host == "gemini"
+    with pytest.raises(ValueError, match="no host 'emacs'"):
+        read("stop", "emacs", recorded("claude/Stop"), {})
 
 
 @pytest.mark.parametrize("junk", [None, 7, [], [7], {"a": 1}, "", "\0", True])

@@ -1,0 +1,80 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from core.project import locate
+from scripts.hosts import trial
+from scripts.hosts.checks import check_hosts
+from scripts.hosts.launcher import Launcher
+from scripts.hosts.table import HOSTS
+
+LOCAL = ".claude/settings.local.json"
+
+
+def problems(wirer):
+    findings = check_hosts(locate(str(wirer.root)))
+    assert all(finding.remedy for finding in findings if finding.level != "ok")
+    return " ".join(finding.message for finding in findings if finding.level == "problem")
+
+
+def test_nothing_wired_is_nothing_to_report(wirer):
+    assert check_hosts(locate(str(wirer.root))) == []
+
+
+def test_sound_wiring_passes_a_real_trial_that_leaves_nothing_behind(wirer, home):
+    wirer.init(",".join(HOSTS))
+    before = wirer.snapshot()
+    findings = check_hosts(locate(str(wirer.root)))
+    assert [(x.host, x.level) for x in findings] == [(name, "ok") for name in HOSTS]
+    assert wirer.snapshot() == before
+    assert not list(home.rglob("*.db"))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "expected"),
+    [
+        ("~/.claude.json", lambda text: "{}", "has lost the MCP server"),
+        (LOCAL, lambda text: "{}", "has lost the hooks"),
+        (LOCAL, lambda text: text[:-5], "not valid JSON"),
+        (LOCAL, lambda text: text.replace("/bin/python", "/bin/gone"), "/bin/gone is gone"),
+        (LOCAL, lambda text: text.replace("--home ", "--home /other"), "keeps its memory in"),
+        (LOCAL, lambda text: '{"disableAllHooks": true,' + text[1:], "turns all hooks off"),
+    ],
+)
+def test_each_way_that_wiring_breaks_is_named(wirer, name, damage, expected):
+    wirer.init()
+    wirer.put(name, damage(wirer.text(name)))
+    assert expected in problems(wirer)
+
+
+def test_portable_wiring_needs_the_command_on_path(wirer, monkeypatch):
+    wirer.init(scope="project")
+    monkeypatch.setenv("PATH", "")
+    assert "not on PATH" in problems(wirer)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+    assert problems(wirer) == ""
+
+
+def test_a_program_named_in_a_settings_file_is_never_run(wirer):
+    wirer.init()
+    planted = wirer.put("python", f"#!/bin/sh\ntouch {wirer.path('ran')}\n")
+    planted.chmod(0o755)
+    settings = json.loads(wirer.text(LOCAL))
+    command = f"{planted} -I -m backstory hook session-start"
+    settings["hooks"]["SessionStart"][0]["hooks"][0]["command"] = command
+    wirer.put(LOCAL, json.dumps(settings))
+    (finding,) = check_hosts(locate(str(wirer.root)))
+    assert finding.level == "warning"
+    assert not wirer.path("ran").exists()
+
+
+@pytest.mark.parametrize("broken", ["note", "serve", "hook"])
+def test_the_trial_fails_whichever_command_is_broken(broken):
+    script = (
+        f"import sys, backstory; sys.exit('Boom') if {broken!r} in sys.argv else backstory.main()"
+    )
+    with trial.scratch(os.environ) as bench:
+        assert "Boom" in bench.failure(Launcher((sys.executable, "-I", "-c", script)), "claude")
