@@ -33,9 +33,13 @@ def choose(source: Source, wanted: Format | None = None) -> list[tuple[Format, S
     found = [(format_, source.at(path)) for format_, path in inside]
     if found and (wanted or (source.path / ".git").exists()):
         return found
+    detected = next((format_ for format_ in formats if format_.detect(source)), None)
+    if wanted and not detected and not wanted.lenient:
+        raise BadInput(
+            f"{source.path.name} is not in the {wanted.name} format. Leave out --from to detect it."
+        )
     if wanted:
         return [(wanted, source)]
-    detected = next((format_ for format_ in formats if format_.detect(source)), None)
     if found and detected in (None, _CATCH_ALL):
         return found
     if detected is _CATCH_ALL and (source.path / ".git").exists():

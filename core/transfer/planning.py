@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from core import ids, lookup
@@ -17,6 +18,8 @@ from core.writing import sight
 from core.writing.write import needs_review
 
 _WITHDRAWN = (Status.FORGOTTEN, Status.EVICTED, Status.DONE, Status.REJECTED)
+# Here only a proposal can be accepted or rejected. Some tools allow both at any time.
+_ONCE_ACCEPTED = {Action.REJECT: Action.FORGET, Action.ACCEPT: Action.RESTORE}
 _FOR_A_PERSON = (Action.ACCEPT, Action.PIN)
 
 
@@ -98,41 +101,36 @@ def cycles(made: list[Record]) -> Iterator[str]:
 def new_events(ws: Workspace, matching: Matching) -> list[Event]:
     """What happened to the rows in their source, and what carries over to a new version."""
     now = ws.now()
-    events = [event for one in matching.arrivals for event in _from_source(one, matching, now)]
-    events += _accepted_since(ws, matching, now)
-    events += _carried_over(ws, matching, now)
+    proposals = {id for id, stored in matching.stored.items() if stored.proposed}
+    affected = [one for one in matching.arrivals if one.changes or one.id in proposals]
+    earlier = defaultdict(list)
+    for event in records.events_on(ws.db, (one.id for one in affected)):
+        earlier[event.target].append(event)
+    events = list(_carried_over(ws, matching, now))
+    for one in affected:
+        proposed = one.record.proposed if one.is_new else one.id in proposals
+        known = {event.id for event in earlier[one.id]}
+        events += [
+            e for e in _from_source(one, proposed, earlier[one.id], now) if e.id not in known
+        ]
     if needs_review(ws):
-        events = [event for event in events if event.action not in _FOR_A_PERSON]
-    known = {event.id for event in records.events_on(ws.db, {event.target for event in events})}
-    return [event for event in events if event.id not in known]
+        return [event for event in events if event.action not in _FOR_A_PERSON]
+    return events
 
 
-def _from_source(one: Arrival, matching: Matching, now: int) -> Iterator[Event]:
-    stored = matching.stored.get(one.id)
-    accepted = not (stored.proposed if stored else one.record.proposed)
+def _from_source(one: Arrival, proposed: bool, earlier: list[Event], now: int) -> Iterator[Event]:
+    """The events for a row whose record was stored as `proposed`, and has had `earlier` ones."""
+    if proposed and not one.record.proposed and all(e.origin is Origin.IMPORT for e in earlier):
+        yield _event(Action.ACCEPT, one.id, None, now, "accepted in its source")
+    accepted_before = _event(Action.ACCEPT, one.id, None, now).id in {event.id for event in earlier}
+    accepted = not proposed or accepted_before
     for action, at, reason in one.changes:
         if action is Action.DONE and at is not None and at > now:
             continue  # it would take effect at once; an import after that day will add it
-        # Only a proposal can be accepted or rejected; some tools allow both at any time.
-        if accepted:
-            action = {Action.REJECT: Action.FORGET, Action.ACCEPT: Action.RESTORE}.get(
-                action, action
-            )
+        yield _event(
+            _ONCE_ACCEPTED.get(action, action) if accepted else action, one.id, at, now, reason
+        )
         accepted = accepted or action is Action.ACCEPT
-        yield _event(action, one.id, at, now, reason)
-
-
-def _accepted_since(ws: Workspace, matching: Matching, now: int) -> list[Event]:
-    """Accept what the source no longer calls a proposal, unless someone here has decided."""
-    waiting = {
-        one.id
-        for one in matching.arrivals
-        if not one.is_new and not one.record.proposed and matching.stored[one.id].proposed
-    }
-    decided = {e.target for e in records.events_on(ws.db, waiting) if e.origin is not Origin.IMPORT}
-    return [
-        _event(Action.ACCEPT, id, None, now, "accepted in its source") for id in waiting - decided
-    ]
 
 
 def _carried_over(ws: Workspace, matching: Matching, now: int) -> Iterator[Event]:

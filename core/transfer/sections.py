@@ -10,6 +10,7 @@ from core.transfer.fields import Fields, field_name
 from core.value import Value
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
+_BARE_TABLE = re.compile(r"^\|.*\n\|[-:| ]+$(?!\n\|)", re.MULTILINE)  # a header without rows
 _DECORATION = r"[*_`]*"
 
 
@@ -79,7 +80,8 @@ def labels(text: str, *names: str) -> tuple[Fields, str]:
             found.setdefault(field_name(name), value.strip(" *_`\\"))
         if not pairs:
             kept.append(line)
-    return Fields(found), _joined(kept)
+    rest = _joined(kept)
+    return Fields(found), _BARE_TABLE.sub("", rest).strip("\n") if found else rest
 
 
 def _is_comment(html: str) -> bool:

@@ -47,6 +47,8 @@ class Format(Value):
     places: tuple[str, ...] = ()
     #: Whether its rows come from one writer, so that two of them never dispute.
     in_sight: bool = True
+    #: Whether it can make sense of, or find fault with, a source that it does not recognise.
+    lenient: bool = True
 
 
 class Source:

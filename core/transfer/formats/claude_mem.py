@@ -66,4 +66,4 @@ def _row(item: Item, table: str, text: str) -> Row:
     )
 
 
-FORMAT = Format("claude-mem", detect, read, places=("~/.claude-mem/claude-mem.db",))
+FORMAT = Format("claude-mem", detect, read, places=("~/.claude-mem/claude-mem.db",), lenient=False)

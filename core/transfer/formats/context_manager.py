@@ -38,4 +38,6 @@ def read(source: Source) -> Iterator[Row]:
             )
 
 
-FORMAT = Format("context-manager", detect, read, places=("~/.context-manager/context.db",))
+FORMAT = Format(
+    "context-manager", detect, read, places=("~/.context-manager/context.db",), lenient=False
+)

@@ -90,4 +90,6 @@ def _row(item: Item, text: str, session: str | None, ref: str, *time_fields: str
     )
 
 
-FORMAT = Format("engram", detect, read, places=(".engram/chunks", "~/.engram/engram.db"))
+FORMAT = Format(
+    "engram", detect, read, places=(".engram/chunks", "~/.engram/engram.db"), lenient=False
+)

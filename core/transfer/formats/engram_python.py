@@ -59,4 +59,4 @@ def _row(table: str, item: Item) -> Row:
     )
 
 
-FORMAT = Format("engram-python", detect, read, places=(".resolver_data/facts.db",))
+FORMAT = Format("engram-python", detect, read, places=(".resolver_data/facts.db",), lenient=False)

@@ -11,18 +11,10 @@ from core.errors import BadInput
 from core.records import Action, Kind
 from core.transfer.importing import Options
 from core.workspace import Actor
-from core.writing.commit import commit
 from core.writing.drafts import Draft
-from core.writing.events import new_event
-from core.writing.tombstones import salted_hash
+from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
 from tests.scratch import make_repository
-
-
-def purge(memory, words):
-    found = entry(memory, words)
-    data = {"hashes": [salted_hash(found.record.text)]}
-    commit(memory.ws, events=[new_event(memory.ws, Action.PURGE, found.id, data=data)])
 
 
 def test_every_field_of_a_row_is_kept_and_unknown_ones_are_ignored(memory, load):

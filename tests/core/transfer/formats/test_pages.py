@@ -1,0 +1,267 @@
+"""Formats that are made of Markdown files."""
+
+import json
+import shutil
+
+import pytest
+
+from core.errors import BadInput
+from core.records import Kind
+from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
+
+INSTRUCTIONS = """\
+# Shop
+
+@AGENTS.md
+
+## Commands
+```sh
+# not a heading
+make test
+```
+
+<!-- a note to self -->
+
+Gotchas
+-------
+- The café queue is FIFO.
+
+<!-- backstory:begin -->
+## Memory
+Call memory_note.
+<!-- backstory:end -->
+"""
+
+
+def test_an_instruction_file_gives_one_memory_a_section_without_our_own_block(memory, save):
+    memory.transfer.import_path(save("CLAUDE.md", INSTRUCTIONS))
+    assert {(e.record.title, e.record.kind.value, e.record.text) for e in memory.entries()} == {
+        ("Commands", "procedure", "```sh\n# not a heading\nmake test\n```"),
+        ("Gotchas", "gotcha", "- The café queue is FIFO."),
+    }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_instruction_file_saved_on_windows_reads_the_same(memory, save, encoding):
+    memory.transfer.import_path(path := save("CLAUDE.md", INSTRUCTIONS))
+    path.write_bytes(INSTRUCTIONS.replace("\n", "\r\n").encode(encoding))
+    assert counts(memory.transfer.import_path(path))[:3] == (0, 0, 2)
+
+
+def test_an_edited_or_renamed_section_is_a_new_version_and_a_removed_one_is_kept(memory, save):
+    memory.transfer.import_path(
+        save("AGENTS.md", "## A\nUse npm\n## B\nDeploy on Tuesday at noon\n## C\nOld")
+    )
+    edited = save("AGENTS.md", "## A\nOnly pnpm\n## Releases\nDeploy on Friday at noon\n")
+    report = memory.transfer.import_path(edited)
+    assert current(memory) == ["Deploy on Friday at noon", "Old", "Only pnpm"]
+    assert "no longer" in report.warnings[0]
+    assert counts(memory.transfer.import_path(edited)) == (0, 0, 2, 0)
+
+
+def test_files_of_one_name_in_two_folders_of_a_repository_stay_apart(memory, project, save):
+    for folder in ("api", "web"):
+        memory.transfer.import_path(save(project / folder / "CLAUDE.md", f"## Test\nmake {folder}"))
+    assert current(memory) == ["make api", "make web"]
+
+
+def test_a_broken_file_is_named_and_the_rest_of_its_folder_is_imported(memory, save, tmp_path):
+    save("notes/good.md", "Fine")
+    save("notes/merge.md", "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\n")
+    (tmp_path / "notes/link.md").symlink_to(save("private.md", "Not meant"))
+    report = memory.transfer.import_path(tmp_path / "notes")
+    assert [skip.where for skip in report.skips] == ["link.md", "merge.md, line 2"]
+    assert current(memory) == ["Fine"]
+
+
+def test_a_cursor_rule_keeps_its_scope(memory, project, save):
+    rule = "---\ndescription: UI: components\nglobs: **/*.tsx,*.css\n---\nNo classes"
+    save(project / ".cursor/rules/ui.mdc", rule)
+    assert memory.transfer.import_path(project / ".cursor/rules").formats == ["cursor"]
+    record = entry(memory, "No classes").record
+    assert (record.title, record.text) == (
+        "UI: components",
+        "No classes\n\nApplies to: **/*.tsx, *.css",
+    )
+
+
+@pytest.mark.parametrize("given", ["memory", "memory/MEMORY.md"])
+def test_auto_memory_gives_its_facts_and_not_its_index(memory, save, tmp_path, given):
+    save("memory/MEMORY.md", "# Memory\n\n- [Tests](tests.md) — no mocks\n")
+    fact = "---\nname: tests\ndescription: No mocks\nmetadata:\n  type: feedback\n---\nReal ones."
+    save("memory/tests.md", fact)
+    assert memory.transfer.import_path(tmp_path / given).formats == ["claude-memory"]
+    assert [(e.record.kind, e.record.title) for e in memory.entries()] == [
+        (Kind.PREFERENCE, "No mocks")
+    ]
+
+
+NYGARD = "# {n}. Use {db}\n\nDate: {date}\n\n## Status\n\n{status}\n\n## Decision\n\nWe use {db}.\n"
+MADR = (
+    "---\nstatus: {status}\ndate: {date}\n---\n# Use {db}\n\n## Decision Outcome\n\nWe use {db}.\n"
+)
+LIST = "# Use {db}\n\n* Status: {status}\n* Date: {date}\n\n## Decision\n\nWe use {db}.\n"
+BARS = (
+    "# ADR-00{n}: {db}\n\n**Status:** {status} | **Date:** {date}\n\n## Decision\n\nWe use {db}.\n"
+)
+TABLE = "# {db}\n| | |\n|-|-|\n| Status | {status} |\n| Date | {date} |\n## Decision\nWe use {db}."
+
+
+def adr(save, n, db, status, style=NYGARD, date=None):
+    text = style.format(n=n, db=db, status=status, date=date or f"202{n}-03-09")
+    return save(f"docs/adr/000{n}-use-{db}.md", text).parent
+
+
+@pytest.mark.parametrize("style", [NYGARD, MADR, LIST, BARS, TABLE], ids=range(5))
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Superseded by [2. Use pg 16](0002-use-pg.md)", "Accepted"),
+        ("superseded by ADR-0002 on 2022-03-09", "accepted"),
+        ("Accepted", "Accepted, supersedes ADR-1"),
+    ],
+)
+def test_an_adr_is_superseded_from_its_successors_date_in_every_style(
+    memory, save, style, old, new
+):
+    adr(save, 1, "mysql", old, style)
+    assert memory.transfer.import_path(adr(save, 2, "pg", new, style)).formats == ["adr"]
+    assert statuses(memory) == {"We use mysql.": "superseded", "We use pg.": "current"}
+    assert true_on(memory, "2021-12-31") == ["We use mysql."]
+
+
+def test_an_adrs_status_decides_whether_it_is_current(memory, save):
+    named = [
+        "Proposed",
+        "Rejected",
+        "Deprecated",
+        "Superseded by ADR-9",
+        "Accepted, partially superseded by ADR-6",
+    ]
+    for n, status in enumerate([*named, "Accepted"], 1):
+        folder = adr(save, n, f"db{n}", status)
+    save(folder / "README.md", "# Index")
+    save(folder / "adr-template.md", NYGARD)
+    assert counts(memory.transfer.import_path(folder)) == (6, 0, 0, 2)
+    assert list(statuses(memory).values()) == [
+        "proposed",
+        "rejected",
+        "done",
+        "done",
+        "current",
+        "current",
+    ]
+
+
+def test_an_adr_follows_its_status_through_later_imports(memory, save):
+    for status, expected in [
+        ("Proposed", "proposed"),
+        ("Accepted", "current"),
+        ("Rejected", "forgotten"),
+    ]:
+        memory.transfer.import_path(adr(save, 1, "pg", status, date="9 March 2021"))
+        assert [e.status.value for e in memory.entries(include_all=True)] == [expected]
+
+
+def test_an_adr_imported_alone_is_superseded_when_the_folder_follows(memory, save):
+    folder = adr(save, 1, "mysql", "Accepted")
+    memory.transfer.import_path(folder / "0001-use-mysql.md")
+    memory.transfer.import_path(adr(save, 2, "pg", "Accepted\n\nSupersedes [1](0001-use-mysql.md)"))
+    assert current(memory) == ["We use pg."]
+
+
+def test_an_adr_opens_with_its_decision_and_keeps_the_rest(memory, save):
+    text = "# Queue\n\n## Status\nAccepted\n\n## Context\nOrders race.\n\n## Decision\nUse FIFO.\n"
+    memory.transfer.import_path(save("adr/0001-queue.md", text))
+    assert current(memory) == ["Use FIFO.\n\n## Context\n\nOrders race."]
+
+
+def test_ctxpipe_gives_lessons_terms_decisions_and_sessions(memory, project, save):
+    folder = project / ".ai/memory"
+    files = {
+        "README.md": "# How to read this",
+        "events/raw.md": "unconfirmed",
+        "lessons-learned.md": "# Lessons learned\n\nKeep them short.\n\n## Format\n\n```md\n"
+        "### <short title>\n```\n\n## Entries\n\n### Spelling\n- **Rule:** Use US English.\n"
+        "- **Category:** convention\n- **Date:** 2029-03-09\n",
+        "glossary.md": "# Glossary\n\n| Term | Definition |\n|--|--|\n| SKU | A product |\n| | |\n",
+        "product-context.md": "# Product\n\n## Overview\n\n<!-- fill in -->\n",
+        "decisions/ADR-001-pg.md": BARS.format(n=1, db="pg", status="Accepted", date="2029-01-01"),
+        "sessions/2029-03-10-spike.md": "# Spike\n\nTried Kafka.",
+    }
+    for name, text in files.items():
+        save(folder / name, text)
+    assert memory.transfer.import_path(folder).formats == ["ctxpipe"]
+    assert {e.record.text: e.record.kind.value for e in memory.entries(include_all=True)} == {
+        "Use US English.": "preference",
+        "SKU: A product": "reference",
+        "We use pg.": "decision",
+        "Tried Kafka.": "episode",
+    }
+    assert true_on(memory, "2029-03-09") == ["Use US English.", "We use pg."]
+
+
+def test_basic_memory_keeps_categories_periods_and_relations(memory, samples):
+    report = memory.transfer.import_path(samples / "basic-memory")
+    assert (report.formats, counts(report)) == (["basic-memory"], (14, 0, 0, 0))
+    ended = "In March 2025 the default request timeout was 60 seconds."
+    assert ended not in current(memory)
+    assert (true_on(memory, "2025-06-01"), true_on(memory, "2026-12-01")) == ([ended], [])
+    assert entry(memory, "ZStandard").as_json()["anchors"] == ["httpx/_decoders.py"]
+    assert "Retry policy depends on Default timeout" in current(memory)
+
+
+def test_in_basic_memory_a_period_that_starts_as_another_ends_replaces_it(memory, save):
+    note = (
+        "---\ntitle: Cache\ntype: note\npermalink: cache\n---\n# Cache\nWhy we cache.\n"
+        "- [decision] @effective[2026-06-10,2026-07-27) Redis\n"
+        "- [decision] @effective[2026-07-27,) Memcached\n"
+    )
+    memory.transfer.import_path(save("Cache.md", note))
+    assert statuses(memory) == {
+        "Redis": "superseded",
+        "Memcached": "current",
+        "Why we cache.": "current",
+    }
+
+
+def test_memorykit_takes_review_from_its_events_and_not_from_the_record(memory, samples):
+    report = memory.transfer.import_path(samples / "memorykit")
+    assert (report.formats, counts(report), disputed(memory)) == (["memorykit"], (6, 0, 0, 0), [])
+    superseded = [e.record.ref for e in memory.entries(include_all=True) if not e.is_current]
+    assert sorted(superseded) == ["pkg", "timeout"]
+    detail = memory.show(entry(memory, "60 seconds").id).as_json()
+    assert (detail["valid_from"], detail["recorded_at"]) == (
+        "2025-03-01T00:00:00Z",
+        "2026-12-25T05:00:00Z",
+    )
+    assert [(event["action"], event["reason"]) for event in detail["events"]] == [
+        ("accept", "reviewed")
+    ]
+    assert memory.transfer.import_path(samples / "memorykit").events == 0
+
+
+@pytest.mark.parametrize(
+    ("review", "freshness", "status"),
+    [
+        ("accepted", "revoked", "forgotten"),
+        ("rejected", "current", "forgotten"),
+        ("accepted", "superseded", "done"),
+    ],
+)
+def test_what_memorykit_has_withdrawn_is_not_current(
+    memory, samples, save, review, freshness, status
+):
+    states = samples / "memorykit/states/acme-app"
+    shutil.rmtree(states / "timeout0")
+    state = {"effective_review": review, "effective_freshness": freshness, "sequence": 2}
+    save(states / "zstd/2.json", json.dumps(state | {"timestamp": "2027-01-01T00:00:00Z"}))
+    memory.transfer.import_path(samples / "memorykit")
+    assert entry(memory, "ZStandard").status == status
+    assert entry(memory, "60 seconds").status == "proposed"
+
+
+def test_a_repository_with_nothing_known_is_not_imported_wholesale(memory, project, save):
+    save(project / "README.md", "# Shop\nA shop.")
+    with pytest.raises(BadInput, match="--from markdown"):
+        memory.transfer.import_path(project)

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from core.transfer.host_loaded import HostLoaded, auto_memory_folder
+from core.transfer.importing import Options
+from core.writing.drafts import Draft
+
+
+@pytest.fixture
+def repeated(memory, project):
+    def texts(host):
+        loaded = HostLoaded(host, str(project))
+        return sorted(
+            e.record.text.split()[0] for e in memory.entries() if loaded.repeats(e.record)
+        )
+
+    return texts
+
+
+def test_each_host_repeats_only_the_files_that_it_loads(memory, project, save, repeated):
+    save(project / "CLAUDE.md", "claude")
+    save(project / "AGENTS.md", "agents")
+    save(project / ".claude/rules/scoped.md", "---\npaths: [src/**]\n---\nscoped")
+    save(project / ".cursor/rules/always.mdc", "---\nalwaysApply: true\n---\nalways")
+    save(project / ".cursor/rules/asked.mdc", "---\nalwaysApply: false\n---\nasked")
+    auto = Path(auto_memory_folder(str(project)))
+    save(auto / "MEMORY.md", "- [Linked](linked.md) — a hint\n")
+    for name in ("linked", "unlisted"):
+        save(auto / f"{name}.md", f"---\nname: {name}\n---\n{name} fact")
+    memory.transfer.import_discovered(Options())
+    memory.write(Draft("claude"))
+    assert repeated("claude") == ["claude", "linked"]
+    assert repeated("codex") == ["agents"]
+    assert repeated("cursor") == ["agents", "always"]
+    assert repeated(None) == []
+
+
+def test_a_file_that_is_pulled_in_counts_as_loaded(memory, project, save, repeated):
+    memory.transfer.import_path(save(project / "AGENTS.md", "agents"))
+    save(project / "CLAUDE.md", "See @AGENTS.md\n@CLAUDE.md\n")
+    assert repeated("claude") == ["agents"]
+
+
+def test_an_edited_section_stays_out_and_a_removed_one_comes_back(memory, project, save, repeated):
+    memory.transfer.import_path(save(project / "CLAUDE.md", "## Tools\nnpm\n## Deploys\nTuesday\n"))
+    save(project / "CLAUDE.md", "## Tools\npnpm\n")
+    assert repeated("claude") == ["npm"]

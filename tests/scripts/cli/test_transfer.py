@@ -1,0 +1,42 @@
+import json
+
+from tests.scratch import make_repository
+
+ROWS = '{"text": "Queue is FIFO ✓", "key": "queue"}\n{"text": "x", "at": "someday"}\n'
+
+
+def test_import_counts_what_it_took_and_says_what_it_skipped(backstory, project):
+    (project / "rows.jsonl").write_text(ROWS, encoding="utf-8")
+    assert backstory("import", "rows.jsonl", "--dry-run").startswith(
+        "Would import from jsonl: 1 new"
+    )
+    assert "line 2" in backstory.error("import", "rows.jsonl", "--strict")
+    report = backstory.json("import", "rows.jsonl")
+    assert (report["created"], report["skipped"]) == (1, 1)
+    assert report["reasons"][0]["where"] == ["rows.jsonl, line 2"]
+
+
+def test_an_export_piped_into_another_project_restores_it(backstory, tmp_path):
+    backstory("import", "-", stdin=ROWS)
+    other = make_repository(tmp_path / "other")
+    backstory("import", "-", stdin=backstory("export"), cwd=other)
+    assert backstory.json("list", cwd=other) == backstory.json("list")
+    markdown = backstory("export", "--format", "markdown", env={"PYTHONIOENCODING": "ascii"})
+    assert "> Queue is FIFO ✓" in markdown
+
+
+def test_export_writes_a_file_and_an_empty_project_makes_no_store(backstory, project, home):
+    backstory("export", "-o", "out.jsonl")
+    assert json.loads((project / "out.jsonl").read_text(encoding="utf-8"))["records"] == 0
+    assert "nothing to import" in backstory("import", "out.jsonl")
+    assert not home.exists()
+
+
+def test_import_without_a_path_lists_what_all_would_take(backstory, project):
+    (project / "CLAUDE.md").write_text("Use pnpm", encoding="utf-8")
+    assert "CLAUDE.md" in backstory("import")
+    assert backstory.json("import", "--all")["created"] == 1
+
+
+def test_a_missing_file_is_one_line(backstory):
+    assert "no file or folder" in backstory.error("import", "absent.jsonl")
