@@ -54,6 +54,8 @@ class Harvest:
         self._tombstones = Tombstones(ws.db)
         self._sayings: list[tuple[str, str, str, int]] = []
         self.records: dict[str, Record] = {}
+        #: By episode id, the tasks of prompts whose statements this session has taken already.
+        self.tasks: dict[str, str] = {}
 
     def add(self, said: Said, *, live: bool = False) -> Kept | None:
         """None when nothing in it is worth keeping. It is `live` if it is being said now."""
@@ -66,7 +68,9 @@ class Harvest:
             return None
         stored = self.records.get(id) or self._stored(id)
         task = text
-        if isinstance(said, Prompt):
+        if stored and not live and id in self.tasks:
+            task = self.tasks[id]
+        elif isinstance(said, Prompt):
             text, task = self._take_statements(text, said, copy=bool(stored) and not live)
         if text and not stored:
             self.records[id] = self._record(id, Kind.EPISODE, text, said).replace(

@@ -49,6 +49,8 @@ class Session:
     def read(self, items: Iterable[Item], *, opening: bool, in_gap: bool) -> None:
         """Take in a stretch of the transcript, which may be its `opening`."""
         known = self._progress
+        if latest := known.quotes.get("latest"):
+            self._harvest.tasks[latest[0]] = latest[1]
         # The hooks may have begun after the session did, so only the opening shows its goal.
         quotes = {} if opening else known.quotes
         self._progress = (Progress() if in_gap else known).replace(quotes=quotes)

@@ -18,6 +18,8 @@ _PASSES = 4
 
 def redact(text: str) -> tuple[str, list[str]]:
     """The text with each secret replaced by a mark, and the kinds of secret that were found."""
+    if len(text) < shapes.SHORTEST_TOKEN and text.isalnum():  # most tags, names and branches
+        return text, []
     kinds: dict[str, None] = {}
     for _ in range(_PASSES):
         # Unlike str.lower(), this keeps every character at its index.

@@ -22,6 +22,7 @@ _KEY_OWNERS = (
 )  # fmt: skip
 _PLAIN_KEYS = ("cache", "primary", "foreign", "sort", "partition", "public", "idempotency", "pub")
 _PLAIN_TOKENS = ("page", "next", "continuation", "idempotency", "cancellation", "eos", "bos", "pad")
+_LOOKUPS = ("os.", "process.", "env", "getenv", "config", "settings.", "secrets.", "self.")
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-."
 
 _LINK = (
@@ -40,8 +41,10 @@ def find(text: str, lowered: str) -> Iterator[Span]:
         end = 0
         while (start := lowered.find(word, end)) >= 0:
             end = start + len(word)
-            before, after = lowered[max(0, start - 64) : start], lowered[end : end + 96]
-            if after[:1].isalnum() or not (before.endswith("-") or _may_have_value(after)):
+            before, after = lowered[max(0, start - 64) : start], text[end : end + 96]
+            if lowered[end : end + 1].isalnum() or not (
+                before.endswith("-") or _may_have_value(after)
+            ):
                 continue
             name = text[start - len(before) + len(before.rstrip(_NAME_CHARACTERS)) : end]
             if _is_telling(word, name, before) and (span := _secret(text, end, name, word)):
@@ -54,6 +57,8 @@ def _may_have_value(after: str) -> bool:
     if after.lstrip("\\\"'`]* \t").startswith(("=", ":", ">")):
         return True
     words = after.split(None, 7)[:7]
+    if words[:1] == ["is"] and "".join(words[1:2]).istitle():
+        return True
     if not words or words[0] not in ("is", "is:", "was", "to", "for", "of", "on"):
         words = words[:1]
     return any(len(word) > 15 or not word.rstrip(".,:;)").isalpha() for word in words)
@@ -80,7 +85,11 @@ def _secret(text: str, position: int, name: str, word: str) -> Span | None:
     quote = found[1]
     start, limit = found.span(2 if quote else 0)
     value = text[start:limit] if quote else _bare(text[start:limit])
-    if stands_in(value) or (not quote and is_code(value)):
+    # A shell has no expressions but those that start with "$".
+    in_shell = name.isupper() and link[0] == "=" and not value.startswith(_LOOKUPS)
+    if stands_in(value) or (not quote and not in_shell and is_code(value)):
+        return None
+    if quote and value.startswith((")", ", ", " ", ";")):  # it closes a prompt: ask("Password: ")
         return None
     is_password = word in _PASSWORDS
     if link[1] or link[2] or name.startswith("--"):
@@ -105,18 +114,20 @@ def _bare(run: str) -> str:
 def _is_assigned_secret(
     name: str, link: str, value: str, quoted: bool, after: str, is_password: bool
 ) -> bool:
-    if looks_random(value, 4 if is_password else 8):
-        return True
     variable = name.isupper() and link == "="
+    if looks_random(value, 4 if is_password else 6 if variable else 8):
+        return True
     if not is_password:
         lowered = name.lower()
         if lowered.endswith("secret") or ("secret" in lowered and lowered.endswith("key")):
-            return (variable or quoted) and len(value) >= 6 and " " not in value
+            return (variable or quoted) and len(value) >= 6 and (variable or " " not in value)
         return (variable or quoted or link == "=") and len(value) >= 16 and value.isalpha()
     if quoted or variable or link == ">":
         return True
     if re.search(r"(?i)(?:^|_)(?:pass|pw|secret)|(?-i:[a-z](?:Pass|Pw|Secret))", value):
         return False  # a variable that holds the password
+    if "." in name and link == " = ":  # an attribute, set from a variable
+        return False
     if link == "=":
         return not after.startswith((",", ")"))
     # A lone word that ends its line is a setting; with more words after it, it is prose.
@@ -135,4 +146,5 @@ def _is_spoken_secret(
         return looks_random(value, 16) and (has_verb or "-" not in value)
     if quote in ("'", '"') and " " not in value and (has_verb or name.isupper()):
         return True
-    return looks_random(value, 6) or (has_verb and value.count("-") >= 3)
+    worded = value.count("-") >= 3 or (len(value) >= 6 and value.istitle())
+    return looks_random(value, 6) or (has_verb and worded)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     Span = tuple[int, int, str]
 
-_SHORTEST_TOKEN = 16
+SHORTEST_TOKEN = 16
 # For prefixes that also end ordinary words, as in "task-". An escaped newline is a boundary.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
 _RUN = r"(?=[\w-]{0,60}?[A-Za-z0-9]{16})"
@@ -55,7 +55,7 @@ _ARGUMENT = r"""(?:"([^"\n]{1,256})"|'([^'\n]{1,256})'|([^\s"'`-][^\s"'`]*))"""
 _OPTIONS = r"\b[^\n|;&]{0,200}? "
 # A password may hold "@" or "/"; the host follows the last "@". Digits and "/" are a port.
 _URL = r"""://[^\s/:"'`]{0,128}:(?!\d{1,5}[/?#,])([^\s"`]{1,256}?)@(?![^\s/@"'`,]{0,64}@)"""
-#: Substrings that the lowered text must all hold, and a pattern whose last group is a password.
+#: One or two substrings that the lowered text must hold, and a pattern that captures a password.
 _PASSWORDS = (
     (("://", "@"), _URL),
     (("@tcp(",), r"\w:([^\s:]{1,128})@tcp\("),
@@ -72,6 +72,7 @@ _PASSWORDS = (
 _CREDENTIALS = (
     ("bearer ", r"(?i)bearer +([\w.~+/=-]+)"),
     ("cookie:", r"(?i)cookie: *[\w.-]{1,64}=([^\s\"'`;]+(?:; ?[\w.-]{1,64}=[^\s\"'`;]+)*)"),
+    ("://", r"https?://(\w{20,256})(?::x-oauth-basic)?@"),
     ("sig=", r"[?&]sig=([\w%+/=-]+)"),
     ("signature=", r"(?i)[?&-]signature=([\w%+/=-]+)"),
     ("key=", r"[?&]key=([\w-]{20,})"),
@@ -93,7 +94,7 @@ def find(text: str, lowered: str) -> Iterator[Span]:
         yield from _private_keys(text)
     yield from _tokens(text)
     for needles, pattern in _PASSWORDS:
-        if all(needle in lowered for needle in needles):
+        if needles[0] in lowered and needles[-1] in lowered:
             for match in re.finditer(pattern, text):
                 group = match.lastindex or 0
                 if not stands_in(match[group]):
@@ -102,11 +103,12 @@ def find(text: str, lowered: str) -> Iterator[Span]:
 
 
 def _tokens(text: str) -> Iterator[Span]:
-    long_words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN])
-    if not long_words:
+    long_words = " ".join([word for word in text.split() if len(word) >= SHORTEST_TOKEN])
+    # Hashes and UUIDs are the commonest long words, and no token is hexadecimal throughout.
+    if not long_words.strip("0123456789abcdef- "):
         return
     for kind, needles, pattern in _TOKENS:
-        if any(needle in long_words for needle in needles.split()):
+        if any(map(long_words.__contains__, needles.split())):
             for match in re.finditer(pattern, text, re.ASCII):
                 yield *match.span(), kind
 

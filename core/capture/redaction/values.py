@@ -8,7 +8,7 @@ MARK = "[REDACTED]"
 
 _ORDINARY = (
     " none null nil undefined true false yes no on off str string int bool bytes text any optional"
-    " required unset empty hidden masked redacted secret password token value todo tbd n/a env"
+    " required unset empty hidden masked redacted password token value todo tbd n/a env"
     " hashed encrypted missing invalid expired rotated unchanged same prompt include omit inherit"
     " secretstr varchar pw pwd pass example placeholder dummy changeme bearer basic disabled"
     " enabled unknown wrong incorrect stdin "
@@ -38,8 +38,9 @@ def stands_in(value: str) -> bool:
 def is_code(value: str) -> bool:
     """An unquoted expression: a call, a subscript, an attribute or a constant's name."""
     pattern = (
-        r"[&*!@]?[A-Za-z_][\w.:?>-]*(?:\(|\[|<[A-Za-z])|[(\[{]"
-        r"|[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d?)+!?$|(?:process\.)?env\.|[A-Z]+\d?(?:_[A-Z]+\d?)+$"
+        r"[&*!@]?[A-Za-z_][\w.:?>-]*(?:\]?\(|\[|<[A-Za-z])|[(\[{]"
+        r"|[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d?)+!?$"
+        r"|(?:process\.)?env\.|[A-Z]+\d?(?:_[A-Z]+\d?)+$"
     )
     return re.match(pattern, value) is not None
 
@@ -49,7 +50,7 @@ def looks_random(value: str, shortest: int) -> bool:
     if len(value) < shortest or " " in value or not value.isascii() or re.match(_TERM, value):
         return False
     if any(map(str.isdigit, value)):
-        return any(map(str.isalpha, value)) or len(value) >= 16
+        return any(map(str.isalpha, value)) or (len(value) >= 16 and value.isdigit())
     if any(sign in value[1:-1] for sign in "!@#$%^&*+"):
         return True
     capitals = sum(map(str.isupper, value))

@@ -136,6 +136,9 @@ def test_private_keys_are_removed_even_when_cut_short(line_end, whole):
         "const token = await getToken(); apiKey: process.env.S3_API_KEY",
         "def login(password: str, token: Optional[str] = None)",
         "password = hashed_password",
+        "self.password = given",
+        "DB_PASSWORD=os.getenv('DB_PASSWORD') but the password is secret",
+        "getpass('Password: '), auth: httpx2.Auth, SERVER_AUTH = '1.3.6.1.5.5.7.3.1'",
         "max_tokens=4096, token: 15 minutes, token_budget=2000, cache_key=user42profile",
         "The password is stored in the vault. The token is base64-encoded.",
         "The password is argon2id hashed and the secret is in config/secrets2.yaml",
@@ -152,6 +155,20 @@ def test_private_keys_are_removed_even_when_cut_short(line_end, whole):
 )
 def test_hashes_placeholders_references_and_prose_are_left_alone(text):
     assert redact(text) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("frame", "secret"),
+    [
+        ("DB_PASSWORD={}", "S3cr3t(pass)!"),
+        ("DB_PASSWORD={}", "SUPER_SECRET"),
+        ("SECRET_KEY='{}'", "insecure-a$b(c)d e"),
+        ("The staging password is {}.", "Swordfish"),
+        ("https://{}@example.test/repo.git", made_up(40, HEX)),
+    ],
+)
+def test_secrets_that_resemble_code_words_or_hashes_are_removed(frame, secret):
+    assert redact(frame.format(secret))[0] == frame.format(MARK)
 
 
 def test_a_value_stored_apart_from_its_name_is_judged_by_that_name():

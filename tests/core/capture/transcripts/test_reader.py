@@ -8,7 +8,7 @@ import pytest
 
 from core.capture.prompts import typed_text
 from core.capture.transcripts import lines
-from core.capture.transcripts.items import Prompt, Reply, Summary
+from core.capture.transcripts.items import Call, Prompt, Reply, Result, Summary
 from core.capture.transcripts.reader import HOSTS, open_transcript, read_batch
 
 HERE = Path(__file__).parent
@@ -150,3 +150,23 @@ def test_only_a_regular_file_is_opened(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for path in (tmp_path / "pipe", tmp_path, tmp_path / "absent", "nul\0byte"):
         assert open_transcript(str(path)) is None
+
+
+def outcomes(host, *written):
+    items, _, _ = read("".join(json.dumps(line) + "\n" for line in written).encode(), host)
+    return [item for item in items if isinstance(item, Call | Result)]
+
+
+@pytest.mark.parametrize("code", [0, 1])
+def test_other_hosts_commands_fail_by_their_exit_code(code):
+    given, expected = {"command": "make"}, [Call("c", "make"), Result("c", code == 0)]
+    start = {"toolCallId": "c", "toolName": "bash", "arguments": given}
+    end = {"toolCallId": "c", "success": True, "result": {"content": f"<exit code {code}>"}}
+    copilot = [("tool.execution_start", start), ("tool.execution_complete", end)]
+    assert outcomes("copilot", *({"type": t, "data": data} for t, data in copilot)) == expected
+    tool = {"id": "c", "name": "run_shell_command", "args": given, "status": "success"}
+    tool["result"] = [{"output": f"Exit Code: {code}"}]
+    assert outcomes("gemini", {"type": "gemini", "toolCalls": [tool]}) == expected
+    item = {"type": "CommandExecution", "id": "c", "command": ["sh", "-lc", "make"]}
+    event = {"type": "item_completed", "item": item | {"exit_code": code}}
+    assert outcomes("codex", {"type": "event_msg", "payload": event}) == expected
