@@ -1,0 +1,65 @@
+"""Work on the database as a file: checking it, copying it, and squeezing out what was deleted."""
+
+from __future__ import annotations
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import StoreError
+
+if TYPE_CHECKING:
+    from core.storage.database import Database
+
+#: Milliseconds that a checkpoint waits for readers to finish.
+_READER_WAIT = 3_000
+
+
+def faults(db: Database) -> list[str]:
+    """What SQLite finds wrong with the file. Reads all of it."""
+    found = db.column("PRAGMA integrity_check(3)")
+    return [" ".join(fault.rpartition("***")[2].split())[:120] for fault in found if fault != "ok"]
+
+
+def copy(db: Database, path: str) -> None:
+    """A consistent copy without free pages. Writers carry on meanwhile."""
+    db.run("VACUUM INTO ?", [path])
+
+
+def is_sound(path: str) -> bool:
+    """Whether the closed file at `path` is a whole store. It is not changed."""
+    try:
+        with closing(open_untouched(path)) as connection:
+            connection.execute("SELECT 1 FROM records, events LIMIT 1").fetchall()
+            return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except (sqlite3.Error, UnicodeDecodeError):
+        return False
+
+
+def open_untouched(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{Path(path).absolute().as_uri()}?immutable=1", uri=True)
+
+
+def squeeze(db: Database) -> bool:
+    """Rewrite the file and empty the WAL. False if a reader is keeping old pages alive."""
+    with db.exclusive():
+        db.run("VACUUM")
+        usual = db.value("PRAGMA busy_timeout")
+        db.rows(f"PRAGMA busy_timeout = {_READER_WAIT}")
+        try:
+            return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            db.rows(f"PRAGMA busy_timeout = {usual:d}")
+
+
+def image(path: str) -> bytes:
+    """Every page of a live store, free ones too.
+
+    It is read through SQLite: opening the file itself would drop this process's locks on it.
+    """
+    try:
+        with closing(sqlite3.connect(path)) as connection:
+            return connection.serialize()
+    except sqlite3.Error as error:
+        raise StoreError(f'Cannot read {path} back ({error}). Run "backstory doctor".') from error

@@ -1,0 +1,1 @@
+"""Keeping a memory true, small and sound: duplicates, tiers, purge and repair."""

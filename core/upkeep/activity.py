@@ -1,0 +1,63 @@
+"""What the activity log says of hooks, injections and searches. It covers the recent past."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from core.value import Value
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    Line = Mapping[str, Any]
+
+
+class Runs(Value):
+    runs: int
+    failures: int
+    median_ms: float | None
+    p95_ms: float | None
+
+
+class Activity(Value):
+    hooks: Runs
+    hooks_by_event: dict[str, Runs]
+    injections: int
+    tokens: int  #: injected in all, as an estimate
+    #: For the injections that know the size of the history behind them, theirs and its.
+    digest_tokens: int
+    raw_tokens: int
+    verdicts: dict[str, int]
+
+
+def summarise(lines: Sequence[Line]) -> Activity:
+    sorted_lines: dict[str, list[Line]] = {}
+    for line in lines:
+        sorted_lines.setdefault(str(line.get("what")), []).append(line)
+    hooks = [line for line in sorted_lines.get("hook", []) if "ok" in line]
+    injections = sorted_lines.get("inject", [])
+    digests = [line for line in injections if line.get("raw_tokens") is not None]
+    return Activity(
+        hooks=_runs(hooks),
+        hooks_by_event={
+            event: _runs([line for line in hooks if str(line.get("event")) == event])
+            for event in sorted({str(line.get("event")) for line in hooks})
+        },
+        injections=len(injections),
+        tokens=int(sum(_numbers(injections, "tokens"))),
+        digest_tokens=int(sum(_numbers(digests, "tokens"))),
+        raw_tokens=int(sum(_numbers(digests, "raw_tokens"))),
+        verdicts=dict(Counter(str(line.get("verdict")) for line in sorted_lines.get("search", []))),
+    )
+
+
+def _runs(lines: Sequence[Line]) -> Runs:
+    took = sorted(_numbers(lines, "ms"))
+    median, p95 = (took[math.ceil(len(took) * rank) - 1] if took else None for rank in (0.5, 0.95))
+    return Runs(len(lines), sum(not line["ok"] for line in lines), median, p95)
+
+
+def _numbers(lines: Sequence[Line], name: str) -> list[float]:
+    return [value for line in lines if isinstance(value := line.get(name), int | float)]

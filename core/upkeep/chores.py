@@ -1,0 +1,102 @@
+"""The work that upkeep does by itself. Each chore takes one short step and says if more remain."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from core.capture import candidates
+from core.storage import ageing, duplicates, meta, purges
+from core.times import DAY
+from core.upkeep.schedule import DAILY
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from core.workspace import Workspace
+
+_BATCH = 200
+#: Hosts drop a session's transcript at about this age, and it can no longer be resumed.
+_CONTEXT_DAYS = 30
+#: The largest store that a hook backs up. A copy cannot be done in slices.
+_HOOK_BACKUP_BYTES = 4_000_000
+_CONSOLIDATED, _COMPARED = "consolidated_to", "compared_to"
+
+
+def _scrub(ws: Workspace) -> bool:
+    if purges.unscrubbed(ws.db):
+        from core.upkeep.purge.scrubbing import scrub
+
+        scrub(ws)
+    return False
+
+
+def _lapse(ws: Workspace) -> bool:
+    return len(candidates.lapse(ws, _BATCH)) == _BATCH
+
+
+def _consolidate(ws: Workspace) -> bool:
+    from core.upkeep.tiers.eviction import consolidate_after
+
+    if not ws.settings.upkeep:
+        return False
+    reached = consolidate_after(ws, meta.get(ws.db, _CONSOLIDATED) or 0)
+    _remember(ws, _CONSOLIDATED, reached)
+    return reached is not None
+
+
+def _trim(ws: Workspace) -> bool:
+    with ws.write() as db:
+        duplicates.drop_superseded(db)
+        return ageing.drop_contexts(db, ws.now() - _CONTEXT_DAYS * DAY, _BATCH) == _BATCH
+
+
+def _backup(ws: Workspace) -> bool:
+    from core.upkeep.health import backups
+
+    if ws.time_left() is not None and backups.bytes_on_disk(ws.db.path) > _HOOK_BACKUP_BYTES:
+        return False
+    now, kept = ws.now(), backups.existing(ws.project.folder)
+    if ageing.last_seq(ws.db) and not any(0 <= now - backup.at < DAILY for backup in kept):
+        backups.take(ws, backups.AUTOMATIC, wait=0)
+    return False
+
+
+def _dedupe(ws: Workspace) -> bool:
+    from core.upkeep.duplicates.sweep import sweep_after
+
+    start, last = meta.get(ws.db, _COMPARED) or 0, ageing.last_seq(ws.db)
+    if not ws.settings.upkeep or start >= last:
+        return False
+    reached = sweep_after(ws, start)
+    _remember(ws, _COMPARED, reached or last)
+    return reached is not None
+
+
+def _judge(ws: Workspace) -> bool:
+    if not (ws.settings.upkeep and ws.settings.llm_model):
+        return False
+    from core.upkeep.duplicates.judging import judge_open
+
+    def next_pair() -> object:
+        return duplicates.open_pairs(ws.db, ws.view, 1, unjudged=True)
+
+    before = next_pair()
+    judge_open(ws, 1)
+    return next_pair() != before
+
+
+def _remember(ws: Workspace, name: str, seq: int | None) -> None:
+    if meta.get(ws.db, name) != seq:
+        with ws.write() as db:
+            meta.put(db, name, seq)
+
+
+CHORES: dict[str, Callable[[Workspace], bool]] = {
+    "scrub": _scrub,
+    "lapse": _lapse,
+    "consolidate": _consolidate,
+    "trim": _trim,
+    "backup": _backup,
+    "dedupe": _dedupe,
+    "judge": _judge,
+}

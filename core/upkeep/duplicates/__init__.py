@@ -1,0 +1,1 @@
+"""Records that repeat or contradict each other: finding, flagging and settling them."""

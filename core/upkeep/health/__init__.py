@@ -1,0 +1,1 @@
+"""Checking, backing up and repairing a store, and the settings and stores around it."""

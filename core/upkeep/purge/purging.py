@@ -1,0 +1,144 @@
+"""A purge from end to end: blank the records, scrub the files, then look for the text again."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING, Any
+
+from core import lookup
+from core.entries import Entry
+from core.errors import NotAllowed, StoreError
+from core.records import Action, Record
+from core.sharing import purging as shared_files
+from core.storage import maintenance, purges, records
+from core.upkeep.purge import hashes
+from core.upkeep.purge.scrubbing import Scrubbed, scrub
+from core.value import Value
+from core.writing.events import new_event
+from core.writing.tombstones import ended_by
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from core.records import Event
+    from core.workspace import Workspace
+
+#: A shorter piece of text turns up in any large file by chance.
+_SHORTEST_PIECE = 8
+_LONGEST_PIECE = 60
+_MOST_PIECES = 100
+_LISTED = 10
+_TRANSCRIPTS = (
+    "Your agent's own transcripts may still hold it, as may any export or copy you made. "
+    "If it was a secret, change it."
+)
+
+
+class Purged(Value):
+    id: str
+    erased: tuple[str, ...]  #: the record and its earlier versions
+    removed: tuple[str, ...]  #: backups and damaged copies that held the text
+    quoted_in: tuple[Entry, ...]  #: other records that still hold some of it
+    warnings: tuple[str, ...]  #: the other places where it remains
+
+    def lines(self) -> list[str]:
+        earlier = len(self.erased) - 1
+        versions = f" and {earlier:,} earlier version{'s' * (earlier > 1)}" if earlier else ""
+        lines = [
+            f"Purged {self.id[:8]}{versions} from the database, its index, vectors, WAL, logs "
+            "and backups, and checked that the bytes are gone."
+        ]
+        if self.removed:
+            lines.append(f"Copies that held it, replaced by a new backup: {len(self.removed)}.")
+        return lines + self._remains()
+
+    def _remains(self) -> list[str]:
+        named = [f"{entry.short_id} ({entry.record.kind})" for entry in self.quoted_in[:_LISTED]]
+        more = f" and {len(self.quoted_in) - _LISTED:,} more" * (len(self.quoted_in) > _LISTED)
+        others = f"Some of its text remains in other records: {', '.join(named)}{more}."
+        return [others] * bool(named) + list(self.warnings)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "action": Action.PURGE.value,
+            "erased": list(self.erased),
+            "removed": list(self.removed),
+            "remains_in": [entry.id for entry in self.quoted_in],
+            "warnings": self._remains(),
+        }
+
+
+def doomed(ws: Workspace, prefix: str) -> list[Entry]:
+    """The record, then the earlier versions that would be erased with it."""
+    entry = lookup.one(ws, prefix)
+    earlier = lookup.by_ids(ws, ended_by(ws.db, entry.record, ws.now()))
+    return [entry, *(each for each in earlier if not each.purged)]
+
+
+def purge(ws: Workspace, prefix: str) -> Purged:
+    """Purging a record again finishes whatever was left undone the first time."""
+    id = lookup.full_id(ws, prefix)
+    if ws.actor.through_tools:
+        raise NotAllowed(f'A purge is for a person: "backstory forget --purge {id[:8]}".')
+    with ws.write() as db:
+        ids = [entry.id for entry in doomed(ws, id)]
+        stored = {each: [*records.revisions(db, [each]).values()] for each in ids}
+        events = [_event(ws, revisions) for revisions in stored.values() if revisions[0].text]
+        warnings = shared_files.purge(ws, events)
+    found = (piece for revisions in stored.values() for r in revisions for piece in _pieces(r))
+    pieces = list(dict.fromkeys(found))[:_MOST_PIECES]
+    scrubbed = _scrubbed(ws, pieces)
+    holders, tables = _search(ws, pieces)
+    warnings += [f"Some of its words are also in Backstory's {name} table." for name in tables]
+    quoted_in = tuple(lookup.by_ids(ws, holders))
+    return Purged(id, tuple(ids), scrubbed.removed, quoted_in, (*warnings, _TRANSCRIPTS))
+
+
+def _event(ws: Workspace, revisions: Sequence[Record]) -> Event:
+    asides = [text for record in revisions for text in (record.title, record.next) if text]
+    known = hashes.hashes_of((record.text for record in revisions), asides)
+    return new_event(ws, Action.PURGE, revisions[0].id, data={"hashes": known})
+
+
+def _pieces(record: Record) -> Iterator[str]:
+    """What to look for afterwards: its sentences, and the words that could be secrets."""
+    for text in filter(None, (record.text, record.title, record.next)):
+        coded = re.findall(r"\b(?=\w*\d)(?=\w*[^\W\d])\w+", text)
+        for piece in (*coded, *hashes.sentences(text)):
+            if len(piece := piece[:_LONGEST_PIECE].rstrip(".!? ")) >= _SHORTEST_PIECE:
+                yield piece
+
+
+def _scrubbed(ws: Workspace, pieces: Sequence[str]) -> Scrubbed:
+    try:
+        if (scrubbed := scrub(ws, pieces)).finished:
+            return scrubbed
+        cause = "Another process is reading the database; close it."
+    except (StoreError, OSError) as error:
+        cause = str(error).removesuffix(" Nothing was written.")
+    raise _unfinished(cause)
+
+
+def _search(ws: Workspace, pieces: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The other records and tables that hold a piece. Bytes that no row explains are a failure."""
+    assert ws.db.path
+    image = maintenance.image(ws.db.path).lower() if pieces else b""
+    holders: list[str] = []
+    tables: list[str] = []
+    for piece in (piece for piece in pieces if piece.encode().lower() in image):
+        if ids := purges.records_holding(ws.db, piece):
+            holders += ids
+        elif names := purges.tables_holding(ws.db, piece):
+            tables += [] if "sqlite_master" in names else names
+        else:
+            raise _unfinished(f"They were found again in {os.path.basename(ws.db.path)}.")
+    return holders, sorted(set(tables))
+
+
+def _unfinished(cause: str) -> StoreError:
+    return StoreError(
+        f"The record is blanked, but its bytes are still on disk. {cause} "
+        'Then purge it again, or run "backstory doctor --fix".'
+    )

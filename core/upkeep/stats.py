@@ -1,0 +1,137 @@
+"""The state of a memory in figures. Nothing here reads the whole store."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from core import failures, times
+from core.capture.service import Capture
+from core.context.quoting import as_data
+from core.failures import Failure
+from core.records import Action, Status
+from core.search.semantics import VectorStatus
+from core.search.service import Recall
+from core.storage import ageing, duplicates, entries, journal
+from core.upkeep import activity
+from core.upkeep.activity import Activity
+from core.upkeep.health import backups
+from core.upkeep.tiers.census import Tiers, census
+from core.value import Value
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from core.workspace import Workspace
+
+
+class Stats(Value):
+    project: str
+    database: str | None  #: None until something is saved
+    bytes: int  #: of the database and its WAL
+    last_backup: int | None
+    by_status: dict[str, int]
+    by_kind: dict[str, int]  #: of current records
+    tiers: Tiers
+    evictions: int
+    regrets: int
+    flags: dict[str, int]  #: records, but pairs for `possible_duplicate`
+    search: VectorStatus
+    hook_failures: int
+    last_failure: Failure | None
+    skipped_lines: dict[str, int]  #: of transcripts, by reason
+    activity: Activity
+
+    @property
+    def current(self) -> int:
+        return self.by_status.get(Status.CURRENT, 0)
+
+    @property
+    def records(self) -> int:
+        return sum(self.by_status.values())
+
+    def as_json(self) -> dict[str, Any]:
+        last = self.last_failure
+        return {
+            "records": self.records,
+            "current": self.current,
+            **_plain(self),
+            "last_backup": self.last_backup and times.iso(self.last_backup),
+            "last_failure": last and {**last.as_dict(), "at": times.iso(last.at)},
+        }
+
+    def lines(self) -> list[str]:
+        return [f"{name}: {as_data(text)}" for name, text in self._rows() if text]
+
+    def _rows(self) -> Iterator[tuple[str, str]]:
+        where = f"{self.database} ({size(self.bytes)})" if self.database else "nothing saved yet"
+        yield "Project", f"{self.project}, {where}"
+        yield "Records", _listed(self.by_status) or "0"
+        yield "Current", _listed(self.by_kind)
+        yield "Tiers", str(self.tiers) * bool(self.current)
+        yield "Evictions", f"{self.evictions:,}, regret {self.regrets:,}"
+        yield "Flags", _listed(self.flags)
+        yield "Search", _search(self.search)
+        yield "Verdicts", _listed(self.activity.verdicts)
+        if (hooks := self.activity.hooks).runs:
+            yield "Hooks", f"{hooks.runs:,} recent runs, median {hooks.median_ms} ms"
+        if count := self.activity.injections:
+            yield (
+                "Injected",
+                f"about {self.activity.tokens:,} tokens in {count:,} recent injections",
+            )
+        last = self.last_failure
+        latest = f"; last on {times.day(last.at)} ({last.event}): {last.error}" if last else ""
+        yield "Hook failures", f"{self.hook_failures:,}{latest}"
+        yield "Transcript lines skipped", _listed(self.skipped_lines)
+        if self.database:
+            yield "Last backup", times.day(self.last_backup) if self.last_backup else "none yet"
+
+
+def gather(ws: Workspace) -> Stats:
+    db, view, folder = ws.db, ws.view, ws.project.folder
+    by_status: Counter[str] = Counter()
+    by_kind: Counter[str] = Counter()
+    for (status, kind), (count, _size) in entries.totals(db, view).items():
+        by_status[status] += count
+        by_kind[kind] += count * (status == Status.CURRENT)
+    failed = failures.recent(ws.project)
+    return Stats(
+        project=ws.project.name,
+        database=db.path,
+        bytes=backups.bytes_on_disk(db.path),
+        last_backup=next((backup.at for backup in backups.existing(folder)), None),
+        by_status=dict(by_status.most_common()),
+        by_kind=dict((+by_kind).most_common()),
+        tiers=census(ws, by_status[Status.CURRENT]),
+        evictions=ageing.count_events(db, Action.EVICT.value),
+        regrets=ageing.count_regrets(db),
+        flags={
+            "pinned": ageing.count_pinned(db, view),
+            "disputed": ageing.count_disputed(db, view),
+            "possible_duplicate": duplicates.count_open(db, view),
+        },
+        search=Recall(ws).status(),
+        hook_failures=len(failed),
+        last_failure=failed[-1] if failed else None,
+        skipped_lines=Capture(ws).skipped(),
+        activity=activity.summarise(journal.read(folder, journal.ACTIVITY) if folder else []),
+    )
+
+
+def size(count: int) -> str:
+    return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"
+
+
+def _search(status: VectorStatus) -> str:
+    model = f" with {status.model}, {status.pending:,} vectors pending" if status.model else ""
+    return f"{status.mode}{model}" + (f". {status.problem}" if status.problem else "")
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def _plain(value: Any) -> Any:
+    fields = value.as_dict() if isinstance(value, Value) else value
+    return {name: _plain(item) for name, item in fields.items()} if type(fields) is dict else value

@@ -1,0 +1,1 @@
+"""Hot, warm and cold records, eviction to the archive, and regret."""
