@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from core import lookup
 from core.records import Action, Status
+from core.search.verdicts import STRONG
 from core.writing.commit import commit
 from core.writing.events import new_event
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from core.entries import Entry
+    from core.search.ranking import Ranked
     from core.storage.database import Database
     from core.workspace import Workspace
 
@@ -35,6 +37,13 @@ def restore(ws: Workspace, asked_for: Iterable[Entry]) -> bool:
         ws.write_if_free(change)
     ws.warnings += [f"{entry.short_id} had been evicted, and is restored." for entry in restored]
     return bool(restored)
+
+
+def restore_answer(ws: Workspace, evicted: Sequence[Ranked], live: Sequence[Ranked]) -> bool:
+    """Restore the best archived match if it would be a HIT, and a surer one than any live match."""
+    bar = max((each.confidence for each in live), default=0)
+    answers = [e.seq for e in evicted if e.confidence >= STRONG and e.confidence > bar]
+    return restore(ws, lookup.by_seqs(ws, answers[:1]))
 
 
 def _is_missed(entry: Entry) -> bool:
