@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -14,7 +14,7 @@ def _pairs(text: str) -> dict[str, str]:
 
 #: Words that say nothing about a topic. They are indexed, and searched for only when a query
 #: has no others.
-STOP_WORDS = _words("""
+STOP_WORDS = word_set("""
     a about above after again against all also am an and any anything are as at be because been
     before being below between both but by ca can cannot could d did do does doing done down during
     each either else etc ever few for from further had has have having he her here hers herself
@@ -48,31 +48,4 @@ USUAL_FORM = _pairs("""
     message:msg,msgs minimum:min package:pkg parameter:param,params postgres:postgresql,pg
     pr:prs production:prod repository:repo,repos specification:spec,specs temporary:temp,tmp
     typescript:ts variable:var,vars yaml:yml mongodb:mongo development:dev
-""")
-
-#: Words that turn up in requests and notes on any subject. A small store cannot tell them from
-#: the words that name a topic, so they are assumed common until it can. They are spelled as
-#: terms (stems) so that a hook need not fold them.
-EVERYDAY_TERMS = _words("""
-    abl actual add ago agre ahead allow almost alon along alreadi alright alway amaz anoth answer
-    anyon anyway appear appli approach around ask avail avoid away awesom back bad base basic becom
-    begin behavior believ best better big bit block bottom break bring bug busi bye call care carri
-    case caus certain chang check cheer choos class clean clear close code come comment common
-    complet consid contain continu cool correct coupl cours creat current day decid default defin
-    describ detail differ doubl easi edit empti end enough ensur entir error even everi everyon
-    everyth exact exampl exist expect explain extra fail far fast featur feel figur file final find
-    fine finish first fix follow forget full function general get give go good great guess half
-    handl happen happi hard hear hello help hey hi high hmm hold hope hour howev idea implement
-    import improv includ insid instead interest issu item job keep kind know larg last late later
-    least leav left less let level lgtm like line list littl long look lose lot love low main make
-    matter mayb mean mention method mind minut miss moment month morn move name need never new next
-    nice night nope normal note noth notic now number often oh ok okay old one open option order
-    otherw output part pass past peopl perfect perhap person pick place plan pleas point possibl
-    prefer pretti previous probabl problem proceed project proper provid put question quick quit
-    rather read readi real realli reason recent rememb remind remov replac rest result return right
-    run say second see seem sens set sever short show side similar simpl sinc small someon sometim
-    soon sorri sound specif start step still stop stuff suggest support suppos sure take talk task
-    team tell thank thing think though three thx time today togeth tomorrow top tri true turn two
-    type understand unless updat use usual valu wait want way week well whatev whole wonder word
-    work world wow write wrong yeah year yep yes yesterday
 """)

@@ -6,13 +6,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from core.search.scoring import Match
+
 #: The customary 60 lets two middling ranks beat one first place, and measures worse.
 _RRF_K = 2
 #: The weight of meaning: for a question in plain words, for one that names identifiers or
 #: versions, and among conversation turns, which mean little out of context.
-PLAIN, LITERAL, CONVERSATION = 0.7, 0.5, 0.35
+PLAIN, LITERAL, CONVERSATION = 0.8, 0.5, 0.35
 #: A ranking whose best is less close than this is noise, and is not stretched to full weight.
 _CONVINCING = 0.8
+_COVERAGE_DISCOUNT = 0.5
 
 
 def fuse(by_keyword: Sequence[int], by_meaning: Sequence[int], weight: float) -> dict[int, float]:
@@ -25,17 +28,21 @@ def fuse(by_keyword: Sequence[int], by_meaning: Sequence[int], weight: float) ->
 
 
 def rescore(
-    keyword: Mapping[int, float], closeness: Mapping[int, float], floor: float, weight: float
+    matches: Mapping[int, Match], closeness: Mapping[int, float], floor: float, weight: float
 ) -> dict[int, float]:
     """Blend the scores themselves, which unlike ranks tell a clear lead from a near tie.
 
-    `floor` is the closeness of the also-rans. A record with no vector yet goes by keywords.
+    `floor` is the closeness of the also-rans.
     """
     span = max(*closeness.values(), floor + 0.1, _CONVINCING) - floor
     scores = {}
-    for seq, words in scaled(keyword).items():
-        meaning = max(closeness[seq] - floor, 0) / span if seq in closeness else words * weight
-        scores[seq] = (1 - weight) * words + weight * meaning
+    for seq, words in scaled({seq: match.score for seq, match in matches.items()}).items():
+        coverage = matches[seq].coverage
+        # Coverage stands in for a vector that is not made yet, and mends one that misses a
+        # rare word in a long text.
+        near = closeness.get(seq, coverage)
+        near = max(near, coverage - _COVERAGE_DISCOUNT) if weight < 1 else near
+        scores[seq] = (1 - weight) * words + weight * min(max(near - floor, 0) / span, 1)
     return scores
 
 

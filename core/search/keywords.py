@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from core.records import Status
 from core.search import postings
-from core.search.english import EVERYDAY_TERMS, STOP_WORDS
+from core.search.everyday import is_everyday
 from core.search.index import RECORD_COUNT, TERM_COUNT
 from core.search.question import Corpus, near_spellings, terms_of, topic_words, weigh
 from core.search.scoring import match
@@ -95,7 +95,8 @@ class Keywords:
         return rarest_first
 
     def _question(self, text: str) -> Question:
-        asked = topic_words(text)
+        sentences = topic_words(text)
+        asked = [word for sentence in sentences for word in sentence]
         terms = list(dict.fromkeys(terms_of(asked)))
         counts = postings.counts(self._db, [RECORD_COUNT, TERM_COUNT, *terms])
         records, length = counts.pop(RECORD_COUNT, 0), counts.pop(TERM_COUNT, 1)
@@ -107,19 +108,18 @@ class Keywords:
                 counts |= related
         dead = sum(n for (status, _kind), n in self._sizes.items() if status == Status.SUPERSEDED)
         corpus = Corpus(records, max(records - dead, 1), length / max(records, 1), counts)
-        return weigh(asked, corpus, kin, self._effort.terms)
+        return weigh(sentences, corpus, kin, self._effort.terms)
 
     def _related(self, term: str, *, known: bool) -> dict[str, int]:
         """Stored terms that extend or shorten `term`, or that it may be a slip for."""
         shortest = _SHORTEST_PREFIX if term.isalpha() else _SHORTEST_GUESS  # a commit, cut short
-        if len(term) < shortest or "." in term or term in EVERYDAY_TERMS or term in STOP_WORDS:
+        if len(term) < shortest or "." in term or is_everyday(term):
             return {}
         guesses = {term[:end] for end in range(shortest + 1, len(term))}
         if not known and len(term) >= _SHORTEST_GUESS and term.isascii() and term.isalpha():
             guesses |= near_spellings(term)
-        guesses = guesses - EVERYDAY_TERMS - STOP_WORDS
-        related = postings.counts(self._db, guesses) if guesses else {}
-        return related | postings.completions(self._db, term, 3)
+        related = postings.counts(self._db, guesses) | postings.completions(self._db, term, 3)
+        return {other: count for other, count in related.items() if not is_everyday(other)}
 
 
 def is_crowded(found: list[Standing]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.search.english import EVERYDAY_TERMS
+from core.search.everyday import is_everyday
 from core.search.terms import terms, words
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def about(text: str, query: str, width: int) -> str:
     asked = [
         term for word in words(query[:5_000]) if not word.stop for term in (word.term, *word.parts)
     ]
-    return matching(text, {term: 0.3 if term in EVERYDAY_TERMS else 1 for term in asked}, width)
+    return matching(text, {term: 0.3 if is_everyday(term) else 1 for term in asked}, width)
 
 
 def matching(text: str, weights: Mapping[str, float], width: int = WIDTH, near: int = 0) -> str:

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from core import lookup
 from core.records import SESSION_KINDS, Kind, Status
-from core.search import successors
-from core.search.english import EVERYDAY_TERMS
+from core.search import successors, verdicts
+from core.search.everyday import is_everyday
 from core.search.keywords import Effort, Keywords
 from core.search.postings import Scope
 
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from collections.abc import Set
 
     from core.entries import Entry
-    from core.search.question import Question
-    from core.search.scoring import Match
     from core.workspace import Workspace
 
 _EFFORT = Effort(terms=32, postings=1_000, per_record=0.02, thorough=False)
@@ -26,17 +24,19 @@ _KINDS = frozenset(Kind) - SESSION_KINDS
 _STATUSES = frozenset({Status.CURRENT, Status.SUPERSEDED})
 _DEPTH = 24
 #: A match this far behind the best one is about something else.
-_RUNNER_UP = 0.6
+_RUNNER_UP = 0.65
 
 
 def strong_matches(ws: Workspace, prompt: str, exclude: Set[str], limit: int) -> list[Entry]:
     keywords = Keywords(ws.db, ws.view, prompt, _EFFORT)
     question = keywords.question
-    if all(word.stop or word.term in EVERYDAY_TERMS for word in question.words):
+    if all(is_everyday(word.term) for word in question.words):
         return []
     found = keywords.candidates(Scope(ws.view, _KINDS, _STATUSES), _DEPTH)
     matches = keywords.matches(each.seq for each in found)
-    scores = {seq: match.score for seq, match in matches.items() if is_strong(question, match)}
+    scores = {
+        seq: m.score for seq, m in matches.items() if verdicts.is_worth_injecting(question, m)
+    }
     strong = sorted((e for e in found if e.seq in scores), key=lambda e: (-scores[e.seq], -e.seq))
     statuses, heirs = successors.follow(ws, strong)
     current = {seq: scores[seq] for seq, status in statuses.items() if status == Status.CURRENT}
@@ -46,7 +46,3 @@ def strong_matches(ws: Workspace, prompt: str, exclude: Set[str], limit: int) ->
     best = sorted((seq for seq in current if current[seq] >= bar), key=lambda s: (-current[s], -s))
     entries = lookup.by_seqs(ws, best[:limit]) if best else []
     return [e for e in entries if e.id not in exclude and not e.purged and e.record.kind in _KINDS]
-
-
-def is_strong(question: Question, match: Match) -> bool:
-    return match.coverage >= 0.6

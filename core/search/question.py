@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import pairwise
 from math import log
 
-from core.search.english import EVERYDAY_TERMS
+from core.search.everyday import is_everyday
 from core.search.terms import Word, words
 from core.value import Value
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 #: A longer query is read at its two ends, where people say what they want.
 _OPENING, _CLOSING = 3_000, 1_500
+_SENTENCE_ENDS = (". ", "? ", "! ", "。", "？")
 _PART_WEIGHT = 0.8
 #: A store's own counts are blended with this many imagined records, in which an everyday word
 #: and any other word occur at these rates. So weights mean the same at every size of store.
@@ -35,8 +36,7 @@ class Corpus(Value):
     def surprise(self, term: str) -> float:
         """How unlikely a record is to hold `term` by chance, in nats."""
         holders = self.counts.get(term, 0) * self.live / max(self.records, 1)
-        everyday = term in EVERYDAY_TERMS or (len(term) < 3 and term.isdigit())
-        imagined = _IMAGINED_RECORDS * (_EVERYDAY_RATE if everyday else _OTHER_RATE)
+        imagined = _IMAGINED_RECORDS * (_EVERYDAY_RATE if is_everyday(term) else _OTHER_RATE)
         chance = (max(holders, 1) + imagined) / (self.live + _IMAGINED_RECORDS)
         return max(-log(chance), _LEAST_SURPRISE)
 
@@ -44,6 +44,7 @@ class Corpus(Value):
 class Question(Value):
     corpus: Corpus
     words: tuple[Word, ...]  #: each once
+    sentences: tuple[frozenset[str], ...]  #: the terms of the words in each
     surprise: Mapping[str, float]  #: of every term of every word
     total: float  #: the surprise of all the words
     words_of: Mapping[str, Sequence[Word]]  #: the words that each term is, or is a part of
@@ -58,20 +59,26 @@ class Question(Value):
         return len(self.words) == 1 or any(named)
 
 
-def topic_words(text: str) -> list[Word]:
-    """The words worth searching for. Stop words count only when there are no others."""
+def topic_words(text: str) -> list[list[Word]]:
+    """Each sentence's words worth searching for. Stop words count when there are no others."""
     if len(text) > _OPENING + _CLOSING:
-        text = f"{text[:_OPENING]} {text[-_CLOSING:]}"
-    found = words(text)
-    return [word for word in found if not word.stop] or found
+        text = f"{text[:_OPENING]}\n{text[-_CLOSING:]}"
+    for end in _SENTENCE_ENDS:
+        text = text.replace(end, "\n")
+    sentences = [found for line in text.splitlines() if (found := words(line))]
+    topical = ([word for word in sentence if not word.stop] for sentence in sentences)
+    return list(filter(None, topical)) or sentences
 
 
 def terms_of(asked: Sequence[Word]) -> list[str]:
     return [term for word in asked for term in (word.term, *word.parts)]
 
 
-def weigh(asked: Sequence[Word], corpus: Corpus, kin: Mapping[str, str], limit: int) -> Question:
+def weigh(
+    sentences: Sequence[Sequence[Word]], corpus: Corpus, kin: Mapping[str, str], limit: int
+) -> Question:
     """Rank by at most `limit` terms: the first half of them, and the most telling of the rest."""
+    asked = [word for sentence in sentences for word in sentence]
     sequence = terms_of(asked)
     distinct = {word.term: word for word in reversed(asked)}
     surprise = {term: corpus.surprise(term) for term in dict.fromkeys(sequence)}
@@ -90,12 +97,13 @@ def weigh(asked: Sequence[Word], corpus: Corpus, kin: Mapping[str, str], limit: 
     return Question(
         corpus,
         tuple(distinct.values()),
+        tuple(frozenset(word.term for word in sentence) for sentence in sentences),
         surprise,
         sum(surprise[term] for term in distinct),
         words_of,
         {term: weights[term] for term in kept[:limit]},
         kin,
-        frozenset(pairwise(sequence)),
+        frozenset(pair for sentence in sentences for pair in pairwise(terms_of(sentence))),
     )
 
 

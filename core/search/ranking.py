@@ -21,6 +21,8 @@ _NOTE_DEPTH, _EPISODE_DEPTH = 50, 100
 _IMPORTANCE_STEP = 0.02
 #: Just short of 1, so that of two equal matches the direct one leads.
 _INHERITED = 0.98
+#: A match that is not even loose is listed only with this share of the best score.
+_ALSO_RAN = 0.35
 _NOT_CURRENT = 0.85
 _UNCONFIRMED_OR_CURRENT = (Status.CURRENT, Status.PROPOSED)
 
@@ -94,9 +96,9 @@ class Ranking:
         found |= {each.seq: each for each in by_meaning}
         fused = fusion.fuse([*fusion.best_first(words)], [e.seq for e in by_meaning], weight)
         top = [*fused][: max(len(words), len(by_meaning)) + depth // 2]
-        words = {seq: match.score for seq, match in keywords.matches(top).items()}
         last = near.of([by_meaning[-1].seq]) if len(by_meaning) >= depth else {}
-        return found, fusion.rescore(words, near.of(words), max([0, *last.values()]), weight)
+        floor = max([0, *last.values()])
+        return found, fusion.rescore(keywords.matches(top), near.of(top), floor, weight)
 
     def _nearest(self, near: Closeness, scope: Scope, depth: int) -> list[Standing]:
         """The nearest records in scope, looking further while dead ones are in the way."""
@@ -124,7 +126,12 @@ class Ranking:
         self, found: Mapping[int, Standing], scores: Mapping[int, float], sure: Mapping[int, float]
     ) -> list[Ranked]:
         query = self._query
-        ranked = [found[seq] for seq in fusion.best_first(scores) if sure[seq] >= verdicts.FAINT]
+        bar = max(scores.values(), default=0) * _ALSO_RAN
+        ranked = [
+            found[seq]
+            for seq, score in fusion.best_first(scores).items()
+            if score > bar or sure[seq] >= verdicts.LOOSE
+        ]
         statuses, heirs = successors.follow(self._ws, ranked, query.as_of, query.known_at)
         shown = {
             seq: Ranked(

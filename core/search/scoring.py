@@ -6,7 +6,7 @@ from itertools import pairwise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping, Sequence, Set
 
     from core.search.question import Question
 
@@ -17,21 +17,21 @@ _LEAD = 20
 _KIN_SHARE = 0.5
 _PAIR_GAP, _PAIR_BONUS = 2, 0.3
 #: Coverage is taken within about this many terms, or a long text would cover any question.
-_STRETCH = 200
+STRETCH = 200
 
 
 class Match:
     """One record against one question."""
 
-    __slots__ = ("coverage", "evidence", "leading", "length", "pairs", "score", "shared")
+    __slots__ = ("coverage", "evidence", "leading", "length", "pairs", "score", "supplied")
 
     def __init__(self) -> None:
         self.score = 0.0  #: orders the matches of one question, and means nothing beyond it
         self.coverage = 0.0  #: the share of the question's surprise that the record holds
         self.evidence = 0.0  #: that surprise itself, in nats
         self.leading = 0.0  #: the part of it in the record's names and opening words
-        self.shared = 0  #: words of the question that it holds
-        self.pairs = 0  #: neighbouring words of the question that are neighbours in it too
+        self.supplied: Mapping[str, float] = {}  #: the evidence, word by word
+        self.pairs: Set[tuple[str, str]] = frozenset()  #: neighbours in both texts
         self.length = 0
 
 
@@ -51,11 +51,12 @@ def match(question: Question, head: str, content: str) -> Match:
         for (at, first), (later, second) in pairwise(found)
         if later - at <= _PAIR_GAP and (first, second) in question.pairs
     }
-    result.pairs = len(pairs)
-    result.evidence, result.shared = max(
-        _evidence(question, stretch) for stretch in _stretches(found, len(names), len(held))
-    )
-    result.leading = _evidence(question, {term for at, term in found if at < lead})[0]
+    result.pairs = pairs
+    stretches = [_supplied(question, terms) for terms in _stretches(found, len(names), len(held))]
+    result.supplied = max(stretches, key=lambda supplied: sum(supplied.values()))
+    result.evidence = sum(result.supplied.values())
+    opening = {term for at, term in found if at < lead}
+    result.leading = sum(value for term, value in result.supplied.items() if term in opening)
     result.coverage = result.evidence / question.total
     weights = question.weights
     score = _bm25(question, found, lead, len(held)) + _PAIR_BONUS * sum(
@@ -80,25 +81,25 @@ def _bm25(question: Question, found: Sequence[tuple[int, str]], lead: int, lengt
 
 def _stretches(found: Sequence[tuple[int, str]], names: int, length: int) -> list[set[str]]:
     """The terms found in each of some overlapping stretches. Names belong to every stretch."""
-    if length <= _STRETCH:
+    if length <= STRETCH:
         return [{term for _at, term in found}]
     halves: dict[int, set[str]] = {}
     for at, term in found:
-        halves.setdefault(at * 2 // _STRETCH, set()).add(term)
+        halves.setdefault(at * 2 // STRETCH, set()).add(term)
     named = {term for at, term in found if at < names}
     return [terms.union(named, halves.get(half + 1, ())) for half, terms in halves.items()]
 
 
-def _evidence(question: Question, held: set[str]) -> tuple[float, int]:
-    """The surprise of the question's words that these terms supply, and how many words that is."""
+def _supplied(question: Question, held: set[str]) -> dict[str, float]:
+    """How much of the surprise of each word of the question these terms supply."""
     shares = {question.kin[term]: _KIN_SHARE for term in held & question.kin.keys()}
     shares |= dict.fromkeys(held, 1.0)
-    touched = {word.term: word for term in shares for word in question.words_of.get(term, ())}
-    supplied = sum(
-        question.surprise[term] * max(shares.get(term, 0), _share_of(word.parts, shares, question))
-        for term, word in sorted(touched.items())
-    )
-    return supplied, len(touched)
+    return {
+        word.term: question.surprise[word.term]
+        * (shares.get(word.term) or _share_of(word.parts, shares, question))
+        for term in sorted(shares)
+        for word in question.words_of.get(term, ())
+    }
 
 
 def _share_of(parts: Sequence[str], shares: Mapping[str, float], question: Question) -> float:

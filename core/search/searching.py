@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 DELIBERATE_KINDS = frozenset(Kind) - SESSION_KINDS
-_EFFORT = Effort(terms=24, postings=1_500, per_record=0.05, thorough=True)
+_EFFORT = Effort(terms=20, postings=1_500, per_record=0.05, thorough=True)
 _USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED})
 #: The share of the weakest score above it at which a lower grade of results starts.
 _STEP_DOWN = 0.9

@@ -5,6 +5,8 @@ from __future__ import annotations
 from math import log
 
 from core.records import SESSION_KINDS
+from core.search.everyday import is_everyday
+from core.search.scoring import STRETCH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,27 +14,66 @@ if TYPE_CHECKING:
     from core.search.question import Question
     from core.search.scoring import Match
 
-#: The confidence from which a match is a HIT, is worth a WEAK answer, and is worth listing
-#: below a better one.
-STRONG, LOOSE, FAINT = 0.5, 0.2, 0.08
+#: The confidence from which a match is a HIT, and from which it is worth a WEAK answer.
+STRONG, LOOSE = 0.6, 0.25
+#: Either signal can carry a match alone, if it is clear enough: an identifier, or a paraphrase.
+_ALONE = 0.75
+#: Nats of evidence beyond chance that are as good as covering the whole question.
+_CONCLUSIVE = 11
+#: In a prompt of many sentences, a short one is not covered by its one word.
+_SENTENCE_PADDING = 4
 
 
 def confidence(question: Question, match: Match, closeness: float | None) -> float:
     """From 0 to 1. `closeness` is 0 for an unrelated text and 1 for a typical answer."""
-    words = max(match.coverage, min(beyond_chance(question, match) / 20, 1))
+    words = min(max(match.coverage, _beyond_chance(question, match) / _CONCLUSIVE), 1)
+    if len(question.sentences) > 1:
+        words = max(words, max(_by_sentence(question, match))[0] * _ALONE)
+    if words < STRONG and all(map(is_everyday, match.supplied)):
+        words /= 2
     if closeness is None:
         return words
-    # Either can carry a match alone, if it is clear enough: an identifier, or a paraphrase.
-    return min(max((words + closeness) / 2, words - 0.2, closeness - 0.2), 1)
+    return min(max((words + closeness) / 2, words * _ALONE, closeness * _ALONE), 1)
 
 
-def beyond_chance(question: Question, match: Match) -> float:
+def _beyond_chance(question: Question, match: Match) -> float:
     """A match's evidence less what so many words, against so many records, share by chance.
 
     No record covers a long query, so this is what tells for one.
     """
-    tries = len(question.words) * max(match.length, 1) / 100
-    return match.evidence - match.shared * log(1 + tries) / 2 - log(question.corpus.live + 10)
+    tries = len(question.words) * min(match.length, STRETCH) / 100
+    chance = len(match.supplied) * log(1 + tries) / 2 + log(question.corpus.live + 10)
+    return match.evidence - chance
+
+
+def _by_sentence(question: Question, match: Match) -> list[tuple[float, float]]:
+    """The coverage of each sentence of the question that the match touches, and the evidence."""
+    padding = _SENTENCE_PADDING if len(question.sentences) > 1 else 0
+    found = [(0.0, 0.0)]
+    for sentence in question.sentences:
+        if nats := sum(match.supplied[term] for term in match.supplied.keys() & sentence):
+            found.append(
+                (nats / (sum(map(question.surprise.__getitem__, sentence)) + padding), nats)
+            )
+    return found
+
+
+def is_worth_injecting(question: Question, match: Match) -> bool:
+    """Whether a prompt is about this record, although most of it may be about something else.
+
+    The weights are rounded from a logistic fit on prompts with and without a relevant memory.
+    """
+    whole = [t for t, got in match.supplied.items() if got >= question.surprise[t] / 2]
+    if all(map(is_everyday, whole)):
+        return False
+    if match.coverage > 0.9 and len(whole) >= 3:  # however common each word is in this store
+        return True
+    best_sentence = max(5.3 * share + 0.2 * nats for share, nats in _by_sentence(question, match))
+    phrases = sum(not all(map(is_everyday, pair)) for pair in match.pairs)
+    chances = (question.corpus.live + 10) * len(question.sentences)
+    length = min(max(match.length, 10), STRETCH)
+    support = best_sentence + 0.3 * match.leading + 1.4 * min(phrases, 3)
+    return support > 0.8 * log(chances) + 0.9 * log(length) + 0.25
 
 
 def can_be_relied_on(entry: Entry) -> bool:

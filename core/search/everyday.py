@@ -1,0 +1,54 @@
+"""Words that turn up in requests and notes on any subject.
+
+A small store cannot tell them from the words that name a topic, so they are assumed to be
+common. They are spelled as terms (stems), so that a hook need not fold them.
+"""
+
+from __future__ import annotations
+
+from core.search.english import STOP_WORDS, word_set
+
+_EVERYDAY = word_set("""
+    abl across actual add ago agre ahead allow almost alon along alreadi alright alway amaz among
+    anoth answer anymor anyon anyway appear appli approach around ask avail avoid away awesom back
+    bad base basic becom begin behavior behind believ best better big bit block bottom break bring
+    bug busi bye call care carri case caus certain chang check cheer choos class clean clear close
+    code come comment common complet consid contain continu cool correct coupl cours creat current
+    day decid default defin describ detail differ doubl easi edit empti end enough ensur entir
+    error even everi everyon everyth exact exampl exist expect explain extra fail far fast featur
+    feel figur file final find fine finish first fix follow forget full function general get give
+    go good great guess half handl happen happi hard hear hello help hey hi high hmm hold hope hour
+    howev idea implement import improv includ insid instead interest issu item job keep kind know
+    larg last late later least leav left less let level lgtm like line list littl long look lose
+    lot love low main make matter mayb mean mention method mind minut miss moment month morn move
+    name need never new next nice night nope normal note noth notic now number often oh ok okay old
+    one open option order otherw output outsid part pass past peopl perfect perhap person pick
+    place plan pleas point possibl prefer pretti previous probabl problem proceed project proper
+    provid put question quick quit rather read readi real realli reason recent remain rememb remind
+    remov replac requir rest result return right run say second see seem sens set sever short show
+    side similar simpl sinc small someon sometim soon sorri sound specif start step still stop
+    stuff suggest support suppos sure take talk task team tell test thank thing think though three
+    thx time today togeth tomorrow top toward tri true turn two type understand unless updat use
+    usual valu wait want way week well whatev whole wonder word work world wow write wrong yeah
+    year yep yes yesterday
+""")
+#: The small words of some other languages.
+_FOREIGN = word_set("""
+    al au auch auf aux avec bei bitt bonjour ce cett che com como con da dan dank das de del della
+    dem den der des di die du een ein einen el ell em en es est esta et favor fur gli gracia grazi
+    hallo hay het hola ich il ist je la las le les lo los mas merci mi mit muy na nao ne nicht niet
+    non nos nous obrigado oder ou para pas per pero por pour que quel quell qui se sie sind sont su
+    sur sus tu um uma un una und une uno van von vous welch wie wir zu да для из как мы на не нет
+    но по привет спасибо что это
+""")
+_FIRST_HIRAGANA, _LAST_HIRAGANA = "ぁ", "ゖ"
+_PARTICLES = frozenset("的了是我你们这那吗呢吧请谢什么怎のはをがにでと")
+
+
+def is_everyday(term: str) -> bool:
+    """Whether a term is too common, in any store, to name a topic by itself."""
+    if term in _EVERYDAY or term in STOP_WORDS or term in _FOREIGN:
+        return True
+    if term < _FIRST_HIRAGANA:
+        return len(term) == 1
+    return not _PARTICLES.isdisjoint(term) or max(term) <= _LAST_HIRAGANA
