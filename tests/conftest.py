@@ -3,12 +3,20 @@
 import os
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, Phase, settings
 
 from core.memory import Memory
 from tests.scratch import Clock, Command, make_repository
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# No shrinking: on tests that use a real store it can take minutes.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 _OURS = ("BACKSTORY_", "MEMORY_PROJECT", "CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OLLAMA")

@@ -49,7 +49,8 @@ ask = _searching("ask", "Search, with the verdict (HIT, WEAK or MISS) first.", v
 
 def _verdict(answer: Findings) -> str:
     why = f"; {answer.degraded}" if answer.degraded else ""
-    return f"{answer.verdict}: {output.count(len(answer.hits) + len(answer.symbols), 'result')} ({answer.mode}{why})"
+    results = output.count(len(answer.hits) + len(answer.symbols), "result")
+    return f"{answer.verdict}: {results} ({answer.mode}{why})"
 
 
 def _rows(answer: Findings) -> Iterator[str]:
