@@ -17,20 +17,22 @@ def ensure(settings: Settings, home: str) -> str | None:
         return None
     if lack := embedder.missing_packages():
         raise LocalModelError(lack)
-    from core.search.local_model import load
-
     model, folder = settings.local_model, embedder.model_folder(settings, home)
     lack = embedder.missing_files(folder, model)
     if not embedder.is_folder(model):
         if lack is None:
             with suppress(LocalModelError):
-                load(folder)
+                _try_out(folder)
                 return folder
         _download(model, folder, afresh=lack is None)
     elif lack:
         raise LocalModelError(lack)
-    load(folder)
+    _try_out(folder)
     return folder
+
+
+def _try_out(folder: str) -> None:
+    embedder.local(folder).embed(["ready"], queries=True, timeout=0)
 
 
 def _download(model: str, folder: str, *, afresh: bool) -> None:

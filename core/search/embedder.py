@@ -51,14 +51,18 @@ def choose(settings: Settings, home: str, *, retry: bool = False) -> Embedder:
         folder = model_folder(settings, home)
         lack = missing_packages() or missing_files(folder, settings.local_model)
         if lack is None:
-            from core.search.local_model import load
-
-            return load(folder)
+            return local(folder)
         if settings.embedder == "local" or is_folder(settings.local_model):
             raise LocalModelError(lack)
     from core.search.ollama_model import connect
 
-    return connect(home, settings.ollama_model, optional=settings.embedder == "auto", retry=retry)
+    return connect(home, settings.ollama_model, chosen=settings.embedder == "ollama", retry=retry)
+
+
+def local(folder: str) -> Embedder:
+    from core.search.local_model import LocalModel
+
+    return LocalModel(folder, network_file(folder) or folder)
 
 
 def is_folder(model: str) -> bool:

@@ -20,7 +20,7 @@ _KIND_CODES = {kind.value: code for code, kind in enumerate(Kind)}
 _BLOCK = 512
 _WARM_STORES = 4
 #: A text with many passages has many chances of one being close by accident.
-_LATER_PASSAGE = 0.03
+_LATER_PASSAGE = 0.08
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,14 @@ def _asked_mode(query: Query) -> Mode | None:
 def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> Answer:
     keywords = Keywords(ws.db, ws.view, query.text, _EFFORT)
     ranking = Ranking(ws, query, mode, keywords, near)
-    notes = ranking.notes(_scope(ws, query, DELIBERATE_KINDS))
+    notes = ranking.notes(scope := _scope(ws, query, DELIBERATE_KINDS))
+    archive = scope.replace(statuses=frozenset({Status.EVICTED}))
+    if query.counts_as_use and scope.statuses == _USUAL_STATUSES and keywords.size(archive):
+        from core.upkeep.tiers import regret
+
+        evicted = Ranking(ws, query.replace(include_all=True), mode, keywords, near).notes(archive)
+        if regret.restore_answer(ws, evicted, notes):
+            return _answer(ws, query.replace(counts_as_use=False), mode, near)
     talk: list[Ranked] = []
     if keywords.size(scope := _scope(ws, query, SESSION_KINDS)):
         from core.search import periods
