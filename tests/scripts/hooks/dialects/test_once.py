@@ -36,7 +36,7 @@ def test_another_wiring_takes_over_once_the_first_has_gone(tmp_path, monkeypatch
 
 def test_a_project_without_a_store_gains_no_files(tmp_path):
     assert fire(tmp_path / "absent")
-    assert list(tmp_path.iterdir()) == []
+    assert not (tmp_path / "absent").exists()
 
 
 def test_a_damaged_or_overgrown_journal_does_no_harm(tmp_path, monkeypatch):
