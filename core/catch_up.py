@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from core.sharing.watching import follow_files
 from core.storage import states
 
 TYPE_CHECKING = False
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def catch_up(ws: Workspace) -> None:
+    follow_files(ws)
     if due := states.due(ws.db, ws.now()):
         with ws.write() as db:
             states.refresh(db, due, ws.now())

@@ -20,6 +20,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from core.records import Record
+    from core.transfer.host_loaded import HostLoaded
+
 #: Seconds that bookkeeping waits for the write lock before it is skipped.
 _BRIEF_WAIT = 0.25
 
@@ -121,6 +124,16 @@ class Workspace:
             branch=checkout.branch() if checkout else None,
             commit=checkout.commit() if checkout else None,
         )
+
+    def host_loads(self, record: Record) -> bool:
+        """Whether the acting host gives the model this text itself, from its instruction files."""
+        return record.provenance.origin is Origin.IMPORT and self._host_files.repeats(record)
+
+    @cached_property
+    def _host_files(self) -> HostLoaded:
+        from core.transfer.host_loaded import HostLoaded
+
+        return HostLoaded(self.actor.host, self.project.root, self.project.main_root)
 
     def time_left(self) -> float | None:
         """Seconds until a hook must have answered, or None outside hooks."""

@@ -75,6 +75,8 @@ def _is_news(ws: Workspace, entry: Entry, held: Set[str] | None) -> bool:
         return False
     if record.kind is Kind.HANDOFF and record.provenance.branch != here.branch:
         return False
+    if ws.host_loads(record) and not entry.state.rivals:
+        return False
     if held is None or entry.state.rivals:
         return True
     said_here = record.is_candidate and record.provenance.session == here.session

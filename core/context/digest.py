@@ -99,11 +99,12 @@ def build(ws: Workspace, request: Request) -> Digest:
     terse = room < _TERSE_BELOW * 4
     longest_footer = max(len(_footer(eligible, room, each, terse)) for each in (raw, 0, raw + room))
     sheet = Page(room - longest_footer, "" if terse else _INTRODUCTION, request.format)
-    missed = _Filler(ws, request, sheet).fill()
+    filler = _Filler(ws, request, sheet)
+    missed = filler.fill()
 
     placed = tuple(sheet.placed.values())
     shown = sum(one.entry.record.kind in ranking.RANKED_KINDS for one in placed)
-    omitted = max(eligible - shown, 0)
+    omitted = max(eligible - shown - len(filler.loaded_by_host), 0)
     text = ""
     if sheet.room >= 0 and (placed or omitted):
         for _ in range(3):  # the footer states a size that it is itself part of
@@ -128,6 +129,7 @@ class _Filler:
     def __init__(self, ws: Workspace, request: Request, sheet: Page) -> None:
         self.ws, self.request, self.sheet = ws, request, sheet
         self.missed: dict[str, Placed] = {}
+        self.loaded_by_host: set[str] = set()
 
     def fill(self) -> list[Placed]:
         ws, request, sheet = self.ws, self.request, self.sheet
@@ -182,6 +184,9 @@ class _Filler:
 
     def _offer(self, section: str, entry: Entry, why: str) -> None:
         """The sides of a dispute are shown together or not at all."""
+        if not (entry.state.pinned or entry.state.rivals) and self.ws.host_loads(entry.record):
+            self.loaded_by_host.add(entry.id)
+            return
         rivals = lookup.by_ids(self.ws, entry.state.rivals) if entry.state.rivals else []
         if not self.sheet.add(section, [entry, *rivals], why) and self.request.explain:
             self.missed[entry.id] = Placed(entry, None, f"no room left ({why})")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from core import lookup, times
 from core.errors import BadInput, NotAllowed
 from core.records import Action, Kind, Status
+from core.sharing import policy, publishing
 from core.writing import scrubbing, sight
-from core.writing.commit import commit
 from core.writing.drafts import Draft
 from core.writing.events import new_event
 from core.writing.receipts import Receipt
@@ -54,9 +54,10 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
         if not _has_effect(entry, action):
             return Receipt(entry, "unchanged")
         relatives = [other.id for other in lookup.history(ws, id) if other.is_current]
-        done = commit(ws, events=[_event(ws, entry, action, reason)], deliberate=True)
+        done = publishing.save(ws, [_event(ws, entry, action, reason)])
         replaced = [e for e in lookup.by_ids(ws, relatives) if id in e.state.successors]
         warnings = scrubbing.notice(done.secrets) + _consequences(ws, entry, action)
+        warnings += policy.override_notices(entry, replaced)
         return Receipt(lookup.one(ws, id), action.value, tuple(replaced), tuple(warnings))
 
 
@@ -78,7 +79,7 @@ def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
             multi=record.multi,
             next=record.next if changes.next is None else changes.next,
             anchors=changes.anchors or tuple(one.place for one in given),
-            share=record.shared or None if changes.share is None else changes.share,
+            share=record.shared if changes.share is None else changes.share,
             supersedes=(record.id, *changes.supersedes),
         ),
     )

@@ -41,6 +41,7 @@ class Receipt(Value):
         return (
             f"{_VERBS[self.action]} {entry.record.kind} {entry.short_id}"
             + (f" ({entry.status})" if self.action in ("unchanged", "restore") else "")
+            + (" for the team" if entry.record.shared and self.action != "unchanged" else "")
             + (f"; it superseded {replaced}." if replaced else ".")
         )
 
@@ -49,6 +50,7 @@ class Receipt(Value):
             "id": self.entry.id,
             "action": self.action,
             "status": self.entry.status.value,
+            "shared": self.entry.record.shared,
             "replaced": [entry.id for entry in self.replaced],
             "warnings": list(self.warnings),
         }

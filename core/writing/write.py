@@ -5,9 +5,9 @@ from __future__ import annotations
 from core import ids, limits, lookup, times
 from core.code.anchoring import for_draft
 from core.records import DEFAULT_IMPORTANCE, Action, Kind, Record, Status, slot_of
+from core.sharing import policy, publishing
 from core.storage import records
 from core.writing import drafts, scrubbing, sight
-from core.writing.commit import commit
 from core.writing.events import new_event
 from core.writing.receipts import Receipt
 
@@ -62,12 +62,15 @@ class _Write:
             if repeated.status is Status.EVICTED:
                 self._event(Action.RESTORE, repeated.id, "written again", {"regret": True})
                 self.warnings.append("It had been evicted, and is restored.")
+            if self.draft.share and repeated.status in policy.SHAREABLE:
+                publishing.share(self.ws, repeated.id)
             self._pin(repeated.id)
             return self._receipt(repeated.id, "unchanged")
 
         before = {entry.id: entry for entry in (*self.in_force, *self._superseded())}
         record = self._linked(record)
-        commit(self.ws, [record], deliberate=True)
+        to_team = policy.shares(self.draft, record, self.in_force, self.ws.settings)
+        publishing.save_record(self.ws, record, to_team=to_team)
         self._pin(record.id, carried=any(entry.state.pinned for entry in before.values()))
         self._close_candidates(record)
         replaced = [e for e in lookup.by_ids(self.ws, before) if record.id in e.state.successors]
@@ -209,7 +212,7 @@ class _Write:
         reason: str | None = None,
         data: dict[str, bool] | None = None,
     ) -> None:
-        commit(self.ws, events=[new_event(self.ws, action, id, reason, data)], deliberate=True)
+        publishing.save(self.ws, [new_event(self.ws, action, id, reason, data)])
 
     def _receipt(self, id: str, action: str, replaced: list[Entry] | None = None) -> Receipt:
         entry = lookup.one(self.ws, id)
@@ -221,6 +224,7 @@ class _Write:
             self.warnings.append(
                 f'It is a proposal until a person runs "backstory accept {entry.short_id}".'
             )
+        self.warnings += policy.override_notices(entry, replaced or ())
         return Receipt(entry, action, tuple(replaced or ()), tuple(self.warnings))
 
 

@@ -10,6 +10,7 @@ from scripts.cli.options import command
 @command()
 def sync(memory: Memory) -> None:
     """Catch up shared files, the code index and vectors now."""
+    shared = memory.sharing.sync()
     with output.progress("Indexing code") as progress:
         code = memory.code.sync(progress)
     with output.progress("Embedding") as progress:
@@ -17,5 +18,8 @@ def sync(memory: Memory) -> None:
     lines = [str(code), "Vectors: none, so search uses keywords."]
     if vectors.model:
         lines[1] = f"Vectors: {vectors.embedded:,} by {vectors.model}, {vectors.pending:,} pending."
-    output.show({"code": code.as_dict(), "vectors": vectors.as_json()}, lines)
+    output.show(
+        {"shared": shared.as_json(), "code": code.as_dict(), "vectors": vectors.as_json()},
+        [str(shared), *lines],
+    )
     output.warn(*filter(None, [vectors.problem]))

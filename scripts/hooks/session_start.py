@@ -18,7 +18,7 @@ _WARNINGS = 3
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply:
     digest = memory.context.session_start(payload.source, room - NOTICE_ROOM)
-    notices = [failures.notice(memory.project)]
+    notices = [failures.notice(memory.project), memory.sharing.reminder()]
     if payload.host == "claude":
         notices.append(lost_tools(memory.project.main_root, os.environ))
     return with_notices(

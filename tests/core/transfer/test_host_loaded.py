@@ -46,3 +46,11 @@ def test_an_edited_section_stays_out_and_a_removed_one_comes_back(memory, projec
     memory.transfer.import_path(save(project / "CLAUDE.md", "## Tools\nnpm\n## Deploys\nTuesday\n"))
     save(project / "CLAUDE.md", "## Tools\npnpm\n")
     assert repeated("claude") == ["npm"]
+
+
+def test_a_session_is_not_given_what_its_host_loads_itself(backstory, project, save):
+    save(project / "CLAUDE.md", "## Tools\nInstall with pnpm.\n")
+    save(project / "AGENTS.md", "## Deploys\nShip on Tuesday.\n")
+    backstory("import", "--all")
+    given = backstory.hook("session-start", source="startup")
+    assert ("Tuesday" in given, "pnpm" in given, "Nothing left out" in given) == (True, False, True)
