@@ -4,6 +4,11 @@ from __future__ import annotations
 
 import os
 
+try:  # hashlib's own implementation, without the OpenSSL that importing hashlib would load
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
+
 ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 LENGTH = 20
 SHORT_LENGTH = 8
@@ -15,8 +20,6 @@ def new_id() -> str:
 
 def derived_id(*parts: str) -> str:
     """The same id for the same parts, on any machine. Also serves as a content hash."""
-    from hashlib import blake2b  # loads OpenSSL, which most hook runs can do without
-
     joined = "".join(f"{len(part)}:{part}" for part in parts)
     return _encode(blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=13).digest())
 

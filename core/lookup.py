@@ -8,7 +8,7 @@ from core.entries import Detail, Entry
 from core.errors import BadInput, NotFound, quoted
 from core.records import Kind, Status, value_of
 from core.resolver import Resolution, View
-from core.storage import anchors, entries, lineage, records, usage
+from core.storage import anchors, duplicates, entries, lineage, records, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,8 +61,16 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
         from core.code import freshness
 
         sightings = freshness.of_records(ws, rows)
+    alike = duplicates.partners(ws.db, ws.view, (r.id for _, r, _ in rows)) if rows else {}
     return [
-        Entry(seq, record, state, records.short_id(ws.db, record.id), sightings.get(record.id, ()))
+        Entry(
+            seq,
+            record,
+            state,
+            records.short_id(ws.db, record.id),
+            sightings.get(record.id, ()),
+            alike.get(record.id, ()) if state.status is Status.CURRENT else (),
+        )
         for seq, record, state in rows
     ]
 
@@ -136,6 +144,11 @@ def fetch(ws: Workspace, prefixes: Sequence[str]) -> tuple[list[Detail], list[st
             problems.append(str(error))
     if not found:
         raise NotFound(problems[0] if problems else "No id was given. Name at least one.")
+    if any(each.entry.status is Status.EVICTED for each in found):
+        from core.upkeep.tiers import regret
+
+        if regret.restore(ws, (each.entry for each in found)):
+            found = [detail(ws, each.entry.id) for each in found]
     count_use(ws, (each.entry for each in found))
     return found, problems
 

@@ -38,9 +38,7 @@ class Kind(StrEnum):
 #: Captured from conversations. They rank below deliberate records and are never shared.
 SESSION_KINDS = frozenset({Kind.SESSION, Kind.EPISODE})
 #: Knowledge about the project, as opposed to the state of one piece of work.
-LASTING_KINDS = (
-    frozenset(Kind) - SESSION_KINDS - {Kind.PROGRESS, Kind.TODO, Kind.HANDOFF, Kind.NOTE}
-)
+LASTING_KINDS = frozenset(Kind) - SESSION_KINDS - {Kind.PROGRESS, Kind.TODO, Kind.HANDOFF}
 
 
 class Status(StrEnum):

@@ -7,6 +7,7 @@ from core.code.service import Code
 from core.entries import Entry
 from core.records import Status
 from core.storage import entries
+from core.upkeep.service import Upkeep
 from core.value import Value
 
 TYPE_CHECKING = False
@@ -40,6 +41,7 @@ def pending(ws: Workspace, limit: int | None = None) -> Review:
     return Review(
         disputes=tuple(disputes(ws)[:limit]),
         proposals=tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit)),
+        duplicates=tuple((pair.older, pair.newer) for pair in Upkeep(ws).duplicates(limit)),
         stale=tuple(Code(ws).stale()[:limit]),
     )
 

@@ -10,6 +10,8 @@ from core.errors import BadInput, quoted
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
+#: The time of a hand-written shared file that states none.
+UNDATED = 0
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -44,6 +46,8 @@ def iso(moment: int) -> str:
 
 def day(moment: int) -> str:
     """The date in the user's zone, such as 2031-03-09."""
+    if moment == UNDATED:
+        return "undated"
     try:
         return to_datetime(moment).astimezone().date().isoformat()
     except (OSError, OverflowError):  # Windows knows no zone before 1970

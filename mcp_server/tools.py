@@ -124,6 +124,8 @@ def memory_review(memory: Memory, sent: arguments.Review) -> str:
         return rendering.receipt(memory.revise(sent.id, Draft(sent.content)))
     if sent.action == "confirm":
         return rendering.receipt(memory.code.confirm(sent.id, sent.reason))
+    if sent.action == "distinct":
+        return rendering.receipt(memory.upkeep.distinct(sent.id, reason=sent.reason))
     return rendering.receipt(memory.act(sent.id, Action(sent.action), sent.reason))
 
 

@@ -8,7 +8,7 @@ from core.storage import anchors, states, usage
 from core.storage import records as rows
 from core.value import Value
 from core.writing.scrubbing import scrubbed
-from core.writing.tombstones import Tombstones, tombstone
+from core.writing.tombstones import Tombstones
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,14 +44,16 @@ def commit(
         ]
         recited = [e.target for e in events if e.action in (Action.CONFIRM, Action.PURGE)]
         for id in tombstones.ids.intersection(touched):
-            _erase(db, id)
+            _erase(db, id, tombstones)
         for record in records:
             if rows.seq_of(db, record.id, record.revision) is not None:
                 continue
             record = scrubbed(record, done.secrets)
             if record.id in tombstones.ids:
-                record = tombstone(record)
-            elif not deliberate and tombstones.cover(record.text):
+                record = tombstones.of(record)
+            elif admitted := record if deliberate else tombstones.admit(record):
+                record = admitted
+            else:
                 done.purged.append(record.id)
                 continue
             seq = rows.put(db, record)
@@ -75,18 +77,19 @@ def replace_derived(ws: Workspace, record: Record) -> None:
         seq = rows.seq_of(db, record.id)
         if seq is None:
             commit(ws, [record])
-        elif not any(e.action is Action.PURGE for e in rows.events_on(db, [record.id])):
-            record = scrubbed(record, [])
+            return
+        tombstones = Tombstones(db)
+        if record.id not in tombstones.ids and (clean := tombstones.admit(scrubbed(record, []))):
             index.remove(db, seq)
-            index.add(db, rows.put(db, record, seq), record)
+            index.add(db, rows.put(db, clean, seq), clean)
             states.refresh(db, [record.id], ws.now())
 
 
-def _erase(db: Database, id: str) -> None:
+def _erase(db: Database, id: str, tombstones: Tombstones) -> None:
     rows.erase_event_details(db, id)
     for seq, record in rows.revisions(db, [id]).items():
         if record.text:
             index.remove(db, seq)
-            rows.put(db, tombstone(record), seq)
+            rows.put(db, tombstones.of(record), seq)
             if not rows.ids_in_slot(db, record.slot):
                 usage.drop_uses(db, record.slot)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from core import lookup, times
+from core.capture import dismissal
 from core.errors import BadInput, NotAllowed
 from core.records import Action, Kind, Status
 from core.sharing import policy, publishing
+from core.upkeep.duplicates.guard import guard
 from core.writing import scrubbing, sight
 from core.writing.drafts import Draft
 from core.writing.events import new_event
@@ -55,6 +57,8 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
             return Receipt(entry, "unchanged")
         relatives = [other.id for other in lookup.history(ws, id) if other.is_current]
         done = publishing.save(ws, [_event(ws, entry, action, reason)])
+        if action in (Action.REJECT, Action.FORGET) and _is_open_candidate(entry):
+            dismissal.withdraw(ws, entry.record)
         replaced = [e for e in lookup.by_ids(ws, relatives) if id in e.state.successors]
         warnings = scrubbing.notice(done.secrets) + _consequences(ws, entry, action)
         warnings += policy.override_notices(entry, replaced)
@@ -69,7 +73,7 @@ def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
     return write(
         ws,
         changes.replace(
-            text=changes.text or record.text,
+            text=changes.text or (record.text if changes.triple in (None, record.triple) else ""),
             kind=changes.kind or record.kind,
             key=changes.key or record.key,
             title=record.title if changes.title is None else changes.title,
@@ -83,6 +87,10 @@ def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
             supersedes=(record.id, *changes.supersedes),
         ),
     )
+
+
+def _is_open_candidate(entry: Entry) -> bool:
+    return entry.status is Status.PROPOSED and entry.record.is_candidate
 
 
 def _require_standing(ws: Workspace, entry: Entry, action: Action) -> None:
@@ -121,6 +129,8 @@ def _event(ws: Workspace, entry: Entry, action: Action, reason: str | None) -> E
 
 def _consequences(ws: Workspace, entry: Entry, action: Action) -> list[str]:
     """What the caller may not have expected."""
+    if action in (Action.ACCEPT, Action.RESTORE):
+        return guard(ws, lookup.one(ws, entry.id))
     if action is not Action.FORGET:
         return []
     if entry.status is Status.SCHEDULED and len(lookup.history(ws, entry.id)) > 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from core.errors import quoted
 from core.records import Kind
 from core.writing.write import write
 
@@ -18,6 +19,13 @@ _UNVERSIONED = (
 
 
 def write_fact(ws: Workspace, draft: Draft) -> Receipt:
+    if not draft.triple and draft.text.strip() and ws.settings.llm_model:
+        from core.upkeep.llm import extract_triple
+
+        if triple := extract_triple(ws, draft.text):
+            receipt = write(ws, draft.replace(triple=triple))
+            read_as = " | ".join(map(quoted, triple.as_dict().values()))
+            return receipt.replace(warnings=(*receipt.warnings, f"The LLM read it as {read_as}."))
     if draft.triple:
         return write(ws, draft)
     receipt = write(ws, draft.replace(kind=Kind.FACT, multi=False))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from core.capture.redaction import redact
+from core.capture.redaction import redact, redact_value
 from core.limits import storable
 from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
+
+    from core.writing.drafts import Draft
 
     T = TypeVar("T")
 
@@ -33,6 +35,19 @@ def scrubbed(value: T, found: list[str]) -> T:
     elif isinstance(value, tuple | list):
         clean = type(value)(scrubbed(item, found) for item in value)
     return clean  # type: ignore[no-any-return]
+
+
+def scrubbed_draft(draft: Draft, found: list[str]) -> Draft:
+    """Also catches a secret whose name is in another field: a key, or a subject and relation."""
+    text, triple = draft.text, draft.triple
+    if triple:
+        clean, kinds = redact_value(f"{triple.subject} {triple.relation}", triple.object)
+        text, triple = text.replace(triple.object, clean), triple.replace(object=clean)
+        found += kinds
+    if draft.key:
+        text, kinds = redact_value(draft.key, text)
+        found += kinds
+    return scrubbed(draft.replace(text=text, triple=triple), found)
 
 
 def notice(found: list[str]) -> list[str]:

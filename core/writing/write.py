@@ -7,6 +7,7 @@ from core.code.anchoring import for_draft
 from core.records import DEFAULT_IMPORTANCE, Action, Kind, Record, Status, slot_of
 from core.sharing import policy, publishing
 from core.storage import records
+from core.upkeep.duplicates.guard import guard
 from core.writing import drafts, scrubbing, sight
 from core.writing.events import new_event
 from core.writing.receipts import Receipt
@@ -23,7 +24,7 @@ _WITHDRAWN = (Status.FORGOTTEN, Status.REJECTED, Status.ELSEWHERE)
 
 def write(ws: Workspace, draft: Draft) -> Receipt:
     secrets: list[str] = []
-    draft = scrubbing.scrubbed(drafts.checked(draft), secrets)
+    draft = scrubbing.scrubbed_draft(drafts.checked(draft), secrets)
     # Looked up first, so that a mistyped id creates no store.
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
     anchors, unanchored = for_draft(ws, draft)
@@ -73,6 +74,7 @@ class _Write:
         publishing.save_record(self.ws, record, to_team=to_team)
         self._pin(record.id, carried=any(entry.state.pinned for entry in before.values()))
         self._close_candidates(record)
+        self.warnings += guard(self.ws, lookup.one(self.ws, record.id))
         replaced = [e for e in lookup.by_ids(self.ws, before) if record.id in e.state.successors]
         return self._receipt(record.id, "superseded" if replaced else "created", replaced)
 

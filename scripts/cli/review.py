@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 
 import click
 
+from core.context.quoting import printable
 from core.entries import Entry
+from core.errors import BadInput
 from core.memory import Memory
 from core.records import Action
 from core.review import Review
@@ -60,7 +63,6 @@ reject = _decision(Action.REJECT, "Dismiss a proposal, or one side of a dispute.
 pin = _decision(Action.PIN, "Put a memory, and its later versions, in every digest.")
 unpin = _decision(Action.UNPIN, "Take a pin off.")
 done = _decision(Action.DONE, "Close a todo.")
-forget = _decision(Action.FORGET, "Withdraw a memory. The version before it does not return.")
 restore = _decision(Action.RESTORE, "Undo forget, done, reject or eviction.")
 
 
@@ -71,3 +73,36 @@ restore = _decision(Action.RESTORE, "Undo forget, done, reject or eviction.")
 def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None) -> None:
     """Say that a stale memory still holds for its code as it is now."""
     show_receipt(memory.code.confirm(id, reason, anchor))
+
+
+@command()
+@click.argument("id")
+@click.argument("other", required=False)
+@_reason
+def distinct(memory: Memory, id: str, other: str | None, reason: str | None) -> None:
+    """Say that a flagged memory and OTHER, or all it is flagged with, both hold."""
+    show_receipt(memory.upkeep.distinct(id, other, reason))
+
+
+@command()
+@click.argument("id")
+@_reason
+@click.option("--purge", is_flag=True, help="Erase it and its earlier versions for good.")
+@click.option("--yes", is_flag=True, help="Purge without asking.")
+def forget(memory: Memory, id: str, reason: str | None, purge: bool, yes: bool) -> None:
+    """Withdraw a memory. The version before it does not return."""
+    if not purge:
+        show_receipt(memory.act(id, Action.FORGET, reason))
+        return
+    doomed = memory.upkeep.doomed(id)
+    if not yes:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise BadInput(
+                "A purge cannot be undone, and there is no terminal to ask at. Add --yes."
+            )
+        for entry in doomed:
+            click.echo(printable(output.row(entry)), err=True)
+        what = output.count(len(doomed), "version")
+        click.confirm(f"Erase {what} for good, from backups too?", abort=True, err=True)
+    purged = memory.upkeep.purge(doomed[0].id)
+    output.show(purged.as_json(), purged.lines())

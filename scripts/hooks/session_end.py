@@ -14,3 +14,4 @@ def handle(memory: Memory, payload: Payload, room: int) -> None:
     memory.capture.turn(payload.transcript, payload.reply)
     memory.context.session_end()
     session_projects.forget_old(memory.project.home)
+    memory.upkeep.run_if_due()

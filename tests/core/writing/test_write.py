@@ -131,6 +131,13 @@ def test_secret_is_absent_from_every_file_and_the_writer_is_told(memory, home):
     assert token[4:].lower().encode() not in stored.lower()
 
 
+def test_secret_is_redacted_when_only_the_key_or_relation_names_it(memory):
+    secret = "kT9" + "x2Lq8vR"
+    fact(memory, "staging db", "password", secret)
+    memory.write(Draft(secret, key="db-password"))
+    assert secret not in str([entry.as_json() for entry in memory.entries()])
+
+
 def test_nul_and_lone_surrogate_are_stored_as_ordinary_text(memory):
     assert memory.write(Draft("a\0b \ud83d c")).entry.record.text == "a b \ufffd c"
 
