@@ -71,7 +71,7 @@ class Ollama:
         except ConnectionRefusedError:
             return False
         except (OSError, UnicodeError):
-            self.trip(self._unreachable())  # this one was slow to find out
+            self.trip(self.unreachable())  # this one was slow to find out
             return False
         return True
 
@@ -147,8 +147,8 @@ class Ollama:
                 "Check that it is not overloaded."
             ) from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
-            raise self.trip(self._unreachable()) from None
+            raise self.trip(self.unreachable()) from None
         return response.status_code, bytes(content)
 
-    def _unreachable(self) -> str:
+    def unreachable(self) -> str:
         return f'Ollama is not answering at {self.url}. Run "ollama serve", or set OLLAMA_HOST.'

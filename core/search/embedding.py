@@ -14,8 +14,9 @@ from core.search.vectors import Scale
 from core.workspace import Workspace
 
 #: Seconds to wait for one request while someone waits for an answer, and in the background.
-QUERY_TIMEOUT, BATCH_TIMEOUT = 5.0, 60.0
-_BATCH = 32
+_QUERY_TIMEOUT, _BATCH_TIMEOUT = 5.0, 60.0
+#: Passages in one request, likewise.
+_SMALL_BATCH, _BATCH = 8, 32
 _BRIEF_WAIT = 0.25
 _QUERY_CHARACTERS = 1_000
 #: Text beyond this many passages is found by keywords alone.
@@ -29,7 +30,8 @@ class Embedding:
         self._ws = ws
         self._embedder = embedder
         self._hurried = hurried
-        self._timeout = QUERY_TIMEOUT if hurried else BATCH_TIMEOUT
+        self._timeout = _QUERY_TIMEOUT if hurried else _BATCH_TIMEOUT
+        self._batch = _SMALL_BATCH if hurried else _BATCH
         self._model = embedder.name
 
     def closeness(self, text: str, seconds: float) -> matrix.Closeness | None:
@@ -53,7 +55,9 @@ class Embedding:
         stop = None if seconds is None else time.monotonic() + seconds
         pending = vectors.pending(db, self._model) if vectors.count_pending(db, self._model) else []
         while done < len(pending) and (stop is None or not done or time.monotonic() < stop):
-            batch = _one_request(vectors.sources(db, pending[done : done + _BATCH]))
+            batch = _one_request(
+                vectors.sources(db, pending[done : done + self._batch]), self._batch
+            )
             if not batch or not self._store(batch):
                 break
             done += len(batch)
@@ -116,13 +120,13 @@ class Embedding:
         return True
 
 
-def _one_request(batch: dict[int, Record]) -> dict[int, Record]:
-    """As many of the first records as hold about one batch of passages."""
+def _one_request(batch: dict[int, Record], limit: int) -> dict[int, Record]:
+    """As many of the first records as hold about `limit` passages."""
     taken, size = {}, 0
     for seq, record in batch.items():
         taken[seq] = record
         size += len(_pieces(record))
-        if size >= _BATCH:
+        if size >= limit:
             break
     return taken
 

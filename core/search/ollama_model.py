@@ -12,8 +12,8 @@ from core.search.embedder import SET_UP, EmbedderError, prefix
 _SHORTEST_CUT = 32
 
 
-def connect(home: str, model: str, *, optional: bool, retry: bool) -> OllamaModel:
-    """An `optional` Ollama is usually absent, so that is found out the cheap way first."""
+def connect(home: str, model: str, *, chosen: bool, retry: bool) -> OllamaModel:
+    """Unless it was `chosen`, Ollama is usually absent, so that is found out the cheap way."""
     try:
         client = Ollama(home, model)
     except OllamaError as error:
@@ -22,10 +22,9 @@ def connect(home: str, model: str, *, optional: bool, retry: bool) -> OllamaMode
         client.reset()
     if failure := client.recent_failure():
         raise EmbedderError(failure)
-    if optional and not client.is_listening():
-        raise EmbedderError(
-            f"No local model is set up, and Ollama is not at {client.url}. {SET_UP}"
-        )
+    if not client.is_listening():
+        neither = f"No local model is set up, and Ollama is not at {client.url}. {SET_UP}"
+        raise EmbedderError(client.unreachable() if chosen else neither)
     return OllamaModel(client)
 
 

@@ -44,30 +44,34 @@ def compare(ws: Workspace, text: str, *, asked: bool) -> tuple[Closeness | None,
     return near, None
 
 
-def status(ws: Workspace) -> VectorStatus:
-    return _status_after(ws, lambda embedding: embedding.verify(), hurried=True, retry=False)
+def status(ws: Workspace, *, probe: bool) -> VectorStatus:
+    def work(embedder: Embedder) -> None:
+        if probe or not vectors.scale(ws.db, embedder.name):  # or it has never been seen to work
+            _embedding(ws, embedder, hurried=True).verify()
+
+    return _status_after(ws, work, retry=False)
 
 
 def embed_pending(
     ws: Workspace, seconds: float | None, progress: Callable[[int, int], None] | None
 ) -> VectorStatus:
-    def work(embedding: Embedding) -> None:
-        if seconds is None:
-            embedding.verify()
-        embedding.catch_up(seconds, progress)
+    def work(embedder: Embedder) -> None:
+        if seconds is None or vectors.count_pending(ws.db, embedder.name):
+            embedding = _embedding(ws, embedder, hurried=ws.db.path is None)
+            if seconds is None:
+                embedding.verify()
+            embedding.catch_up(seconds, progress)
 
-    # Someone who waits for all of it may just have started Ollama.
-    return _status_after(ws, work, hurried=ws.db.path is None, retry=seconds is None)
+    # Someone who waits for all of it may just have mended Ollama.
+    return _status_after(ws, work, retry=seconds is None)
 
 
-def _status_after(
-    ws: Workspace, work: Callable[[Embedding], None], *, hurried: bool, retry: bool
-) -> VectorStatus:
+def _status_after(ws: Workspace, work: Callable[[Embedder], None], *, retry: bool) -> VectorStatus:
     model = problem = None
     try:
         embedder = embedders.choose(ws.settings, ws.project.home, retry=retry)
         model = embedder.name
-        work(_embedding(ws, embedder, hurried=hurried))
+        work(embedder)
     except EmbedderError as error:
         if not _is_problem(ws, error):
             return VectorStatus(Mode.KEYWORD, advice=str(error))

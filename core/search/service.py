@@ -56,11 +56,11 @@ class Recall:
 
         return semantics.embed_pending(self._ws, seconds, progress)
 
-    def status(self) -> VectorStatus:
-        """How searches are served, found out by trying the embedder."""
+    def status(self, *, probe: bool = True) -> VectorStatus:
+        """How searches are served. Without `probe`, an embedder that once worked is not tried."""
         from core.search import semantics
 
-        return semantics.status(self._ws)
+        return semantics.status(self._ws, probe=probe)
 
     def download_model(self) -> str | None:
         """Fetch the local model unless it is there and sound, and return its folder.
