@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from core import lookup
 from core.capture import gists
-from core.records import Action, Status
+from core.records import LASTING_KINDS, Action, Kind, Status
 from core.storage import records, sayings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.entries import Entry
+    from core.records import Record
     from core.workspace import Workspace
 
 #: Days of use after which a candidate that nobody reviewed or repeated lapses.
@@ -18,6 +19,8 @@ LAPSE_DAYS = 14
 _STANDING = (Status.PROPOSED, Status.CURRENT)
 _MOST_TERMS = 12
 _MOST_ALIKE = 20
+_MOST_WAITING = 200
+_COMPARED = 2000
 
 
 def earlier(ws: Workspace, text: str) -> list[Entry]:
@@ -31,10 +34,14 @@ def earlier(ws: Workspace, text: str) -> list[Entry]:
                 (seq, record, state)
                 for seq, record, state in sayings.holding(ws.db, ws.view, terms, _MOST_ALIKE)
                 if (state.status in _STANDING or record.is_candidate)
-                and (gists.gist(record.text) == gist or gists.is_stated_in(gist, record.text))
+                and (_says(record.text[:_COMPARED], gist))
             ),
         )
     return found
+
+
+def _says(text: str, gist: gists.Gist) -> bool:
+    return gists.gist(text) == gist or gists.is_stated_in(gist, text)
 
 
 def standing(ws: Workspace, text: str, known: list[Entry]) -> Entry | None:
@@ -83,3 +90,21 @@ def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str
             reason = f"not reviewed in {LAPSE_DAYS} days of use"
             commit(ws, events=[new_event(ws, Action.LAPSE, id, reason) for id in ids])
     return ids
+
+
+def lapse_outdated(ws: Workspace, replaced: list[Record], successor: Record) -> None:
+    """Let candidates lapse that state a value which `successor` has just superseded."""
+    from core.capture.echoes import states_old_value
+    from core.writing.commit import commit
+    from core.writing.events import new_event
+
+    old = [record.text for record in replaced if record.kind in (*LASTING_KINDS, Kind.NOTE)]
+    waiting = lookup.newest(ws, [Status.PROPOSED], LASTING_KINDS, _MOST_WAITING) if old else []
+    events = [
+        new_event(ws, Action.LAPSE, entry.id, f"outdated by {successor.id}")
+        for entry in waiting
+        if entry.record.is_candidate
+        and any(states_old_value(entry.record.text, text, successor.text) for text in old)
+    ]
+    if events:
+        commit(ws, events=events)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from core.capture import gists, prose
-from core.records import Action
+from core.capture.progress import NO_DETAILS, Progress
+from core.records import Action, Kind
 from core.storage import sayings, sessions
 from core.writing.commit import commit, replace_derived
 from core.writing.events import new_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from core.records import Record
     from core.workspace import Workspace
 
@@ -22,13 +25,27 @@ def withdraw(ws: Workspace, candidate: Record) -> None:
     def quotes(sentence: str) -> bool:
         return quoted in sentence.lower() or gists.key(sentence) == key
 
+    def cleaned(text: str) -> str:
+        # A candidate may be two sentences, of which neither alone quotes it.
+        return prose.without(text, quotes).replace(candidate.text, "").strip()
+
     with ws.write() as db:
         for session in sayings.sessions_with_gist(db, key):
             for _seq, record, _state in sessions.captured_in(db, ws.view, session):
-                text = prose.without(record.text, quotes)
-                text = text.replace(candidate.text, "").strip()  # it may be several sentences
-                if not text:
+                if record.kind is Kind.SESSION:
+                    _clean_note(ws, record, cleaned)
+                elif not (text := cleaned(record.text)):
                     reason = "it held only a dismissed candidate"
                     commit(ws, events=[new_event(ws, Action.FORGET, record.id, reason)])
                 elif text != record.text:
                     replace_derived(ws, record.replace(text=text))
+
+
+def _clean_note(ws: Workspace, note: Record, cleaned: Callable[[str], str]) -> None:
+    """The progress is cleaned too, or the next turn would write the words back."""
+    old = Progress.from_json(sessions.progress(ws.db, note.id))
+    quotes = {part: [episode, cleaned(words)] for part, (episode, words) in old.quotes.items()}
+    new = old.replace(quotes=quotes, next=old.next and cleaned(old.next))
+    if new != old:
+        sessions.amend(ws.db, note.id, new.as_dict())
+        replace_derived(ws, note.replace(text=new.note() or NO_DETAILS, next=new.next or None))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from core import lookup
 from core.capture import prose
-from core.capture.progress import FILES
+from core.capture.progress import FILES, NO_DETAILS
 from core.records import Kind, Status
 from core.search.english import STOP_WORDS
 from core.storage import sayings
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MASK = "[since changed]"
 
 _MOST_RETIRED = 50
+_COMPARED = 600
 #: Two versions that differ in no more words than this differ in a value.
 _VALUE_WORDS = 3
 _EMPTY = STOP_WORDS | prose.vocabulary("now always never please use uses using used decided")
@@ -43,10 +44,18 @@ def without_echoes(ws: Workspace, found: list[Entry]) -> list[Entry]:
         record = entry.record
         if retired and record.kind is Kind.SESSION:
             steps = _cleaned(record.next or "", retired, ahead=True) or None
-            text = _note(record.text, retired) or ("Work in progress." if steps else "")
+            text = _note(record.text, retired) or (NO_DETAILS if steps else "")
             record = record.replace(text=text, next=steps)
         kept += [entry.replace(record=record)] if record.text else []
     return kept
+
+
+def states_old_value(text: str, old: str, new: str) -> bool:
+    """Whether `text` is on the subject of two versions, and has only what the old one said."""
+    said, before, after = _words(text), _words(old[:_COMPARED]), _words(new[:_COMPARED])
+    if said & (after - before) or not said & (before - after):
+        return False
+    return len(said & before) >= max(2, min(len(said), len(before)) * 2 / 3)
 
 
 def _retired(ws: Workspace, mentioned: frozenset[str]) -> list[Retired]:

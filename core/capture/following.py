@@ -1,7 +1,7 @@
 """Keep up with a live session's transcript, within a hook's time.
 
-A long backlog is read tail first, because the end says where the work stands. The gap that
-leaves is filled with the time that remains, in this hook run and the following ones.
+When a backlog is too long for that, reading skips to its tail, which says where the work stands.
+The gap is filled with the time that remains, in this hook run and the following ones.
 """
 
 from __future__ import annotations
@@ -18,15 +18,16 @@ from core.storage.sessions import Bookmark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import BinaryIO
 
     from core.capture.transcripts.items import Said
     from core.workspace import Workspace
 
-_TAIL_LINES = 600
+_TAIL_LINES = 300
 _TAIL_BYTES = 4 << 20
-#: The share of a hook's remaining time that reading may take.
-_SHARE = 0.5
+#: The share of a hook's remaining time that goes to reading in order, and again to the gap.
+_SHARE = 0.2
 
 
 def resume(file: BinaryIO, place: Bookmark) -> Bookmark:
@@ -65,13 +66,31 @@ class _Reader:
         # Not the path, which changes when the session moves to a worktree.
         self._key = derived_id("live", ws.actor.session or "", name)
         self._place = resume(file, sessions.bookmark(ws.db, self._key))
-        left = ws.time_left()
-        self._stop = None if left is None else time.monotonic() + left * _SHARE
         self.skipped: dict[str, int] = {}
 
     def read_on(self) -> None:
-        """Read to the end. The tail is bounded, so this needs no look at the clock."""
-        place, size = self._place, self._file.seek(0, os.SEEK_END)
+        """Read to the end: in order while there is time, then only the tail, which is bounded."""
+        size = self._file.seek(0, os.SEEK_END)
+        more, has_time = self._place.position < size, self._timer()
+        while more and has_time():
+            more = self._step("position", size)
+        if more:
+            self._skip_to_tail()
+        while more:
+            more = self._step("position", size)
+
+    def fill_gap(self) -> None:
+        more, has_time = self._place.gap_start < self._place.gap_end, self._timer()
+        while more and has_time():
+            more = self._step("gap_start", self._place.gap_end)
+
+    def _timer(self) -> Callable[[], bool]:
+        left = self._ws.time_left()
+        stop = time.monotonic() + (left or 0) * _SHARE
+        return lambda: left is None or time.monotonic() < stop
+
+    def _skip_to_tail(self) -> None:
+        place = self._place
         tail = lines.tail_start(self._file, place.position, _TAIL_LINES, _TAIL_BYTES)
         if tail > place.position:
             start = place.gap_start if place.gap_start < place.gap_end else place.position
@@ -80,17 +99,6 @@ class _Reader:
                 session = Session(self._ws)
                 session.skip_ahead()
                 session.save(with_note=False)
-        more = self._place.position < size
-        while more:
-            more = self._step("position", size)
-
-    def fill_gap(self) -> None:
-        more = self._place.gap_start < self._place.gap_end
-        while more and self._has_time():
-            more = self._step("gap_start", self._place.gap_end)
-
-    def _has_time(self) -> bool:
-        return self._stop is None or time.monotonic() < self._stop
 
     def _step(self, edge: str, end: int) -> bool:
         """Read and store one batch from that edge of the bookmark. True if there is more."""

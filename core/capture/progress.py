@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from core.capture.transcripts.items import Call, Result
 
 FILES = "Files changed"
+#: The text of a note that has nothing to show but its next steps.
+NO_DETAILS = "No details were kept."
 #: Each quoted part of the note, with its label and its most characters. The labels put the
 #: words in the past: they are what was said, which need not be what holds.
 _QUOTES = {

@@ -7,7 +7,7 @@ import os
 from core import lookup
 from core.capture import prose
 from core.capture.harvest import Harvest
-from core.capture.progress import Progress, command_name
+from core.capture.progress import NO_DETAILS, Progress, command_name
 from core.capture.redaction import redact
 from core.capture.standing import note_id
 from core.capture.transcripts.items import Call, Prompt, Reply, Result
@@ -76,7 +76,7 @@ class Session:
             place = (self._provenance.branch, ws.now(), progress.worked)
             sessions.save(ws.db, self._note, *place, progress.as_dict())
         steps = progress.next or None
-        text = progress.note() or ("Only next steps were stated." if steps else "")
+        text = progress.note() or (NO_DETAILS if steps else "")
         if with_note and text and (not old or (old.record.text, old.record.next) != (text, steps)):
             note = Record(self._note, Kind.SESSION, text, ws.now(), ws.now(), self._provenance)
             replace_derived(ws, note.replace(next=steps, importance=_NOTE_IMPORTANCE))

@@ -41,6 +41,12 @@ def save(
     db.run("REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
+def amend(db: Database, note: str, state: Mapping[str, Any]) -> None:
+    """Change a session's progress without making it the latest."""
+    row = (json.dumps(state, ensure_ascii=False), note)
+    db.run("UPDATE sessions SET progress = ? WHERE note = ?", row)
+
+
 def latest_note(db: Database, branch: str | None, *, worked: bool) -> str | None:
     """The id of the branch's latest current note, among sessions that did or did not work."""
     sql = f"SELECT n.note FROM {_WITH_NOTE} AND n.worked = ? ORDER BY n.at DESC LIMIT 1"

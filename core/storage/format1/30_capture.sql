@@ -10,7 +10,7 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_time ON sessions (branch, worked, at);
 CREATE INDEX sessions_by_next ON sessions (branch, next_at);
 
--- How far each transcript has been read. A backlog is read tail first, which leaves a gap.
+-- How far each transcript has been read. Skipping to a long backlog's tail leaves a gap.
 CREATE TABLE bookmarks (
     transcript TEXT PRIMARY KEY,
     position INTEGER NOT NULL,

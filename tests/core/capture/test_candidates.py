@@ -1,6 +1,6 @@
 import pytest
 
-from core.capture.candidates import LAPSE_DAYS, lapse
+from core.capture.candidates import LAPSE_DAYS, lapse, lapse_outdated
 from core.capture.dismissal import withdraw
 from core.capture.standing import said_in
 from core.records import Action, Kind, Origin, Status
@@ -99,6 +99,24 @@ def test_withdrawing_a_candidate_takes_it_out_of_episodes_and_notes(hooks, memor
     withdraw(memory.ws, memory.act(proposed(memory)[0].id, Action.REJECT).entry.record)
     assert episodes(memory) == ["Add tax.", "Tax is in."]
     assert "cents" not in note(memory).text
+
+
+def test_a_note_that_held_only_a_dismissed_candidate_goes_on_rolling(hooks, memory):
+    hooks().prompt(RULE, None)
+    hooks().turn(None, f"Noted: {RULE}")
+    withdraw(memory.ws, memory.act(proposed(memory)[0].id, Action.REJECT).entry.record)
+    hooks().prompt("Add tax.", None)
+    hooks().turn(None, None)
+    assert note(memory).text == "Asked: Add tax."
+
+
+def test_a_candidate_lapses_when_the_value_it_states_is_superseded(hooks, memory):
+    others = ["Never flush Redis.", "We moved from Redis to Postgres for the job queue."]
+    hooks().prompt(" ".join(["We use Redis for the job queue.", *others]), None)
+    old = memory.write(Draft(text="The job queue runs on Redis.", key="queue")).entry
+    new = memory.write(Draft(text="The job queue runs on Postgres.", key="queue")).entry
+    lapse_outdated(memory.ws, [old.record], new.record)
+    assert candidates(memory) == others
 
 
 def test_an_unreviewed_candidate_lapses_by_days_of_use_not_by_the_calendar(hooks, memory, clock):

@@ -185,7 +185,10 @@ def test_a_gap_that_is_read_late_yields_to_what_came_after_it(hooks, memory, tmp
     path, noise = tmp_path / "s1.jsonl", [{"type": "mode"}] * 3000
     hooks().turn(append(path, user("Add tax."), agent("Added. Next, ship.")), None)
     append(path, agent("Shipped. Next, test."), *noise, agent("Tested. Next, tag."), *noise)
-    hooks().turn(append(path, user("Is it green?"), agent("It is.")), None)
+    append(path, user("Is it green?"), agent("It is."))
+    hooks(deadline=time.monotonic()).turn(str(path), None)
+    assert note(memory).next == "Next, ship."
+    hooks().turn(str(path), None)
     assert note(memory).text == "Asked: Add tax.\nLast asked: Is it green?\nLast reply: It is."
     assert note(memory).next == "Next, tag."
 
