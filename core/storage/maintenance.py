@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from core.errors import StoreError
-
-if TYPE_CHECKING:
-    from core.storage.database import Database
+from core.storage.database import Database
+from core.storage.filesystems import is_on_network
 
 #: Milliseconds that a checkpoint waits for readers to finish.
 _READER_WAIT = 3_000
@@ -22,6 +21,27 @@ def faults(db: Database) -> list[str]:
     return [" ".join(fault.rpartition("***")[2].split())[:120] for fault in found if fault != "ok"]
 
 
+def missing_parts(db: Database) -> list[str]:
+    """The tables, indexes and triggers that a new store has and this one lacks."""
+    listing = "SELECT type || ' ' || name FROM sqlite_master"
+    with closing(Database(None)) as new:
+        lacking = set(new.column(listing)) - set(db.column(listing))
+    return [f"the {part} is missing" for part in sorted(lacking)]
+
+
+def wrong_totals(db: Database) -> int:
+    """How many sums in `totals` differ from the rows of `states` that they stand for."""
+    kept = db.rows("SELECT * FROM totals WHERE count OR size")
+    true = db.rows("SELECT view, status, kind, count(*), sum(size) FROM states GROUP BY 1, 2, 3")
+    return len({row[:3] for row in set(kept) ^ set(true)})
+
+
+def choose_journal(db: Database) -> None:
+    """A copy comes without WAL mode. Call it before anyone else can open the file."""
+    if db.path and not is_on_network(os.path.dirname(db.path)):
+        db.rows("PRAGMA journal_mode = WAL")
+
+
 def copy(db: Database, path: str) -> None:
     """A consistent copy without free pages. Writers carry on meanwhile."""
     db.run("VACUUM INTO ?", [path])
@@ -30,14 +50,14 @@ def copy(db: Database, path: str) -> None:
 def is_sound(path: str) -> bool:
     """Whether the closed file at `path` is a whole store. It is not changed."""
     try:
-        with closing(open_untouched(path)) as connection:
+        with closing(_open_untouched(path)) as connection:
             connection.execute("SELECT 1 FROM records, events LIMIT 1").fetchall()
             return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except (sqlite3.Error, UnicodeDecodeError):
         return False
 
 
-def open_untouched(path: str) -> sqlite3.Connection:
+def _open_untouched(path: str) -> sqlite3.Connection:
     return sqlite3.connect(f"{Path(path).absolute().as_uri()}?immutable=1", uri=True)
 
 

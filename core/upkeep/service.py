@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from core.records import Kind
     from core.upkeep.duplicates.pairs import Pair
     from core.upkeep.duplicates.sweep import Swept
+    from core.upkeep.health.backups import Backup
+    from core.upkeep.health.checks import Check
+    from core.upkeep.health.configuring import Change, Setting
+    from core.upkeep.health.stores import Store
     from core.upkeep.purge.purging import Purged
     from core.upkeep.stats import Stats
     from core.upkeep.tiers.eviction import Evicted
@@ -81,3 +85,55 @@ class Upkeep:
         from core.upkeep.purge import purging
 
         return purging.purge(self._ws, id)
+
+    def checks(self, *, fix: bool = False, deep: bool = True) -> list[Check]:
+        """Doctor's findings, on a store in any state. Without `deep` they are quick to get."""
+        from core.upkeep.health import doctor
+
+        return doctor.examine(self._ws, fix=fix, deep=deep)
+
+    def back_up(self, path: str | None = None) -> Backup:
+        from core.upkeep.health import backups
+
+        if path is None:
+            return backups.take(self._ws, backups.MANUAL)
+        return backups.copy_to(self._ws, path)
+
+    def backups(self) -> list[Backup]:
+        from core.upkeep.health import backups
+
+        return backups.existing(self._ws.project.folder)
+
+    def stores(self) -> list[Store]:
+        """Every project's store in this home. No database is opened."""
+        from core.upkeep.health import stores
+
+        return stores.listed(self._ws.project)
+
+    def link(self, store: str, *, force: bool = False) -> Store:
+        from core.upkeep.health import stores
+
+        return stores.link(self._ws, store, force=force)
+
+    def settings(self) -> list[Setting]:
+        from core.upkeep.health import configuring
+
+        return configuring.current(self._ws.loaded_settings)
+
+    def settings_files(self) -> dict[str, str]:
+        from core.settings import layer_files
+
+        return layer_files(self._ws.project)
+
+    def setting(self, name: str) -> Setting:
+        from core.upkeep.health import configuring
+
+        return configuring.one(self._ws, name)
+
+    def configure(self, name: str, value: str | None, layer: str | None = None) -> Change:
+        """Set a setting in one layer's file, or with no value take it out."""
+        from core.upkeep.health import configuring
+
+        if value is None:
+            return configuring.remove(self._ws, name, layer)
+        return configuring.assign(self._ws, name, value, layer)

@@ -1,0 +1,149 @@
+"""Commands that look after the store and its settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from core import times
+from core.errors import BackstoryError, BadInput
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command
+
+if TYPE_CHECKING:
+    from core.upkeep.health.checks import Check
+    from core.upkeep.health.configuring import Change
+    from core.upkeep.health.stores import Store
+
+
+@command()
+def stats(memory: Memory) -> None:
+    """Show counts, tiers, flags, search mode and hook failures."""
+    found = memory.upkeep.stats()
+    output.show(found.as_json(), found.lines())
+
+
+@command()
+@click.option("--fix", is_flag=True, help="Rebuild indexes, and recover a damaged store.")
+def doctor(memory: Memory, fix: bool) -> None:
+    """Check the wiring, the store and the hooks, and say what to do."""
+    checks = [*_wiring(memory), *memory.upkeep.checks(fix=fix)]
+    problems = [check.name for check in checks if check.level == "problem"]
+    shown = {"ok": not problems, "checks": [check.as_dict() for check in checks]}
+    output.show(shown, (line for check in checks for line in _check_lines(check)))
+    if problems:
+        names = ", ".join(dict.fromkeys(problems))
+        raise BackstoryError(f"{output.count(len(problems), 'problem')} found: {names}.")
+
+
+def _wiring(memory: Memory) -> list[Check]:
+    from core.upkeep.health.checks import Check, Level
+    from scripts.hosts.checks import check_hosts
+
+    found = check_hosts(memory.project)
+    unwired = Check("wiring", Level.WARNING, "No agent is wired here.", 'Run "backstory init".')
+    return [Check("wiring", Level(f.level), f.message, f.remedy) for f in found] or [unwired]
+
+
+def _check_lines(check: Check) -> Iterator[str]:
+    level = check.level.upper() if check.level == "problem" else check.level
+    yield f"{level:<8} {check.name:<9} {check.message}"
+    if check.remedy:
+        yield f"{'':<18} {check.remedy}"
+
+
+@command()
+@click.argument("path", required=False)
+@click.option("--list", "only_list", is_flag=True, help="List the backups, and make none.")
+def backup(memory: Memory, path: str | None, only_list: bool) -> None:
+    """Back the store up now, into its own folder or to PATH."""
+    if only_list:
+        kept = memory.upkeep.backups()
+        rows = [f"{times.day(each.at)}  {each.sort:<8} {each.path}" for each in kept]
+        output.show({"results": [each.as_json() for each in kept]}, rows or "No backups yet.")
+    else:
+        made = memory.upkeep.back_up(path)
+        output.show(made.as_json(), f"Backed up to {made.path}")
+
+
+@command()
+@click.argument("action", type=click.Choice(["list", "link"]), default="list")
+@click.argument("store", required=False)
+@click.option("--force", is_flag=True, help="Link even if either side is in use.")
+def projects(memory: Memory, action: str, store: str | None, force: bool) -> None:
+    """List the stores, or link this project to STORE, a name or an old path."""
+    if (action == "link") != (store is not None):
+        raise BadInput('Use "backstory projects" or "backstory projects link STORE".')
+    if store is not None:
+        linked = memory.upkeep.link(store, force=force)
+        output.show(linked.as_json(), f"{memory.project.main_root} now uses {linked.name}.")
+        return
+    stores = memory.upkeep.stores()
+    rows = list(map(_store_line, stores)) or ["No project has a memory yet."]
+    if stores and not memory.project.has_store:
+        rows.append('This project has none. "backstory projects link STORE" gives it one of these.')
+    output.show({"results": [each.as_json() for each in stores]}, rows)
+
+
+def _store_line(store: Store) -> str:
+    used = times.day(store.used_at) if store.used_at else "never used"
+    place = f"{store.root or 'unknown'}{'' if store.root_exists else ' (gone)'}"
+    return (
+        f"{'*' if store.is_this else ' '} {store.name}  {used}  {store.bytes / 1e6:.1f} MB  {place}"
+    )
+
+
+_CONFIG_ARGUMENTS = {"show": "", "get": "NAME", "set": "NAME VALUE", "unset": "NAME"}
+
+
+@command()
+@click.argument("action", type=click.Choice(list(_CONFIG_ARGUMENTS)), default="show")
+@click.argument("words", nargs=-1, metavar="[NAME [VALUE]]")
+@click.option(
+    "--layer",
+    type=click.Choice(["user", "committed", "private"]),
+    help="The file to change. Default: private, which is yours and for this project alone.",
+)
+def config(memory: Memory, action: str, words: tuple[str, ...], layer: str | None) -> None:
+    """Show the settings and where each comes from, or get, set or unset one."""
+    if len(words) != len(_CONFIG_ARGUMENTS[action].split()):
+        usage = f"backstory config {action} {_CONFIG_ARGUMENTS[action]}"
+        raise BadInput(f'Write it as "{usage.strip()}".')
+    upkeep = memory.upkeep
+    if action == "show":
+        _show_settings(memory)
+    elif action == "get":
+        setting = upkeep.setting(words[0])
+        text = str(setting.value)
+        output.show(setting.as_dict(), text.lower() if isinstance(setting.value, bool) else text)
+    else:
+        value = words[1] if action == "set" else None
+        _show_change(upkeep.configure(words[0], value, layer), is_set=action == "set")
+
+
+def _show_settings(memory: Memory) -> None:
+    settings, files = memory.upkeep.settings(), memory.upkeep.settings_files()
+    shown = {
+        "settings": {each.name: each.value for each in settings},
+        "sources": {each.name: each.source for each in settings},
+        "files": files,
+        "problems": memory.warnings,
+    }
+    rows = [f"{each!s:<44} # {each.source}" for each in settings]
+    output.show(shown, [*rows, "", *(f"# {layer}: {path}" for layer, path in files.items())])
+
+
+def _show_change(change: Change, *, is_set: bool) -> None:
+    setting = change.setting
+    if change.path is None:
+        text = f"{setting.name} is not set there, so nothing changed."
+    else:
+        text = (
+            f"Set {setting.name} in {change.path}" if is_set else f"Removed it from {change.path}"
+        )
+    output.show({**setting.as_dict(), "layer": change.layer, "path": change.path}, text)
+    if is_set and setting.source != change.layer:
+        output.warn(f"The {setting.source} layer overrides it: {setting}.")
