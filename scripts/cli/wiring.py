@@ -1,6 +1,9 @@
 """`init` and `uninstall`."""
 
+import importlib.util
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -8,11 +11,12 @@ from core.errors import BadInput, quoted
 from core.memory import Memory
 from scripts.cli import output
 from scripts.cli.options import command
+from scripts.hooks.dialects.payloads import ALIASES
 from scripts.hosts import install
+from scripts.hosts.changes import Change
 from scripts.hosts.table import HOSTS
 from scripts.hosts.wiring import SCOPES, Host, Site
 
-_ALIASES = {"claude-code": "claude", "vscode": "copilot"}
 _WOULD = {"created": "would create", "updated": "would update", "removed": "would remove"}
 
 _scope = click.Choice(SCOPES, case_sensitive=False)
@@ -31,14 +35,23 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, 
     show_default=True,
     help="local: you, here. project: files to commit. user: you, in every project.",
 )
+@click.option("--share", is_flag=True, help="Share this project's memories through git.")
 @_dry_run
-def init(memory: Memory, agents: tuple[str, ...], scope: str, dry_run: bool) -> None:
+def init(memory: Memory, agents: tuple[str, ...], scope: str, share: bool, dry_run: bool) -> None:
     """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
     site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS["claude"]]
+    # Tried first, so that a refusal comes before anything is written.
+    sharing = Path(memory.sharing.enable(dry_run=True).path) if share else None
     outcome = install.install(site, hosts, scope, dry_run=dry_run)
+    if sharing:
+        _share(memory, sharing, outcome, dry_run)
     # User scope may be set up from anywhere, and a store would make that folder a project.
-    if not dry_run and (scope != "user" or memory.project.checkout):
-        memory.create_store()
+    if scope != "user" or memory.project.checkout:
+        if not dry_run:
+            memory.create_store()
+        outcome.notes.extend(_importable(memory, site))
+    if not dry_run:
+        _compile_server()
     titles = ", ".join(host.title for host in hosts)
     where = "every project" if scope == "user" else memory.project.name
     heading = f"{'Would wire' if dry_run else 'Wired'} {titles} for {where} ({scope} scope)."
@@ -63,11 +76,35 @@ def uninstall(memory: Memory, agents: tuple[str, ...], scope: str | None, dry_ru
 
 def _hosts(agents: tuple[str, ...]) -> list[Host]:
     typed = ",".join(agents).replace(",", " ").lower().split()
-    names = dict.fromkeys(_ALIASES.get(name, name) for name in typed or agents)
+    names = dict.fromkeys(ALIASES.get(name, name) for name in typed or agents)
     for name in names:
         if name not in HOSTS:
             raise BadInput(f"No agent is called {quoted(name)}. Choose from {', '.join(HOSTS)}.")
     return [HOSTS[name] for name in names]
+
+
+def _compile_server() -> None:
+    """uv installs no bytecode, and a server that has to compile it misses the first request."""
+    spec = importlib.util.find_spec("mcp_server.server")
+    if spec and spec.cached and not (sys.dont_write_bytecode or Path(spec.cached).exists()):
+        importlib.import_module(spec.name)
+
+
+def _share(memory: Memory, file: Path, outcome: install.Outcome, dry_run: bool) -> None:
+    existed = file.exists()
+    enabled = memory.sharing.enable(dry_run=dry_run)
+    action = "unchanged" if not enabled.changed else "updated" if existed else "created"
+    outcome.changes.append(Change(file, action, ("sharing",)))
+    outcome.notes.extend(enabled.notes)
+
+
+def _importable(memory: Memory, site: Site) -> list[str]:
+    sources = [
+        f"{site.show(Path(found.path))} ({found.count:,})" for found in memory.transfer.discover()
+    ]
+    if not sources:
+        return []
+    return [f'Found notes in {", ".join(sources)}. "backstory import --all" brings them in.']
 
 
 def _report(

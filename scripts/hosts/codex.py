@@ -1,5 +1,6 @@
 """Codex CLI."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,8 @@ _EVENTS = {
     "SessionEnd": "session-end",
 }
 _SERVERS = "mcp_servers"
+_GRACE = "mcp_optional_startup_grace_ms"
+_GRACE_LINE = f"{_GRACE} = 10000 # Backstory: wait for its tools before the first turn."
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,27 @@ class TomlServer(Piece):
     def launchers(self, text: str) -> list[Launcher]:
         found = server_launcher(_parse(text).unwrap().get(_SERVERS, {}).get(NAME))
         return [found] if found else []
+
+
+@dataclass(frozen=True)
+class StartupGrace(Piece):
+    """Codex begins a turn without the tools of a server that takes over a second to start.
+
+    Marking ours `required` would also make it wait, but then Codex fails where we are absent.
+    """
+
+    label = "start-up wait"
+
+    def add(self, text: str) -> str:
+        if _GRACE in _parse(text):
+            return text
+        # A top-level key must come before any table, and a `#:schema` directive before that.
+        position = text.find("\n") + 1 if text.startswith("#:") else 0
+        newline = "\r\n" if "\r\n" in text else "\n"
+        return text[:position] + _GRACE_LINE + newline + text[position:]
+
+    def remove(self, text: str) -> str:
+        return re.sub(rf"(?m)^{re.escape(_GRACE_LINE)}\r?\n", "", text)
 
 
 def _parse(text: str) -> tomlkit.TOMLDocument:
@@ -117,7 +141,10 @@ def _wiring(site: Site, scope: str) -> Wiring:
     return Wiring(
         Hooks(folder / "hooks.json", grouped_hooks(launcher, "codex", _EVENTS, "Bash|apply_patch")),
         (TomlServer(folder / "config.toml", entry),),
-        (Instructions((folder if scope == "user" else site.root) / "AGENTS.md"),),
+        (
+            StartupGrace(folder / "config.toml"),
+            Instructions((folder if scope == "user" else site.root) / "AGENTS.md"),
+        ),
         (f"{trust} the hooks in /hooks. Codex silently skips hooks that are not yet trusted.",),
     )
 

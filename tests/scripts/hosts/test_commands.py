@@ -31,3 +31,23 @@ def test_uninstall_keeps_the_memories(backstory, wirer):
 
 def test_an_unknown_agent_is_named_beside_the_choices(backstory):
     assert '"emacs". Choose from claude, codex' in backstory.error("init", "--agent", "codex,emacs")
+
+
+def test_share_turns_sharing_on_and_uninstall_leaves_the_teams_folder(backstory, wirer):
+    assert ".backstory/config.toml  (sharing)" in backstory("init", "--share")
+    saved = backstory.json("note", "Deploys go out on Tuesday.", "--kind", "decision")
+    backstory("uninstall")
+    assert backstory.json("show", saved["id"])["shared"]
+    assert "share = true" in wirer.text(".backstory/config.toml")
+
+
+def test_share_refuses_before_anything_is_wired(backstory, wirer):
+    wirer.put(".backstory/config.toml", "share = ")
+    assert "config.toml" in backstory.error("init", "--share")
+    assert not wirer.path(".claude").exists()
+
+
+def test_init_offers_what_there_is_to_import_but_never_its_own_block(backstory, wirer):
+    assert "import" not in backstory("init", "--agent", "codex")
+    wirer.put("CLAUDE.md", "# Rules\n\n- Deploys go out on Tuesday, never on Friday.\n")
+    assert "CLAUDE.md (1)" in backstory("init")

@@ -196,6 +196,17 @@ def test_every_way_of_writing_a_toml_table_gains_and_loses_our_server(wirer, tom
     assert wirer.text(".codex/config.toml") == toml
 
 
+def test_codex_is_told_to_wait_for_the_server_unless_the_person_has_chosen(wirer):
+    key = "mcp_optional_startup_grace_ms"
+    for theirs, expected in [("#:schema x\n[tui]\n", 10000), (f"{key} = 0\n", 0)]:
+        wirer.put(".codex/config.toml", theirs)
+        wirer.init("codex")
+        assert tomllib.loads(wirer.text(".codex/config.toml"))[key] == expected
+        assert wirer.text(".codex/config.toml").startswith(theirs.splitlines()[0])
+        wirer.uninstall()
+        assert wirer.text(".codex/config.toml") == theirs
+
+
 def test_what_two_wirings_share_stays_until_both_are_gone(wirer):
     wirer.init("claude,codex,copilot", "project")
     wirer.uninstall("copilot")
