@@ -51,6 +51,8 @@ class Claude(Client):
             "ANTHROPIC_BASE_URL": URL,
             "ANTHROPIC_API_KEY": _KEY,
             "CLAUDE_CODE_TMPDIR": self.environ["HOME"],
+            # So that a busy machine cannot make the server miss the first request.
+            "MCP_CONNECT_TIMEOUT_MS": "30000",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
 
