@@ -1,0 +1,91 @@
+"""Whether memory is working, and the figures behind that answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core import failures, review, times
+from core.code.service import Code
+from core.failures import Failure
+from core.insight import trends
+from core.insight.trends import Day, Miss
+from core.records import SESSION_KINDS, Status
+from core.storage import journal
+from core.upkeep.service import Upkeep
+from core.upkeep.stats import Stats
+from core.workspace import Workspace
+
+#: For how long a failure still deserves attention, and silence is still ordinary.
+_FAILURE_MATTERS = 2 * times.DAY
+_QUIET_AFTER = 14 * times.DAY
+_WARNINGS = 5
+
+
+class Condition(StrEnum):
+    WORKING = "working"
+    IMPAIRED = "impaired"  #: hooks run, but one failed lately or a part that was set up is down
+    FAILING = "failing"  #: no hook has succeeded since the last failure
+    QUIET = "quiet"  #: no hook has run for a long time
+    UNCONNECTED = "unconnected"  #: no hook is known to have run
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """How much awaits a decision."""
+
+    disputes: int
+    proposals: int
+    duplicates: int
+    stale: int
+
+
+@dataclass(frozen=True)
+class Health:
+    condition: Condition
+    kinds: Mapping[str, int]  #: current records that were saved on purpose
+    captured: int  #: current episodes and session notes
+    last_hook_at: int | None  #: of the last that succeeded
+    recent_failures: int
+    waiting: Waiting
+    warnings: Sequence[str]
+    days: Sequence[Day]
+    misses: Sequence[Miss]
+    stats: Stats
+
+
+def health(ws: Workspace) -> Health:
+    stats, folder, now = Upkeep(ws).stats(), ws.project.folder, ws.now()
+    log = journal.read(folder, journal.ACTIVITY) if folder else []
+    last_hook = max((run["at"] for run in trends.hook_runs(log) if run["ok"]), default=None)
+    failed = [each for each in failures.recent(ws.project) if now - each.at < _FAILURE_MATTERS]
+    waiting = Waiting(
+        disputes=len(review.disputes(ws)),
+        proposals=stats.by_status.get(Status.PROPOSED, 0),
+        duplicates=stats.flags["possible_duplicate"],
+        stale=len(Code(ws).stale()),
+    )
+    return Health(
+        condition=condition(now, last_hook, failed, has_problem=bool(stats.search.problem)),
+        kinds={kind: n for kind, n in stats.by_kind.items() if kind not in SESSION_KINDS},
+        captured=sum(stats.by_kind.get(kind, 0) for kind in SESSION_KINDS),
+        last_hook_at=last_hook,
+        recent_failures=len(failed),
+        waiting=waiting,
+        warnings=list(dict.fromkeys(ws.warnings))[:_WARNINGS],
+        days=trends.days(ws, log),
+        misses=trends.misses(log),
+        stats=stats,
+    )
+
+
+def condition(
+    now: int, last_hook: int | None, failed: Sequence[Failure], *, has_problem: bool
+) -> Condition:
+    """`failed` holds the failures that still matter, oldest first."""
+    if failed and (last_hook is None or failed[-1].at > last_hook):
+        return Condition.FAILING
+    if last_hook is None:
+        return Condition.UNCONNECTED
+    if failed or has_problem:
+        return Condition.IMPAIRED
+    return Condition.QUIET if now - last_hook > _QUIET_AFTER else Condition.WORKING

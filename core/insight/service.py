@@ -1,0 +1,44 @@
+"""The facade's `insight` area."""
+
+from __future__ import annotations
+
+from core.entries import Detail, Entry
+from core.insight import browsing, facts, health, sessions, timeline, versions
+from core.insight.paging import Page
+from core.search.answers import Answer, Hit
+from core.workspace import Workspace
+
+
+class Insight:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def health(self) -> health.Health:
+        return health.health(self._ws)
+
+    def browse(self, wanted: browsing.Filter) -> Page[Entry]:
+        return browsing.browse(self._ws, wanted)
+
+    def search(
+        self, text: str, mode: str | None, wanted: browsing.Filter
+    ) -> tuple[Answer, Page[Hit]]:
+        return browsing.search(self._ws, text, mode, wanted)
+
+    def changes(self, detail: Detail) -> versions.Changes:
+        return versions.changes(detail)
+
+    def timeline(
+        self, name: str = "", as_of: int | None = None, known_at: int | None = None, page: int = 1
+    ) -> Page[timeline.Lane]:
+        return timeline.timeline(self._ws, name, as_of, known_at, page)
+
+    def graph(
+        self, name: str = "", as_of: int | None = None, known_at: int | None = None
+    ) -> facts.Graph:
+        return facts.graph(self._ws, name, as_of, known_at)
+
+    def recent_sessions(self, page: int = 1) -> Page[sessions.Summary]:
+        return sessions.recent(self._ws, page)
+
+    def session(self, id: str) -> sessions.Session:
+        return sessions.one(self._ws, id)

@@ -1,0 +1,100 @@
+"""What each session was given, and what it left behind."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core import lookup
+from core.entries import Entry
+from core.errors import NotFound, quoted
+from core.insight.paging import Page, Window
+from core.records import SESSION_KINDS, Kind
+from core.storage import insight
+from core.workspace import Workspace
+
+ROWS = 20
+_GIVEN = 60
+_LEFT = 25
+_EPISODES = 20
+_HEADLINE = 240
+_DELIBERATE = [kind for kind in Kind if kind not in SESSION_KINDS]
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str
+    at: int  #: when it was last active
+    host: str | None
+    branch: str | None
+    headline: str | None  #: how its note opens, which is with what it was asked
+    given: int
+    saved: int  #: deliberate records and candidates
+    episodes: int
+
+
+@dataclass(frozen=True)
+class Given:
+    entry: Entry  #: as it stands today
+    via: str  #: the hook event
+    at: int
+
+
+@dataclass(frozen=True)
+class Session:
+    """The lists are bounded; the summary has the whole counts."""
+
+    summary: Summary
+    note: Entry | None  #: its rolling session note
+    given: Sequence[Given]
+    saved: Sequence[Entry]
+    episodes: Sequence[Entry]
+
+
+def recent(ws: Workspace, number: int) -> Page[Summary]:
+    window = Window(number, ROWS)
+    found = insight.recent_sessions(ws.db, ws.view, window.offset + window.limit)
+    return window.page([_summary(ws, id) for id, _at in found[window.offset :]])
+
+
+def one(ws: Workspace, id: str) -> Session:
+    summary = _summary(ws, id)
+    rows = insight.given(ws.db, id, _GIVEN)
+    entries = {entry.id: entry for entry in lookup.by_ids(ws, (row[0] for row in rows))}
+    return Session(
+        summary,
+        _latest(ws, id, [Kind.SESSION]),
+        [Given(entries[given], via, at) for given, via, at in rows if given in entries],
+        _written(ws, id, _DELIBERATE, _LEFT),
+        _written(ws, id, [Kind.EPISODE], _EPISODES),
+    )
+
+
+def _summary(ws: Workspace, id: str) -> Summary:
+    note = _latest(ws, id, [Kind.SESSION])
+    last = note or _latest(ws, id, list(Kind))
+    active = [at for at in (insight.last_served(ws.db, id), last and last.record.recorded_at) if at]
+    if not active:
+        raise NotFound(f"There is no session {quoted(id)} in this project. Sessions lists them.")
+    counts = insight.count_written(ws.db, id)
+    return Summary(
+        id=id,
+        at=max(active),
+        host=last.record.provenance.host if last else None,
+        branch=last.record.provenance.branch if last else None,
+        headline=_first_quote(note.record.text) if note else None,
+        given=insight.count_given(ws.db, id),
+        saved=sum(counts.get(kind, 0) for kind in _DELIBERATE),
+        episodes=counts.get(Kind.EPISODE, 0),
+    )
+
+
+def _first_quote(note: str) -> str:
+    """Each line of a session note is a label and the words that it quotes."""
+    return note.partition("\n")[0].split(": ", 1)[-1][:_HEADLINE]
+
+
+def _written(ws: Workspace, id: str, kinds: Sequence[Kind], limit: int) -> list[Entry]:
+    return lookup.by_seqs(ws, insight.written(ws.db, id, kinds, limit))
+
+
+def _latest(ws: Workspace, id: str, kinds: Sequence[Kind]) -> Entry | None:
+    return next(iter(_written(ws, id, kinds, 1)), None)

@@ -1,0 +1,57 @@
+"""A record's versions, each beside what it changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.entries import Detail, Entry
+from core.insight.differences import Piece, difference
+from core.records import Record
+
+SHOWN = 10
+#: Characters kept at each end of a long stretch of a difference.
+_CONTEXT = 300
+_PIECES = 60
+
+
+@dataclass(frozen=True)
+class Change:
+    entry: Entry
+    pieces: Sequence[Piece]  #: its text, against that of the version it replaced
+    fields: Sequence[str]  #: what else differs, such as "tags"
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The versions around the one asked for, newest first."""
+
+    results: Sequence[Change]
+    total: int
+
+
+def changes(detail: Detail) -> Changes:
+    history = detail.history
+    position = next(i for i, entry in enumerate(history) if entry.id == detail.entry.id)
+    end = min(len(history), max(position + SHOWN // 2, SHOWN))
+    shown = history[max(end - SHOWN, 0) : end]
+    return Changes([_change(entry, history) for entry in reversed(shown)], len(history))
+
+
+def _change(entry: Entry, history: Sequence[Entry]) -> Change:
+    record = entry.record
+    replaced = [other.record for other in history if entry.id in other.state.successors]
+    before = replaced[-1] if replaced else record
+    pieces = [_abridged(piece) for piece in difference(before.text, record.text)]
+    if len(pieces) > _PIECES:
+        pieces[_PIECES:] = [Piece("same", " …")]
+    return Change(entry, pieces, _differing(before, record))
+
+
+def _differing(before: Record, after: Record) -> list[str]:
+    names = ("kind", "title", "tags", "importance", "next", "anchors")
+    return [name for name in names if getattr(before, name) != getattr(after, name)]
+
+
+def _abridged(piece: Piece) -> Piece:
+    if len(piece.text) <= 3 * _CONTEXT:
+        return piece
+    return Piece(piece.change, f"{piece.text[:_CONTEXT]} … {piece.text[-_CONTEXT:]}")

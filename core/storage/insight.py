@@ -1,0 +1,146 @@
+"""The queries behind the dashboard. Each walks an index, and stops at its limit."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from core.records import Kind, Status, plain
+from core.storage.database import Database
+from core.storage.entries import in_view
+from core.storage.records import AMONG, listed
+
+# The partial index is used only by a query that repeats its condition.
+_WITH_HISTORY = (
+    "records r INDEXED BY records_with_history "
+    "WHERE (r.key IS NOT NULL OR r.subject IS NOT NULL OR r.supersedes != '')"
+)
+#: Of the versions known by :known, the last stored in its slot.
+_IS_HEAD = (
+    "(:known IS NULL OR r.recorded_at <= :known) AND NOT EXISTS (SELECT 1 FROM records later "
+    "WHERE later.slot = r.slot AND later.seq > r.seq "
+    "AND (:known IS NULL OR later.recorded_at <= :known))"
+)
+#: A session's own context and those of its subagents, whose names go on after a slash.
+_OF_SESSION = "(context = ?1 OR (context > ?1 || '/' AND context < ?1 || '0'))"
+_MARKED = {
+    "pinned": "INDEXED BY states_pinned WHERE s.pinned",
+    "disputed": "INDEXED BY states_disputed WHERE s.rivals != ''",
+}
+
+
+def slots(
+    db: Database, name: str, known_at: int | None, limit: int, offset: int
+) -> list[tuple[str, str]]:
+    """The head's id and the slot, for named slots and for the ends of unnamed chains."""
+    return db.rows(
+        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND CASE WHEN r.slot GLOB 'id:*' "
+        "THEN :name = '' AND NOT EXISTS (SELECT 1 FROM links JOIN records later "
+        "ON later.id = links.source WHERE links.target = r.id "
+        "AND (:known IS NULL OR later.recorded_at <= :known)) "
+        "ELSE instr(replace(substr(r.slot, instr(r.slot, ':') + 1), char(9), ' '), :name) END "
+        f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit OFFSET :offset",
+        {"name": name, "known": known_at, "limit": limit, "offset": offset},
+    )
+
+
+def fact_slots(db: Database, name: str, known_at: int | None, limit: int) -> list[tuple[str, str]]:
+    """The same for facts that mention `name`. SQLite folds the case of ASCII letters alone."""
+    return db.rows(
+        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND r.slot GLOB 'fact:*' "
+        "AND (instr(replace(substr(r.slot, 6), char(9), ' '), :plain) "
+        "OR instr(lower(r.object), lower(:name))) "
+        f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit",
+        {"name": name, "plain": plain(name), "known": known_at, "limit": limit},
+    )
+
+
+def marked(db: Database, view: int, mark: str, kinds: Iterable[Kind]) -> list[int]:
+    """The seqs of current records that are "pinned" or "disputed", latest start first."""
+    return db.column(
+        f"SELECT s.seq FROM states s {_MARKED[mark]} AND s.status = 'current' "
+        f"AND {in_view(view)} AND s.kind {AMONG} ORDER BY s.valid_from DESC, s.seq DESC",
+        [listed(kinds)],
+    )
+
+
+def begun(
+    db: Database,
+    view: int,
+    kinds: Iterable[Kind],
+    before: tuple[int, int],
+    not_ended_by: int | None,
+    known_at: int | None,
+    limit: int,
+) -> list[tuple[int, int, str]]:
+    """The start, seq and id of records that sort before `before`, latest first."""
+    return db.rows(
+        "SELECT s.valid_from, s.seq, r.id FROM states s INDEXED BY states_by_start "
+        "CROSS JOIN records r ON r.seq = s.seq "
+        f"WHERE s.valid_from <= ?1 AND (s.valid_from < ?1 OR s.seq < ?2) AND {in_view(view)} "
+        "AND (?3 IS NULL OR s.valid_to IS NULL OR s.valid_to > ?3) "
+        f"AND (?4 IS NULL OR r.recorded_at <= ?4) AND s.kind {AMONG} "
+        "ORDER BY s.valid_from DESC, s.seq DESC LIMIT ?",
+        (*before, not_ended_by, known_at, listed(kinds), limit),
+    )
+
+
+def count_begun(
+    db: Database, view: int, pairs: Iterable[tuple[str, str]], spans: Sequence[tuple[int, int]]
+) -> list[int]:
+    """For each span of time, the records of these statuses and kinds that began in it."""
+    return db.column(
+        "SELECT (SELECT count(*) FROM json_each(?1) pair CROSS JOIN states s "
+        "INDEXED BY states_by_kind WHERE s.status = json_extract(pair.value, '$[0]') "
+        "AND s.kind = json_extract(pair.value, '$[1]') "
+        "AND s.valid_from >= json_extract(span.value, '$[0]') "
+        f"AND s.valid_from < json_extract(span.value, '$[1]') AND {in_view(view)}) "
+        "FROM json_each(?2) span ORDER BY span.key",
+        (json.dumps(list(pairs)), json.dumps(spans)),
+    )
+
+
+def recent_sessions(db: Database, view: int, limit: int) -> list[tuple[str, int]]:
+    """Sessions that a hook served or that left a note, with their last time, latest first."""
+    return db.rows(
+        "SELECT session, max(at) FROM (SELECT * FROM (SELECT context AS session, at FROM contexts "
+        "WHERE instr(context, '/') = 0 ORDER BY at DESC LIMIT ?1) "
+        "UNION ALL SELECT * FROM (SELECT r.session, s.valid_from FROM states s "
+        f"CROSS JOIN records r ON r.seq = s.seq WHERE {in_view(view)} AND s.status = ?2 "
+        "AND s.kind = ?3 AND r.session IS NOT NULL ORDER BY s.valid_from DESC LIMIT ?1)) "
+        "GROUP BY session ORDER BY 2 DESC, 1 LIMIT ?1",
+        (limit, Status.CURRENT.value, Kind.SESSION.value),
+    )
+
+
+def last_served(db: Database, session: str) -> int | None:
+    at: int | None = db.value("SELECT at FROM contexts WHERE context = ?", [session])
+    return at
+
+
+def count_given(db: Database, session: str) -> int:
+    return int(
+        db.value(f"SELECT count(DISTINCT id) FROM injections WHERE {_OF_SESSION}", [session])
+    )
+
+
+def given(db: Database, session: str, limit: int) -> list[tuple[str, str, int]]:
+    """Each id that a session was given, with the hook event that first gave it and when."""
+    return db.rows(
+        f"SELECT id, via, min(at) FROM injections WHERE {_OF_SESSION} "
+        "GROUP BY id ORDER BY 3, 1 LIMIT ?2",
+        (session, limit),
+    )
+
+
+def count_written(db: Database, session: str) -> dict[str, int]:
+    return dict(
+        db.rows("SELECT kind, count(*) FROM records WHERE session = ? GROUP BY kind", [session])
+    )
+
+
+def written(db: Database, session: str, kinds: Sequence[Kind], limit: int) -> list[int]:
+    """The seqs of a session's last records of these kinds, oldest first."""
+    latest = db.column(
+        f"SELECT seq FROM records WHERE session = ? AND kind {AMONG} ORDER BY seq DESC LIMIT ?",
+        (session, listed(kinds), limit),
+    )
+    return latest[::-1]

@@ -1,0 +1,26 @@
+"""The web application: every page and its JSON, behind the guard."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.staticfiles import StaticFiles
+
+from dashboard import problems
+from dashboard.guard import Guard
+from dashboard.pages import changes, health, memories, review, sessions, timeline
+from dashboard.site import Site
+
+
+def create_app(site: Site, guard: Guard) -> FastAPI:
+    # Windows takes types from its registry, and browsers refuse a module served as plain text.
+    mimetypes.add_type("text/javascript", ".js")
+    # The generated API pages would load scripts from elsewhere.
+    app = FastAPI(openapi_url=None)
+    app.state.site = site
+    app.middleware("http")(guard)
+    problems.handle_in(app)
+    for module in (health, memories, changes, timeline, review, sessions):
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return app

@@ -1,0 +1,1 @@
+"""An invented project, for looking around before there is any real memory."""

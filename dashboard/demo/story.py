@@ -1,0 +1,99 @@
+"""Playing the demo's script, so that every page has something to show."""
+
+from __future__ import annotations
+
+import uuid
+from typing import TYPE_CHECKING
+
+from core.records import Action, Kind, Origin
+from core.search.answers import Query
+from core.writing.drafts import Draft
+from dashboard.demo import script
+from dashboard.demo.script import fact
+
+if TYPE_CHECKING:
+    from dashboard.demo.store import Stage
+
+_HOST_CAP = 9_000
+
+
+def tell(stage: Stage) -> None:
+    stage.put("shop/cart.py", script.CART)
+    stage.put("shop/slots.py", script.SLOTS)
+    stage.commit("Open the shop")
+    for days, draft in script.FOUNDATIONS:
+        _write(stage, days, draft)
+    _write(stage, 40, _retries("twice, a minute apart"))
+    stage.commit("Record how payments are retried")
+    stage.go_back(29)
+    with stage.memory() as memory:
+        memory.upkeep.prune(days=15, kind=Kind.NOTE)
+    for session in script.SESSIONS:
+        _replay(stage, session)
+    _disagree(stage)
+    # Learned late, so that "as of" and "known at" give different answers.
+    _write(stage, 1, fact("checkout", "owned by", "payments team").replace(at=stage.days_ago(21)))
+    _write(
+        stage, 1, fact("delivery slots", "held for", "10 minutes").replace(at=stage.days_ago(-4))
+    )
+    with stage.memory() as memory:
+        mistake = memory.write(Draft("The picking app only works in portrait.", Kind.GOTCHA))
+        memory.act(mistake.entry.id, Action.FORGET, "That was one tablet's setting.")
+    stage.put("shop/cart.py", script.CART_LATER)
+    _work_today(stage)
+
+
+def tell_of_another(stage: Stage) -> None:
+    """A second project, for the switcher."""
+    _write(stage, 3, Draft("The app must open with no network, in a cellar.", Kind.CONSTRAINT))
+    _write(stage, 2, fact("mobile app", "supports", "Android 12 and later"))
+
+
+def _write(stage: Stage, days_ago: float, draft: Draft) -> None:
+    stage.go_back(days_ago)
+    with stage.memory() as memory:
+        memory.write(draft)
+
+
+def _retries(how: str) -> Draft:
+    return Draft(f"Retry a declined payment {how}.", Kind.DECISION, "payment retries", share=True)
+
+
+def _disagree(stage: Stage) -> None:
+    """Two branches change one shared decision, and are merged."""
+    stage.git("checkout", "-b", "fraud-checks")
+    stage.git("config", "user.name", "dev-b")
+    _write(stage, 5, _retries("only when the customer asks, since banks flag repeats as fraud"))
+    stage.commit("Stop retrying payments")
+    stage.git("checkout", "main")
+    stage.git("config", "user.name", "dev-a")
+    _write(stage, 4, _retries("three times over a day, then release the delivery slot"))
+    stage.commit("Retry payments for longer")
+    stage.git("merge", "--no-edit", "fraud-checks")
+
+
+def _replay(stage: Stage, session: script.Session) -> None:
+    id = str(uuid.uuid4())
+    stage.go_back(session.days_ago)
+    with stage.past_hook("session-start", id) as memory:
+        memory.context.session_start("startup", _HOST_CAP)
+    with stage.memory(Origin.AGENT, id) as memory:
+        for query in session.searches:
+            memory.search(Query(query))
+    for typed, reply in session.turns:
+        with stage.past_hook("prompt", id) as memory:
+            memory.context.prompt(typed, _HOST_CAP)
+            memory.capture.prompt(typed)
+        with stage.past_hook("stop", id) as memory:
+            memory.capture.turn(None, reply)
+    with stage.memory(Origin.AGENT, id) as memory:
+        for draft in session.saved:
+            memory.write(draft)
+
+
+def _work_today(stage: Stage) -> None:
+    id = str(uuid.uuid4())
+    stage.real_hook("session-start", id, source="startup")
+    for typed, reply in script.TODAY:
+        stage.real_hook("prompt", id, prompt=typed)
+        stage.real_hook("stop", id, last_assistant_message=reply)

@@ -1,0 +1,83 @@
+"""Turning read models into pages. Every value is escaped, so stored text stays text."""
+
+import os
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+import jinja2
+from markupsafe import Markup
+from starlette.responses import HTMLResponse
+
+from core import times
+from core.context.quoting import printable
+from core.errors import BackstoryError
+from core.upkeep.stats import size
+from dashboard import wording
+from dashboard.site import Visit
+
+
+def _shown(value: object) -> object:
+    """Without the control characters that would reorder what a reader sees."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    finalize=_shown,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {
+    "ago": wording.ago,
+    "author": wording.author,
+    "counted": wording.count,
+    "cut": wording.cut,
+    "date": wording.date,
+    "date_and_time": wording.date_and_time,
+    "folder_name": lambda path: os.path.basename(path) or path,
+    "iso": times.iso,
+    "line": wording.line,
+    "number": wording.number,
+    "percent_of": wording.percent,
+    "size": size,
+}
+
+
+class Links:
+    """Addresses that stay in the visit's project, so that any of them can be bookmarked."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+
+    def to(self, *path: str, **query: object) -> str:
+        address = "/" + "/".join(quote(part, safe="") for part in path)
+        return _with_query(address, {**query, "project": self._visit.project})
+
+    def here(self, **changes: object) -> str:
+        request = self._visit.request
+        return _with_query(quote(request.scope["path"]), {**request.query_params, **changes})
+
+
+def render(visit: Visit, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    site = visit.site
+    try:
+        projects = site.projects()
+    except (BackstoryError, OSError):  # the page that reports this needs its menu too
+        projects = {}
+    page = templates.get_template(template).render(
+        links=Links(visit),
+        site=site,
+        project=visit.project,
+        projects=projects,
+        root=projects.get(visit.project or "", site.root),
+        asked=visit.request.query_params,
+        **values,
+    )
+    return HTMLResponse(page.encode("utf-8", "replace"), status)
+
+
+def _with_query(address: str, query: dict[str, object]) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{address}?{urlencode(given)}" if given else address

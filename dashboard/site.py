@@ -1,0 +1,53 @@
+"""What one launch serves, and which project a request is about."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from core.errors import NotFound, quoted
+from core.memory import Memory
+
+
+@dataclass(frozen=True)
+class Site:
+    root: str  #: the project that it was started in
+    home: str
+    is_demo: bool = False
+
+    def projects(self) -> dict[str, str]:
+        """The folder of each project in this home, by its store's name."""
+        with Memory(self.root, self.home) as memory:
+            stores = memory.upkeep.stores()
+        return {store.name: store.root for store in stores if store.root and store.root_exists}
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request. It holds no connection, since FastAPI may build it on another thread."""
+
+    request: Request
+    project: str | None = None
+
+    @property
+    def site(self) -> Site:
+        site: Site = self.request.app.state.site
+        return site
+
+    def root(self) -> str:
+        """A request names a store that is known here, and never a path."""
+        if not self.project:
+            return self.site.root
+        if root := self.site.projects().get(self.project):
+            return root
+        raise NotFound(f"There is no project {quoted(self.project)}. Choose one from the menu.")
+
+    def memory(self) -> Memory:
+        return Memory(self.root(), self.site.home)
+
+
+async def visit_of(request: Request) -> Visit:
+    return Visit(request, request.query_params.get("project") or None)
+
+
+ThisVisit = Annotated[Visit, Depends(visit_of)]

@@ -1,0 +1,21 @@
+import "./actions.js";
+import "./charts.js";
+
+const switcher = document.querySelector(".switcher");
+
+document.addEventListener("click", ({ target }) => {
+  if (!switcher.contains(target)) switcher.open = false;
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && switcher.open) {
+    switcher.open = false;
+    switcher.querySelector("summary").focus();
+  }
+  const search = document.querySelector("input[type=search]");
+  if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    search.focus();
+    search.select();
+  }
+});

@@ -1,0 +1,91 @@
+// Keeps the page current by fetching it again and changing only the nodes that differ,
+// so that scroll, focus, selection and typed text stay as they are.
+
+import { toast } from "./toast.js";
+
+const INTERVAL = 2000;
+const OFFLINE_INTERVAL = 4000;
+const TYPING_PAUSE = 150;
+
+const main = document.querySelector("main");
+const offline = document.querySelector("#offline");
+let latest = 0;
+let shown = "";
+let timer;
+
+const morphing = {
+  morphStyle: "innerHTML",
+  callbacks: {
+    beforeNodeMorphed: (node) => !node.matches?.("[data-keep]"),
+    // The reader opens details, and Chart.js sizes its canvas.
+    beforeAttributeUpdated: (name, node) =>
+      name !== "open" && (node.tagName !== "CANVAS" || name === "data-chart" || name === "aria-label"),
+  },
+};
+
+/** Show the page at `address`, which is this one unless a filter has changed. */
+export async function refresh(address = location.href) {
+  clearTimeout(timer);
+  const turn = ++latest;
+  const answer = await load(address);
+  if (turn !== latest) return;
+  offline.hidden = answer !== null;
+  if (answer) show(address, answer);
+  timer = setTimeout(refreshIfVisible, answer ? INTERVAL : OFFLINE_INTERVAL);
+}
+
+async function load(address) {
+  try {
+    const response = await fetch(address);
+    // After a restart the server no longer knows this browser.
+    return response.status === 401 ? null : { status: response.status, html: await response.text() };
+  } catch {
+    return null;
+  }
+}
+
+function show(address, { status, html }) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const moved = address !== location.href;
+  // A problem page must not take the place of a filter being typed or of an unsaved text.
+  if (status >= 400 && (moved || main.querySelector("#editor"))) {
+    toast(page.querySelector("#problem")?.textContent ?? "That did not work.", { failed: true });
+    return;
+  }
+  if (moved) history.replaceState(null, "", address);
+  if (html === shown || !page.querySelector("main")) return;
+  shown = html;
+  document.title = page.title;
+  Idiomorph.morph(main, [...page.querySelector("main").childNodes], morphing);
+  document.dispatchEvent(new Event("refreshed"));
+}
+
+function refreshIfVisible() {
+  if (!document.hidden) refresh();
+}
+
+function addressOf(form) {
+  const address = new URL(location.href);
+  address.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  return address.href;
+}
+
+document.addEventListener("input", ({ target }) => {
+  const form = target.closest("form[data-live]");
+  if (!form) return;
+  if (target.type === "range") form.elements.shown.value = target.valueAsNumber.toLocaleString("en");
+  if (!form.checkValidity()) return;
+  // An answer that is on its way was asked for under the old filter.
+  latest++;
+  clearTimeout(timer);
+  timer = setTimeout(() => refresh(addressOf(form)), TYPING_PAUSE);
+});
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.matches("[data-live]")) return;
+  event.preventDefault();
+  refresh(addressOf(event.target));
+});
+
+document.addEventListener("visibilitychange", refreshIfVisible);
+timer = setTimeout(refreshIfVisible, INTERVAL);

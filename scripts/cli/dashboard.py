@@ -1,0 +1,53 @@
+"""The command that serves the dashboard."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import threading
+from contextlib import ExitStack, suppress
+
+import click
+
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command
+
+
+@command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65_535),
+    metavar="N",
+    help="Default: 7420, or the next that is free.",
+)
+@click.option("--no-open", is_flag=True, help="Do not open a browser.")
+@click.option("--demo", is_flag=True, help="Show an invented project, in a throwaway store.")
+def dashboard(memory: Memory, port: int | None, no_open: bool, demo: bool) -> None:
+    """See whether memory is healthy, and fix it, in a browser."""
+    # Imported here, so that --help does not wait for a web framework.
+    import webbrowser
+
+    from dashboard import server
+    from dashboard.app import create_app
+    from dashboard.demo.store import demo_site
+    from dashboard.guard import Guard
+    from dashboard.site import Site
+
+    # Leave by the usual way out, which removes a demo's store.
+    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        listener = stack.enter_context(server.listen(port))
+        here = Site(memory.project.root, memory.project.home)
+        site = stack.enter_context(demo_site()) if demo else here
+        guard = Guard(listener.getsockname()[1])
+        app = create_app(site, guard)
+        output.show({"url": guard.launch_url}, guard.launch_url)
+        if sys.stderr.isatty():
+            click.echo("Whoever has this link can read and change memory. Ctrl+C stops.", err=True)
+        if not no_open:
+            # Some browsers keep their launcher waiting until they close.
+            threading.Thread(target=webbrowser.open, args=[guard.launch_url], daemon=True).start()
+        server.server_for(app).run([listener])
