@@ -51,7 +51,7 @@ class Harvest:
     def __init__(self, ws: Workspace, provenance: Provenance) -> None:
         self._ws = ws
         self._provenance = provenance
-        self._tombstones = Tombstones(ws.db)
+        self.tombstones = Tombstones(ws.db)
         self._sayings: list[tuple[str, str, str, int]] = []
         self.records: dict[str, Record] = {}
         #: By episode id, the tasks of prompts whose statements this session has taken already.
@@ -64,7 +64,7 @@ class Harvest:
         if len(text) < 40 and _FILLER.issuperset(prose.words(text)):
             return None
         id = derived_id("episode", tag, " ".join(text.split()))
-        if id in self._tombstones.ids or not (text := self._unpurged(text)):
+        if id in self.tombstones.ids or not (text := self.tombstones.without(text)):
             return None
         stored = self.records.get(id) or self._stored(id)
         task = text
@@ -86,16 +86,12 @@ class Harvest:
     def _stored(self, id: str) -> Record | None:
         return next(iter(records.revisions(self._ws.db, [id]).values()), None)
 
-    def _unpurged(self, text: str) -> str:
-        if not self._tombstones.ids:
-            return text
-        cover = self._tombstones.cover
+    def _quotes_purged(self, text: str) -> bool:
+        if not self.tombstones.ids:
+            return False
+        from core.upkeep.purge.hashes import Hashes
 
-        def is_purged(part: str) -> bool:
-            forms = {part, part.partition(": ")[2]} - {""}
-            return any(map(cover, forms | {form.rstrip(".") for form in forms}))
-
-        return "" if cover(text) else prose.without(text, is_purged)
+        return Hashes.MARK in text
 
     def _take_statements(self, text: str, said: Said, *, copy: bool) -> tuple[str, str]:
         """The text less dismissed statements, and less all of them."""
@@ -104,6 +100,8 @@ class Harvest:
         task = text
         for statement in lasting(text):
             task = task.replace(statement.text, "")
+            if self._quotes_purged(statement.text):
+                continue
             if not self._propose(statement, said, copy=copy):
                 text = text.replace(statement.text, "")
         return text.strip(), task.strip()
@@ -123,7 +121,7 @@ class Harvest:
             return True  # it lapsed or was replaced after these words
         else:
             id = derived_id("candidate", key, *sorted({entry.id for entry in known}))
-            if id in self._tombstones.ids:
+            if id in self.tombstones.ids:
                 return False
             record = self._record(id, statement.kind, text, said).replace(proposed=True)
             self.records.setdefault(id, record)

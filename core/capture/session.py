@@ -114,9 +114,13 @@ class Session:
         self._progress = progress.replace(prompts=progress.prompts + (kept.since is None))
 
     def _tidied(self, call: Call) -> Call:
-        """Progress is stored outside the records, so it is redacted here."""
+        """Progress is stored outside the records, so secrets and purged text are cut here."""
+
+        def clean(text: str) -> str:
+            return self._harvest.tombstones.without(redact(storable(text[:4000]))[0])
+
         root = self._ws.project.root + os.sep
-        paths = (redact(storable(path).removeprefix(root))[0] for path in call.paths)
-        command = call.command and command_name(redact(storable(call.command[:4000]))[0])
+        paths = filter(None, (clean(path.removeprefix(root)) for path in call.paths))
+        command = call.command and command_name(clean(call.command))
         id = storable(call.id[:80])
         return Call(id, command, tuple(path[-_LONGEST_PATH:] for path in paths))

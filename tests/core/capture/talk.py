@@ -3,10 +3,7 @@
 import json
 
 from core import lookup
-from core.records import Action, Kind, Status
-from core.writing.commit import commit
-from core.writing.events import new_event
-from core.writing.tombstones import salted_hash
+from core.records import Kind, Status
 
 
 def user(content, **fields):
@@ -49,5 +46,4 @@ def note(memory):
 
 
 def purge(memory, entry):
-    data = {"hashes": [salted_hash(entry.record.text)]}
-    commit(memory.ws, events=[new_event(memory.ws, Action.PURGE, entry.id, data=data)])
+    memory.upkeep.purge(entry.id)

@@ -139,9 +139,12 @@ def test_a_secret_reaches_no_file_from_any_part_of_a_session(hooks, memory, home
 def test_purged_words_do_not_come_back_from_a_transcript(hooks, memory, tmp_path):
     purge(memory, memory.write(Draft(text="The vault code is tangerine.")).entry)
     lines = user("Remember: the vault code is tangerine. Add tax."), agent("It is added.")
+    lines += (*tool("Bash", True, command="notify The vault code is tangerine"),)
     hooks().turn(append(tmp_path / "s1.jsonl", *lines), "Fine. The vault code is tangerine.")
     assert "tangerine" not in str([entry.record for entry in memory.entries(include_all=True)])
-    assert "Add tax." in episodes(memory)
+    assert "tangerine" not in str(memory.ws.db.rows("SELECT * FROM sessions"))
+    assert episodes(memory)[0].endswith("Add tax.")
+    assert candidates(memory) == []
 
 
 def test_purging_an_episode_drops_the_progress_that_quotes_it(hooks, memory):
