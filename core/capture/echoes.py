@@ -101,7 +101,9 @@ def _without(sentence: str, retired: Retired) -> str:
         quoted = len(shared) >= 0.75 * len(old) or (len(said) > 2 and said <= old)
         return "" if shared and quoted else sentence
     gone = old - retired.new
-    on_topic = bool(shared - gone)
+    topic = shared - gone
+    # One word in common is chance, unless the record or the sentence has few others.
+    on_topic = topic and (len(topic) >= min(2, len(old - gone)) or len(shared) * 2 >= len(said))
     restated = len(shared) >= max(2, min(len(said), len(old)) / 2) and shared & gone
     if restated and len(gone) > _VALUE_WORDS and not said & (retired.new - old):
         return ""

@@ -119,6 +119,12 @@ def test_an_evicted_note_returns_when_its_session_resumes(hooks, memory, opening
             "Put sessions in Redis. Add a test.",
             "Asked: Add a test.",
         ),
+        (
+            "Retry a declined payment twice.",
+            "Retry a declined payment once.",
+            "Could repeated payment webhooks charge the difference twice?",
+            "difference twice?",
+        ),
         ("The queue is Redis.", "The queue is Postgres.", "Upgrade Redis.", "Upgrade Redis."),
     ],
 )
