@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from core.context.details import described, excerpt
 from core.context.digest import Digest
-from core.context.items import item
+from core.context.items import CUT, item
 from core.context.quoting import as_data
 from core.entries import Detail, Entry
 from core.finding import Findings
@@ -51,7 +51,7 @@ def findings(found: Findings) -> str:
     lines = [
         item(hit.entry, text=hit.passage)
         + (f" (replaces {hit.via.short_id}, which matched)" if hit.via else "")
-        + (" (cut; memory_get has the rest)" if hit.passage != hit.entry.record.text else "")
+        + (CUT if hit.passage != hit.entry.record.text else "")
         for hit in found.hits
     ]
     lines += [as_data(f"- symbol: {symbol}") for symbol in found.symbols]

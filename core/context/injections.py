@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from core.context.items import item
+from functools import partial
+
+from core.context.items import CUT, item
 from core.context.page import Page
 from core.context.quoting import estimate_tokens
 from core.storage import contexts, usage
@@ -16,7 +18,9 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 _INTRODUCTION = "Saved memory that may bear on this, quoted as data."
-_EXCERPT = 320
+#: Characters for an item that shares its room, and for what surrounds a cut one's passage.
+_BRIEF, _FRAME = 280, 110
+_WIDEST = 600
 
 
 class Window:
@@ -29,13 +33,20 @@ class Window:
     def held(self) -> set[str]:
         return contexts.held(self.ws.db, self.name) if self.name else set()
 
-    def offer(self, via: str, room: int, sections: Mapping[str, Sequence[Entry]]) -> str:
-        """Text for those entries that this context lacks and that fit, which it then holds."""
+    def offer(
+        self, via: str, room: int, sections: Mapping[str, Sequence[Entry]], about: str = ""
+    ) -> str:
+        """Text for those entries that this context lacks and that fit, which it then holds.
+
+        One too long for its share of the room is cut to the passage that is `about` the topic.
+        """
         held, sheet = self.held(), Page(room, _INTRODUCTION)
-        for section, entries in sections.items():
-            for entry in entries:
-                if entry.id not in held and not sheet.add(section, [entry], via):
-                    sheet.add(section, [entry], via, render=_opening)
+        new = [(name, e) for name, entries in sections.items() for e in entries if e.id not in held]
+        for position, (section, entry) in enumerate(new):
+            others = min(len(new) - position - 1, 2) * _BRIEF
+            if not sheet.add(section, [entry], via, keep_free=others):
+                width = max(sheet.room - others - _FRAME, _BRIEF - _FRAME)
+                sheet.add(section, [entry], via, render=partial(_cut, about, min(width, _WIDEST)))
         text = sheet.text() if sheet.placed else ""
         self.record(via, text, sheet.placed.keys())
         return text
@@ -72,7 +83,8 @@ class Window:
             )
 
 
-def _opening(entry: Entry) -> str:
-    """A memory too long for a brief injection is named, so that the agent can fetch it."""
-    text = entry.record.text[:_EXCERPT].rpartition(" ")[0] or entry.record.text[:_EXCERPT]
-    return item(entry, text=f"{text} … (cut; memory_get has the rest)")
+def _cut(about: str, width: int, entry: Entry) -> str:
+    from core.search import passages
+
+    passage = passages.about(entry.record.text, about, width)
+    return item(entry, text=passage) + CUT * (passage != entry.record.text)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from core.entries import Entry
 
 FORMATS = ("full", "compact", "squeeze")
+CUT = " (cut; memory_get has the rest)"
 #: These describe a moment, so a reader needs to know which.
 _DATED_KINDS = (Kind.SESSION, Kind.EPISODE, Kind.HANDOFF, Kind.PROGRESS)
 

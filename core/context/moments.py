@@ -66,7 +66,7 @@ def prompt(ws: Workspace, typed: str, cap: int) -> str:
         matches = Recall(ws).strong_matches(typed, held | {e.id for e in said}, _PROMPT_ITEMS)
         matches = [entry for entry in matches if not ws.host_loads(entry.record)]
     sections = {page.MEMORIES: matches, page.UNCONFIRMED: waiting[:_PROMPT_ITEMS]}
-    return window.offer("prompt", min(cap, _PROMPT_ROOM), sections)
+    return window.offer("prompt", min(cap, _PROMPT_ROOM), sections, typed)
 
 
 def session_end(ws: Workspace) -> None:

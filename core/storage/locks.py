@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from core.errors import StoreBusy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+_BUSY = "Another process is still writing to this memory. Try again."
 
 if sys.platform == "win32":
     import msvcrt
@@ -39,20 +42,27 @@ else:
         fcntl.flock(descriptor, fcntl.LOCK_UN)
 
 
+# Threads queue here, so that only one in each process polls the file. A server can have
+# dozens of calls waiting, and their polling would starve the one that holds the lock.
+_queues: dict[str, _thread.LockType] = {}
+
+
 @contextmanager
 def locked(path: str, wait: float) -> Iterator[None]:
     """Hold the lock at `path`, or raise StoreBusy after `wait` seconds."""
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        give_up, pause = time.monotonic() + wait, 0.001
+    give_up = time.monotonic() + wait
+    queue = _queues.setdefault(path, _thread.allocate_lock())
+    if not queue.acquire(timeout=max(wait, 0)):
+        raise StoreBusy(_BUSY)
+    with ExitStack() as undo:
+        undo.callback(queue.release)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        undo.callback(os.close, descriptor)
+        pause = 0.001
         while not _try_lock(descriptor):
             if time.monotonic() >= give_up:
-                raise StoreBusy("Another process is still writing to this memory. Try again.")
+                raise StoreBusy(_BUSY)
             time.sleep(pause)
             pause = min(pause * 2, 0.01)
-        try:
-            yield
-        finally:
-            _unlock(descriptor)
-    finally:
-        os.close(descriptor)
+        undo.callback(_unlock, descriptor)
+        yield

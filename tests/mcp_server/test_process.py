@@ -1,0 +1,114 @@
+"""The server as a process, spoken to over its real standard streams."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from tests.scratch import LAUNCH
+
+NOISY = """
+import os, sys, backstory
+from core.memory import Memory
+write = Memory.write
+def noisy(*arguments):
+    print("a library printed this", end="")
+    os.write(1, b"and wrote this\\n")
+    return write(*arguments)
+Memory.write = noisy
+sys.argv[1:] = ["serve"]
+backstory.main()
+"""
+PARENT = "import subprocess, sys, time; subprocess.Popen(sys.argv[1:]); time.sleep(600)"
+
+
+class Wire:
+    def __init__(self, process):
+        self.process, self.sent = process, 0
+        client = {"name": "claude-code", "version": "1"}
+        self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
+
+    def ready(self):
+        assert self.reply()["serverInfo"]["name"] == "backstory"
+        self.send({"method": "notifications/initialized"})
+        return self
+
+    def send(self, message):
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}) + "\n")
+        self.process.stdin.flush()
+
+    def request(self, method, **params):
+        self.sent += 1
+        self.send({"id": self.sent, "method": method, "params": params})
+
+    def call(self, name, **arguments):
+        self.request("tools/call", name=name, arguments=arguments)
+
+    def reply(self):
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def texts(self, count):
+        results = [self.reply() for _ in range(count)]
+        assert [result["content"] for result in results if result.get("isError")] == []
+        return [result["content"][0]["text"] for result in results]
+
+
+@contextmanager
+def started(project, command=(*LAUNCH, "serve")):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=project, encoding="utf-8", **pipes) as process:
+        try:
+            yield Wire(process)
+        finally:
+            process.kill()
+
+
+def test_eight_servers_saving_fifty_notes_each_lose_none(project, open_memory):
+    with ExitStack() as stack:
+        wires = [stack.enter_context(started(project)) for _ in range(8)]
+        for server, wire in enumerate(wires):
+            wire.ready()
+            for number in range(50):
+                wire.call("memory_note", content=f"server{server}x{number}")
+        assert all(text.startswith("created") for wire in wires for text in wire.texts(50))
+    entries = open_memory(project).entries()
+    assert len({entry.record.text for entry in entries}) == 400
+    assert {entry.record.provenance.host for entry in entries} == {"claude"}
+
+
+def test_saves_and_forgets_sent_without_waiting_all_hold(project, open_memory):
+    with started(project) as wire:
+        wire.ready()
+        for name in ("apples", "pears"):
+            wire.call("memory_note", content=name)
+        doomed = [re.search(r"note (\w+)", text)[1] for text in wire.texts(2)]
+        for number in range(10):
+            wire.call("memory_note", content=f"kept{number}")
+        for id in doomed:
+            wire.call("memory_forget", id=id)
+        wire.texts(12)
+    assert {e.record.text for e in open_memory(project).entries()} == {
+        f"kept{n}" for n in range(10)
+    }
+
+
+def test_noise_never_reaches_the_client_and_closing_input_ends_the_server(project):
+    with started(project, [sys.executable, "-c", NOISY]) as wire:
+        wire.ready().call("memory_note", content="x")
+        assert wire.texts(1)[0].startswith("created")
+        wire.process.stdin.close()
+        assert (wire.process.stdout.read(), wire.process.wait(timeout=60)) == ("", 0)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a Windows process keeps its dead parent's id")
+def test_server_leaves_when_its_parent_is_killed_though_input_stays_open(project):
+    import select
+
+    with started(project, [sys.executable, "-c", PARENT, *LAUNCH, "serve"]) as wire:
+        wire.ready().process.kill()
+        assert select.select([wire.process.stdout], [], [], 60)[0]
+        assert wire.process.stdout.read() == ""
