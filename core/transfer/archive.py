@@ -6,24 +6,24 @@ import json
 from collections.abc import Iterator
 
 from core import limits, times
-from core.errors import BadInput, NotAllowed, quoted
+from core.errors import BadInput, quoted
 from core.records import Event, Record
-from core.storage import records as stored
 from core.storage import snapshot
 from core.transfer import serial
-from core.transfer.importing import Options, with_progress
-from core.transfer.reports import Progress, Report
-from core.transfer.rows import Skip
 from core.transfer.source import Item, Source
 from core.transfer.text import Unreadable
+from core.value import Value
 from core.workspace import Workspace
-from core.writing import scrubbing
-from core.writing.commit import commit
-from core.writing.tombstones import Tombstones
-from core.writing.write import needs_review
 
 FORMAT = "backstory-export"
 VERSION = 1
+
+
+class Export(Value):
+    records: list[Record]
+    events: list[Event]
+    #: The shared records (id, revision) and events (id, "") whose files the checkout had.
+    held: set[tuple[str, str]]
 
 
 def lines(ws: Workspace) -> Iterator[str]:
@@ -52,57 +52,34 @@ def detect(source: Source) -> bool:
     )
 
 
-def restore(ws: Workspace, source: Source, options: Options, progress: Progress) -> Report:
-    """Add what the store lacks. A history with a hole would mislead, so any fault refuses all."""
-    if needs_review(ws) and not options.dry_run:
-        raise NotAllowed(
-            'This project has review = "required", and an export holds decisions as well as '
-            "records. A person must import it at a terminal."
-        )
-    records, events = _read(source)
-    report = Report(options.dry_run, [FORMAT], warnings=source.warnings)
-    tombstones = Tombstones(ws.db)
-    new = []
-    for record in records:
-        if stored.seq_of(ws.db, record.id, record.revision) is not None:
-            report.unchanged += 1
-        elif record.id not in tombstones.ids and tombstones.cover(record.text):
-            report.skips.append(Skip(record.id, "purged here earlier", fault=False))
-        else:
-            new.append(record)
-    known = {event.id for event in stored.all_events(ws.db)}
-    events = [event for event in events if event.id not in known]
-    report.created, report.events = len(new), len(events)
-    if not options.dry_run and (new or events):
-        # Deliberate, because text that the export holds beside its own purge was saved again.
-        done = commit(ws, with_progress(new, progress), events, deliberate=True)
-        report.warnings += scrubbing.notice(done.secrets)
-    return report
-
-
-def _read(source: Source) -> tuple[list[Record], list[Event]]:
+def read(source: Source) -> Export:
+    """A history with a hole in it would mislead, so any fault refuses the whole export."""
     items = source.items()
     header = _header(next(items))
-    records, events = [], []
+    export = Export([], [], set())
     for item in items:
         with source.skipping(item.where):
             match item.fields.get("type"):
                 case "record":
-                    records.append(_within_limits(serial.record_from(item.fields)))
+                    export.records.append(record := _within_limits(serial.record_from(item.fields)))
+                    name = record.id, record.revision
                 case "event":
-                    events.append(serial.event_from(item.fields))
+                    export.events.append(event := serial.event_from(item.fields))
+                    name = event.id, ""
                 case other:
                     raise Unreadable(f"its type is {quoted(other)}, not record or event")
+            if item.fields.get("held") is True:
+                export.held.add(name)
     if source.skips:
         first = source.skips[0]
         raise BadInput(f"{first.where}: {first.reason.rstrip('.')}. Nothing was imported.")
-    promised = header.number("records"), header.number("events")
-    if promised != (len(records), len(events)):
+    found = len(export.records), len(export.events)
+    if found != (header.number("records"), header.number("events")):
         raise Unreadable(
-            f"it has {len(records):,} records and {len(events):,} events, which is not what its "
-            "header says, so it is cut short or was edited"
+            f"it has {found[0]:,} records and {found[1]:,} events, which is not what its header "
+            "says, so it is cut short or was edited"
         )
-    return records, events
+    return export
 
 
 def _header(item: Item) -> Item:

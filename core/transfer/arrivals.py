@@ -8,8 +8,9 @@ the versions of one row can be found from ids alone, which is all that a purge l
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
 from core import ids, limits, times
@@ -20,6 +21,7 @@ from core.writing.drafts import Draft, checked
 from core.writing.scrubbing import scrubbed
 
 _VERSION_LENGTH = ids.SHORT_LENGTH
+_Dates = Callable[[str | None], tuple[int | None, str]]
 
 
 @dataclass(eq=False, slots=True)
@@ -57,18 +59,19 @@ def lineage_named(source: str | None, *name: str) -> str:
 def arrivals(rows: Iterable[Row], root: Path, skips: list[Skip]) -> Iterator[Arrival]:
     """The rows that can be stored. The others are added to `skips`."""
     said: Counter[str] = Counter()
+    dates = lru_cache(maxsize=4096)(_date)
     for row in rows:
         try:
-            yield _arrival(row, root, said)
+            yield _arrival(row, root, said, dates)
         except BadInput as error:
             skips.append(Skip(row.where, str(error)))
 
 
-def _arrival(row: Row, root: Path, said: Counter[str]) -> Arrival:
+def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival:
     limits.few_enough("refs to supersede", row.supersedes)
     draft = checked(Draft(row.text, key=row.key, title=row.title, tags=row.tags, triple=row.triple))
     secrets: list[str] = []
-    at, recorded_at = _moment(row.at), _moment(row.recorded_at)
+    (at, date), recorded_at = dates(row.at), dates(row.recorded_at)[0]
     record = Record(
         id="",
         kind=row.kind,
@@ -94,15 +97,13 @@ def _arrival(row: Row, root: Path, said: Counter[str]) -> Arrival:
         anchors=_anchors(row.paths, root),
         ref=_name("ref", row.ref),
     )
-    # A bare date is another instant in each zone, and teammates must agree on the hash.
-    date = "" if at is None else row.at if row.at and ":" in row.at else times.day(at)
     lineage = _lineage(row, record, date, said)
     stated = (record.kind, record.key, record.title, record.importance, row.session, date)
     content = ids.derived_id(record.text, *map(str, stated), *record.tags, "", *row.supersedes)
     changes = [
         (
             change.action,
-            _moment(change.at),
+            dates(change.at)[0],
             limits.within("reason", change.reason or "", limits.REMARK) or None,
         )
         for change in row.changes
@@ -126,8 +127,9 @@ def _lineage(row: Row, record: Record, date: str, said: Counter[str]) -> str:
     return lineage_named(words, str(said[words]))
 
 
-def _moment(text: str | None) -> int | None:
-    return None if text is None else times.parse(text)
+def _date(text: str | None) -> tuple[int | None, str]:
+    """The time in the user's zone, and a form of it that teammates in other zones agree on."""
+    return (None, "") if text is None else (times.parse(text), str(times.parse(text, fixed=True)))
 
 
 def _name(field_name: str, text: str | None) -> str | None:

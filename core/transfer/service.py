@@ -11,6 +11,7 @@ from core.transfer import archive, detection, document, importing
 from core.transfer.formats import FORMATS
 from core.transfer.importing import Options
 from core.transfer.reports import Found, Progress, Report
+from core.transfer.restoring import restore
 from core.transfer.source import Format, Source, unreadable
 from core.transfer.text import Unreadable
 from core.workspace import Workspace
@@ -35,15 +36,17 @@ class Transfer:
         progress: Progress = _silent,
     ) -> Report:
         """Import a file or folder in one transaction. `data` stands for the file's content."""
+        options = options or Options()
         wanted = detection.format_named(format_name) if format_name else None
         source = Source(Path(os.path.abspath(os.path.expanduser(path))), encoding, data)
         if data is None:
             self._require_importable(source.path)
         try:
             if archive.detect(source):
-                return archive.restore(self._ws, source, options or Options(), progress)
+                export = archive.read(source)
+                return restore(self._ws, export, dry_run=options.dry_run, progress=progress)
             parts = detection.choose(source, wanted)
-            return importing.run(self._ws, parts, options or Options(), progress)
+            return importing.run(self._ws, parts, options, progress)
         except Unreadable as error:
             raise unreadable(source.path, error) from None
 

@@ -1,6 +1,8 @@
 import contextlib
 import json
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -12,7 +14,7 @@ from core.storage import records
 from core.workspace import Actor
 from core.writing.drafts import Draft
 from tests.core.transfer.made import purge
-from tests.core.transfer.seen import counts, current
+from tests.core.transfer.seen import counts, current, statuses
 from tests.scratch import make_repository
 
 ACTIONS = [
@@ -43,6 +45,7 @@ def live_a_while(rng, person, agent, clock):
             tags=("x",),
             next=rng.choice([None, "ship"]),
             at=at,
+            share=rng.random() < 0.3,
             supersedes=tuple(rng.sample(ids, min(len(ids), rng.choice([0, 0, 1, 2])))),
         )
         fact = Draft(triple=Triple("api", "uses", rng.choice("xyz")), multi=step % 2 == 0, at=at)
@@ -70,7 +73,9 @@ def test_an_imported_export_answers_every_question_about_time_alike(
     empty.transfer.import_path(save("export.jsonl", exported(person)))
 
     assert exported(empty).splitlines()[1:] == exported(person).splitlines()[1:]
-    person = open_memory(project, clock=clock)  # opening catches up on what has come due
+    # Opening catches up on the shared files, and on what has come due.
+    person, empty = (open_memory(m.project.root, clock=clock) for m in (person, empty))
+    assert shared_files(empty) == shared_files(person) != {}
     entries = person.entries(include_all=True)
     assert [e.as_json() for e in empty.entries(include_all=True)] == [e.as_json() for e in entries]
     assert len({e.status for e in entries}) >= 3
@@ -104,6 +109,37 @@ def test_text_saved_again_after_its_purge_is_restored(memory, empty, save):
     memory.write(Draft("the door code"))
     empty.transfer.import_path(save("export.jsonl", exported(memory)))
     assert current(empty) == ["the door code"]
+
+
+def shared_files(memory):
+    root = Path(memory.project.root)
+    return {path.relative_to(root): path.read_bytes() for path in root.glob(".backstory/*/*.md")}
+
+
+def test_shared_records_get_their_files_back_unless_they_were_on_another_branch(
+    memory, project, empty, save, open_memory, clock
+):
+    memory.write(Draft("On a branch", share=True))
+    shutil.rmtree(project / ".backstory")
+    memory = open_memory(project, clock=clock)
+    memory.write(Draft("For the team", key="k", share=True, pin=True))
+    path = save("export.jsonl", exported(memory))
+    assert "2 of these were shared" in empty.transfer.import_path(path).warnings[0]
+    assert shared_files(empty) == shared_files(memory)
+    assert statuses(empty) == {"On a branch": "elsewhere", "For the team": "current"}
+    assert counts(empty.transfer.import_path(path)) == (0, 0, 2, 0)
+
+
+def test_a_hand_written_shared_file_is_restored_under_its_id(
+    project, empty, save, open_memory, clock
+):
+    save(project / ".backstory/decisions/queue.md", "# Queue\nIt is FIFO.\n")
+    memory = open_memory(project, clock=clock)
+    path = save("export.jsonl", exported(memory))
+    empty.transfer.import_path(path)
+    reopened = open_memory(empty.project.root, clock=clock)
+    assert [e.as_json() for e in reopened.entries()] == [e.as_json() for e in memory.entries()]
+    assert counts(reopened.transfer.import_path(path)) == (0, 0, 1, 0)
 
 
 def changed(line, **fields):

@@ -1,0 +1,115 @@
+"""Add to a store whatever an export has and it lacks."""
+
+from __future__ import annotations
+
+from core.errors import BadInput, NotAllowed
+from core.project import SHARED_FOLDER
+from core.records import Action, Event, Record
+from core.sharing import outgoing, parsing, rendering
+from core.sharing.contents import Content
+from core.storage import records as stored
+from core.transfer import archive
+from core.transfer.importing import with_progress
+from core.transfer.reports import Progress, Report
+from core.transfer.rows import Skip
+from core.workspace import Workspace
+from core.writing import scrubbing
+from core.writing.commit import commit
+from core.writing.tombstones import Tombstones
+from core.writing.write import needs_review
+
+
+def restore(ws: Workspace, export: archive.Export, *, dry_run: bool, progress: Progress) -> Report:
+    if needs_review(ws) and not dry_run:
+        raise NotAllowed(
+            'This project has review = "required", and an export holds decisions as well as '
+            "records. A person must import it at a terminal."
+        )
+    report = Report(dry_run, [archive.FORMAT])
+    if dry_run or not (export.records or export.events):
+        _Missing(ws, export, report)
+        return report
+    with ws.write():
+        missing = _Missing(ws, export, report)
+        records = with_progress(missing.records, progress)
+        # Deliberate, because text that an export holds beside its own purge was saved again.
+        missing.secrets += commit(ws, records, missing.events, deliberate=True).secrets
+        if missing.files:
+            outgoing.publish(ws, missing.files)
+    report.warnings += scrubbing.notice(missing.secrets)
+    return report
+
+
+class _Missing:
+    """The records, events and shared files to add, counted into `report`.
+
+    A shared record is in view only where its file is, so one that the exporting checkout held
+    gets its file back. One that the store already knows, on whatever branch, is left as it is.
+    """
+
+    def __init__(self, ws: Workspace, export: archive.Export, report: Report) -> None:
+        self.records: list[Record] = []
+        self.events: list[Event] = []
+        self.files: list[outgoing.File] = []
+        self.secrets: list[str] = []
+        self._ws, self._export = ws, export
+        self._add_records(report)
+        self._add_events()
+        report.created, report.events = len(self.records), len(self.events)
+        if self.files:
+            report.warnings.append(
+                f"{len(self.files):,} of these were shared, and "
+                f"{'would get' if report.dry_run else 'got'} their files back in {SHARED_FOLDER}/."
+            )
+
+    def _add_records(self, report: Report) -> None:
+        db = self._ws.db
+        purged_here, purged_anywhere = Tombstones(db), Tombstones(db, self._export.events)
+        for record in self._export.records:
+            held = (record.id, record.revision) in self._export.held
+            if stored.seq_of(db, record.id, record.revision) is not None or (
+                held and stored.revisions(db, [record.id])
+            ):
+                report.unchanged += 1
+            elif record.id not in purged_here.ids and purged_here.cover(record.text):
+                report.skips.append(Skip(record.id, "purged here earlier", fault=False))
+            elif held and record.id not in purged_anywhere.ids:
+                saved_again = purged_anywhere.cover(record.text)
+                read = self._file(Content(record, after_purge=saved_again), record)
+                self.files.append(read)
+                self.records.append(read.content.record or record)
+            else:
+                self.records.append(record)
+
+    def _add_events(self) -> None:
+        export = self._export
+        known = {event.id for event in stored.all_events(self._ws.db)}
+        by_holding = sorted(export.records, key=lambda r: (r.id, r.revision) in export.held)
+        targets = {record.id: record for record in by_holding}
+        for event in export.events:
+            if event.id in known:
+                continue
+            if (event.id, "") in export.held and (target := targets.get(event.target)):
+                remains = target if event.action is Action.PURGE else None
+                read = self._file(Content(remains, event), target)
+                event = read.content.event or event
+                if event.id in known:
+                    continue
+                self.files.append(read)
+            self.events.append(event)
+
+    def _file(self, content: Content, about: Record) -> outgoing.File:
+        """A file, and its content as every clone will read it, which names its revision."""
+        content, about = scrubbing.scrubbed((content, about), self.secrets)
+        text = rendering.render(content)
+        try:
+            read = parsing.parse(rendering.record_path(about), text).sealed()
+        except BadInput as error:
+            raise BadInput(
+                f"The export's shared record {about.id} is not usable: {error}"
+            ) from None
+        if read.event:
+            return outgoing.File(rendering.event_path(read.event, about), text, read)
+        # The file leaves out what is for its author only, such as the session.
+        record = read.record and read.record.replace(provenance=about.provenance)
+        return outgoing.File(rendering.record_path(about), text, read.replace(record=record))
