@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from core.records import Action
-from core.writing.commit import commit
+from core.sharing import purging
 from core.writing.events import new_event
 from core.writing.tombstones import salted_hash
 from tests.core.transfer.seen import entry
@@ -31,4 +31,4 @@ def context_entry(project, body, **more):
 def purge(memory, words):
     found = entry(memory, words)
     data = {"hashes": [salted_hash(found.record.text)]}
-    commit(memory.ws, events=[new_event(memory.ws, Action.PURGE, found.id, data=data)])
+    purging.purge(memory.ws, [new_event(memory.ws, Action.PURGE, found.id, data=data)])
