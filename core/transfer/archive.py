@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from core import limits, times
 from core.errors import BadInput, quoted
-from core.records import Event, Record
+from core.records import Action, Event, Record
 from core.storage import snapshot
 from core.transfer import serial
 from core.transfer.source import Item, Source
@@ -73,6 +73,9 @@ def read(source: Source) -> Export:
     if source.skips:
         first = source.skips[0]
         raise BadInput(f"{first.where}: {first.reason.rstrip('.')}. Nothing was imported.")
+    purged = {event.target for event in export.events if event.action is Action.PURGE}
+    if blank := next((r.id for r in export.records if not r.text and r.id not in purged), None):
+        raise Unreadable(f"the record {blank} has no text, and was not purged")
     found = len(export.records), len(export.events)
     if found != (header.number("records"), header.number("events")):
         raise Unreadable(

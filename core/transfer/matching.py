@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import count
 
 from core.errors import quoted
-from core.records import slot_of
+from core.records import Action, slot_of
 from core.storage import imported, records
 from core.storage.database import Database
 from core.transfer import edits
@@ -55,7 +55,8 @@ class Matching:
             pairs = edits.pair(old, [one.record for one in came[name]])
             for index, record in pairs.items():
                 came[name][index].lineage = lineage_of(record.id)
-            withdrawn = {event.target for event in records.events_on(self._db, ids)}
+            events = records.events_on(self._db, ids)
+            withdrawn = {event.target for event in events if event.action is Action.FORGET}
             missing += len(set(ids) - withdrawn - {record.id for record in pairs.values()})
         if missing:
             self.warnings.append(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.records import DEFAULT_IMPORTANCE, Action, Kind, Triple
+from core.records import DEFAULT_IMPORTANCE, Action, Kind, Triple, plain
 from core.value import Value
 
 # Other tools' words for our kinds.
@@ -71,7 +71,7 @@ class Skip(Value):
 def kind_from(*words: str | None, default: Kind = Kind.NOTE) -> Kind:
     """The kind that the first telling word names, in the singular or the plural."""
     for word in words:
-        name = (word or "").lower()
+        name = plain(word or "").rstrip(".:")
         if kind := _KINDS.get(name) or _KINDS.get(name.removesuffix("s")):
             return kind
     return default

@@ -34,6 +34,8 @@ class Section(Value):
 
 def split(markdown: str) -> list[Section]:
     """The sections in order, without the HTML comments that a reader never sees."""
+    # Text copied from a web page may have a no-break space after a bullet or a "#".
+    markdown = re.sub(r"(?m)^([ \t]*(?:#+|[-*+]))\xa0", r"\1 ", markdown)
     lines = markdown.split("\n")
     tokens = _BLOCKS.parse(markdown)
     sections = []

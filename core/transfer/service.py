@@ -42,6 +42,8 @@ class Transfer:
         if data is None:
             self._require_importable(source.path)
         try:
+            if source.is_empty:
+                raise Unreadable("it is empty")
             if archive.detect(source):
                 export = archive.read(source)
                 return restore(self._ws, export, dry_run=options.dry_run, progress=progress)

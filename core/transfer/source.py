@@ -66,6 +66,16 @@ class Source:
     def is_folder(self) -> bool:
         return self._data is None and self.path.is_dir()
 
+    @property
+    def is_page(self) -> bool:
+        return self.path.suffix.lower() in PAGE_SUFFIXES or self.path.name == ".cursorrules"
+
+    @property
+    def is_empty(self) -> bool:
+        if self._data is not None:
+            return not self._data.strip()
+        return self.path.is_file() and not self.path.stat().st_size
+
     def at(self, path: Path) -> Source:
         """Another file of this source, whose skips and warnings count as this one's."""
         if path == self.path:
@@ -162,7 +172,7 @@ class Source:
     def sample_items(self) -> list[Fields]:
         """The first JSON objects, if this is a file of them."""
         found: list[Fields] = []
-        if self.is_folder or self.columns or self.path.suffix.lower() in PAGE_SUFFIXES:
+        if self.is_folder or self.is_page or self.columns:
             return found
         for _, value in json_objects.objects(self.text):
             if isinstance(value, dict):
@@ -174,7 +184,7 @@ class Source:
     @cached_property
     def sample_pages(self) -> list[Page]:
         """The first Markdown files that can be read."""
-        if not self.is_folder and self.path.suffix.lower() not in PAGE_SUFFIXES:
+        if not (self.is_folder or self.is_page):
             return []
         quiet = Source(self.path, self._encoding, self._data)
         return list(quiet.pages(self.files(*PAGE_SUFFIXES)[:_SAMPLE]))

@@ -19,14 +19,7 @@ def detect(source: Source) -> bool:
 def read(source: Source) -> Iterator[Row]:
     for page in source.pages():
         with source.skipping(page.where):
-            if page.path.name == "backstory.mdc":
-                source.leave_out(page.where, "Backstory's own instructions")
-                continue
-            # Without its scope, a rule for some files would read as a rule for all.
-            globs = [] if page.flag("alwaysapply") else page.items("globs")
-            scope = f"\n\nApplies to: {', '.join(globs)}" if globs else ""
-            for row in by_section(source, page, Kind.PREFERENCE):
-                yield row.replace(text=row.text + scope)
+            yield from by_section(source, page, Kind.PREFERENCE)
 
 
 FORMAT = Format("cursor", detect, read, places=(".cursor/rules", ".cursorrules"))

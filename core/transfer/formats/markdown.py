@@ -12,11 +12,7 @@ from core.transfer import sections
 from core.transfer.rows import Row, kind_from
 from core.transfer.source import PAGE_SUFFIXES, Format, Page, Source
 
-_OUR_BLOCK = re.compile(
-    r"<!--\s*(?:backstory\W*(?:begin|start)|(?:begin|start)\W*backstory)\b.*?"
-    r"<!--\s*(?:backstory\W*end|end\W*backstory)\b[^>]*-->",
-    re.IGNORECASE | re.DOTALL,
-)
+_OUR_BLOCK = re.compile(r"<!-- backstory:begin -->.*?<!-- backstory:end -->", re.DOTALL)
 
 
 def detect(source: Source) -> bool:
@@ -38,20 +34,23 @@ def by_section(source: Source, page: Page, default: Kind = Kind.NOTE) -> Iterato
     name = lasting_name(page.path) or page.where
     parts = sections.split(body)
     # A lone top heading names the file, which says nothing about each of its sections.
-    shared = sum(section.level == 1 for section in parts) == 1
+    tops = [section.headings for section in parts if section.level == 1]
+    # Without its scope, a rule for some files would read as a rule for all.
+    globs = [] if page.flag("alwaysapply") else page.items("globs", "paths", "applyto")
+    scope = f"\n\nApplies to: {', '.join(globs)}" if globs else ""
     seen: Counter[str] = Counter()
     for section in parts:
         if not section.text or re.fullmatch(r"(@\S+\s*)+", section.text):
             continue  # `@AGENTS.md` only tells the host to load another file
-        under_top = (
-            shared and len(section.headings) > 1 and section.headings[0] == sections.title_of(parts)
-        )
-        title = " / ".join(section.headings[under_top:])
+        headings = section.headings
+        if len(headings) > 1 and tops == [headings[:1]]:
+            headings = headings[1:]
+        title = " / ".join(headings)
         seen[title] += 1
-        words = re.findall(r"\w+", " ".join(reversed(section.headings[under_top:])))
+        words = re.findall(r"\w+", " ".join(reversed(headings)))
         yield Row(
             page.where,
-            section.text,
+            section.text + scope,
             kind_from(page.text("kind", "type"), *words, default=default),
             ref=name,
             identity=f"{title}\n{seen[title]}",

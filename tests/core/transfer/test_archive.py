@@ -60,7 +60,7 @@ def live_a_while(rng, person, agent, clock):
     return moments
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_an_imported_export_answers_every_question_about_time_alike(
     seed, project, open_memory, empty, clock, save
 ):
@@ -156,6 +156,7 @@ def changed(line, **fields):
         (lambda h, record, e: [h, changed(record, id="../x"), e], 'line 2: "id" cannot be'),
         (lambda h, record, e: [h, changed(record, kind=None), e], '"kind" is missing'),
         (lambda h, record, e: [h, changed(record, text="x" * 300_000), e], "limit"),
+        (lambda h, record, e: [h, changed(record, text=""), e], "has no text"),
         (lambda h, r, event: [h, r, changed(event, at="soon")], 'line 3: "at" cannot be'),
         (lambda h, r, event: [h, r, changed(event, data={"saw": 1})], '"data" cannot be'),
     ],

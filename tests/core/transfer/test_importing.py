@@ -198,6 +198,8 @@ def test_strict_imports_nothing_beside_a_bad_line(memory, load):
 def test_a_file_with_no_usable_row_is_an_error(memory, save):
     with pytest.raises(BadInput, match="line 1: it is not valid JSON"):
         memory.transfer.import_path(save("rows.csv", "text,kind\nA,note\n"))
+    with pytest.raises(BadInput, match="it is empty"):
+        memory.transfer.import_path(save("failed-export.jsonl", ""))
 
 
 def test_an_interrupted_import_leaves_nothing(memory, save):
@@ -240,6 +242,7 @@ def test_with_review_required_an_unattended_import_only_proposes(project, save, 
     [
         lambda rows: json.dumps(rows, indent=2).encode(),
         lambda rows: json.dumps(rows).encode(),
+        lambda rows: f"```json\n// rows\n{json.dumps(rows, indent=2)}\n```".encode(),
         lambda rows: "\n".join(json.dumps(row, indent=1) for row in rows).encode(),
         lambda rows: "\r\n".join(map(json.dumps, rows)).encode("utf-16"),
         lambda rows: ",\n\n".join(json.dumps(r, ensure_ascii=False) for r in rows).encode(
