@@ -3,10 +3,6 @@
 import sqlite3
 from contextlib import closing
 
-from core.records import Action
-from core.sharing import purging
-from core.writing.events import new_event
-from core.writing.tombstones import salted_hash
 from tests.core.transfer.seen import entry
 
 
@@ -29,6 +25,4 @@ def context_entry(project, body, **more):
 
 
 def purge(memory, words):
-    found = entry(memory, words)
-    data = {"hashes": [salted_hash(found.record.text)]}
-    purging.purge(memory.ws, [new_event(memory.ws, Action.PURGE, found.id, data=data)])
+    memory.upkeep.purge(entry(memory, words).id)
