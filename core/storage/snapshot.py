@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.records import Event, Record
-from core.storage import records
+from core.storage import duplicates, records
 from core.storage.database import Database
 from core.value import Value
 
@@ -12,6 +12,7 @@ class Snapshot(Value):
     records: dict[int, Record]  #: by seq, in the order they were stored
     events: list[Event]
     held: set[int | str]  #: the seqs and event ids of the shared files that the view holds
+    pairs: list[tuple[str, str, str]]  #: the open possible duplicates: newer, older, likeness
 
 
 def take(db: Database, view: int) -> Snapshot:
@@ -23,6 +24,12 @@ def take(db: Database, view: int) -> Snapshot:
             "UNION ALL SELECT id FROM held_events WHERE view = ?1",
             [view],
         )
-        return Snapshot(records.after(db, 0, -1), records.all_events(db), set(held))
+        pairs = duplicates.open_pairs(db, view)
+        return Snapshot(records.after(db, 0, -1), records.all_events(db), set(held), pairs)
     finally:
         db.run("RELEASE snapshot")
+
+
+def names(db: Database) -> set[tuple[str, str]]:
+    """The id and revision of every stored record."""
+    return set(db.rows("SELECT id, revision FROM records"))

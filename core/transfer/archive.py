@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from core import limits, times
 from core.errors import BadInput, quoted
+from core.ids import is_id
 from core.records import Action, Event, Record
 from core.storage import snapshot
 from core.transfer import serial
 from core.transfer.source import Item, Source
 from core.transfer.text import Unreadable
+from core.upkeep.duplicates.likeness import Likeness
 from core.value import Value
 from core.workspace import Workspace
 
@@ -24,6 +26,7 @@ class Export(Value):
     events: list[Event]
     #: The shared records (id, revision) and events (id, "") whose files the checkout had.
     held: set[tuple[str, str]]
+    pairs: list[tuple[str, str, str]]  #: flagged as possible duplicates: newer, older, likeness
 
 
 def lines(ws: Workspace) -> Iterator[str]:
@@ -37,9 +40,13 @@ def lines(ws: Workspace) -> Iterator[str]:
         "events": len(taken.events),
     }
     yield json.dumps(header)
+    resembles: dict[str, dict[str, str]] = {}
+    for newer, older, likeness in taken.pairs:
+        resembles.setdefault(newer, {})[older] = likeness
     for seq, record in taken.records.items():
+        flags = {"resembles": resembles[record.id]} if record.id in resembles else {}
         held = {"held": seq in taken.held} if record.shared else {}
-        yield json.dumps({"type": "record", **serial.to_json(record), **held})
+        yield json.dumps({"type": "record", **serial.to_json(record), **held, **flags})
     for event in taken.events:
         held = {"held": event.id in taken.held} if event.shared else {}
         yield json.dumps({"type": "event", **serial.to_json(event), **held})
@@ -56,12 +63,13 @@ def read(source: Source) -> Export:
     """A history with a hole in it would mislead, so any fault refuses the whole export."""
     items = source.items()
     header = _header(next(items))
-    export = Export([], [], set())
+    export = Export([], [], set(), [])
     for item in items:
         with source.skipping(item.where):
             match item.fields.get("type"):
                 case "record":
                     export.records.append(record := _within_limits(serial.record_from(item.fields)))
+                    export.pairs.extend(_pairs(record.id, item))
                     name = record.id, record.revision
                 case "event":
                     export.events.append(event := serial.event_from(item.fields))
@@ -94,6 +102,12 @@ def _header(item: Item) -> Item:
             f"version {VERSION}; upgrade Backstory"
         )
     return item
+
+
+def _pairs(id: str, item: Item) -> list[tuple[str, str, str]]:
+    """Flags are derived, so one that makes no sense is dropped and can be found again."""
+    found = item.within("resembles").fields.items()
+    return [(id, older, how) for older, how in found if is_id(older) and how in list(Likeness)]
 
 
 def _within_limits(record: Record) -> Record:

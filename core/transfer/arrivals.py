@@ -18,7 +18,7 @@ from core.errors import BadInput
 from core.records import SESSION_KINDS, Action, Anchor, Origin, Provenance, Record, slot_of
 from core.transfer.rows import Row, Skip
 from core.writing.drafts import Draft, checked
-from core.writing.scrubbing import scrubbed
+from core.writing.scrubbing import scrubbed, scrubbed_draft
 
 _VERSION_LENGTH = ids.SHORT_LENGTH
 _Dates = Callable[[str | None], tuple[int | None, str]]
@@ -70,7 +70,11 @@ def arrivals(rows: Iterable[Row], root: Path, skips: list[Skip]) -> Iterator[Arr
 def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival:
     limits.few_enough("refs to supersede", row.supersedes)
     draft = checked(Draft(row.text, key=row.key, title=row.title, tags=row.tags, triple=row.triple))
+    # Ids are made of the redacted text, so that none is a hash of a secret. The other fields
+    # are left to `commit`, unless one of them may be the name of a secret in the text.
     secrets: list[str] = []
+    if draft.key or draft.triple:
+        draft = scrubbed_draft(draft, secrets)
     (at, date), recorded_at = dates(row.at), dates(row.recorded_at)[0]
     record = Record(
         id="",

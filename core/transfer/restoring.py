@@ -7,6 +7,7 @@ from core.project import SHARED_FOLDER
 from core.records import Action, Event, Record
 from core.sharing import outgoing, parsing, rendering
 from core.sharing.contents import Content
+from core.storage import duplicates, snapshot
 from core.storage import records as stored
 from core.transfer import archive
 from core.transfer.importing import with_progress
@@ -34,6 +35,7 @@ def restore(ws: Workspace, export: archive.Export, *, dry_run: bool, progress: P
         records = with_progress(missing.records, progress)
         # Deliberate, because text that an export holds beside its own purge was saved again.
         missing.secrets += commit(ws, records, missing.events, deliberate=True).secrets
+        duplicates.add(ws.db, export.pairs)
         if missing.files:
             outgoing.publish(ws, missing.files)
     report.warnings += scrubbing.notice(missing.secrets)
@@ -65,21 +67,24 @@ class _Missing:
     def _add_records(self, report: Report) -> None:
         db = self._ws.db
         purged_here, purged_anywhere = Tombstones(db), Tombstones(db, self._export.events)
+        known = snapshot.names(db)
+        known_ids = {id for id, _ in known}
         for record in self._export.records:
             held = (record.id, record.revision) in self._export.held
-            if stored.seq_of(db, record.id, record.revision) is not None or (
-                held and stored.revisions(db, [record.id])
-            ):
+            if (record.id, record.revision) in known or (held and record.id in known_ids):
                 report.unchanged += 1
-            elif record.id not in purged_here.ids and purged_here.cover(record.text):
+                continue
+            is_tombstone = record.id in purged_anywhere.ids
+            admitted = record if is_tombstone else purged_here.admit(record)
+            if admitted is None:
                 report.skips.append(Skip(record.id, "purged here earlier", fault=False))
-            elif held and record.id not in purged_anywhere.ids:
-                saved_again = purged_anywhere.cover(record.text)
-                read = self._file(Content(record, after_purge=saved_again), record)
-                self.files.append(read)
-                self.records.append(read.content.record or record)
+            elif held and not is_tombstone:
+                saved_again = purged_anywhere.cover(admitted.text)
+                file = self._file(Content(admitted, after_purge=saved_again), admitted)
+                self.files.append(file)
+                self.records.append(file.content.record or admitted)
             else:
-                self.records.append(record)
+                self.records.append(admitted)
 
     def _add_events(self) -> None:
         export = self._export

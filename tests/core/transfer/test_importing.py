@@ -229,6 +229,11 @@ def test_secrets_reach_neither_the_store_nor_the_report(memory, load):
     assert not any(token.encode() in p.read_bytes() for p in Path(memory.project.folder).iterdir())
 
 
+def test_a_secret_that_only_its_key_gives_away_is_redacted(memory, load):
+    load({"key": "db_password", "text": "Tr0ub4dor-x9"})
+    assert "Tr0ub4dor" not in current(memory)[0]
+
+
 def test_with_review_required_an_unattended_import_only_proposes(project, save, load, open_memory):
     save(project / ".backstory/config.toml", 'review = "required"\n')
     agent = open_memory(project, Actor(unattended=True))
