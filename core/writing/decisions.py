@@ -12,6 +12,7 @@ from core.writing import scrubbing, sight
 from core.writing.drafts import Draft
 from core.writing.events import new_event
 from core.writing.receipts import Receipt
+from core.writing.replacing import took_over
 from core.writing.write import needs_review, write
 
 TYPE_CHECKING = False
@@ -59,7 +60,7 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
         done = publishing.save(ws, [_event(ws, entry, action, reason)])
         if action in (Action.REJECT, Action.FORGET) and _is_open_candidate(entry):
             dismissal.withdraw(ws, entry.record)
-        replaced = [e for e in lookup.by_ids(ws, relatives) if id in e.state.successors]
+        replaced = took_over(ws, entry.record, relatives)
         warnings = scrubbing.notice(done.secrets) + _consequences(ws, entry, action)
         warnings += policy.override_notices(entry, replaced)
         return Receipt(lookup.one(ws, id), action.value, tuple(replaced), tuple(warnings))

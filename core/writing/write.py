@@ -11,6 +11,7 @@ from core.upkeep.duplicates.guard import guard
 from core.writing import drafts, scrubbing, sight
 from core.writing.events import new_event
 from core.writing.receipts import Receipt
+from core.writing.replacing import took_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class _Write:
         self._pin(record.id, carried=any(entry.state.pinned for entry in before.values()))
         self._close_candidates(record)
         self.warnings += guard(self.ws, lookup.one(self.ws, record.id))
-        replaced = [e for e in lookup.by_ids(self.ws, before) if record.id in e.state.successors]
+        replaced = took_over(self.ws, record, before)
         return self._receipt(record.id, "superseded" if replaced else "created", replaced)
 
     def _fits(self, entry: Entry) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.capture.prompts import typed_text
-from scripts.hooks.reply import Reply
+from scripts.hooks.reply import Reply, warnings_of, with_notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,4 +18,5 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
     memory.capture.prompt(payload.prompt or "", payload.prompt_id)
-    return Reply(recalled)
+    # What is recalled from a store that is behind comes with a word about that.
+    return with_notices(recalled, warnings_of(memory)) if recalled else None

@@ -9,13 +9,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from core.memory import Memory
+
 #: UTF-16 units that notices may take beside a digest.
 NOTICE_ROOM = 1_000
+_WARNINGS = 3
 
 
 class Reply(Value):
     context: str | None = None  #: for the model
     notice: str | None = None  #: for the person
+
+
+def warnings_of(memory: Memory) -> list[str]:
+    return [f"Backstory: {warning}" for warning in memory.warnings[:_WARNINGS]]
 
 
 def with_notices(context: str, notices: Iterable[str | None]) -> Reply:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from core import failures
-from scripts.hooks.reply import NOTICE_ROOM, Reply, with_notices
+from scripts.hooks.reply import NOTICE_ROOM, Reply, warnings_of, with_notices
 from scripts.hosts.moved import lost_tools
 
 TYPE_CHECKING = False
@@ -13,14 +13,10 @@ if TYPE_CHECKING:
     from core.memory import Memory
     from scripts.hooks.dialects import Payload
 
-_WARNINGS = 3
-
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply:
     digest = memory.context.session_start(payload.source, room - NOTICE_ROOM)
     notices = [failures.notice(memory.project), memory.sharing.reminder()]
     if payload.host == "claude":
         notices.append(lost_tools(memory.project.main_root, os.environ))
-    return with_notices(
-        digest, [*notices, *(f"Backstory: {w}" for w in memory.warnings[:_WARNINGS])]
-    )
+    return with_notices(digest, [*notices, *warnings_of(memory)])
