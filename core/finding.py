@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from core.code.mentions import identifiers_in
 from core.code.service import Code
 from core.search.answers import Answer, Verdict
 from core.search.service import Recall
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 _SYMBOL_KIND = ("symbol", "symbols")
+_BESIDE_A_HIT = 3
 
 
 class Findings(Answer):
@@ -33,9 +35,20 @@ def find(ws: Workspace, query: Query, kind: str | None = None) -> Findings:
         query = query.replace(kind=kind_named(kind))
     # An empty question still has its count and mode checked, and names the mode.
     answer = Recall(ws).search(query.replace(text="", counts_as_use=False) if code_only else query)
-    room = query.k - len(answer.hits)
-    about_now = query.as_of is None and query.known_at is None
-    symbols = Code(ws).symbols(query.text, room) if room and about_now and not query.kind else []
+    symbols = _symbols(ws, query, answer)
+    answer = answer.replace(hits=answer.hits[: query.k - len(symbols)])
     found = Findings(**answer.as_dict(), symbols=tuple(symbols))
     verdict = Verdict.WEAK if symbols and found.verdict is Verdict.MISS else found.verdict
     return found.replace(verdict=verdict, warnings=tuple(dict.fromkeys(ws.warnings)))
+
+
+def _symbols(ws: Workspace, query: Query, answer: Answer) -> list[SymbolMatch]:
+    if query.kind or query.as_of is not None or query.known_at is not None:
+        return []
+    if room := query.k - len(answer.hits):
+        is_answered = answer.verdict is Verdict.HIT
+        return Code(ws).symbols(query.text, min(room, _BESIDE_A_HIT) if is_answered else room)
+    # Loose matches can fill every place. A symbol that the query names is worth the last of them.
+    if answer.hits[-1].strong or query.k == 1 or not identifiers_in(query.text):
+        return []
+    return [symbol for symbol in Code(ws).symbols(query.text, 1) if symbol.named]

@@ -7,10 +7,10 @@ from core.code import freshness
 from core.code.mentions import paths_in
 from core.errors import BadInput
 from core.records import SESSION_KINDS, Action, Kind
+from core.sharing import publishing
 from core.storage import anchors as stored
 from core.storage import entries
 from core.writing import scrubbing
-from core.writing.commit import commit
 from core.writing.events import new_event
 from core.writing.receipts import Receipt
 
@@ -73,6 +73,6 @@ def confirm(ws: Workspace, prefix: str, reason: str | None, specs: Sequence[str]
     data = {"anchors": [anchor.as_dict() for anchor in anchors]}
     with ws.write():
         event = new_event(ws, Action.CONFIRM, entry.id, reason, data)
-        done = commit(ws, events=[event], deliberate=True)
+        done = publishing.save(ws, [event])
     warnings = (*citer.warnings, *scrubbing.notice(done.secrets))
     return Receipt(lookup.one(ws, entry.id), Action.CONFIRM.value, warnings=warnings)

@@ -8,15 +8,24 @@ import time
 from functools import cached_property
 
 from core.code import files, paths
-from core.code.fingerprints import LARGE, Fingerprint, digest, fingerprint, word_marks
+from core.code.fingerprints import (
+    Fingerprint,
+    Reach,
+    digest,
+    fingerprint,
+    longest_words,
+    mark_of,
+    word_marks,
+)
 from core.code.languages import family_of, language_of
 from core.code.outline import Outline, outline, short_name
 from core.code.plain_tokens import plain_tokens
+from core.code.prose import without_prose
 from core.code.tokens import tokens
 
 #: Of a larger file, only its presence is checked.
 _MAX_HASHED_BYTES = 32 << 20
-_FILES_KEPT = 64
+_BYTES_KEPT = 16 << 20
 #: A name after a defining keyword, or before a body or a value.
 _DECLARING = rb"\b(?:def|class|function|func|fn|struct|type) +%s\b|(?<![.\w])%s *(?:=(?!=)|\(.*\{)"
 
@@ -38,7 +47,10 @@ class SourceFile:
     def symbols(self) -> dict[str, int]:
         """The line of each symbol, by qualified name."""
         definitions = self.outline.definitions if self.outline else []
-        return {each.name: each.line for each in reversed(definitions)}
+        lines: dict[str, int] = {}
+        for each in definitions:
+            lines.setdefault(each.name, each.line)
+        return lines
 
     @cached_property
     def word_marks(self) -> set[int]:
@@ -66,10 +78,31 @@ class SourceFile:
         definitions = self.outline.named(symbol) if self.outline else []
         return b"\n".join(part.text or b"" for each in definitions for part in each.parts())
 
-    def fingerprint(self, symbol: str | None) -> Fingerprint:
+    def neighbours(self, symbol: str) -> tuple[int, int]:
+        """Marks of the names defined just before and just after it, its own members aside."""
+        names = [name for name in self.symbols if not name.startswith(symbol + ".")]
+        at = names.index(symbol)
+        before, _, after = ["", *names, ""][at : at + 3]
+        return mark_of(short_name(before)), mark_of(short_name(after))
+
+    @cached_property
+    def whole(self) -> Fingerprint:
         if self.is_opaque:
-            return Fingerprint(digest([[self.text]]), LARGE, ())
-        return fingerprint(self.code(symbol), short_name(symbol or ""))
+            return Fingerprint(digest([[self.text]]), Reach.ANYWHERE, ())
+        return fingerprint(self.code(None))
+
+    @cached_property
+    def sketch(self) -> tuple[int, ...]:
+        """Marks of its longest identifiers, which need no parser."""
+        if self.language is None:
+            return self.whole.words
+        return longest_words(without_prose(self.text, self.language.family))
+
+    def fingerprint(self, symbol: str | None) -> Fingerprint:
+        if symbol is None:
+            return self.whole.replace(file_words=self.sketch)
+        own = fingerprint(self.code(symbol), short_name(symbol))
+        return own.replace(file_words=self.sketch, neighbours=self.neighbours(symbol))
 
 
 class Checkout:
@@ -80,6 +113,7 @@ class Checkout:
         self._deadline = deadline
         self._read: dict[str, SourceFile | None] = {}
         self._families: dict[str, dict[str, int]] = {}
+        self._bytes_read = 0
         self._listing_time = 0.0
         self._stamps: dict[str, str] = {}
         self._inside: dict[str, bool] = {}
@@ -106,11 +140,12 @@ class Checkout:
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise TimeoutError
         if path not in self._read:
-            if len(self._read) >= _FILES_KEPT:
-                del self._read[next(iter(self._read))]
+            if self._bytes_read > _BYTES_KEPT:
+                self._read, self._bytes_read = {}, 0
             allowed = self.exists(path) and self._may_read(path)
             raw = paths.read_bytes(self.root, path, _MAX_HASHED_BYTES) if allowed else None
             self._read[path] = None if raw is None else SourceFile(path, raw)
+            self._bytes_read += len(raw or b"")
         return self._read[path]
 
     def already_read(self, path: str) -> SourceFile | None:

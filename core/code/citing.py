@@ -156,7 +156,7 @@ def _symbols_called(file: SourceFile, written: str) -> list[str]:
     for exact in (written, name):
         if exact in file.symbols:
             return [exact]
-    return [symbol for symbol in reversed(file.symbols) if symbol.endswith("." + name)]
+    return [symbol for symbol in file.symbols if symbol.endswith("." + name)]
 
 
 def _symbol_at(file: SourceFile | None, line: int | None) -> str | None:

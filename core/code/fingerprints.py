@@ -1,13 +1,14 @@
 """Fingerprints: enough about a piece of code to know it again, anywhere, without keeping it.
 
-The text form is `tok1:<digest>.<size>.<words>.<twins>`. It holds only hashes, so a shared
-record gives away none of the code that it cites.
+The text form is `tok1:` and then the fields, with dots between. It holds only hashes, so a
+shared record gives away none of the code that it cites.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
+from enum import IntEnum
 from hashlib import blake2b
 from zlib import crc32
 
@@ -18,53 +19,62 @@ from core.value import Value
 ALGORITHM = "tok1"
 #: For folders, and for files that are never read. Only their presence is checked.
 PRESENCE = "path1:exists"
-MAX_TWINS = 24
 
 _WORDS_KEPT = 8
-#: Sizes are classes, not counts: code this small says too little to be known by content alone.
-TINY, SMALL, LARGE = "t", "s", "l"
-_FORM = r"([0-9a-f]{16})\.([tsl])\.((?:[0-9a-f]{4})*)\.((?:[0-9a-f]{4})*|many)"
+_MARKS = r"((?:[0-9a-f]{4}){0,99})"
+_FORM = rf"{ALGORITHM}:([0-9a-f]{{16}})\.([0-4])\.{_MARKS}\.{_MARKS}\.{_MARKS}\.{_MARKS}"
+
+
+class Reach(IntEnum):
+    """How far code can be followed. The shorter or commoner it is, the less equality proves."""
+
+    NOWHERE = 0
+    #: Wherever its file goes, and through a rename that leaves it between the same neighbours.
+    WITH_ITS_FILE = 1
+    #: Also to another file, under its name.
+    BY_NAME = 2
+    #: Also to any other name in its file.
+    BY_NAME_OR_FILE = 3
+    ANYWHERE = 4
 
 
 class Fingerprint(Value):
     digest: str
-    size: str
+    reach: Reach
     #: Marks of its longest words. A file that lacks them need not be parsed to be ruled out.
     words: tuple[int, ...]
+    #: The same of its whole file, by which that is known under another name.
+    file_words: tuple[int, ...] = ()
+    #: For a symbol, marks of the names before and after it.
+    neighbours: tuple[int, ...] = ()
     #: Marks of the places that already held such code when it was cited, so that deleting the
-    #: original is not taken for a move to one of them. None when there were too many to list.
-    twins: tuple[int, ...] | None = ()
+    #: original is not taken for a move to one of them.
+    twins: tuple[int, ...] = ()
 
     def __str__(self) -> str:
-        twins = "many" if self.twins is None else _hex(self.twins)
-        return f"{ALGORITHM}:{self.digest}.{self.size}.{_hex(self.words)}.{twins}"
-
-    def share_in(self, marks: Collection[int]) -> float:
-        """How many of its words are among `marks`, from 0 to 1."""
-        return sum(word in marks for word in self.words) / len(self.words) if self.words else 1.0
-
-    def could_be_at(self, path: str, symbol: str | None) -> bool:
-        return self.twins is not None and place_mark(path, symbol) not in self.twins
+        lists = map(_hex, (self.words, self.file_words, self.neighbours, self.twins))
+        return ".".join([f"{ALGORITHM}:{self.digest}", str(self.reach.value), *lists])
 
 
 def read_fingerprint(text: str | None) -> Fingerprint | None:
     """None for another algorithm's, or for one that an edit has mangled."""
-    found = re.fullmatch(f"{ALGORITHM}:{_FORM}", text or "")
+    found = re.fullmatch(_FORM, text or "")
     if found is None:
         return None
-    twins = None if found[4] == "many" else _marks(found[4])
-    return Fingerprint(found[1], found[2], _marks(found[3]), twins)
+    lists = map(_marks, found.groups()[2:])
+    return Fingerprint(found[1], Reach(int(found[2])), *lists)
 
 
 def fingerprint(pieces: list[list[bytes]], own_name: str = "") -> Fingerprint:
     """Of a file's tokens, or of the tokens of each definition that bears one name."""
-    name = own_name.encode()
     said = [token for piece in pieces for token in piece if token not in (OPEN, CLOSE)]
     # A backslash may join a letter to the next word in one spelling of a string and not another.
-    words = set(split_words(b" ".join(token for token in said if b"\\" not in token))) - {name}
-    longest = sorted(words, key=lambda word: (-len(word), word))[:_WORDS_KEPT]
-    size = TINY if len(said) < 6 else SMALL if len(said) < 16 or len(words) < 4 else LARGE
-    return Fingerprint(digest(pieces, [own_name]), size, tuple(map(_mark, longest)))
+    text = b" ".join(token for token in said if b"\\" not in token)
+    words = longest_words(text, own_name)
+    reach = Reach.BY_NAME if len(said) < 6 else Reach.BY_NAME_OR_FILE
+    if len(said) >= 8 and len(words) >= 4:
+        reach = Reach.ANYWHERE
+    return Fingerprint(digest(pieces, [own_name]), reach, words)
 
 
 def digest(pieces: list[list[bytes]], own_names: Iterable[str] = ()) -> str:
@@ -77,12 +87,22 @@ def digest(pieces: list[list[bytes]], own_names: Iterable[str] = ()) -> str:
     return blake2b(b"\0\0".join(sorted(texts)), digest_size=8).hexdigest()
 
 
+def longest_words(text: bytes, other_than: str = "") -> tuple[int, ...]:
+    words = {word for word in split_words(text) if not word[:1].isdigit()} - {other_than.encode()}
+    return tuple(map(_mark, sorted(words, key=lambda word: (-len(word), word))[:_WORDS_KEPT]))
+
+
 def word_marks(text: bytes) -> set[int]:
     return {crc32(word) & 0xFFFF for word in set(split_words(text))}
 
 
-def place_mark(path: str, symbol: str | None) -> int:
-    return _mark(f"{path}::{symbol or ''}".encode())
+def share(words: Collection[int], marks: Collection[int]) -> float:
+    """How many of `words` are among `marks`, from 0 to 1."""
+    return sum(word in marks for word in words) / len(words) if words else 1.0
+
+
+def mark_of(*parts: object) -> int:
+    return _mark(" ".join(map(str, parts)).encode("utf-8", "replace"))
 
 
 def _mark(word: bytes) -> int:

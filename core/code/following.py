@@ -3,50 +3,37 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable
 
 from core.code import paths
-from core.code.checkout import Checkout, SourceFile
-from core.code.fingerprints import (
-    LARGE,
-    MAX_TWINS,
-    PRESENCE,
-    TINY,
-    Fingerprint,
-    digest,
-    place_mark,
-    read_fingerprint,
-    word_marks,
-)
-from core.code.outline import short_name
+from core.code.checkout import Checkout
+from core.code.fingerprints import PRESENCE, Fingerprint, Reach, read_fingerprint, share
+from core.code.matching import RESEMBLANCE, Match, compare, is_its_file, matches
 from core.code.sightings import Condition, Sighting
 from core.records import Anchor
 
 #: In a larger family of files, a search reads the nearest and the newest this many.
 FILES_SEARCHED = 2000
-#: The share of its words that code must keep to be the same code, changed.
-_RESEMBLANCE = 0.7
+_MAX_TWINS = 20
+#: Code whose words are all in more files than this is too plain to be known without its name.
+_MAX_FILES_WITH_ITS_WORDS = 25
 
 
 def take_fingerprint(checkout: Checkout, path: str, symbol: str | None) -> str:
-    """Of a file or symbol that exists."""
+    """Of a file or symbol that exists. Whatever would pass for it today is listed as a twin."""
     file = checkout.file(path)
     if file is None:
         return PRESENCE
     mark = file.fingerprint(symbol)
-    anchor = Anchor(path, symbol)
     others = heapq.nsmallest(FILES_SEARCHED, checkout.family(path), key=_distance_from(path))
     if file.is_opaque:  # images and data are large, and only one of the same size can be equal
         others = [other for other in others if checkout.size(other) == len(file.raw)]
-    twins: dict[Condition, list[int]] = {Condition.FRESH: [], Condition.CHANGED: []}
-    for found in _matches(checkout, anchor, mark, [path, *others]):
-        if found.moved:
-            twins[found.condition].append(place_mark(found.path, found.symbol))
-        if len(twins[Condition.FRESH]) > MAX_TWINS:
-            return str(mark.replace(twins=None))
-    listed = islice(twins[Condition.FRESH] + twins[Condition.CHANGED], MAX_TWINS)
-    return str(mark.replace(twins=tuple(sorted(listed))))
+    mark, others = _shortlist(checkout, mark, list(dict.fromkeys([path, *others])))
+    for reach in (mark.reach, Reach.WITH_ITS_FILE):
+        twins = _twins(checkout, Anchor(path, symbol), mark.replace(reach=reach), others)
+        if twins is not None:
+            return str(mark.replace(reach=reach, twins=twins))
+    return str(mark.replace(reach=Reach.NOWHERE))
 
 
 def look_in_place(checkout: Checkout, anchor: Anchor, last: Sighting | None) -> Sighting | None:
@@ -65,7 +52,7 @@ def look_in_place(checkout: Checkout, anchor: Anchor, last: Sighting | None) -> 
     for place in places:
         file = checkout.file(place.path)
         if file and (place.symbol is None or place.symbol in file.symbols):
-            return _compare(anchor, mark, file, place.symbol)
+            return compare(anchor, mark, file, place.symbol)
     return None
 
 
@@ -77,16 +64,18 @@ def look_elsewhere(
     lost = gone(anchor, last)
     if mark is None:
         return lost
-    resembling = None
-    for found in _matches(checkout, anchor, mark, [anchor.path, lost.path, *candidates]):
-        if mark.could_be_at(found.path, found.symbol):
-            if found.condition is Condition.FRESH:
-                return found
-            resembling = resembling or found
     home = checkout.file(lost.path)
+    found: list[Match] = []
+    for match in matches(checkout, anchor, mark, [anchor.path, lost.path, *candidates]):
+        if set(match.marks).isdisjoint(mark.twins):
+            # If its file has gone, an equal elsewhere may yet lose to the original in that file.
+            if match.is_equal and (match.in_its_file or home):
+                return match.sighting
+            found.append(match)
     if home and lost.symbol and home.may_hide(lost.symbol):
         return lost.replace(condition=Condition.UNCHECKED)
-    return resembling or lost
+    found.sort(key=lambda match: (not match.in_its_file, not match.is_equal))
+    return found[0].sighting if found else lost
 
 
 def gone(anchor: Anchor, last: Sighting | None) -> Sighting:
@@ -116,59 +105,34 @@ def _distance_from(path: str) -> Callable[[str], tuple[bool, int, str]]:
     return distance
 
 
-def _matches(
-    checkout: Checkout, anchor: Anchor, mark: Fingerprint, candidates: Iterable[str]
-) -> Iterator[Sighting]:
-    """Every place that holds the same code (fresh) or recognisably that code (changed)."""
-    for path in dict.fromkeys(candidates):
-        if file := checkout.file(path):
-            if anchor.symbol is None:
-                yield from _file_matches(anchor, mark, file)
-            else:
-                yield from _symbol_matches(anchor, anchor.symbol, mark, file)
+def _shortlist(
+    checkout: Checkout, mark: Fingerprint, candidates: list[str]
+) -> tuple[Fingerprint, list[str]]:
+    """The files worth a closer look, and the fingerprint with a reach that suits their number."""
+    is_symbol = bool(mark.neighbours)
+    shares = {
+        path: 1.0 if is_its_file(mark, file) else is_symbol * share(mark.words, file.word_marks)
+        for path in candidates
+        if (file := checkout.file(path))
+    }
+    if is_symbol and sum(each == 1 for each in shares.values()) > _MAX_FILES_WITH_ITS_WORDS:
+        mark = mark.replace(reach=min(mark.reach, Reach.BY_NAME_OR_FILE))
+    return mark, [path for path, each in shares.items() if each >= RESEMBLANCE]
 
 
-def _file_matches(anchor: Anchor, mark: Fingerprint, file: SourceFile) -> Iterator[Sighting]:
-    if mark.share_in(file.word_marks) < _RESEMBLANCE:
-        return
-    if not mark.words and len(file.word_marks) > 500:
-        return  # the cited file held no code, and this is too long to be all comments
-    theirs = file.fingerprint(None)
-    if theirs.digest == mark.digest:
-        yield Sighting(anchor, Condition.FRESH, file.path)
-    # A big file holds most words somewhere. The same file also has them among its longest.
-    elif mark.size == LARGE and mark.words and mark.share_in(theirs.words) >= 0.5:
-        yield Sighting(anchor, Condition.CHANGED, file.path)
-
-
-def _symbol_matches(
-    anchor: Anchor, symbol: str, mark: Fingerprint, file: SourceFile
-) -> Iterator[Sighting]:
-    name = short_name(symbol)
-    # Short code is often equal by chance, so it is followed through a rename or a move, not both.
-    may_be_renamed = mark.size == LARGE or (mark.size != TINY and file.path == anchor.path)
-    has_name = name.encode() in file.text or name == "default"
-    if not (has_name or may_be_renamed):
-        return
-    share = mark.share_in(file.word_marks)
-    if share < _RESEMBLANCE or (share < 1 and not has_name and len(mark.words) < 8):
-        return
-    for other in sorted(file.symbols, key=lambda other: (other != symbol, file.symbols[other])):
-        if short_name(other) != name and not may_be_renamed:
-            continue
-        if mark.share_in(word_marks(file.source_of(other))) < _RESEMBLANCE:
-            continue
-        found = _compare(anchor, mark, file, other)
-        if found.condition is Condition.FRESH or (other == symbol and mark.size != TINY):
-            yield found
-
-
-def _compare(anchor: Anchor, mark: Fingerprint, file: SourceFile, symbol: str | None) -> Sighting:
-    if symbol is None or anchor.symbol is None:
-        same = file.fingerprint(None).digest == mark.digest
-    else:
-        code, old, new = file.code(symbol), short_name(anchor.symbol), short_name(symbol)
-        # After a rename, the new name in the body may be recursion or may always have been there.
-        same = any(digest(code, names) == mark.digest for names in ({old}, {old, new}))
-    condition = Condition.FRESH if same else Condition.CHANGED
-    return Sighting(anchor, condition, file.path, symbol, file.symbols[symbol] if symbol else None)
+def _twins(
+    checkout: Checkout, anchor: Anchor, mark: Fingerprint, candidates: list[str]
+) -> tuple[int, ...] | None:
+    """None if too many equal it. Of those that only resemble it, the nearest are enough."""
+    equal: list[Match] = []
+    alike: list[Match] = []
+    own: tuple[int, ...] = ()
+    for match in matches(checkout, anchor, mark, candidates):
+        if match.sighting.moved:
+            (equal if match.is_equal else alike).append(match)
+        else:
+            own = match.marks
+        if len(equal) > _MAX_TWINS:
+            return None
+    marks = {each for match in (equal + alike)[:_MAX_TWINS] for each in match.marks}
+    return tuple(sorted(marks.difference(own)))

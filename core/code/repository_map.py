@@ -22,12 +22,11 @@ if TYPE_CHECKING:
     from core.writing.receipts import Receipt
 
 KEY = "repository-map"
-DEFAULT_BUDGET = 800
+DEFAULT_BUDGET = 1000
 SMALLEST_BUDGET, LARGEST_BUDGET = 50, 20_000
 
 _NAMES_SHOWN = 4
-#: Folders too big to open are passed over this many times before the map is taken as full.
-_TRIES = 30
+_TESTS_WEIGHT = 0.2
 
 
 class Source(NamedTuple):
@@ -68,20 +67,22 @@ def draw(name: str, sources: Mapping[str, Source], listed: Iterable[str], budget
         return estimate_tokens(len("\n".join(lines))) <= budget
 
     units = _opened("", list(sources))
-    too_big: set[str] = set()
-    while len(too_big) < _TRIES:
-        closed = [unit for unit in units if unit.endswith("/") and unit not in too_big]
-        if not closed:
+    too_big: dict[str, float] = {}
+
+    def weight(unit: str) -> float:
+        return len(units[unit]) * (_TESTS_WEIGHT if files.is_test(unit) else 1)
+
+    while closed := [unit for unit in units if unit not in sources and unit not in too_big]:
+        largest = max(closed, key=lambda unit: (weight(unit), unit))
+        # Detail in a corner, while the main folder stays shut, would mislead.
+        if weight(largest) < max(too_big.values(), default=0) / 4:
             break
-        largest = max(closed, key=lambda unit: (not files.is_test(unit), len(units[unit]), unit))
-        rest = {unit: members for unit, members in units.items() if unit != largest}
-        for keep_files_together in (False, True):
-            finer = rest | _opened(largest, units[largest], keep_files_together)
-            if fits(head + _lines(finer, sources)):
-                units = finer
-                break
+        finer = {unit: members for unit, members in units.items() if unit != largest}
+        finer |= _opened(largest, units[largest])
+        if fits(head + _lines(finer, sources)):
+            units = finer
         else:
-            too_big.add(largest)
+            too_big[largest] = weight(largest)
     lines = head + _lines(units, sources)
     shown = len(lines)
     while not fits(
@@ -91,16 +92,17 @@ def draw(name: str, sources: Mapping[str, Source], listed: Iterable[str], budget
     return "\n".join(text)
 
 
-def _opened(
-    folder: str, members: list[str], keep_files_together: bool = False
-) -> dict[str, list[str]]:
-    """A folder's subfolders, and its own files: one by one, or as `folder/*`."""
+def _opened(unit: str, members: list[str]) -> dict[str, list[str]]:
+    """A folder opens into its subfolders and `folder/*`, which opens into its files."""
+    if unit.endswith("*") or len(members) == 1:
+        return {path: [path] for path in members}
     units: dict[str, list[str]] = {}
     for path in members:
-        name, slash, _ = path.removeprefix(folder).partition("/")
-        together = keep_files_together and not slash
-        units.setdefault(folder + ("*" if together else name + slash), []).append(path)
-    return units
+        name, slash, _ = path.removeprefix(unit).partition("/")
+        units.setdefault(unit + (name + slash if slash else "*"), []).append(path)
+    if len(units) == 1 and unit + "*" in units:
+        return _opened(unit + "*", members)
+    return {(held[0] if len(held) == 1 else name): held for name, held in units.items()}
 
 
 def _heading(name: str, sources: Mapping[str, Source], listed: Iterable[str]) -> list[str]:
@@ -129,10 +131,18 @@ def _lines(units: Mapping[str, list[str]], sources: Mapping[str, Source]) -> lis
             label = f"{unit} ({len(members):,} file{'s' * (len(members) > 1)})"
             central = sorted(members, key=lambda path: (-imported[path], path))
             folder = posixpath.dirname(unit) + "/"
-            telling = [path.removeprefix(folder) for path in central if sources[path].symbols]
+            telling = [
+                path.removeprefix(folder)
+                for path in central
+                if sources[path].symbols and not path.endswith("__init__.py")
+            ]
             names = telling[: _NAMES_SHOWN - 1]
         if names or used or unit not in sources or not unit.endswith("__init__.py"):
-            uses = f"imports {_some(_commonest(used), _NAMES_SHOWN)}" if used else ""
+            uses = (
+                f"imports {_some(_commonest(used), _NAMES_SHOWN - (unit not in sources))}"
+                if used
+                else ""
+            )
             details = "; ".join(filter(None, [_some(names, _NAMES_SHOWN), uses]))
             lines.append(f"{label}: {details}" if details else label)
     return lines

@@ -6,10 +6,11 @@ from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Iterable, Sequence
 
     from core.code.index import Index
     from core.code.indexing import Progress
+    from core.code.savings import Question, Savings
     from core.code.symbol_search import SymbolMatch
     from core.entries import Entry
     from core.workspace import Workspace
@@ -33,11 +34,17 @@ class Code:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
 
-    def anchored_to(self, files: Iterable[str], skip: Collection[str] = ()) -> list[Entry]:
-        """Current records whose code is now in one of `files`, other than the ids in `skip`."""
+    def anchored_to(self, files: Iterable[str]) -> list[Entry]:
+        """Current records whose code is now in one of `files`, most important first."""
         from core.code.touching import anchored_to
 
-        return anchored_to(self._ws, files, skip)
+        return anchored_to(self._ws, files)
+
+    def lag(self) -> list[str]:
+        """A notice, if time ran out before every anchor shown so far had been checked."""
+        from core.code.freshness import BEHIND
+
+        return [BEHIND] if BEHIND in self._ws.warnings else []
 
     def stale(self) -> list[Entry]:
         from core.code.anchoring import stale
@@ -73,3 +80,10 @@ class Code:
         from core.code.repository_map import save
 
         return save(self._ws, budget, progress)
+
+    def bench(
+        self, questions: Sequence[Question], k: int, progress: Progress | None = None
+    ) -> Savings:
+        from core.code.savings import measure
+
+        return measure(self._ws, questions, k, progress)

@@ -40,6 +40,7 @@ class SymbolMatch(Value):
     signature: str
     summary: str
     changed_at: int  #: when its file was last written
+    named: bool  #: the query spells its name
 
     @property
     def id(self) -> str:
@@ -96,7 +97,7 @@ def search(ws: Workspace, query: str, limit: int) -> list[SymbolMatch]:
         outdated = {each.path for each in best if each.stamp != paths.stamp(index.root, each.path)}
         if indexing.read_files(index, sorted(outdated)):
             best = _best(index, asked, query, limit)
-        return [_match(index.root, each) for each in best]
+        return [_match(index.root, each, query) for each in best]
 
     if not (asked or joined(query)) or limit < 1 or ws.time_left() is not None:
         return []
@@ -110,16 +111,18 @@ def search(ws: Workspace, query: str, limit: int) -> list[SymbolMatch]:
 def _best(index: Index, asked: Sequence[str], query: str, limit: int) -> list[Candidate]:
     total, counts = index.frequencies(asked)
     rarity = {term: math.log(1 + (total + 1) / (count + 1)) for term, count in counts.items()}
-    spelled = {word.strip("`'\"(),?") for word in query[:1000].replace("::", ".").split()}
+    spelled = _spelled(query)
     names = {joined(part) for word in spelled for part in (word, word.rpartition(".")[2])} - {""}
     found = index.matching(asked, max(_CANDIDATES, 4 * limit)) if asked else []
     found += index.matching(sorted(names), _CANDIDATES, in_name=True) if names else []
+    # One word of two, or a piece of an identifier, is chance.
+    needed = _COVERAGE if len(asked) > 2 and len(spelled) > 1 else 0.99
     scores: dict[tuple[str, str, int], tuple[float, Candidate]] = {}
     for each in found:
         held = set(" ".join(each.fields).split())
         coverage = sum(rarity[term] for term in asked if term in held) / (sum(rarity.values()) or 1)
         named = _is_named(each, spelled)
-        if coverage >= _COVERAGE or named:
+        if coverage >= needed or named:
             score = each.relevance * coverage + _NAMED * named
             score *= _IN_TESTS if files.is_test(each.path) else 1
             scores.setdefault((each.path, each.name, each.line), (score, each))
@@ -147,8 +150,11 @@ def _across_files(scored: list[tuple[float, Candidate]]) -> list[Candidate]:
     return [each for _, each in sorted(discounted, key=order)]
 
 
-def _match(root: str, found: Candidate) -> SymbolMatch:
+def _spelled(query: str) -> set[str]:
+    return {word.strip("`'\"(),?") for word in query[:1000].replace("::", ".").split()}
+
+
+def _match(root: str, found: Candidate, query: str) -> SymbolMatch:
+    shown = found.path, found.name, found.kind, found.line, found.signature, found.summary
     changed_at = paths.changed_at(paths.stamp(root, found.path)) // 1000
-    return SymbolMatch(
-        found.path, found.name, found.kind, found.line, found.signature, found.summary, changed_at
-    )
+    return SymbolMatch(*shown, changed_at, _is_named(found, _spelled(query)))

@@ -15,6 +15,7 @@ from core.code.identifiers import code_terms, name_terms, prose_terms
 from core.code.languages import language_of
 from core.code.outline import Definition, outline
 from core.code.parsing import text_of
+from core.code.prose import without_prose
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,17 +28,6 @@ _DOC_LENGTH = 1000
 #: Text is redacted before it is cut to those lengths: half a secret may not look like one.
 _READ_LENGTH = 8000
 
-_QUOTED = rb""""[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?"""
-_TRIPLE_QUOTED = rb'"""[\s\S]*?(?:(?<!\\)"""|\Z)|' + rb"'''[\s\S]*?(?:(?<!\\)'''|\Z)"
-_SLASH_COMMENTS = rb"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
-_REGEX_LITERAL = rb"(?<=[(=,:]) ?/(?![/*])(?:\\.|[^/\\\n])+/"
-_PROSE = {
-    "python": (_TRIPLE_QUOTED, _QUOTED, rb"#[^\n]*"),
-    "javascript": (_QUOTED, rb"`(?:\\[\s\S]|[^`\\])*`?", _SLASH_COMMENTS, _REGEX_LITERAL),
-    "go": (_QUOTED, rb"`[^`]*`?", _SLASH_COMMENTS),
-    "rust": (rb'r(#+)"[\s\S]*?(?:"\1|\Z)|"(?:\\[\s\S]|[^"\\])*"?|' + rb"'\\?.'", _SLASH_COMMENTS),
-    "java": (_TRIPLE_QUOTED, _QUOTED, _SLASH_COMMENTS),
-}
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/?|//[/!]?|#:?)[ \t]?|\*+/$", re.MULTILINE)
 _HARMLESS_VALUE = re.compile(rb"[\d_.]{1,8}|[Tt]rue|[Ff]alse|None|null")
 _END_OF_HEADER = re.compile(rb"\s*\{\n|(?<=:)\s*#")
@@ -61,7 +51,7 @@ def symbols_in(path: str, text: bytes) -> list[Symbol]:
     language = language_of(path)
     if language is None:
         head = redact(text[:_READ_LENGTH].decode("utf-8", "replace"))[0][: _READ_LENGTH // 2]
-        return [_file_entry(path, "", re.sub(_QUOTED, b" ", head.encode()))]
+        return [_file_entry(path, "", without_prose(head.encode(), None))]
     found = outline(text, language)
     listed = [each for each in found.definitions if each.kind != "variable" or "." not in each.name]
     signatures = _redacted([_signature(each, text) for each in listed])
@@ -100,7 +90,7 @@ def _redacted(texts: list[str]) -> list[str]:
 
 def _bodies(definitions: list[Definition], text: bytes, family: str) -> list[str]:
     """The terms of each one's own identifiers. A class does not hold those of its methods."""
-    code = bytearray(re.sub(b"|".join(_PROSE[family]), lambda prose: bytes(len(prose[0])), text))
+    code = bytearray(without_prose(text, family))
     bodies = []
     for each in reversed(definitions):
         start, end = each.statement.byte_range

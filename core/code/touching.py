@@ -10,7 +10,7 @@ from core.storage import entries, meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Iterable, Sequence
 
     from core.entries import Entry
     from core.workspace import Workspace
@@ -22,15 +22,15 @@ _LOADED = 40
 _FOLLOWED = (*freshness.CHECKED, Status.ELSEWHERE)
 
 
-def anchored_to(ws: Workspace, files: Iterable[str], skip: Collection[str] = ()) -> list[Entry]:
+def anchored_to(ws: Workspace, files: Iterable[str]) -> list[Entry]:
     """Current records whose code is in one of `files`, most important first."""
     root = ws.project.root
     touched = [path for file in files if (path := paths.within(root, file))]
-    if not touched or not stored.cited_after(ws.db, 0, 1):
+    if not touched or not stored.cited_after(ws.db, 0, 1) or not ws.settings.recall_on_touch:
         return []
     _follow_moves(ws, touched)
     places = {place for path in touched for place in _with_folders(path)}
-    ids = set(stored.citing(ws.db, paths.checkout_key(root), places)).difference(skip)
+    ids = stored.citing(ws.db, paths.checkout_key(root), places)
     if not ids:
         return []
     found = lookup.by_seqs(ws, stored.foremost(ws.db, ws.view, ids, _LOADED))

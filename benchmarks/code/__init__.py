@@ -1,0 +1,1 @@
+"""Benchmarks of anchors and of the symbol index, on real code."""

@@ -1,0 +1,63 @@
+"""Commands about the repository's code: its map, and what searching it saves."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from core.code import repository_map, savings, savings_report
+from core.memory import Memory
+from core.transfer.text import decode
+from scripts.cli import output
+from scripts.cli.options import command, text_of
+
+
+@command("map")
+@click.option(
+    "--budget",
+    type=int,
+    default=repository_map.DEFAULT_BUDGET,
+    metavar="TOKENS",
+    help=f"Default: {repository_map.DEFAULT_BUDGET}.",
+)
+def save_map(memory: Memory, budget: int) -> None:
+    """Save the repository's structure and imports as a reference."""
+    with output.progress("Indexing code") as progress:
+        receipt = memory.code.map(budget, progress)
+    text = receipt.entry.record.text
+    output.show({**receipt.as_json(), "text": text}, [*text.split("\n"), "", receipt.summary()])
+    if not output.wants_json():
+        output.warn(*receipt.warnings)
+
+
+@command()
+@click.argument("query", nargs=-1)
+@click.option("--expect", multiple=True, metavar="PATH", help="A file that answers QUERY.")
+@click.option("--suite", metavar="FILE", help='Lines of "question => answer file, another".')
+@click.option("--report", metavar="DIR", help="Write report.md and SVG charts there.")
+@click.option("-k", type=int, default=5, metavar="N", help="Results per search. Default: 5.")
+def bench(
+    memory: Memory,
+    query: tuple[str, ...],
+    expect: tuple[str, ...],
+    suite: str | None,
+    report: str | None,
+    k: int,
+) -> None:
+    """Compare the cost of a search with that of reading files."""
+    if bool(query) == bool(suite) or (suite and expect):
+        raise click.UsageError("Give either a QUERY, with any --expect, or --suite FILE.")
+    if suite:
+        questions = savings.read_suite(decode(Path(suite).read_bytes()).text)
+    else:
+        questions = [savings.Question(text_of(" ".join(query)), expect)]
+    with output.progress("Indexing code") as progress:
+        measured = memory.code.bench(questions, k, progress)
+    lines = list(savings_report.as_text(measured))
+    if report:
+        Path(report).mkdir(parents=True, exist_ok=True)
+        for name, text in savings_report.report_files(measured).items():
+            Path(report, name).write_text(text, encoding="utf-8")
+        lines.append(f"Wrote {Path(report, 'report.md')} and its charts.")
+    output.show(measured.as_json(), lines)

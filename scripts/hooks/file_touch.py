@@ -1,0 +1,19 @@
+"""A file was read or edited: give the context the memories anchored to it, once."""
+
+from __future__ import annotations
+
+from scripts.hooks.reply import Reply, with_notices
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.memory import Memory
+    from scripts.hooks.dialects import Payload
+
+#: About 1,000 tokens. What does not fit comes with a later touch.
+_ROOM = 4_000
+
+
+def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
+    entries = memory.code.anchored_to(payload.paths) if room else []
+    text = entries and memory.context.offer(entries, "file-touch", min(room, _ROOM), payload.agent)
+    return with_notices(text, memory.code.lag()) if text else None
