@@ -32,17 +32,19 @@ def rescore(
 ) -> dict[int, float]:
     """Blend the scores themselves, which unlike ranks tell a clear lead from a near tie.
 
-    `floor` is the closeness of the also-rans.
+    `floor` is the closeness of the also-rans. A record with no vector yet goes by its words.
     """
     span = max(*closeness.values(), floor + 0.1, _CONVINCING) - floor
     scores = {}
     for seq, words in scaled({seq: match.score for seq, match in matches.items()}).items():
         coverage = matches[seq].coverage
-        # Coverage stands in for a vector that is not made yet, and mends one that misses a
-        # rare word in a long text.
-        near = closeness.get(seq, coverage)
-        near = max(near, coverage - _COVERAGE_DISCOUNT) if weight < 1 else near
-        scores[seq] = (1 - weight) * words + weight * min(max(near - floor, 0) / span, 1)
+        if seq in closeness:
+            # Holding every word mends a vector that misses a rare one in a long text.
+            near = max(closeness[seq], coverage - _COVERAGE_DISCOUNT if weight < 1 else 0)
+            meaning = min(max(near - floor, 0) / span, 1)
+        else:
+            meaning = words * coverage**0.5
+        scores[seq] = (1 - weight) * words + weight * meaning
     return scores
 
 

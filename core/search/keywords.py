@@ -1,17 +1,17 @@
 """Keyword retrieval at a cost that does not grow with the store.
 
-FTS5 must score every record that holds any term it is given, so it gets only the rarest
-terms. Its best few dozen are then scored again here, on all of them.
+Ranking every record that holds any of the terms is what makes a long query slow. So only the
+rarest terms choose a few dozen candidates, which are then scored on all of them.
 """
 
 from __future__ import annotations
 
 from core.records import Status
-from core.search import postings
+from core.search import postings, standings
 from core.search.everyday import is_everyday
 from core.search.index import RECORD_COUNT, TERM_COUNT
 from core.search.question import Corpus, near_spellings, terms_of, topic_words, weigh
-from core.search.scoring import match
+from core.search.scoring import KIN_SHARE, match
 from core.storage import entries
 from core.value import Value
 
@@ -19,23 +19,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from core.search.postings import Scope, Standing
     from core.search.question import Question
     from core.search.scoring import Match
+    from core.search.standings import Scope, Standing
     from core.storage.database import Database
 
 #: A longer query has words enough without guessing at others.
 _MOST_WORDS_FOR_KIN = 12
 _SHORTEST_PREFIX, _SHORTEST_GUESS = 4, 6
-#: Passing over a record that is out of scope costs about this share of scoring one.
-_SKIPPING_COST = 0.1
+#: Passing over a record that is out of scope costs about this share of reading one.
+_SKIPPING_COST = 0.25
+_SHORTLIST, _LENGTH_GRACE = 2, 3
 
 
 class Effort(Value):
     """How much one retrieval may spend."""
 
     terms: int  #: that rank
-    postings: int  #: that FTS5 may score, for a start
+    postings: int  #: that may be read, for a start
     per_record: float  #: and this many more for each record in the store
     thorough: bool  #: guess at related spellings, and try common terms if rare ones find little
 
@@ -59,22 +60,18 @@ class Keywords:
         )
 
     def candidates(self, scope: Scope, limit: int) -> list[Standing]:
-        """Likely matches: `limit` of them, or more when superseded versions fill that."""
+        """About `limit` likely matches."""
         question, size = self.question, self.size(scope)
-        if not size:
-            return []
         counts = question.corpus.counts
         terms = sorted((question.weights.keys() | question.kin.keys()) & counts.keys())
+        if not size or not terms:
+            return []
         terms.sort(key=counts.__getitem__)
         chosen = self._affordable(terms, size)
-        found = postings.best(self._db, chosen, scope, limit) if chosen else []
+        found = self._likeliest(chosen, scope, limit)
         if self._effort.thorough and len(found) < limit // 4 and len(chosen) < len(terms):
-            chosen = terms
-            found = postings.best(self._db, chosen, scope, limit)
-        if len(found) == limit and is_crowded(found):
-            found += postings.best(self._db, chosen, holding(scope), limit)
-            found += postings.best_per_slot(self._db, chosen, scope, limit // 2)
-        return list({each.seq: each for each in found}.values())
+            return self._likeliest(terms, scope, limit)
+        return found
 
     def matches(self, seqs: Iterable[int]) -> dict[int, Match]:
         """How well each of these records matches, in the order given. Purged ones are left out."""
@@ -83,6 +80,25 @@ class Keywords:
             for seq, (head, content) in postings.held_terms(self._db, new).items():
                 self._matches[seq] = match(self.question, head, content)
         return {seq: self._matches[seq] for seq in wanted if seq in self._matches}
+
+    def _likeliest(self, terms: list[str], scope: Scope, limit: int) -> list[Standing]:
+        columns = postings.NOTES if scope.kinds <= standings.DELIBERATE_KINDS else postings.TALK
+        if 0 < len(terms) <= 2:  # so many records would tie that repeats and length must tell
+            return standings.first(
+                self._db, postings.ranked(self._db, terms, columns), scope, limit
+            )
+        weights, kin = self.question.weights, self.question.kin
+        tally: dict[int, float] = {}
+        for term, seqs in zip(terms, postings.holders(self._db, terms, columns), strict=True):
+            weight = weights.get(term) or weights.get(kin[term], 0) * KIN_SHARE
+            for seq in seqs:
+                tally[seq] = tally.get(seq, 0) + weight
+        ordered = sorted(sorted(tally, reverse=True), key=tally.__getitem__, reverse=True)
+        found = standings.first(self._db, ordered, scope, limit * _SHORTLIST)
+        # A long text holds many terms by chance.
+        usual = sum(each.size for each in found) / max(len(found), 1)
+        found.sort(key=lambda each: -tally[each.seq] / (_LENGTH_GRACE * usual + each.size + 1))
+        return found[:limit]
 
     def _affordable(self, rarest_first: list[str], size: int) -> list[str]:
         corpus, effort = self.question.corpus, self._effort
@@ -120,14 +136,3 @@ class Keywords:
             guesses |= near_spellings(term)
         related = postings.counts(self._db, guesses) | postings.completions(self._db, term, 3)
         return {other: count for other, count in related.items() if not is_everyday(other)}
-
-
-def is_crowded(found: list[Standing]) -> bool:
-    return sum(each.status != Status.CURRENT for each in found) * 2 > len(found)
-
-
-def holding(scope: Scope) -> Scope:
-    """The part of a scope that holds now, or held at the time it asks about."""
-    if scope.begun_by is not None:
-        return scope.replace(open_at=scope.begun_by)
-    return scope.replace(statuses=scope.statuses & {Status.CURRENT, Status.PROPOSED})

@@ -101,6 +101,7 @@ class Closeness:
         self._bounds = np.append(starts, len(values))
         self._values = np.maximum.reduceat(self._passages, starts)
         self._seqs, self._kinds = matrix.seqs[starts], matrix.kinds[starts]
+        self.records = len(starts)  #: that have a vector
         self._places = np.full(self._seqs.max() + 1, -1)
         self._places[self._seqs] = np.arange(len(starts))
 
@@ -108,10 +109,10 @@ class Closeness:
         """Records with no vector are left out."""
         return {seq: float(self._values[at]) for seq in seqs if (at := self._place(seq)) >= 0}
 
-    def nearest(self, kinds: Iterable[Kind], limit: int) -> list[int]:
-        places = np.flatnonzero(np.isin(self._kinds, [_KIND_CODES[kind] for kind in kinds]))
-        if len(places) > limit:
-            places = places[np.argpartition(-self._values[places], limit)[:limit]]
+    def nearest(self, kinds: Iterable[Kind]) -> list[int]:
+        """The records of these kinds that are nearer than an unrelated text, nearest first."""
+        wanted = np.isin(self._kinds, [_KIND_CODES[kind] for kind in kinds])
+        places = np.flatnonzero(wanted & (self._values > 0))
         order = np.lexsort((-self._seqs[places], -self._values[places]))
         seqs: list[int] = self._seqs[places[order]].tolist()
         return seqs

@@ -6,11 +6,11 @@ Nobody asked for these, so a wrong one costs more than a missed one.
 from __future__ import annotations
 
 from core import lookup
-from core.records import SESSION_KINDS, Kind, Status
+from core.records import Status
 from core.search import successors, verdicts
 from core.search.everyday import is_everyday
 from core.search.keywords import Effort, Keywords
-from core.search.postings import Scope
+from core.search.standings import DELIBERATE_KINDS, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +19,9 @@ if TYPE_CHECKING:
     from core.entries import Entry
     from core.workspace import Workspace
 
-_EFFORT = Effort(terms=32, postings=1_000, per_record=0.02, thorough=False)
-_KINDS = frozenset(Kind) - SESSION_KINDS
+_EFFORT = Effort(terms=32, postings=1_200, per_record=0.03, thorough=False)
 _STATUSES = frozenset({Status.CURRENT, Status.SUPERSEDED})
-_DEPTH = 24
+_DEPTH = 12
 #: A match this far behind the best one is about something else.
 _RUNNER_UP = 0.65
 
@@ -32,7 +31,7 @@ def strong_matches(ws: Workspace, prompt: str, exclude: Set[str], limit: int) ->
     question = keywords.question
     if all(is_everyday(word.term) for word in question.words):
         return []
-    found = keywords.candidates(Scope(ws.view, _KINDS, _STATUSES), _DEPTH)
+    found = keywords.candidates(Scope(ws.view, DELIBERATE_KINDS, _STATUSES), _DEPTH)
     matches = keywords.matches(each.seq for each in found)
     scores = {
         seq: m.score for seq, m in matches.items() if verdicts.is_worth_injecting(question, m)
@@ -45,4 +44,8 @@ def strong_matches(ws: Workspace, prompt: str, exclude: Set[str], limit: int) ->
     # Cut before excluding, or asking the same thing twice would bring the next three.
     best = sorted((seq for seq in current if current[seq] >= bar), key=lambda s: (-current[s], -s))
     entries = lookup.by_seqs(ws, best[:limit]) if best else []
-    return [e for e in entries if e.id not in exclude and not e.purged and e.record.kind in _KINDS]
+    return [
+        e
+        for e in entries
+        if e.id not in exclude and not e.purged and e.record.kind in DELIBERATE_KINDS
+    ]

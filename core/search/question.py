@@ -12,7 +12,7 @@ from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping, Sequence, Set
 
 #: A longer query is read at its two ends, where people say what they want.
 _OPENING, _CLOSING = 3_000, 1_500
@@ -44,7 +44,7 @@ class Corpus(Value):
 class Question(Value):
     corpus: Corpus
     words: tuple[Word, ...]  #: each once
-    sentences: tuple[frozenset[str], ...]  #: the terms of the words in each
+    sentences: tuple[tuple[Set[str], float], ...]  #: the words of each, and their surprise
     surprise: Mapping[str, float]  #: of every term of every word
     total: float  #: the surprise of all the words
     words_of: Mapping[str, Sequence[Word]]  #: the words that each term is, or is a part of
@@ -92,12 +92,13 @@ def weigh(
     for word in distinct.values():
         for term in (word.term, *word.parts):
             words_of.setdefault(term, []).append(word)
+    sentence_terms = [{word.term for word in sentence} for sentence in sentences]
     order = list(weights)
     kept = order[: limit // 2] + sorted(order[limit // 2 :], key=lambda term: -weights[term])
     return Question(
         corpus,
         tuple(distinct.values()),
-        tuple(frozenset(word.term for word in sentence) for sentence in sentences),
+        tuple((said, sum(map(surprise.__getitem__, sorted(said)))) for said in sentence_terms),
         surprise,
         sum(surprise[term] for term in distinct),
         words_of,

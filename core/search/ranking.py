@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from core.records import DEFAULT_IMPORTANCE, Status
-from core.search import episodes, fusion, postings, successors, verdicts
+from core.search import episodes, fusion, standings, successors, verdicts
 from core.search.answers import Mode
-from core.search.keywords import holding, is_crowded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +13,10 @@ if TYPE_CHECKING:
     from core.search.answers import Query
     from core.search.keywords import Keywords
     from core.search.matrix import Closeness
-    from core.search.postings import Scope, Standing
+    from core.search.standings import Scope, Standing
     from core.workspace import Workspace
 
-_NOTE_DEPTH, _EPISODE_DEPTH = 50, 100
+_NOTE_DEPTH, _EPISODE_DEPTH = 32, 90
 _IMPORTANCE_STEP = 0.02
 #: Just short of 1, so that of two equal matches the direct one leads.
 _INHERITED = 0.98
@@ -63,18 +62,18 @@ class Ranking:
             end = period[1] if scope.begun_by is None else min(period[1], scope.begun_by)
             then = scope.replace(begun_from=period[0], begun_by=end)
             dated = self._keywords.candidates(then, depth // 2)
-            dated += postings.latest_episodes(db, then, self._query.k)
+            dated += standings.latest_episodes(db, then, self._query.k)
         found, scores = self._scored(scope, depth, fusion.CONVERSATION, dated)
         sure = self._confidences(scores)
         sure |= {
             each.seq: max(sure[each.seq], verdicts.LOOSE) for each in dated if each.seq in sure
         }
-        surroundings = postings.surroundings(db, scores)
+        surroundings = standings.surroundings(db, scores)
         for seq, _session, _asks, *neighbours in surroundings:
             for other in filter(None, neighbours):
                 sure[other] = max(sure.get(other, 0), sure[seq] / 2)
         scores = episodes.spread(scores, surroundings)
-        found |= {each.seq: each for each in postings.standings(db, scores.keys() - found, scope)}
+        found |= {each.seq: each for each in standings.among(db, [*scores.keys() - found], scope)}
         scores = {
             seq: score + episodes.period_bonus(found[seq].start, period)
             for seq, score in scores.items()
@@ -86,34 +85,22 @@ class Ranking:
         self, scope: Scope, depth: int, weight: float, also: list[Standing] | None = None
     ) -> tuple[dict[int, Standing], dict[int, float]]:
         keywords, near = self._keywords, self._near
+        if not keywords.size(scope):
+            return {}, {}
         by_words = [] if self._mode is Mode.SEMANTIC else keywords.candidates(scope, depth)
         found = {each.seq: each for each in by_words + (also or [])}
         words = {seq: match.score for seq, match in keywords.matches(found).items()}
         if near is None:
             return found, fusion.scaled(words)
-        weight = 1.0 if self._mode is Mode.SEMANTIC else weight
-        by_meaning = self._nearest(near, scope, depth)
+        embedded = min(near.records / max(keywords.question.corpus.records, 1), 1)
+        weight = 1.0 if self._mode is Mode.SEMANTIC else weight * embedded
+        by_meaning = standings.first(self._ws.db, near.nearest(scope.kinds), scope, depth)
         found |= {each.seq: each for each in by_meaning}
         fused = fusion.fuse([*fusion.best_first(words)], [e.seq for e in by_meaning], weight)
         top = [*fused][: max(len(words), len(by_meaning)) + depth // 2]
         last = near.of([by_meaning[-1].seq]) if len(by_meaning) >= depth else {}
         floor = max([0, *last.values()])
         return found, fusion.rescore(keywords.matches(top), near.of(top), floor, weight)
-
-    def _nearest(self, near: Closeness, scope: Scope, depth: int) -> list[Standing]:
-        """The nearest records in scope, looking further while dead ones are in the way."""
-        if not self._keywords.size(scope):
-            return []
-        seqs = near.nearest(scope.kinds, depth)
-        found = postings.standings(self._ws.db, seqs, scope)
-        if len(seqs) == depth and (len(found) < depth // 2 or is_crowded(found)):
-            for reach in (depth * 8, depth * 64, depth * 4096):
-                seqs = near.nearest(scope.kinds, reach)
-                holders = postings.standings(self._ws.db, seqs, holding(scope))
-                if len(holders) >= depth or len(seqs) < reach:
-                    break
-            found += _in_order(holders, seqs)[:depth]
-        return _in_order(found, seqs)
 
     def _confidences(self, scores: Mapping[int, float]) -> dict[int, float]:
         closeness = self._near.of(scores) if self._near else {}
@@ -149,8 +136,3 @@ class Ranking:
                 inherited.score = max(own.score, inherited.score)
                 shown[seq] = inherited
         return sorted(shown.values(), key=lambda each: (-each.score, -each.seq))
-
-
-def _in_order(found: list[Standing], seqs: list[int]) -> list[Standing]:
-    by_seq = {each.seq: each for each in found}
-    return [by_seq[seq] for seq in seqs if seq in by_seq]

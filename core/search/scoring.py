@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _K1, _B = 1.0, 0.6
 #: A note usually opens with its subject, so its first terms count like a title's.
 _LEAD = 20
-_KIN_SHARE = 0.5
+KIN_SHARE = 0.5
 _PAIR_GAP, _PAIR_BONUS = 2, 0.3
 #: Coverage is taken within about this many terms, or a long text would cover any question.
 STRETCH = 200
@@ -75,7 +75,7 @@ def _bm25(question: Question, found: Sequence[tuple[int, str]], lead: int, lengt
     for term, count in repeats.items():
         gain = count / (count + damping)
         asked = question.kin.get(term, term)
-        gains[asked] = max(gains.get(asked, 0), gain if asked == term else gain * _KIN_SHARE)
+        gains[asked] = max(gains.get(asked, 0), gain if asked == term else gain * KIN_SHARE)
     return (_K1 + 1) * sum(question.weights.get(term, 0) * gain for term, gain in gains.items())
 
 
@@ -92,7 +92,7 @@ def _stretches(found: Sequence[tuple[int, str]], names: int, length: int) -> lis
 
 def _supplied(question: Question, held: set[str]) -> dict[str, float]:
     """How much of the surprise of each word of the question these terms supply."""
-    shares = {question.kin[term]: _KIN_SHARE for term in held & question.kin.keys()}
+    shares = {question.kin[term]: KIN_SHARE for term in held & question.kin.keys()}
     shares |= dict.fromkeys(held, 1.0)
     return {
         word.term: question.surprise[word.term]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 
-from core import lookup
+from core import limits, lookup
 from core.errors import BadInput, quoted
 from core.records import SESSION_KINDS, Kind, Status
-from core.search import passages, postings, verdicts
+from core.search import passages, standings, verdicts
 from core.search.answers import MAX_RESULTS, Answer, Hit, Mode, Query, Verdict
 from core.search.keywords import Effort, Keywords
-from core.search.postings import Scope
 from core.search.ranking import Ranked, Ranking
+from core.search.standings import DELIBERATE_KINDS, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from core.search.matrix import Closeness
     from core.workspace import Workspace
 
-DELIBERATE_KINDS = frozenset(Kind) - SESSION_KINDS
-_EFFORT = Effort(terms=20, postings=1_500, per_record=0.05, thorough=True)
+_EFFORT = Effort(terms=20, postings=2_000, per_record=0.1, thorough=True)
 _USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED})
 #: The share of the weakest score above it at which a lower grade of results starts.
 _STEP_DOWN = 0.9
 #: A broad query has many strong matches, and its asker reads the first few.
 _MOST_USED = 3
+_LOGGED_CHARACTERS = 120
 
 
 def search(ws: Workspace, query: Query) -> Answer:
@@ -41,10 +41,7 @@ def search(ws: Workspace, query: Query) -> Answer:
     found = _answer(ws, query, (asked or Mode.HYBRID) if near else Mode.KEYWORD, near)
     if query.counts_as_use:
         lookup.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
-        milliseconds = round((time.perf_counter() - started) * 1000, 1)
-        ws.log(
-            "search", verdict=found.verdict, mode=found.mode, hits=len(found.hits), ms=milliseconds
-        )
+        _log(ws, query, found, time.perf_counter() - started)
     return found.replace(degraded=degraded, warnings=tuple(ws.warnings))
 
 
@@ -53,8 +50,22 @@ def relevance(ws: Workspace, text: str, limit: int) -> dict[str, float]:
     keywords = Keywords(ws.db, ws.view, text, _EFFORT)
     scope = Scope(ws.view, DELIBERATE_KINDS, _USUAL_STATUSES - {Status.PROPOSED})
     ranked = Ranking(ws, query, Mode.KEYWORD, keywords, None).notes(scope)[:limit]
-    ids = postings.ids_of(ws.db, (each.seq for each in ranked))
+    ids = standings.ids_of(ws.db, (each.seq for each in ranked))
     return {ids[each.seq]: each.score / (ranked[0].score or 1) for each in ranked}
+
+
+def _log(ws: Workspace, query: Query, found: Answer, seconds: float) -> None:
+    """The text of a miss is kept: it shows what is worth writing down."""
+    missed = {}
+    if found.verdict is Verdict.MISS and ws.settings.capture:
+        from core.writing.scrubbing import scrubbed
+
+        text = scrubbed(limits.storable(query.text[: limits.REMARK]), [])
+        missed["query"] = " ".join(text.split())[:_LOGGED_CHARACTERS]
+    took = round(seconds * 1000, 1)
+    ws.log(
+        "search", verdict=found.verdict, mode=found.mode, hits=len(found.hits), ms=took, **missed
+    )
 
 
 def _could_use_vectors(ws: Workspace, query: Query, asked: Mode | None) -> bool:
@@ -103,11 +114,12 @@ def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> 
 def _scope(ws: Workspace, query: Query, grade: frozenset[Kind]) -> Scope:
     kinds = grade if query.kind is None else grade & {query.kind}
     if query.include_all:
-        return Scope(ws.view, kinds, frozenset(Status))
-    if query.as_of is None and query.known_at is None:
+        return Scope(ws.view, kinds, frozenset(Status), known_by=query.known_at, versions=query.k)
+    then = query.known_at if query.as_of is None else query.as_of
+    if then is None:
         return Scope(ws.view, kinds, _USUAL_STATUSES)
     # Today's status says little about another time; the resolver is asked about each match.
-    return Scope(ws.view, kinds, frozenset(Status), begun_by=query.as_of)
+    return Scope(ws.view, kinds, frozenset(Status), None, then, query.known_at, then)
 
 
 def _graded(notes: list[Ranked], talk: list[Ranked]) -> list[Ranked]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 _VOWELS = frozenset("aeiouy")
 _DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
+_TENSES = ("ingly", "edly", "ing", "ed")
 _UNCHANGED = frozenset({"news", "bias", "alias", "early", "ugly", "proceed", "exceed", "succeed"})
 #: Beginnings that the usual rule would cut into, merging "general" with "generate".
 _ROOTS = ("gener", "commun", "univers", "organ", "later", "emerg", "inter")
@@ -28,6 +29,7 @@ _RESIDUAL = dict.fromkeys((
     "ement", "ance", "ence", "able", "ible", "ment", "ant", "ent", "ism", "ate", "iti", "ous",
     "ive", "ize", "al", "er", "ic",
 ), "")  # fmt: skip
+_ANY_SUFFIX = (*_DERIVED, *_ADJECTIVAL, *_RESIDUAL, "li", "ion")
 
 
 def stem(word: str) -> str:
@@ -44,7 +46,7 @@ def stem(word: str) -> str:
         word = _without_tense(word, first)
     if len(word) > 2 and word[-1] in "yY" and word[-2] not in _VOWELS:
         word = word[:-1] + "i"
-    if len(word) > first:
+    if word.endswith(_ANY_SUFFIX, first):
         word = _without_derivation(word, first, second)
     return _without_final_letter(word, first, second).lower()
 
@@ -85,9 +87,10 @@ def _without_tense(word: str, first: int) -> str:
     if word.endswith(("eed", "eedly")):
         cut = word.rindex("eed")
         return word[: cut + 2] if cut >= first else word
-    suffix = next(filter(word.endswith, ("ingly", "edly", "ing", "ed")), "")
-    base = word.removesuffix(suffix)
-    if not suffix or _VOWELS.isdisjoint(base):
+    if not word.endswith(_TENSES):
+        return word
+    base = word.removesuffix(next(filter(word.endswith, _TENSES)))
+    if _VOWELS.isdisjoint(base):
         return word
     if base.endswith(_DOUBLES):
         return base if len(base) == 3 and base[0] in "aeo" else base[:-1]  # "added", "erred"

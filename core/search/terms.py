@@ -14,7 +14,6 @@ from itertools import groupby, pairwise
 
 from core.search.english import STOP_WORDS, USUAL_FORM
 from core.search.stemmer import stem
-from core.value import Value
 
 MAX_TERM_LENGTH = 64
 #: More pieces than this make a hash or an encoded blob, whose pieces mean nothing.
@@ -24,6 +23,7 @@ _SPELLED_OUT = (
     ("n't", " not"), ("n’t", " not"), ("++", "pp "), ("C#", "Csharp"), ("c#", "csharp"),
     ("F#", "Fsharp"),
 )  # fmt: skip
+_BRITISH_ENDINGS = ("isation", "isations", "ise", "ised", "ises", "ising", "iser")
 _STROKED = dict(zip("øØłŁđĐðÐı", "oOlLdDdDi", strict=True)) | {
     "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE",
 }  # fmt: skip
@@ -36,12 +36,15 @@ _UNSPACED = (
 )  # fmt: skip
 
 
-class Word(Value):
+class Word:
     """One word of a text. It is matched by `term`, or else piece by piece by its `parts`."""
 
-    term: str
-    parts: tuple[str, ...] = ()
-    stop: bool = False
+    __slots__ = ("parts", "stop", "term")  # a Value takes several times as long to make
+
+    def __init__(self, term: str, parts: tuple[str, ...] = (), stop: bool = False) -> None:
+        self.term = term
+        self.parts = parts
+        self.stop = stop
 
 
 def terms(text: str) -> list[str]:
@@ -129,12 +132,13 @@ def _spaced_words(chunk: str) -> list[Word]:
     return [word for piece in chunk.split(".") for word in _spaced_words(piece)]
 
 
+@lru_cache(maxsize=1 << 10)
 def _word(chunk: str) -> Word:
-    if chunk.isalpha() and chunk[1:].islower():
-        pieces = [chunk]
-    else:
-        names = chunk.replace("-", " ").replace("_", " ").split()
-        pieces = [piece for name in names for piece in _pieces(name)]
+    if chunk.isalpha() and (len(chunk) == 1 or chunk[1:].islower()):
+        plain = chunk.casefold()
+        return Word(_term(plain), (), plain in STOP_WORDS)
+    names = chunk.replace("-", " ").replace("_", " ").split()
+    pieces = [piece for name in names for piece in _pieces(name)]
     whole = "".join(pieces).casefold()
     if len(pieces) == 1 or whole in USUAL_FORM:
         return Word(_term(whole), (), whole in STOP_WORDS and len(pieces) == 1)
@@ -161,8 +165,6 @@ def _term(word: str) -> str:
     word = USUAL_FORM.get(word, word)[:MAX_TERM_LENGTH]
     if not (word.isascii() and word.isalpha()) or word in STOP_WORDS:
         return word
-    if len(word) > 7:  # "normalise" and "normalize"
-        for british in ("isation", "isations", "ise", "ised", "ises", "ising", "iser"):
-            if word.endswith(british):
-                word = f"{word.removesuffix(british)}iz{british[2:]}"
+    if word.endswith(_BRITISH_ENDINGS) and (cut := word.rindex("is")) > 4:
+        word = f"{word[:cut]}iz{word[cut + 2 :]}"
     return stem(word)

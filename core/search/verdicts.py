@@ -50,11 +50,10 @@ def _by_sentence(question: Question, match: Match) -> list[tuple[float, float]]:
     """The coverage of each sentence of the question that the match touches, and the evidence."""
     padding = _SENTENCE_PADDING if len(question.sentences) > 1 else 0
     found = [(0.0, 0.0)]
-    for sentence in question.sentences:
-        if nats := sum(match.supplied[term] for term in match.supplied.keys() & sentence):
-            found.append(
-                (nats / (sum(map(question.surprise.__getitem__, sentence)) + padding), nats)
-            )
+    for terms, surprise in question.sentences:
+        if shared := match.supplied.keys() & terms:
+            nats = sum(map(match.supplied.__getitem__, sorted(shared)))
+            found.append((nats / (surprise + padding), nats))
     return found
 
 
