@@ -27,7 +27,7 @@ def new_records(ws: Workspace, matching: Matching, *, in_sight: bool) -> list[Re
     """In the order of the source, which is how a session's episodes keep theirs."""
     now, proposing = ws.now(), needs_review(ws)
     made = {}
-    for one in matching.arrivals:
+    for position, one in enumerate(matching.arrivals):
         if one.is_new:
             head = matching.heads.get(one.lineage)
             # An edit that its source did not date is something we learn only now.
@@ -35,7 +35,8 @@ def new_records(ws: Workspace, matching: Matching, *, in_sight: bool) -> list[Re
             made[one.id] = one.record.replace(
                 id=one.id,
                 valid_from=now if one.undated else one.record.valid_from,
-                recorded_at=now if learned_now else one.record.recorded_at,
+                # A microsecond apart, since untangling many ties by sight alone is quadratic.
+                recorded_at=now + position if learned_now else one.record.recorded_at,
                 proposed=one.record.proposed or proposing,
                 supersedes=tuple(dict.fromkeys(matching.targets.get(one, ()))),
             )

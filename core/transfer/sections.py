@@ -61,7 +61,7 @@ def title_of(sections: list[Section]) -> str | None:
 
 
 def bullets(text: str) -> list[str]:
-    return re.findall(r"^\s*(?:[-*+]|\d+[.)])\s+(\S.*)", text, re.MULTILINE)
+    return re.findall(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(\S.*)", text, re.MULTILINE)
 
 
 def labels(text: str, *names: str) -> tuple[Fields, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from core.records import Action, Kind
@@ -18,8 +19,22 @@ _FOLDERS = ("adr", "adrs", "decisions", "decision-records")
 _LABELS = ("status", "date", "tags", "superseded_by", "supersedes")
 _NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d+)\b", re.IGNORECASE)
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?![T ]\d)")
+_REFERENCE = re.compile(
+    r"""[\s,:&*_`"']*(?:and\s+)?
+    (?: \[[^\]]*\]\((?P<link>[^)\#]+\.md)[^)]*\)
+      | (?P<file>[\w./-]+\.md)\b
+      | \[*(?:adr[-_\s]*)?\#?(?P<number>\d+)(?!\d|-\d\d-\d)[\w-]*\]*(?:\([^)]*\))? )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _SUPERSEDED_BY = r"(?:super[sc]eded|replaced)[ _-]by"
 _SUPERSEDES = r"super[sc]edes|replaces"
+
+_PROPOSED = ("proposed", "draft", "pending", "open")
+_REJECTED = ("rejected", "withdrawn")
+_ENDED = ("deprecated", "obsolete", "superseded", "superceded", "replaced", "retired")
+_STATE = re.compile(
+    rf"^[^a-z\n]*({'|'.join(('accepted', *_PROPOSED, *_REJECTED, *_ENDED))})\b", re.MULTILINE
+)
 
 
 class _Decision(Value):
@@ -100,11 +115,11 @@ def _decision(page: Page) -> _Decision:
     meta = Fields(
         {**labelled.fields, **{key: value for key, value in page.fields.items() if value}}
     )
-    status = paragraphs(meta.text("status"), about.get("status"))
+    status = re.sub(r"~~.*?~~", "", paragraphs(about.get("status"), meta.text("status")))
     links = paragraphs(status, about.get("links"))
     title = page.text("title") or sections.title_of(parts) or page.path.stem
-    word = re.search(r"[a-z]+", status.lower())
-    state = word[0] if word else "accepted"
+    # A history of statuses has one to a line, the latest last.
+    state = ["accepted", *_STATE.findall(status.lower())][-1]
     row = Row(
         page.where,
         text or title,
@@ -114,7 +129,7 @@ def _decision(page: Page) -> _Decision:
         title=title,
         tags=tuple(meta.items("tags")),
         at=stated_date(meta.text("date") or about.get("date")) or _date_in(status),
-        proposed=state in ("proposed", "draft", "pending", "open", "rejected", "withdrawn"),
+        proposed=state in (*_PROPOSED, *_REJECTED),
     )
     return _Decision(
         row,
@@ -134,17 +149,21 @@ def _divide(parts: list[sections.Section]) -> tuple[Fields, dict[str, str], str]
     about: dict[str, str] = {}
     decided, rest = [], []
     for index, section in enumerate(parts):
-        if section.name in ("status", "date", "links"):
-            about[section.name] = section.text
-            if section.name != "links":
-                continue
-        if section.level <= 1 and index <= 1 and not section.name.startswith("decision"):
+        label, _, stated = section.heading.partition(":")  # as in "## Status: Accepted"
+        name = section.replace(headings=(label,)).name
+        is_title = not any(part.headings for part in parts[: min(index, 2)])
+        if name in ("decision", "decision_outcome") and not (is_title and stated):
+            decided.append(paragraphs(stated.strip(), section.text))
+        elif name in ("status", "date"):
+            found, text = sections.labels(section.text, *_LABELS)
+            labelled |= found.fields
+            about[name] = paragraphs(stated.strip(), text)
+        elif is_title or name == "metadata":
             found, text = sections.labels(section.text, *_LABELS)
             labelled |= found.fields
             rest.append(text)
-        elif section.name in ("decision", "decision_outcome"):
-            decided.append(section.text)
         else:
+            about.setdefault(name, section.text)
             rest.append(section.as_markdown())
     return Fields(labelled), about, paragraphs(*decided, *rest)
 
@@ -165,32 +184,25 @@ def _date_in(status: str) -> str | None:
 
 def _after(phrase: str, text: str) -> list[str]:
     """The records named after `phrase`, unless it is only partly meant."""
-    pattern = rf"(partially |partly )?(?:{phrase})((?:(?!super[sc]ede|replace[sd]|amend).)*)"
-    found = re.findall(pattern, text, re.IGNORECASE)
-    return [target for partly, rest in found if not partly for target in _targets(rest)]
+    found = re.finditer(rf"(partially |partly )?(?:{phrase})", text, re.IGNORECASE)
+    return [target for each in found if not each[1] for target in _targets(text[each.end() :])]
 
 
 def _targets(text: str) -> list[str]:
-    """The file names that `text` links to, or else the numbers it gives."""
-    if files := re.findall(r"([^/\s(\[<]{1,200})\.(?:md|markdown)\b", text, re.IGNORECASE):
-        return [unquote(name) for name in files]
-    text = re.sub(r"\d{4}-\d\d-\d\d|\(.*?\)", "", text)
-    return re.findall(r"(?:^\W*|adr[-_ #]*|, *|and |(?<=\d) )(\d+)\b", text, re.IGNORECASE)
+    """The records that `text` opens with: the files it links to, or else their numbers."""
+    found = []
+    while reference := _REFERENCE.match(text):
+        file = reference["link"] or reference["file"]
+        found.append(PurePosixPath(unquote(file)).stem if file else reference["number"])
+        text = text[reference.end() :]
+    return found
 
 
 def _changes(decision: _Decision) -> tuple[Change, ...]:
-    if decision.status in ("rejected", "withdrawn"):
-        return (Change(Action.REJECT, reason=f"the ADR is {decision.status}"),)
-    if decision.status in (
-        "deprecated",
-        "obsolete",
-        "superseded",
-        "superceded",
-        "replaced",
-        "retired",
-    ):
-        return (Change(Action.DONE, reason=f"the ADR is {decision.status}"),)
-    return ()
+    reason = f"the ADR is {decision.status}"
+    if decision.status in _REJECTED:
+        return (Change(Action.REJECT, reason=reason),)
+    return (Change(Action.DONE, reason=reason),) if decision.status in _ENDED else ()
 
 
 FORMAT = Format(

@@ -16,7 +16,7 @@ _POINTER = re.compile(r"^[ \t]*[-*+] +\[[^\]\n]*\]\([^)\n]+\.md\).*\n?", re.MULT
 
 def detect(source: Source) -> bool:
     if source.path.name == _INDEX or (source.path / _INDEX).is_file():
-        return True
+        return not (source.path / ".git").exists()
     return any(_type(page) and "name" in page.fields for page in source.sample_pages)
 
 

@@ -40,8 +40,8 @@ def by_section(source: Source, page: Page, default: Kind = Kind.NOTE) -> Iterato
     scope = f"\n\nApplies to: {', '.join(globs)}" if globs else ""
     seen: Counter[str] = Counter()
     for section in parts:
-        if not section.text or re.fullmatch(r"(@\S+\s*)+", section.text):
-            continue  # `@AGENTS.md` only tells the host to load another file
+        if all(word.startswith("@") for word in section.text.split()):
+            continue  # empty, or like `@AGENTS.md`, which only tells the host to load another file
         headings = section.headings
         if len(headings) > 1 and tops == [headings[:1]]:
             headings = headings[1:]

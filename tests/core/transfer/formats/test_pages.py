@@ -105,6 +105,8 @@ BARS = (
     "# ADR-00{n}: {db}\n\n**Status:** {status} | **Date:** {date}\n\n## Decision\n\nWe use {db}.\n"
 )
 TABLE = "# {db}\n| | |\n|-|-|\n| Status | {status} |\n| Date | {date} |\n## Decision\nWe use {db}."
+HEADING = "## ADR {n}\n## Status: {status}\nDate: {date}\n## Decision: We use {db}.\n"
+FLAT = "## Decision: {db}\n\nStatus: {status}\nDate: {date}\n\nWe use {db}.\n"
 
 
 def adr(save, n, db, status, style=NYGARD, date=None):
@@ -112,7 +114,7 @@ def adr(save, n, db, status, style=NYGARD, date=None):
     return save(f"docs/adr/000{n}-use-{db}.md", text).parent
 
 
-@pytest.mark.parametrize("style", [NYGARD, MADR, LIST, BARS, TABLE], ids=range(5))
+@pytest.mark.parametrize("style", [NYGARD, MADR, LIST, BARS, TABLE, HEADING, FLAT], ids=range(7))
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -151,6 +153,24 @@ def test_an_adrs_status_decides_whether_it_is_current(memory, save):
         "current",
         "current",
     ]
+
+
+@pytest.mark.parametrize(
+    ("status", "expected"),
+    [
+        ("- 2023-01-01: Proposed\n- 2023-02-01: Accepted", [1, 2, 3]),
+        ("~~Accepted~~ **Deprecated**", [1, 2]),
+        ("Status: Draft", [1, 2]),
+        ("Accepted. Supersedes ADR-1, see also ADR-2", [2, 3]),
+        ("Accepted. Supersedes part of [1](0001-use-db1.md)", [1, 2, 3]),
+        ("Accepted\n\nSupersedes: [ADR-1] and 0002-use-db2.md", [3]),
+    ],
+)
+def test_a_status_ends_only_what_it_names(memory, save, status, expected):
+    for n, its_status in enumerate(["Accepted", "Accepted", status], 1):
+        folder = adr(save, n, f"db{n}", its_status)
+    memory.transfer.import_path(folder)
+    assert current(memory) == [f"We use db{n}." for n in expected]
 
 
 def test_an_adr_follows_its_status_through_later_imports(memory, save):
