@@ -111,7 +111,7 @@ def gather(ws: Workspace) -> Stats:
             "disputed": ageing.count_disputed(db, view),
             "possible_duplicate": duplicates.count_open(db, view),
         },
-        search=Recall(ws).status(),
+        search=Recall(ws).status(probe=False),
         hook_failures=len(failed),
         last_failure=failed[-1] if failed else None,
         skipped_lines=Capture(ws).skipped(),

@@ -62,12 +62,12 @@ class Finder:
         size = len(record.text)
         sizes = (size // 4 - 20, size * 4 + 120)
         found: dict[int, None] = {}
-        for group in dict.fromkeys(self._groups(statement)):
+        for group in dict.fromkeys(self._groups(record, statement)):
             seqs = duplicates.holding(self._db, self._view, group, before, sizes, _PER_QUERY)
             found.update(dict.fromkeys(seqs))
         return list(found)
 
-    def _groups(self, statement: Statement) -> Iterator[tuple[str, ...]]:
+    def _groups(self, record: Record, statement: Statement) -> Iterator[tuple[str, ...]]:
         """Sets of index terms, one of which a near record is likely to hold in full.
 
         The rarest words are dealt into three hands, so a record that lacks any two of them
@@ -84,6 +84,11 @@ class Finder:
         if rare := rarest(words):
             yield rarest(words | numbers)
             yield from (rare[start::_GROUPS] for start in range(min(_GROUPS, len(rare))))
+        if 0 < len(rare) < _GROUPS:
+            # So few words are in too many records, and the phrase they begin is not: "timeout is".
+            line = terms.terms(record.text)
+            start = next((at for at, term in enumerate(line) if term in rare), 0)
+            yield (" ".join(line[start : start + len(rare) + 1]),)
 
 
 def _meant_to_differ(one: Record, other: Record, likeness: Likeness) -> bool:

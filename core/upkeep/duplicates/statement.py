@@ -67,8 +67,9 @@ class Statement:
             is_label = True
         elif digits.count("-") == 2:  # a date tells events apart, unless it is being set
             is_label = self._place is not Place.VALUE
-        else:
-            in_subject = not self._has_verb and bool(self.words) and after not in ("", ".")
+        else:  # "worker 3 handles mail", but "Gunicorn starts 3 workers"
+            ends_subject = after in english.VERBS or (len(self.words) == 1 and after.isalpha())
+            in_subject = ends_subject and bool(self.words) and not self._has_verb
             is_label = in_subject and not unit and digits.isdigit()
         (self.labels if is_label else self.values).add(digits + unit)
         return 2 if unit and not found[2] else 1
@@ -82,14 +83,11 @@ class Statement:
             self._add(english.OPPOSITES.get(chunk, chunk), Place.OTHER, keep=True)
         elif len(spelled) == 1 and spelled.isupper() and spelled != "I" and before.isalpha():
             self.labels.add(spelled)  # "plan A"
-        elif chunk not in english.FILLERS and not self._is_cue(chunk):
+        elif chunk not in english.FILLERS:
             names_the_one = after == "is" and later in ("the", "our") and not self._has_verb
             self._add(spelled, Place.VALUE if names_the_one else self._place)
         self._move_on(before, chunk)
         return 1
-
-    def _is_cue(self, chunk: str) -> bool:
-        return not chunk[0].isalnum() and len(chunk) == 1
 
     def _add(self, spelled: str, place: Place, *, keep: bool = False) -> None:
         found = terms.words(spelled.removesuffix("'s").removesuffix("’s"))
@@ -113,7 +111,7 @@ class Statement:
             self._place, self._has_verb = Place.CHOICE, True
         elif chunk in english.NARROWING:
             self._place = Place.CASE
-        elif chunk in english.PLACING or chunk in ("has", "have", "needs", "requires", "as"):
+        elif chunk in english.VERBS:
             self._has_verb = True
             self._place = Place.OTHER if self.words else self._place
 

@@ -12,8 +12,6 @@ def _groups(text: str) -> dict[str, str]:
     return {word: group.split(",")[0] for group in text.split() for word in group.split(",")}
 
 
-ARTICLES = _words("a an the our its their my your now always only currently still also just")
-
 #: They change how a statement sounds and not what it is about.
 FILLERS = _words("""
     always now currently still actually really please remember note important decision gotcha todo
@@ -21,7 +19,7 @@ FILLERS = _words("""
     use uses used using prefer prefers preferred set sets change changed raised lowered increased
     decreased bumped reduced switched moved updated chose picked enable enabled enables true
     allow allows allowed permitted ok fine every longer anymore instead today going forward get gets
-    want wants likes like
+    want wants likes like live lives located defined
 """)
 
 #: Each turns a statement into its opposite.
@@ -59,8 +57,10 @@ CHOOSING = _words("use uses using prefer prefers chose picked")
 PLACING = _words("""
     live lives stored store stores hosted kept keep located defined written deployed deploy deploys
     go goes run runs listens set switched moved changed defaults default sent published points
-    pinned served logged based
+    pinned served logged based is are
 """)
+#: What follows one of these is no longer the subject.
+VERBS = ASSIGNING | CHOOSING | PLACING | _words("has have was were needs requires as")
 PREPOSITIONS = _words("in on at to from under into")
 #: What follows one of these narrows a statement to a case.
 NARROWING = _words("for in on at of when if during unless except while under from to inside")

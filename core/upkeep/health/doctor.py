@@ -35,7 +35,9 @@ def examine(ws: Workspace, *, fix: bool = False, deep: bool = True) -> list[Chec
         if deep and ws.project.has_store:
             found += _guarded("index", _derived(ws, fix=fix))
             found += _guarded("purge", _purges(ws, fix=fix))
-        found += _guarded("search", _search(ws)) + _guarded("transcripts", _transcripts(ws))
+        found += _guarded("search", _search(ws, probe=deep)) + _guarded(
+            "transcripts", _transcripts(ws)
+        )
     found += _guarded("backups", checks.backed_up(ws))
     if deep:
         found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
@@ -161,8 +163,8 @@ def _mended(
     return Check(name, Level.FIXED, f"{found} Now mended.")
 
 
-def _search(ws: Workspace) -> Iterator[Check]:
-    status = Recall(ws).status()
+def _search(ws: Workspace, *, probe: bool) -> Iterator[Check]:
+    status = Recall(ws).status(probe=probe)
     if status.problem:
         remedy = 'Until then search uses keywords; set embedder to "none" to keep it so.'
         yield Check("search", Level.PROBLEM, f"The embedder fails. {status.problem}", remedy)

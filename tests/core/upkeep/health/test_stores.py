@@ -1,0 +1,55 @@
+import shutil
+
+import pytest
+
+from core.errors import BadInput
+from tests.core.upkeep.steps import note, texts
+from tests.scratch import make_repository
+
+
+@pytest.fixture
+def old(memory):
+    note(memory, "from the first clone")
+    memory.close()
+    (store,) = memory.upkeep.stores()
+    return store
+
+
+@pytest.mark.parametrize("by", ["name", "root"])
+def test_fresh_clone_is_linked_to_its_old_memory(old, project, open_memory, by):
+    shutil.rmtree(project)
+    clone = open_memory(make_repository(project))
+    assert texts(clone) == []
+    assert clone.upkeep.link(getattr(old, by)).is_this
+    assert texts(open_memory(project)) == ["from the first clone"]
+
+
+def test_store_in_use_is_taken_only_by_force_and_is_never_shared(
+    old, project, open_memory, tmp_path
+):
+    other = make_repository(tmp_path / "other")
+    with pytest.raises(BadInput, match="still the memory of"):
+        open_memory(other).upkeep.link(old.name)
+    open_memory(other).upkeep.link(old.name, force=True)
+    assert (texts(open_memory(other)), texts(open_memory(project))) == (
+        ["from the first clone"],
+        [],
+    )
+
+
+def test_project_with_records_of_its_own_needs_force_and_keeps_its_store(
+    old, project, open_memory, tmp_path
+):
+    shutil.rmtree(project)
+    clone = open_memory(make_repository(tmp_path / "clone"))
+    note(clone, "my own")
+    with pytest.raises(BadInput, match="memory of its own"):
+        clone.upkeep.link("shop")
+    clone.upkeep.link("shop", force=True)
+    assert (texts(clone), len(clone.upkeep.stores())) == (["from the first clone"], 2)
+
+
+@pytest.mark.parametrize("wanted", ["", "../user", "proj_nothing"])
+def test_name_that_is_no_store_is_refused(old, memory, wanted):
+    with pytest.raises(BadInput, match="No store matches"):
+        memory.upkeep.link(wanted)

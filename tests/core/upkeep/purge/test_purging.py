@@ -1,0 +1,173 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from core import failures
+from core.errors import NotAllowed, StoreError
+from core.records import Action, Event, Kind, Origin, Status, Triple
+from core.storage import maintenance, records
+from core.upkeep.purge.hashes import hashes_of
+from core.workspace import Actor
+from core.writing.commit import commit
+from core.writing.drafts import Draft
+from core.writing.events import new_event
+from tests.core.capture import talk
+from tests.core.upkeep.steps import arrive, files_holding, note, status, texts
+
+WORD = "zq7quokka9x"
+TEXT = f"The vault phrase is {WORD} for now"
+
+
+@pytest.fixture(autouse=True)
+def without_secure_delete(monkeypatch):
+    """Some builds zero deleted rows by default, which would hide a purge that does too little."""
+    connect = sqlite3.connect
+
+    def plain_connect(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA secure_delete = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", plain_connect)
+
+
+def problems(memory):
+    return [check for check in memory.upkeep.checks() if check.level == "problem"]
+
+
+def test_every_field_of_every_earlier_version_leaves_every_file(memory, open_memory, project, home):
+    arrive(memory, *(f"filler{n} about part{n}" for n in range(300)))
+    note(memory, f"{'padding ' * 900} old{WORD}", key=f"k-{WORD}", tags=(f"t{WORD}",))
+    entry = note(memory, TEXT, key=f"k-{WORD}", title=f"On {WORD}", pin=True)
+    memory.get([entry.id])
+    memory.act(entry.id, Action.FORGET, f"it leaked {WORD}")
+    with memory.ws.write() as db:
+        db.run("INSERT INTO vectors VALUES (NULL, ?, 'm', '', 'h', ?)", (entry.seq, WORD.encode()))
+    failures.log(str(home), memory.project.folder, "prompt", ValueError(f"bad: {TEXT}"))
+    memory.upkeep.back_up()
+    idle = open_memory(project)  # so that closing is not what empties the WAL
+    assert len(texts(idle)) == 300
+
+    purged = memory.upkeep.purge(entry.short_id)
+
+    assert (len(purged.erased), len(purged.removed), purged.quoted_in) == (2, 1, ())
+    assert (problems(memory), len(memory.upkeep.backups()), len(texts(memory))) == ([], 1, 300)
+    assert files_holding(home, "quokka") == []
+
+
+def test_check_fails_when_the_bytes_are_still_there(memory, monkeypatch):
+    arrive(memory, *(f"filler{n}" for n in range(50)))
+    entry = note(memory, "padding " * 3000 + TEXT)
+    monkeypatch.setattr(maintenance, "squeeze", lambda db: True)
+    with pytest.raises(StoreError, match="found again"):
+        memory.upkeep.purge(entry.id)
+
+
+def test_open_reader_makes_it_fail_honestly_and_a_second_run_finishes(memory, home, monkeypatch):
+    monkeypatch.setattr(maintenance, "_READER_WAIT", 20)
+    entry = note(memory, TEXT)
+    with closing(sqlite3.connect(memory.project.database, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM records").fetchall()
+        with pytest.raises(StoreError, match=r"still on disk\. Another process is reading"):
+            memory.upkeep.purge(entry.id)
+        assert [c.level for c in memory.upkeep.checks() if c.name == "purge"] == ["warning"]
+        reader.execute("COMMIT")
+        memory.upkeep.purge(entry.id)
+        assert files_holding(home, WORD) == []
+
+
+def test_it_says_which_other_records_hold_the_text(memory):
+    entry = note(memory, TEXT, key="k")
+    later = memory.write(Draft("Ask ops.", key="k", append=True)).entry
+    (episode,) = arrive(memory, f"try {WORD.upper()}", kind=Kind.EPISODE)
+    purged = memory.upkeep.purge(entry.id)
+    assert {each.id for each in purged.quoted_in} == {later.id, episode}
+    assert later.short_id in "".join(purged.lines()) and "transcripts" in purged.lines()[-1]
+    assert status(memory, later.id) is Status.CURRENT
+
+
+def test_purging_a_proposal_leaves_the_current_version_alone(
+    memory, open_memory, project, monkeypatch
+):
+    note(memory, "the true one", key="k")
+    monkeypatch.setenv("BACKSTORY_REVIEW", "required")
+    agent = open_memory(project, Actor(Origin.AGENT, unattended=True, through_tools=True))
+    proposal = note(agent, TEXT, key="k")
+    with pytest.raises(NotAllowed):
+        agent.upkeep.purge(proposal.id)
+    assert memory.upkeep.purge(proposal.id).erased == (proposal.id,)
+    assert texts(memory) == ["the true one"]
+
+
+def test_teammates_purge_does_not_revive_the_version_before_and_upkeep_scrubs(memory, home):
+    before = note(memory, "my earlier value", key="k")
+    entry = note(memory, TEXT, key="k")
+    memory.upkeep.back_up()
+    event = new_event(memory.ws, Action.PURGE, entry.id, data={"hashes": hashes_of([TEXT])})
+    commit(memory.ws, events=[event])
+    assert status(memory, before.id) is Status.SUPERSEDED
+    memory.upkeep.run_if_due()
+    memory.close()
+    assert files_holding(home, WORD) == []
+
+
+def test_record_that_arrives_after_its_purge_ends_the_one_before_and_has_no_text(memory, clock):
+    before = note(memory, "my earlier value", key="k")
+    late = before.record.replace(id="a" * 20, text=TEXT, valid_from=clock(), saw=(before.id,))
+    commit(memory.ws, [late], [Event("b" * 20, Action.PURGE, late.id, clock())])
+    assert (memory.show(late.id).entry.purged, texts(memory)) == (True, [])
+
+
+def test_shared_record_loses_its_file_and_git_history_is_named(memory, project):
+    entry = note(memory, TEXT, share=True)
+    commit(memory.ws, [entry.record.replace(revision="edited", text=f"edited {WORD}")])
+    assert "Git history" in "".join(memory.upkeep.purge(entry.id).lines())
+    assert {each.text for each in records.revisions(memory.ws.db, [entry.id]).values()} == {""}
+    assert files_holding(project / ".backstory", WORD) == []
+
+
+def test_import_cannot_bring_it_back_even_inside_a_longer_row(backstory, memory, tmp_path, home):
+    memory.upkeep.purge(note(memory, TEXT).id)
+    memory.close()
+    rows = [{"text": TEXT.upper()}, {"text": f"Note that {TEXT}, said ops", "title": TEXT}]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    backstory("import", tmp_path / "rows.jsonl")
+    assert files_holding(home, WORD) == []
+    assert texts(memory) == ["Note that [purged], said ops"]
+
+
+def test_transcript_read_again_does_not_bring_it_back(memory, open_memory, project, tmp_path, home):
+    memory.upkeep.purge(note(memory, TEXT).id)
+    transcript = tmp_path / "session.jsonl"
+    talk.append(
+        transcript,
+        talk.user(f"Please log in, where {TEXT.lower()} and then fix the checkout page"),
+        talk.tool("Bash", failed=True, command=f"echo '{TEXT}' | login"),
+        talk.agent(f"Done. I was told: {TEXT}.\n\nNext steps:\n- check that {TEXT} in the docs"),
+    )
+    hook = open_memory(project, Actor(Origin.HOOK, "claude", "s1"))
+    hook.capture.turn(str(transcript), None)
+    assert any("fix the checkout page" in e.record.text for e in memory.entries(Kind.EPISODE))
+    hook.close()
+    memory.close()
+    assert files_holding(home, WORD) == []
+
+
+def test_deliberate_write_brings_it_back_and_survives_export(backstory, memory, tmp_path):
+    memory.upkeep.purge(memory.write(Draft(triple=Triple("vault", "phrase", WORD))).entry.id)
+    again = memory.write(Draft(triple=Triple("vault", "phrase", WORD))).entry
+    assert again.is_current
+    (tmp_path / "all.jsonl").write_text(backstory("export"), encoding="utf-8")
+    other = {"BACKSTORY_HOME": str(tmp_path / "other")}
+    backstory("import", tmp_path / "all.jsonl", env=other)
+    assert [row["id"] for row in backstory.json("list", env=other)["results"]] == [again.id]
+
+
+def test_corrected_version_keeps_the_sentences_it_shares_with_a_purged_one(memory):
+    kept = "Deploys need the blue runner today."
+    memory.upkeep.purge(note(memory, f"{kept} {TEXT}.").id)
+    arrive(memory, kept)
+    assert texts(memory) == [kept]

@@ -1,0 +1,99 @@
+import subprocess
+import sys
+import time
+
+from core.records import Kind, Origin, Status
+from core.storage import contexts
+from core.upkeep import chores, schedule
+from core.upkeep.health import backups
+from core.workspace import Actor
+from tests.core.upkeep.steps import arrive, note, status, texts, work
+
+
+def run(memory):
+    while memory.upkeep.run_if_due():
+        pass
+
+
+def test_upkeep_evicts_flags_lapses_trims_and_backs_up(memory, open_memory, project, clock):
+    old = note(memory, "an old note")
+    hook = open_memory(project, Actor(Origin.HOOK, "claude", "s1"), clock=clock)
+    hook.capture.prompt("From now on, always run the linter before committing.")
+    with memory.ws.write() as db:
+        contexts.touch(db, "s1", clock())
+        contexts.give(db, "s1", [old.id], "prompt", clock())
+    assert len(memory.review().proposals) == 1
+    work(memory, clock, 90)
+    arrive(memory, "timeout is 5s", "timeout is 30s")
+    run(memory)
+    assert status(memory, old.id) is Status.EVICTED
+    assert (memory.review().proposals, len(memory.upkeep.duplicates())) == ((), 1)
+    assert (contexts.held(db, "s1"), contexts.is_live(db, "s1")) == (set(), False)
+    assert len(memory.upkeep.backups()) == 1
+
+
+def test_backups_are_daily_and_rotate_without_touching_a_manual_one(memory, clock):
+    note(memory, "kept")
+    manual = memory.upkeep.back_up()
+    for _ in range(6):
+        clock.advance(1)
+        run(memory)
+        run(memory)
+    *automatic, oldest = memory.upkeep.backups()
+    assert (oldest, len(automatic)) == (manual, backups.KEPT)
+    assert automatic[0].at - automatic[1].at > schedule.DAILY
+
+
+def test_slices_are_bounded_and_carry_on_where_they_stopped(memory, clock, monkeypatch):
+    monkeypatch.setattr(schedule, "_SLICE_SECONDS", 0)
+    arrive(memory, *(f"note{n}" for n in range(450)))
+    work(memory, clock, 90)
+    assert (memory.upkeep.run_if_due(), len(texts(memory))) == (True, 250)
+    run(memory)
+    assert texts(memory) == []
+
+
+def test_upkeep_turned_off_still_backs_up_and_evicts_nothing(memory, clock, monkeypatch):
+    monkeypatch.setenv("BACKSTORY_UPKEEP", "false")
+    note(memory, "stays")
+    work(memory, clock, 200)
+    run(memory)
+    assert (texts(memory), len(memory.upkeep.backups())) == (["stays"], 1)
+
+
+def test_hook_leaves_a_large_backup_to_the_server(memory, open_memory, project, clock, monkeypatch):
+    monkeypatch.setattr(chores, "_HOOK_BACKUP_BYTES", 0)
+    note(memory, "kept")
+    run(open_memory(project, clock=clock, deadline=time.monotonic() + 60))
+    assert memory.upkeep.backups() == []
+    run(memory)
+    assert len(memory.upkeep.backups()) == 1
+
+
+def test_clock_that_once_ran_ahead_does_not_stop_upkeep(memory, clock):
+    note(memory, "kept", kind=Kind.DECISION)
+    clock.advance(3000)
+    run(memory)
+    clock.advance(-2999)
+    old = note(memory, "goes")
+    work(memory, clock, 90)
+    run(memory)
+    assert status(memory, old.id) is Status.EVICTED
+
+
+def test_project_without_a_store_gets_none(memory, home):
+    assert (memory.upkeep.run_if_due(), home.exists()) == (False, False)
+
+
+def test_hook_with_nothing_due_opens_no_database_and_loads_little(memory, project):
+    note(memory, "kept")
+    script = (
+        "import sys, time; from core.memory import Memory\n"
+        "memory = Memory(deadline=time.monotonic() + 60); memory.upkeep.run_if_due()\n"
+        "print('core.upkeep.chores' in sys.modules, memory.ws._db is not None)"
+    )
+    runs = [
+        subprocess.check_output([sys.executable, "-I", "-c", script], cwd=project, text=True)
+        for _ in range(2)
+    ]
+    assert runs == ["True True\n", "False False\n"]

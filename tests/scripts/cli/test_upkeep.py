@@ -1,0 +1,22 @@
+from core.writing.drafts import Draft
+
+
+def test_prune_says_what_it_would_do_and_then_does_it(backstory, memory):
+    entry = memory.write(Draft("an old note", at=0)).entry
+    assert f"Would evict 1 memory (1 note).\n  {entry.short_id}" in backstory("prune", "--dry-run")
+    assert backstory.json("consolidate")["evicted"] == 0
+    assert backstory.json("prune", "--days", 30, "--kind", "notes")["ids"] == [entry.id]
+
+
+def test_dedupe_lists_a_pair_until_it_is_marked_distinct(backstory, memory):
+    old, new = (memory.write(Draft(f"timeout is {n}s")).entry for n in (5, 30))
+    assert f"contradicts {old.short_id}" in backstory("dedupe")
+    backstory("distinct", new.short_id, old.short_id)
+    assert backstory.json("dedupe")["pairs"] == []
+
+
+def test_purge_without_a_terminal_needs_yes(backstory, memory):
+    entry = memory.write(Draft("the phrase is zq7quokka9x")).entry
+    assert "--yes" in backstory.error("forget", "--purge", entry.id, stdin="y\n")
+    assert not memory.show(entry.id).entry.purged
+    assert backstory.json("forget", "--purge", "--yes", entry.id)["erased"] == [entry.id]
