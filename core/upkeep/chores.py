@@ -19,14 +19,19 @@ _BATCH = 200
 _CONTEXT_DAYS = 30
 #: The largest store that a hook backs up. A copy cannot be done in slices.
 _HOOK_BACKUP_BYTES = 4_000_000
-_CONSOLIDATED, _COMPARED = "consolidated_to", "compared_to"
+#: A scrub rewrites the whole file, so one that a reader spoiled is not tried again at once.
+_RETRY = DAY // 24
+_CONSOLIDATED, _COMPARED, _SCRUB_TRIED = "consolidated_to", "compared_to", "scrub_tried_at"
 
 
 def _scrub(ws: Workspace) -> bool:
-    if purges.unscrubbed(ws.db):
+    now = ws.now()
+    if purges.unscrubbed(ws.db) and not 0 <= now - (meta.get(ws.db, _SCRUB_TRIED) or 0) < _RETRY:
         from core.upkeep.purge.scrubbing import scrub
 
-        scrub(ws)
+        _remember(ws, _SCRUB_TRIED, now)
+        if scrub(ws).finished:
+            _remember(ws, _SCRUB_TRIED, None)
     return False
 
 
@@ -85,10 +90,10 @@ def _judge(ws: Workspace) -> bool:
     return next_pair() != before
 
 
-def _remember(ws: Workspace, name: str, seq: int | None) -> None:
-    if meta.get(ws.db, name) != seq:
+def _remember(ws: Workspace, name: str, value: int | None) -> None:
+    if meta.get(ws.db, name) != value:
         with ws.write() as db:
-            meta.put(db, name, seq)
+            meta.put(db, name, value)
 
 
 CHORES: dict[str, Callable[[Workspace], bool]] = {

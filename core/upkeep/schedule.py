@@ -31,7 +31,7 @@ INTERVALS = {
 }
 #: The others wait for the server: they rewrite the whole file, read every text or call a model.
 _IN_HOOKS = ("lapse", "consolidate", "trim", "backup")
-_SLICE_SECONDS, _HOOK_SLICE_SECONDS = 1.0, 0.1
+_SLICE_SECONDS, _HOOK_SLICE_SECONDS = 0.25, 0.1
 #: A hook with less time than this left starts nothing.
 _HOOK_RESERVE_SECONDS = 0.5
 

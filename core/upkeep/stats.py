@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from core import failures, times
 from core.capture.service import Capture
+from core.code.service import Code
 from core.context.quoting import as_data
 from core.failures import Failure
 from core.records import Action, Status
 from core.search.semantics import VectorStatus
 from core.search.service import Recall
-from core.storage import ageing, duplicates, entries, journal
+from core.storage import ageing, anchors, duplicates, entries, journal
 from core.upkeep import activity
 from core.upkeep.activity import Activity
 from core.upkeep.health import backups
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
     from core.workspace import Workspace
+
+_MOST_CITATIONS = 500
 
 
 class Stats(Value):
@@ -64,7 +67,7 @@ class Stats(Value):
         return [f"{name}: {as_data(text)}" for name, text in self._rows() if text]
 
     def _rows(self) -> Iterator[tuple[str, str]]:
-        where = f"{self.database} ({size(self.bytes)})" if self.database else "nothing saved yet"
+        where = f"{self.database} ({_size(self.bytes)})" if self.database else "nothing saved yet"
         yield "Project", f"{self.project}, {where}"
         yield "Records", _listed(self.by_status) or "0"
         yield "Current", _listed(self.by_kind)
@@ -110,6 +113,7 @@ def gather(ws: Workspace) -> Stats:
             "pinned": ageing.count_pinned(db, view),
             "disputed": ageing.count_disputed(db, view),
             "possible_duplicate": duplicates.count_open(db, view),
+            **_stale(ws),
         },
         search=Recall(ws).status(probe=False),
         hook_failures=len(failed),
@@ -119,7 +123,13 @@ def gather(ws: Workspace) -> Stats:
     )
 
 
-def size(count: int) -> str:
+def _stale(ws: Workspace) -> dict[str, int]:
+    """Counting them means looking at every cited file, so it is left to `review` beyond a few."""
+    too_many = len(anchors.cited_after(ws.db, 0, _MOST_CITATIONS + 1)) > _MOST_CITATIONS
+    return {} if too_many else {"stale": len(Code(ws).stale())}
+
+
+def _size(count: int) -> str:
     return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"
 
 

@@ -15,13 +15,6 @@ if TYPE_CHECKING:
     from core.upkeep.purge.hashes import Hashes
 
 
-def salted_hash(text: str) -> str:
-    """An item for a purge event's "hashes"."""
-    from core.upkeep.purge.hashes import hashes_of
-
-    return hashes_of([text])[0]
-
-
 def tombstone(record: Record) -> Record:
     """Only the id, the times and the links."""
     return Record(

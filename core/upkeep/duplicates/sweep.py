@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from core.workspace import Workspace
 
-_BATCH = 200
+_BATCH = 100
 
 
 class Swept(Value):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from core import failures, times
 from core.files import read_small, write_atomically
 from core.upkeep.health import backups
+from core.upkeep.health.stores import written_at
 from core.value import Value
 
 if TYPE_CHECKING:
@@ -64,10 +65,15 @@ def disk(ws: Workspace) -> Iterator[Check]:
 
 
 def backed_up(ws: Workspace) -> Iterator[Check]:
+    remedy = '"backstory backup" makes one now.'
     if kept := backups.existing(ws.project.folder):
-        yield Check("backups", Level.OK, f"{len(kept)} kept, the last on {times.day(kept[0].at)}.")
+        message = f"{len(kept)} kept, the last on {times.day(kept[0].at)}."
+        behind = written_at(ws.project.database or "") - kept[0].at > _WARNING_DAYS * times.DAY
+        yield Check(
+            "backups", Level.WARNING if behind else Level.OK, message, remedy if behind else None
+        )
     elif ws.project.has_store:
-        yield Check("backups", Level.OK, "None yet. One is made on each day of use.")
+        yield Check("backups", Level.OK, "None yet.", remedy)
 
 
 def hook_failures(ws: Workspace) -> Iterator[Check]:

@@ -17,7 +17,7 @@ from core.transfer import serial
 from core.upkeep.health import backups
 from core.upkeep.health.backups import Backup
 from core.upkeep.purge import ledger
-from core.upkeep.purge.scrubbing import DAMAGED
+from core.upkeep.purge.scrubbing import DAMAGED, STAGING
 from core.value import Value
 from core.workspace import Actor, Workspace
 from core.writing.commit import commit, replace_derived
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
     from core.storage.database import Database
 
-_STAGING = "recovering"
 _LISTED = 10
 
 
@@ -71,7 +70,7 @@ def recover(ws: Workspace, wait: float) -> Recovered:
     folder, path = ws.project.folder, ws.project.database
     assert folder and path
     ws.close()
-    staging = os.path.join(folder, _STAGING)
+    staging = os.path.join(folder, STAGING)
     with backups.lock(folder, wait), write_lock(path, wait):
         shutil.rmtree(staging, ignore_errors=True)
         os.mkdir(staging, mode=0o700)

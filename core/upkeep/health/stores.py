@@ -41,7 +41,7 @@ def listed(project: Project) -> list[Store]:
             if name.startswith(STORE_PREFIX) and os.path.isdir(folder):
                 root, path = projects.owner(folder).get("root"), os.path.join(folder, DATABASE)
                 root = root if isinstance(root, str) else None
-                exists, used = bool(root and os.path.isdir(root)), _written_at(path)
+                exists, used = bool(root and os.path.isdir(root)), written_at(path)
                 is_this = folder == project.folder
                 found.append(Store(name, folder, root, exists, bytes_on_disk(path), used, is_this))
     return sorted(found, key=lambda store: (-store.used_at, store.name))
@@ -96,7 +96,7 @@ def _has_records(project: Project) -> bool:
         return bool(ageing.last_seq(db))
 
 
-def _written_at(database: str) -> int:
+def written_at(database: str) -> int:
     moments = [0]
     for path in (database, f"{database}-wal"):
         with suppress(OSError):

@@ -74,7 +74,9 @@ def doomed(ws: Workspace, prefix: str) -> list[Entry]:
     """The record, then the earlier versions that would be erased with it."""
     entry = lookup.one(ws, prefix)
     earlier = lookup.by_ids(ws, ended_by(ws.db, entry.record, ws.now()))
-    return [entry, *(each for each in earlier if not each.purged)]
+    # Purging a private override must not take the team's versions from everyone.
+    ours = [each for each in earlier if entry.record.shared or not each.record.shared]
+    return [entry, *(each for each in ours if not each.purged)]
 
 
 def purge(ws: Workspace, prefix: str) -> Purged:

@@ -6,6 +6,7 @@ import json
 import os
 from typing import TYPE_CHECKING
 
+from core.errors import StoreError
 from core.files import write_atomically
 from core.records import Action
 from core.search import index
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 #: Where a repair keeps the file that it replaced.
 DAMAGED = "damaged"
+#: Where it builds the new one, which is left behind if it is killed.
+STAGING = "recovering"
 _BLOCK = 8 * 1024 * 1024
 
 
@@ -43,18 +46,23 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
         # First, since it reads the whole store: a damaged one must keep its backups.
         finished = maintenance.squeeze(db)
         _clean_logs(ws, folder, pieces)
-        removed = [path for path in _copies(folder) if holds(path, [*pending.values(), *pieces])]
+        # One word in common does not show that a copy ever had the record.
+        signs = [*pending.values(), *([piece for piece in pieces if " " in piece] or pieces)]
+        removed = [path for path in _copies(folder) if _holds(path, signs)]
         for path in removed:
             os.remove(path)
         if finished:
             with ws.write() as db:
                 purges.mark_scrubbed(db, pending)
     if removed:  # the store only ever grows, so one new copy has all else that they had
-        backups.take(ws, backups.AUTOMATIC)
+        try:
+            backups.take(ws, backups.AUTOMATIC)
+        except (StoreError, OSError) as error:
+            ws.warnings.append(f'No new backup was made ({error}). Run "backstory backup".')
     return Scrubbed(finished, tuple(removed))
 
 
-def holds(path: str, pieces: Sequence[str]) -> bool:
+def _holds(path: str, pieces: Sequence[str]) -> bool:
     """Whether a file that is not in use has any of these texts in it, in either case."""
     wanted = [piece.encode().lower() for piece in pieces]
     overlap, tail = max(map(len, wanted), default=0), b""
@@ -68,7 +76,7 @@ def holds(path: str, pieces: Sequence[str]) -> bool:
 
 
 def _copies(folder: str) -> Iterator[str]:
-    for name in (BACKUPS, DAMAGED):
+    for name in (BACKUPS, DAMAGED, STAGING):
         for parent, _folders, files in os.walk(os.path.join(folder, name)):
             yield from (os.path.join(parent, file) for file in files)
 

@@ -36,3 +36,10 @@ def test_hook_runs_and_the_last_failure_are_shown_whatever_else_the_log_holds(me
     runs = stats.activity.hooks_by_event["stop"]
     assert (runs.runs, runs.failures, runs.median_ms, runs.p95_ms) == (3, 1, 20, 900)
     assert any(line.startswith("Hook failures: 1") and "on fire" in line for line in stats.lines())
+
+
+def test_record_whose_code_changed_is_counted_as_stale(memory, open_memory, project):
+    (project / "pay.py").write_text("LIMIT = 1\n", encoding="utf-8")
+    note(memory, "The limit is low on purpose", anchors=("pay.py",))
+    (project / "pay.py").write_text("LIMIT = 1000\n", encoding="utf-8")
+    assert open_memory(project).upkeep.stats().flags["stale"] == 1

@@ -171,3 +171,10 @@ def test_corrected_version_keeps_the_sentences_it_shares_with_a_purged_one(memor
     memory.upkeep.purge(note(memory, f"{kept} {TEXT}.").id)
     arrive(memory, kept)
     assert texts(memory) == [kept]
+
+
+def test_purging_a_private_override_leaves_the_teams_file_and_does_not_revive_it(memory, project):
+    note(memory, "the team value", key="k", share=True)
+    override = note(memory, TEXT, key="k", share=False)
+    assert memory.upkeep.purge(override.id).erased == (override.id,)
+    assert (len(files_holding(project / ".backstory", "the team value")), texts(memory)) == (1, [])
