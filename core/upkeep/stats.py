@@ -67,7 +67,7 @@ class Stats(Value):
         return [f"{name}: {as_data(text)}" for name, text in self._rows() if text]
 
     def _rows(self) -> Iterator[tuple[str, str]]:
-        where = f"{self.database} ({_size(self.bytes)})" if self.database else "nothing saved yet"
+        where = f"{self.database} ({size(self.bytes)})" if self.database else "nothing saved yet"
         yield "Project", f"{self.project}, {where}"
         yield "Records", _listed(self.by_status) or "0"
         yield "Current", _listed(self.by_kind)
@@ -129,7 +129,7 @@ def _stale(ws: Workspace) -> dict[str, int]:
     return {} if too_many else {"stale": len(Code(ws).stale())}
 
 
-def _size(count: int) -> str:
+def size(count: int) -> str:
     return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"
 
 
