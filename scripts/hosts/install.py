@@ -41,6 +41,9 @@ def install(site: Site, hosts: Sequence[Host], scope: str, *, dry_run: bool = Fa
         wiring = host.wiring(site, chosen)
         if chosen != scope:
             notes.append(f"{host.title}: its files here are shared, so they got portable wiring.")
+        elif scope == "local" and _tracked(site, [wiring.hooks.path]):
+            name = site.show(wiring.hooks.path)
+            notes.append(f"Git tracks {name}, which has this machine's paths. Do not commit it.")
         add += _wanted(site, host, chosen)
         if chosen == "project":  # Local scope may have hidden from git what is now to be committed.
             remove += site.exclusions(*wiring.files)

@@ -23,6 +23,8 @@ def unavailable(reason):
 
 class Client:
     name: str
+    #: The options that carry on the latest session.
+    resume = ("--continue",)
 
     def __init__(self, environ):
         # Only pinned copies are run: one found on PATH could be any version.
@@ -35,7 +37,7 @@ class Client:
         self.environ = environ
 
     def turn(self, cwd, prompt, *replies, options=()):
-        command = [self.program, *self.arguments(prompt), *options]
+        command = [self.program, *self.arguments(prompt, options)]
         environ = self.environ | self.variables() | {"PWD": str(cwd)}
         return sandbox.run(command, cwd, environ, replies)
 
@@ -43,8 +45,8 @@ class Client:
 class Claude(Client):
     name = "claude"
 
-    def arguments(self, prompt):
-        return ["-p", prompt]
+    def arguments(self, prompt, options):
+        return ["-p", prompt, *options]
 
     def variables(self):
         return {
@@ -65,13 +67,14 @@ class Claude(Client):
 
 class Codex(Client):
     name = "codex"
+    resume = ("resume", "--last")
 
-    def arguments(self, prompt):
+    def arguments(self, prompt, options):
         provider = f'{{name="mock", base_url="{URL}/v1", env_key="MOCK_KEY"}}'
         model = ["-c", f"model_providers.mock={provider}", "-c", "model_provider=mock"]
         # These stand for the two approvals that a person gives once, and that `init` names.
         trust = ["--trust", "--dangerously-bypass-hook-trust"]
-        return ["exec", *model, "--model", "gpt-5.5", *trust, prompt]
+        return ["exec", *model, "--model", "gpt-5.5", *trust, *options, prompt]
 
     def variables(self):
         return {"MOCK_KEY": _KEY}
@@ -86,10 +89,17 @@ class Codex(Client):
 class Copilot(Client):
     name = "copilot"
 
-    def arguments(self, prompt):
-        return ["--trust-folder", "--allow-tool", "backstory", "-p", prompt]
+    def arguments(self, prompt, options):
+        return ["--allow-tool", "backstory", "-p", prompt, *options]
 
     def variables(self):
+        # What it stores when a person trusts the folder that holds the scratch home and project.
+        file = Path(self.environ["HOME"], ".copilot", "config.json")
+        if not file.exists():
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(
+                json.dumps({"trustedFolders": [str(file.parents[2])]}), encoding="utf-8"
+            )
         return {
             "COPILOT_OFFLINE": "true",
             "COPILOT_PROVIDER_TYPE": "anthropic",
@@ -107,9 +117,10 @@ class Copilot(Client):
 
 class Gemini(Client):
     name = "gemini"
+    resume = ("--resume", "latest")
 
-    def arguments(self, prompt):
-        return ["--model", "gemini-2.5-pro", "-p", prompt]
+    def arguments(self, prompt, options):
+        return ["--model", "gemini-2.5-pro", "-p", prompt, *options]
 
     def variables(self):
         file = Path(self.environ["HOME"], ".gemini", "settings.json")
@@ -133,8 +144,8 @@ class Gemini(Client):
 class OpenCode(Client):
     name = "opencode"
 
-    def arguments(self, prompt):
-        return ["run", "--model", "anthropic/claude-sonnet-4-5", prompt]
+    def arguments(self, prompt, options):
+        return ["run", "--model", "anthropic/claude-sonnet-4-5", *options, prompt]
 
     def variables(self):
         provider = {"anthropic": {"options": {"baseURL": f"{URL}/v1", "apiKey": _KEY}}}

@@ -20,6 +20,8 @@ class Reply:
     arguments: dict = field(default_factory=dict)
     #: Codex groups an MCP server's tools under one name.
     namespace: str | None = None
+    #: How full to say the context is. A large figure makes the client compact it.
+    tokens: int = 1000
 
 
 class MockModel(ThreadingHTTPServer):
@@ -58,7 +60,7 @@ def _anthropic(reply, request):
         "role": "assistant",
         "model": request["model"],
         "content": [],
-        "usage": {"input_tokens": 1000, "output_tokens": 20},
+        "usage": {"input_tokens": reply.tokens, "output_tokens": 20},
     }
     if not request.get("stream"):
         return message | stop | {"content": [whole]}
@@ -85,7 +87,7 @@ def _responses(reply, request):
     else:
         content = [{"type": "output_text", "text": reply.text}]
         item = {"type": "message", "id": f"msg_{name}", "role": "assistant", "content": content}
-    usage = {"input_tokens": 1000, "output_tokens": 20, "total_tokens": 1020}
+    usage = {"input_tokens": reply.tokens, "output_tokens": 20, "total_tokens": reply.tokens + 20}
     return [
         {"type": "response.created", "response": {"id": f"resp_{name}"}},
         {"type": "response.output_item.done", "item": item},

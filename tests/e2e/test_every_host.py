@@ -1,5 +1,7 @@
 """One memory behind five real clients."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.e2e.clients import CLIENTS
@@ -44,3 +46,27 @@ def test_each_scope_gives_tools_and_injects_once(client, backstory, shop, name, 
     run = agent.turn(shop, "Hello.", agent.calls("memory_note", content="The queue is FIFO."))
     assert run.sent().count(DECISION) == 1
     assert "The queue is FIFO." in backstory("list")
+
+
+@pytest.mark.parametrize("name", CLIENTS)
+def test_a_resumed_session_holds_each_decision_once(client, backstory, shop, name):
+    agent = client(name)
+    backstory("init", "--agent", name)
+    backstory("note", DECISION, "--kind", "decision")
+    agent.turn(shop, "Hello.", Reply("Good morning."))
+    backstory("note", "The queue is FIFO.", "--kind", "decision")
+    sent = agent.turn(shop, "Go on.", options=agent.resume).sent()
+    assert "Good morning." in sent
+    assert (sent.count(DECISION), sent.count("The queue is FIFO.")) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["codex", "opencode"])
+def test_memory_comes_back_after_an_automatic_compaction(client, backstory, shop, name):
+    agent = client(name)
+    backstory("init", "--agent", name)
+    backstory("note", DECISION, "--kind", "decision")
+    save = agent.calls("memory_note", content="The queue is FIFO.", kind="decision")
+    fill = replace(agent.reads(shop / "src" / "cart.py"), tokens=990_000)
+    sent = agent.turn(shop, "Tidy the cart.", save, fill).sent(-1)
+    assert "def total" not in sent
+    assert (sent.count(DECISION), sent.count("The queue is FIFO.")) == (1, 1)

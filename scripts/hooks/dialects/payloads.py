@@ -70,7 +70,7 @@ def read(
         session=session,
         cwd=cwd,
         transcript=_text(raw, "transcript_path", "transcriptPath"),
-        source=_source(raw) if event == "session-start" else None,
+        source=_source(host, raw) if event == "session-start" else None,
         prompt=_prompt(host, raw),
         prompt_id=_text(raw, "prompt_id", "turn_id", "generation_id"),
         reply=_text(raw, "last_assistant_message", "prompt_response", "text"),
@@ -125,8 +125,10 @@ def _start_dir(
     return None
 
 
-def _source(raw: Mapping[str, object]) -> str:
+def _source(host: str, raw: Mapping[str, object]) -> str:
     source = _text(raw, "source")
+    if source == "resume" and host in ("copilot", "gemini"):
+        return "startup"  # They restore the conversation without what hooks had injected.
     return source if source is not None and source in _SOURCES else "startup"
 
 

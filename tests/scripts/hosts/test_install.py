@@ -124,6 +124,12 @@ def test_local_scope_keeps_this_machines_paths_out_of_a_tracked_file(wirer):
     assert (server["command"], server["args"]) == ("backstory", ["serve"])
 
 
+def test_personal_settings_that_git_tracks_earn_a_warning(wirer):
+    wirer.put(LOCAL, "{}")
+    git(wirer.root, "add", "-A")
+    assert "Do not commit it" in wirer.init().notes[0]
+
+
 def test_init_in_a_worktrees_subdirectory_wires_the_main_checkout(wirer, tmp_path):
     git(wirer.root, "worktree", "add", "-q", tmp_path / "side")
     (tmp_path / "side/pkg").mkdir()

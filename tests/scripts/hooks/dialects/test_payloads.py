@@ -115,3 +115,10 @@ def test_a_shell_command_touches_the_files_it_shows(tmp_path, command, expected)
 def test_copilots_tool_arguments_may_be_a_json_string():
     raw = {"cwd": "/shop", "toolName": "view", "toolArgs": '{"path": "src/cart.py"}'}
     assert read("file-touch", "copilot", raw, {}).paths == ("/shop/src/cart.py",)
+
+
+@pytest.mark.parametrize(
+    ("host", "source"), [("codex", "resume"), ("copilot", "startup"), ("gemini", "startup")]
+)
+def test_resuming_is_a_fresh_start_where_the_host_drops_what_was_injected(host, source):
+    assert read("session-start", host, {"source": "resume"}, {}).source == source
