@@ -1,0 +1,102 @@
+"""Whole hook processes, each on new input as in a real session."""
+
+from __future__ import annotations
+
+import json
+import random
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+
+from benchmarks.speed import prose
+from benchmarks.speed.installed import Installed
+from benchmarks.speed.stores import Store
+from benchmarks.speed.timing import Comparison, Trial, compare, milliseconds
+
+Payload = dict[str, object]
+
+_LARGE = 100_000_000
+# A child starts with its parent's peak, so a parent smaller than the floor does the measuring.
+_PEAK = (
+    "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
+    "print(); print(os.wait4(pid, 0)[2].ru_maxrss / (2**20 if sys.platform == 'darwin' else 2**10))"
+)
+
+
+class Session:
+    """Makes each hook's payload, and the transcript that Stop reads."""
+
+    def __init__(self, store: Store) -> None:
+        self.id = str(uuid.uuid4())
+        self.chance = random.Random(self.id)
+        self.transcript = store.project.parent / f"{self.id}.jsonl"
+        self._common: Payload = {
+            "session_id": self.id,
+            "cwd": str(store.project),
+            "transcript_path": str(self.transcript),
+        }
+
+    def start(self) -> Payload:
+        return {**self._common, "session_id": str(uuid.uuid4()), "source": "startup"}
+
+    def prompt(self) -> Payload:
+        return {**self._common, "prompt": prose.passage(self.chance, 200)}
+
+    def touch(self) -> Payload:
+        path = f"{self._common['cwd']}/README.md"
+        return {**self._common, "tool_name": "Read", "tool_input": {"file_path": path}}
+
+    def turn(self, padding: int = 100_000) -> Payload:
+        """Append a turn. As in the host's own files, most of its bytes are not conversation."""
+        reply = prose.passage(self.chance, 80)
+        call = {"type": "tool_use", "id": "t", "name": "Edit", "input": {"file_path": "src/a.py"}}
+        lines = [
+            _line("user", prose.passage(self.chance, 30)),
+            {"type": "api-request-blob", "blob": "x" * padding},
+            _line("assistant", [call]),
+            _line("user", [{"type": "tool_result", "tool_use_id": "t", "content": "ok"}]),
+            _line("assistant", [{"type": "text", "text": reply}]),
+        ]
+        with self.transcript.open("a", encoding="utf-8") as file:
+            file.writelines(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+        return {**self._common, "last_assistant_message": reply}
+
+
+def _line(role: str, content: object) -> Payload:
+    message = {"role": role, "content": content, "stop_reason": "end_turn"}
+    return {"type": role, "uuid": str(uuid.uuid4()), "message": message}
+
+
+def measure(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[str, Comparison]]:
+    def timed(command: Sequence[str], payload: Callable[[], Payload]) -> Trial:
+        return lambda: milliseconds(installed.run, command, store.project, json.dumps(payload()))
+
+    def peak(command: Sequence[str], payload: Callable[[], Payload]) -> Trial:
+        measured = [installed.python, "-I", "-S", "-c", _PEAK, *command]
+        return lambda: float(
+            installed.run(measured, store.project, json.dumps(payload())).split()[-1]
+        )
+
+    session, long_session = Session(store), Session(store)
+    hooks = {
+        name: (installed.hook(store.project, event), payload)
+        for name, event, payload in (
+            ("SessionStart", "SessionStart", session.start),
+            ("Prompt (200 words)", "UserPromptSubmit", session.prompt),
+            ("Stop", "Stop", session.turn),
+            ("File touch with no memory", "PostToolUse", session.touch),
+        )
+    }
+    for name, hook in hooks.items():
+        yield f"{name}, over the floor", compare(timed(*hook), timed(installed.floor, dict), rounds)
+
+    stop = hooks["Stop"][0]
+    while not long_session.transcript.exists() or long_session.transcript.stat().st_size < _LARGE:
+        installed.run(stop, store.project, json.dumps(long_session.turn(padding=2_000_000)))
+    on_large, on_small = timed(stop, long_session.turn), timed(stop, session.turn)
+    yield "Stop on a 100 MB transcript, over a small one", compare(on_large, on_small, rounds)
+
+    peaks = [peak(*hook) for hook in hooks.values()]
+    largest = compare(lambda: max(each() for each in peaks), peak(installed.floor, dict), 5, "MB")
+    yield "Peak memory of the largest hook, over the floor", largest
+    for path in (session.transcript, long_session.transcript):
+        path.unlink()

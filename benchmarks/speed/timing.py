@@ -1,0 +1,36 @@
+"""Timing two things by turns, so that both meet the same noise."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+#: Does one round, and returns what it measured.
+Trial = Callable[[], float]
+
+_WARM_UP = 3
+
+
+@dataclass(frozen=True)
+class Comparison:
+    ours: list[float]
+    baseline: list[float]
+    unit: str
+
+    def __str__(self) -> str:
+        ours, baseline = statistics.median(self.ours), statistics.median(self.baseline)
+        p95 = statistics.quantiles(self.ours, n=20, method="inclusive")[-1]
+        return f"**{ours / baseline:.2f}** ({ours:.1f} {self.unit}; p95 {p95 / baseline:.2f})"
+
+
+def compare(ours: Trial, baseline: Trial, rounds: int, unit: str = "ms") -> Comparison:
+    pairs = [(ours(), baseline()) for _ in range(_WARM_UP + rounds)][_WARM_UP:]
+    return Comparison([pair[0] for pair in pairs], [pair[1] for pair in pairs], unit)
+
+
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return (time.perf_counter() - started) * 1000
