@@ -10,7 +10,7 @@ import subprocess
 import time
 from typing import TYPE_CHECKING
 
-from core.code.languages import extension_of, language_of
+from core.code.languages import EXTENSIONS, extension_of
 from core.code.paths import read_bytes
 from core.code.words import word_set
 
@@ -23,7 +23,7 @@ _NOT_OURS = word_set(
 )
 #: Left out only where git cannot say whether they are the project's own.
 _USUAL_OUTPUT = frozenset({"build", "dist", "target", "venv"})
-_OTHER_SOURCE = word_set(
+_SOURCE = EXTENSIONS | word_set(
     ".c .h .cc .cpp .cxx .hpp .cs .kt .swift .scala .dart .php .m .mm .rb .pl .ex .exs .lua "
     ".zig .groovy .sh .bash .ps1 .sql .proto .vue .svelte"
 )
@@ -66,7 +66,7 @@ def is_secret(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     """Whether the name is that of a program's source, written by hand and safe to index."""
-    if language_of(path) is None and extension_of(path) not in _OTHER_SOURCE:
+    if extension_of(path) not in _SOURCE:
         return False
     return not is_secret(path) and re.search(_GENERATED_NAME, path) is None
 

@@ -25,8 +25,8 @@ Progress = Callable[[int, int], None]
 SLICE = 0.4
 #: Seconds that a command waits for another process's batch.
 PATIENT = 30.0
-#: Seconds for listing files. Without this much, a huge tree would never be listed at all.
-_LONGEST_LISTING = 3.0
+#: Read whatever the clock says, so that a small project is whole even on a busy machine.
+_FEWEST_FILES = 20
 _BATCH = 100
 
 
@@ -70,9 +70,7 @@ def catch_up(index: Index, progress: Progress | None = None) -> int:
     return len(pending)
 
 
-def catch_up_briefly(
-    index: Index, query: str, *, listing_time: float = _LONGEST_LISTING
-) -> str | None:
+def catch_up_briefly(index: Index, query: str, listing_time: float) -> str | None:
     """Do one slice of work, starting with what `query` may need. Says so if more remains."""
     listed = True
     if time.time() >= index.rest_until():
@@ -85,7 +83,7 @@ def catch_up_briefly(
             index.rest(time.time() + rest)
     pending = index.pending()
     deadline = time.monotonic() + SLICE
-    if len(pending) > 10:
+    if len(pending) > _FEWEST_FILES:
         pending = _likeliest_first(index.root, pending, query, deadline - SLICE * 2 / 3)
     left = len(pending) - read_files(index, pending, deadline)
     if left or not listed:
@@ -100,7 +98,7 @@ def read_files(index: Index, wanted: Sequence[str], deadline: float | None = Non
     """Index as many of these files as time allows, and return how many."""
     read: dict[str, tuple[str, list[Symbol]]] = {}
     for path in wanted:
-        if read and deadline is not None and time.monotonic() > deadline:
+        if len(read) >= _FEWEST_FILES and deadline is not None and time.monotonic() > deadline:
             break
         from core.code.symbols import symbols_in  # an index that is current needs none of it
 

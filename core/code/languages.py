@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Mapping
 
 from core.value import Value
@@ -113,10 +112,12 @@ _BY_EXTENSION = {
     ".rs": RUST,
     ".java": JAVA,
 }
+EXTENSIONS = frozenset(_BY_EXTENSION)
 
 
 def extension_of(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+    stem, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return dot + ending.lower() if stem else ""
 
 
 def language_of(path: str) -> Language | None:

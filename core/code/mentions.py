@@ -57,7 +57,7 @@ def has_file_ending(path: str) -> bool:
 def identifiers_in(text: str) -> list[str]:
     """Words that are written as code: quoted, called, dotted, in snake_case or in camelCase."""
     found = re.finditer(
-        r"(?<![\w/\\.-])(`?)([^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*)(?![\w/\\])(\(?)", text
+        r"(?<![\w$/\\.-])(`?)([^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*)(?![\w/\\])(\(?)", text
     )
     return list(
         dict.fromkeys(

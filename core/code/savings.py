@@ -69,13 +69,13 @@ class Savings(Value):
     repository: Cost  #: of reading every source file once
 
     def totals(self) -> dict[str, Cost]:
-        """For each way of answering. A failed search also pays for the files it missed."""
-        failed = [trial.files for trial in self.trials if not trial.counts]
+        """For each way of answering. A failed search costs its tokens and spares no reading."""
+        answered = [trial for trial in self.trials if trial.counts]
         return {
-            "recall": _sum([trial.recall for trial in self.trials] + failed),
-            "files": _sum(trial.files for trial in self.trials),
-            "memory": _sum([self.memory] * len(self.trials)),
-            "repository": _sum([self.repository] * len(self.trials)),
+            "recall": _sum(trial.recall for trial in self.trials),
+            "files": _sum(trial.files for trial in answered),
+            "memory": _sum([self.memory] * len(answered)),
+            "repository": _sum([self.repository] * len(answered)),
         }
 
     def accuracy(self) -> tuple[int, int]:

@@ -18,7 +18,7 @@ _WAYS = {
 }
 _CAVEAT = (
     "Tokens are estimated as characters / 4. A search returns memories and pointers to code, "
-    "which may then be read. One that fails is charged for the whole files as well."
+    "which may then be read. One that fails spares no reading, so the totals count only its cost."
 )
 _COLOURS = ("#0b6e99", "#9aa5ad")
 _WIDTH, _LABEL_WIDTH, _BAR_WIDTH, _BAR_HEIGHT = 860, 380, 380, 13
@@ -75,7 +75,7 @@ def _totals(savings: Savings) -> Iterator[tuple[str, Cost, str]]:
     totals = savings.totals()
     for way, cost in totals.items():
         ratio = cost.tokens / totals["recall"].tokens
-        claims = way != "recall" and cost.tokens and any(each.counts for each in savings.trials)
+        claims = way != "recall" and cost.tokens
         yield _WAYS[way], cost, f"{ratio:,.1f} times the tokens" if claims else ""
 
 

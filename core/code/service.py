@@ -53,7 +53,7 @@ class Code:
 
     def confirm(self, id: str, reason: str | None = None, anchors: Sequence[str] = ()) -> Receipt:
         """Anchor a record to its code as it is now, or to `anchors` instead."""
-        from core.code.anchoring import confirm
+        from core.code.confirming import confirm
 
         return confirm(self._ws, id, reason, anchors)
 

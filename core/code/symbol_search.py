@@ -87,10 +87,10 @@ def search(ws: Workspace, query: str, limit: int) -> list[SymbolMatch]:
     asked = query_terms(query)[:_MAX_TERMS]
     project = ws.project
     # Any folder can be a project without git or a store, a home folder among them.
-    patience = {} if project.checkout or project.has_store else {"listing_time": 0.2}
+    listing_time = 3.0 if project.checkout or project.has_store else 1.0
 
     def work(index: Index) -> list[SymbolMatch]:
-        if behind := indexing.catch_up_briefly(index, query, **patience):
+        if behind := indexing.catch_up_briefly(index, query, listing_time):
             ws.warnings.append(behind)
         best = _best(index, asked, query, limit)
         # A huge tree is not listed for every search, but what is shown must be true now.
@@ -145,6 +145,8 @@ def _across_files(scored: list[tuple[float, Candidate]]) -> list[Candidate]:
     taken: Counter[str] = Counter()
     discounted = []
     for score, each in sorted(scored, key=order):
+        if each.kind == "file" and taken[each.path]:
+            continue  # a symbol in it has already pointed there
         discounted.append((score * _REPEAT ** taken[each.path], each))
         taken[each.path] += 1
     return [each for _, each in sorted(discounted, key=order)]
