@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.code.index import Tool
@@ -93,7 +94,7 @@ def main() -> None:
         cited, uncited = fill(tool, options.anchored)
         for _ in range(10):  # each of a checkout's first touches takes in a batch of citations
             touch(tool, uncited, speaks=False)
-        cases = {
+        cases: dict[str, Callable[[], float]] = {
             "Baseline": lambda: timed(tool, _BASELINE)[0],
             "A file with no memories": lambda: touch(tool, uncited, speaks=False),
             "A file with two memories": lambda: touch(tool, cited, speaks=True),
