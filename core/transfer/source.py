@@ -194,6 +194,8 @@ class Source:
         return any(item.fields.keys() >= set(keys) for item in self.sample_items)
 
     def _text(self, limit: int) -> str:
+        if self.is_folder:
+            raise Unreadable("it is a folder without this format's file in it; name the file")
         data = read_bytes(self.path, limit=limit) if self._data is None else self._data
         if self.path.suffix.lower() == ".gz":
             data = _unzipped(self.path, limit)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -59,9 +60,9 @@ def import_(
         if not path:
             report = memory.transfer.import_discovered(options, progress)
         else:
-            data = sys.stdin.buffer.read() if path == "-" else None
+            data = _piped(path)
             report = memory.transfer.import_path(
-                "stdin" if path == "-" else path,
+                path if data is None else "stdin",
                 format_name,
                 options,
                 encoding=encoding,
@@ -98,6 +99,13 @@ def export(memory: Memory, format_name: str, include_all: bool, path: str | None
         # As bytes, since a terminal's encoding would replace what it cannot show.
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
         sys.stdout.buffer.flush()
+
+
+def _piped(path: str) -> bytes | None:
+    """The content of a source that can be read only once."""
+    if path == "-":
+        return sys.stdin.buffer.read()
+    return Path(path).read_bytes() if Path(path).is_fifo() else None
 
 
 def _save(path: str, text: str) -> None:

@@ -17,7 +17,7 @@ def test_import_counts_what_it_took_and_says_what_it_skipped(backstory, project)
 
 
 def test_an_export_piped_into_another_project_restores_it(backstory, tmp_path):
-    backstory("import", "-", stdin=ROWS)
+    backstory("import", "/dev/stdin", stdin=ROWS)
     other = make_repository(tmp_path / "other")
     backstory("import", "-", stdin=backstory("export"), cwd=other)
     assert backstory.json("list", cwd=other) == backstory.json("list")

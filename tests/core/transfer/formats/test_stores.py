@@ -120,6 +120,8 @@ def test_an_unknown_or_damaged_database_is_named(memory, tmp_path):
 def test_naming_the_wrong_format_is_an_error(memory, samples):
     with pytest.raises(BadInput, match="not in the engram format"):
         memory.transfer.import_path(samples / "ctxmem/memory.jsonl", "engram")
+    with pytest.raises(BadInput, match="folder without this format's file"):
+        memory.transfer.import_path(samples / "basic-memory", "ctxmem")
     with pytest.raises(BadInput, match='"mem0" is not an import format'):
         memory.transfer.import_path(samples / "ctxmem", "mem0")
 
