@@ -30,7 +30,7 @@ class Graph:
 
 def graph(ws: Workspace, name: str, as_of: int | None, known_at: int | None) -> Graph:
     """The last written facts that mention `name`."""
-    heads = insight.fact_slots(ws.db, name, known_at, _SLOTS)
+    heads = insight.fact_slots(ws.db, name, as_of, known_at, _SLOTS)
     states = lookup.states_at(ws, (id for id, _slot in heads), as_of, known_at)
     holding = [
         id

@@ -43,7 +43,7 @@ def timeline(
     """The slots whose name holds `name`, the last written first."""
     window = Window(number, LANES)
     heads = insight.slots(
-        ws.db, plain(name.replace(_BETWEEN, " ")), known_at, window.limit, window.offset
+        ws.db, plain(name.replace(_BETWEEN, " ")), as_of, known_at, window.limit, window.offset
     )
     states = lookup.states_at(ws, (id for id, _slot in heads), as_of, known_at)
     moment = next(time for time in (as_of, known_at, ws.now()) if time is not None)

@@ -13,8 +13,10 @@ _WITH_HISTORY = (
     "records r INDEXED BY records_with_history "
     "WHERE (r.key IS NOT NULL OR r.subject IS NOT NULL OR r.supersedes != '')"
 )
-#: Of the versions known by :known, the last stored in its slot.
+#: Of the versions known by :known, the last stored in a slot that had begun by :as_of.
 _IS_HEAD = (
+    "(:as_of IS NULL OR r.slot GLOB 'id:*' OR EXISTS (SELECT 1 FROM records begun "
+    "WHERE begun.slot = r.slot AND begun.valid_from <= :as_of)) AND "
     "(:known IS NULL OR r.recorded_at <= :known) AND NOT EXISTS (SELECT 1 FROM records later "
     "WHERE later.slot = r.slot AND later.seq > r.seq "
     "AND (:known IS NULL OR later.recorded_at <= :known))"
@@ -28,7 +30,7 @@ _MARKED = {
 
 
 def slots(
-    db: Database, name: str, known_at: int | None, limit: int, offset: int
+    db: Database, name: str, as_of: int | None, known_at: int | None, limit: int, offset: int
 ) -> list[tuple[str, str]]:
     """The head's id and the slot, for named slots and for the ends of unnamed chains."""
     return db.rows(
@@ -38,18 +40,20 @@ def slots(
         "AND (:known IS NULL OR later.recorded_at <= :known)) "
         "ELSE instr(replace(substr(r.slot, instr(r.slot, ':') + 1), char(9), ' '), :name) END "
         f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit OFFSET :offset",
-        {"name": name, "known": known_at, "limit": limit, "offset": offset},
+        {"name": name, "as_of": as_of, "known": known_at, "limit": limit, "offset": offset},
     )
 
 
-def fact_slots(db: Database, name: str, known_at: int | None, limit: int) -> list[tuple[str, str]]:
+def fact_slots(
+    db: Database, name: str, as_of: int | None, known_at: int | None, limit: int
+) -> list[tuple[str, str]]:
     """The same for facts that mention `name`. SQLite folds the case of ASCII letters alone."""
     return db.rows(
         f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND r.slot GLOB 'fact:*' "
         "AND (instr(replace(substr(r.slot, 6), char(9), ' '), :plain) "
         "OR instr(lower(r.object), lower(:name))) "
         f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit",
-        {"name": name, "plain": plain(name), "known": known_at, "limit": limit},
+        {"name": name, "plain": plain(name), "as_of": as_of, "known": known_at, "limit": limit},
     )
 
 

@@ -1,0 +1,47 @@
+import pytest
+
+from core import times
+from core.failures import Failure
+from core.insight.health import Condition, condition
+from core.search.answers import Query
+from core.writing.drafts import Draft
+
+NOW = 100 * times.DAY
+
+
+@pytest.mark.parametrize(
+    ("last_hook", "failed_at", "has_problem", "expected"),
+    [
+        (None, None, False, Condition.UNCONNECTED),
+        (NOW - 5, None, False, Condition.WORKING),
+        (NOW - 5, None, True, Condition.IMPAIRED),
+        (NOW - 5, NOW - 9, False, Condition.IMPAIRED),
+        (NOW - 5, NOW - 1, False, Condition.FAILING),
+        (None, NOW - 1, False, Condition.FAILING),
+        (NOW - 30 * times.DAY, None, False, Condition.QUIET),
+    ],
+)
+def test_memory_is_called_working_only_on_recent_evidence(
+    last_hook, failed_at, has_problem, expected
+):
+    failed = [Failure(failed_at, "prompt", "It broke.")] if failed_at else []
+    assert condition(NOW, last_hook, failed, has_problem=has_problem) is expected
+
+
+def test_each_day_counts_what_began_and_ran_on_it(memory, clock):
+    for day, text in [("2029-06-01", "a"), ("2030-01-08T23:59", "b"), ("2030-01-10T00:00", "c")]:
+        clock.set(day)
+        memory.write(Draft(text, key="k"))
+        memory.ws.log("hook", event="prompt", ok=text != "b")
+    memory.write(Draft("Not yet.", at=times.parse("2031")))
+    days = memory.insight.health().days
+    counted = [(day.added, day.total, day.hook_runs, day.hook_failures) for day in days[-4:]]
+    assert counted == [(0, 1, 0, 0), (1, 2, 1, 1), (0, 2, 0, 0), (1, 3, 1, 0)]
+
+
+def test_recent_misses_are_listed_latest_first_with_repeats_counted(memory):
+    memory.write(Draft("Prices are stored in pence."))
+    for query in ("refund policy", "allergen labels", "prices pence", "Refund policy"):
+        memory.search(Query(query))
+    misses = [(miss.query, miss.times) for miss in memory.insight.health().misses]
+    assert misses == [("Refund policy", 2), ("allergen labels", 1)]

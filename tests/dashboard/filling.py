@@ -1,0 +1,39 @@
+"""Putting a store into the states that the dashboard shows."""
+
+from core import ids, times
+from core.records import Kind, Origin, Provenance, Record, Triple
+from core.writing.commit import commit
+from core.writing.drafts import Draft
+
+PAGES = (
+    "/",
+    "/memories",
+    "/memories/new",
+    "/timeline",
+    "/graph",
+    "/review",
+    "/sessions",
+    "/digest",
+)
+
+
+def note(memory, text, **fields):
+    return memory.write(Draft(text, **fields)).entry.id
+
+
+def fact(memory, subject, relation, object, at=None, **fields):
+    triple = Triple(subject, relation, object)
+    return memory.write(Draft(triple=triple, at=at and times.parse(at), **fields)).entry.id
+
+
+def dispute(memory, key, *texts):
+    """Versions of one note that were written out of each other's sight."""
+    now = memory.ws.now()
+    sides = [
+        Record(
+            ids.new_id(), Kind.DECISION, text, now, now, Provenance(Origin.PERSON, author), key=key
+        )
+        for author, text in zip(("dev-a", "dev-b"), texts, strict=True)
+    ]
+    commit(memory.ws, sides)
+    return [side.id for side in sides]
