@@ -69,7 +69,7 @@ def check(project: Project) -> Report:
 
 def _secrets(project: Project, listing: Listing) -> Iterator[Problem]:
     """In the whole text, so that comments, unknown fields and broken files are covered too."""
-    for path in listing.paths:
+    for path in listing.files:
         kinds: list[str] = []
         try:
             text = parsing.text_of(project.root, path)

@@ -9,101 +9,135 @@ from __future__ import annotations
 import os
 import time
 from binascii import crc32
+from functools import cached_property
+from operator import attrgetter
+from stat import S_IFDIR, S_ISDIR, S_ISLNK
 
 from core.project import SHARED_FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from core.project import Project
 
-    #: Inode, size, and the times of the last write and the last change of status.
-    _Status = tuple[int, int, int, int]
+    _Status = tuple[int, ...]
 
 #: The newest file format that this version reads, and the one that it writes.
 FORMAT = 1
 SUFFIXES = (".md", ".markdown")
 
+_status = attrgetter("st_mode", "st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 _MAX_DEPTH = 8
+_ATTEMPTS = 5
 _SECOND = 1_000_000_000
 # File times move in ticks: a few milliseconds on most file systems, two seconds on FAT.
 _FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
 
 
 class Listing:
-    """The Markdown files under `.backstory/`, with whatever must be refused in their place."""
+    """All that lies under `.backstory/`. Paths start at the checkout, with forward slashes."""
 
     def __init__(self, project: Project) -> None:
-        self.paths: list[str] = []  #: from the checkout's root, with forward slashes
-        self._statuses: list[_Status] = []
         self._root = project.root
         self._taken_at = time.time_ns()
+        self._folders: dict[str, dict[str, _Status]] = {}
+        self._refused: dict[str, _Status] = {}
         top = os.path.join(project.root, SHARED_FOLDER)
         if os.path.islink(top):
-            self._add(SHARED_FOLDER, os.lstat(top))
+            self._refused[SHARED_FOLDER] = _status(os.lstat(top))
         elif top != project.home and os.path.isdir(top):
-            self._walk(SHARED_FOLDER)
+            self._walk(SHARED_FOLDER, (S_IFDIR, 0, 0, 0, 0))
 
     def signature(self) -> str:
-        """Changes when any file is added, removed, renamed or written to."""
+        """Changes when anything is added, removed, renamed or written to."""
         # Unlike that of a string, the hash of a tuple of integers is the same in every process.
-        return f"{FORMAT}:{checksum('/'.join(self.paths))}:{hash(tuple(self._statuses))}"
+        parts = [
+            (checksum("/".join(entries)), *entries.values())
+            for entries in (self._refused, *self._folders.values())
+        ]
+        return f"{FORMAT}:{hash(tuple(parts))}"
+
+    @cached_property
+    def files(self) -> dict[str, _Status]:
+        """The Markdown files, and whatever could hide some: links and unlisted folders."""
+        return self._refused | {
+            f"{folder}/{name}": status
+            for folder, entries in self._folders.items()
+            for name, status in entries.items()
+            if (_is_memory(name) and not S_ISDIR(status[0])) or S_ISLNK(status[0])
+        }
 
     def stamps(self) -> dict[str, str]:
-        """Each path, under a stamp that lasts for as long as that file is left alone."""
-        return {
-            f"{FORMAT}:{checksum(path)}:{hash(status)}": path
-            for path, status in zip(self.paths, self._statuses, strict=True)
+        """Each file's path, under a stamp that lasts for as long as that file is left alone."""
+        return {_stamp(path, status): path for path, status in self.files.items()}
+
+    def paths_of(self, stamps: Iterable[str]) -> dict[str, str]:
+        """The part of `stamps()` that has these, at a fraction of its cost."""
+        wanted = {int(stamp.rpartition(":")[2]) for stamp in stamps}
+        found = self._refused | {
+            f"{folder}/{name}": status
+            for folder, entries in self._folders.items()
+            for name, status in entries.items()
+            if hash(status) in wanted
         }
+        return {_stamp(path, status): path for path, status in found.items()}
+
+    def size(self, path: str) -> int:
+        return self.files[path][2]
 
     def just_written(self) -> set[str]:
         """Files so new that a second write could still get the same time, and so go unseen."""
-        recent = set()
-        for path, (_inode, _size, *moments) in zip(self.paths, self._statuses, strict=True):
-            for moment in moments:
-                tick = _FINE_TICK if moment % _SECOND else _COARSE_TICK
-                if abs(self._taken_at - moment) < tick:
-                    recent.add(path)
-        return recent
+        return {
+            path
+            for path, status in self.files.items()
+            for moment in status[-2:]
+            if abs(self._taken_at - moment) < (_FINE_TICK if moment % _SECOND else _COARSE_TICK)
+        }
 
-    def _walk(self, folder: str) -> None:
-        place = os.path.join(self._root, folder)
+    def _walk(self, folder: str, status: _Status) -> None:
+        shallow = folder.count("/") <= _MAX_DEPTH
+        entries = _entries(os.path.join(self._root, folder)) if shallow else None
+        if entries is None:
+            self._refused[folder] = status
+            return
+        self._folders[folder] = entries
+        for name in [name for name, inner in entries.items() if S_ISDIR(inner[0])]:
+            self._walk(f"{folder}/{name}", entries[name])
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def _stamp(path: str, status: _Status) -> str:
+    return f"{FORMAT}:{checksum(path)}:{hash(status)}"
+
+
+def _entries(place: str) -> dict[str, _Status] | None:
+    """The status of each name in a folder, or None if it cannot be listed."""
+    for _ in range(_ATTEMPTS):
         try:
-            inner = self._list(folder, place)
-        except (FileNotFoundError, NotADirectoryError):  # git is at work on it
-            return
+            if os.scandir not in os.supports_fd:
+                return _scan(place)
+            # Through a descriptor, the folder's path is not looked up again for every file.
+            descriptor = os.open(place, os.O_RDONLY)
+            try:
+                return _scan(descriptor)
+            finally:
+                os.close(descriptor)
+        except FileNotFoundError:  # git is at work here
+            if not os.path.isdir(place):
+                return {}
         except OSError:
-            self._statuses.append((0, 0, 0, 0))
-            self.paths.append(folder)
-            return
-        for path in inner:
-            self._walk(path)
-
-    def _list(self, folder: str, place: str) -> list[str]:
-        """Add the folder's files, and return its folders."""
-        inner = []
-        may_descend = folder.count("/") < _MAX_DEPTH
-        with os.scandir(place) as entries:
-            for entry in entries:
-                name = entry.name
-                if name[0] == ".":  # editors' lock files, and our own unfinished writes
-                    continue
-                is_folder = entry.is_dir(follow_symlinks=False)
-                if is_folder and may_descend:
-                    inner.append(f"{folder}/{name}")
-                elif is_folder or _is_memory(name) or entry.is_symlink():
-                    try:
-                        self._add(f"{folder}/{name}", entry.stat(follow_symlinks=False))
-                    except FileNotFoundError:
-                        continue
-        return inner
-
-    def _add(self, path: str, found: os.stat_result) -> None:
-        self.paths.append(path)
-        self._statuses.append((found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+            break
+    return None
 
 
-def checksum(path: str) -> int:
-    return crc32(path.encode("utf-8", "surrogatepass"))
+def _scan(folder: str | int) -> dict[str, _Status]:
+    """Hidden names are left out: editors' lock files, and our own unfinished writes."""
+    with os.scandir(folder) as entries:
+        return {e.name: _status(e.stat(follow_symlinks=False)) for e in entries if e.name[0] != "."}
 
 
 def _is_memory(name: str) -> bool:

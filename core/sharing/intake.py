@@ -7,6 +7,7 @@ row is stored. A hook does as much as its time allows, and the next reader carri
 from __future__ import annotations
 
 import os
+from itertools import accumulate
 
 from core.errors import BadInput
 from core.records import Action, Event, Record
@@ -24,8 +25,8 @@ from core.writing.commit import commit
 from core.writing.scrubbing import scrubbed
 from core.writing.tombstones import Tombstones
 
-#: Files, or changes to a view, between two looks at the clock.
-_BATCH = 100
+#: Files, or changes to a view, between two looks at the clock; and the bytes in those files.
+_BATCH, _BATCH_BYTES = 100, 100_000
 _CUT_SHORT = (
     "it looks cut short: it stops mid-line, and its text used to go on; restore it with git"
 )
@@ -53,7 +54,7 @@ def take_in(ws: Workspace) -> Outcome | None:
 
 def read_afresh(ws: Workspace) -> Outcome:
     """Catch up without trusting any stamp, in a workspace that has no deadline."""
-    if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).paths:
+    if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).files:
         return Outcome(0, [])
     with ws.write() as db:
         shared.drop_readings(db, ws.view, shared.readings(db, ws.view))
@@ -65,7 +66,7 @@ def read_afresh(ws: Workspace) -> Outcome:
 class _Intake:
     def __init__(self, ws: Workspace, db: Database) -> None:
         self.ws, self.db = ws, db
-        self.reserve = (ws.time_left() or 0) / 2  # for what the hook was called to do
+        self.reserve = (ws.time_left() or 0) / 3  # for what the hook was called to do
         self.view = shared.own_view(db, ws.project.root)
         self.listing = Listing(ws.project)
         self.paths = self.listing.stamps()
@@ -99,8 +100,9 @@ class _Intake:
         waiting: dict[str, Content] = {}  # their short links can be followed once all is read
         unread = self._unread()
         while unread:
-            batch, unread = unread[:_BATCH], unread[_BATCH:]
-            contents = self._parse(batch)
+            sizes = accumulate(self.listing.size(self.paths[stamp]) for stamp in unread[:_BATCH])
+            count = max(1, sum(size <= _BATCH_BYTES for size in sizes))
+            contents, unread = self._parse(unread[:count]), unread[count:]
             waiting |= {stamp: each for stamp, each in contents.items() if each.has_short_links}
             ready = {
                 stamp: each.sealed() for stamp, each in contents.items() if stamp not in waiting

@@ -24,10 +24,21 @@ OTHER_ANCESTORS = 16
 def for_teammates(ws: Workspace, record: Record) -> Record:
     """The record, with all that it saw or ended through private versions named outright."""
     kin = _Kin(ws, [record.id, *record.saw, *record.supersedes])
+    # In its own slot, having seen a version is enough to end it.
+    ended = [
+        one.version.id
+        for one in kin.ended_by(record.version())
+        if one.shared and one.version.slot != record.slot
+    ]
     return record.replace(
         saw=kin.ancestors(record.saw, record.supersedes, of=record.id),
-        supersedes=tuple(dict.fromkeys([*record.supersedes, *kin.ended_by(record.version())])),
+        supersedes=tuple(dict.fromkeys([*record.supersedes, *ended])),
     )
+
+
+def ended_by(ws: Workspace, record: Record) -> list[str]:
+    """What a stored record replaces wherever it is in view."""
+    return [one.version.id for one in _Kin(ws, [record.id]).ended_by(record.version())]
 
 
 def ancestors(ws: Workspace, id: str, saw: Iterable[str]) -> tuple[str, ...]:
@@ -68,22 +79,18 @@ class _Kin:
         others = [id for id in behind if not self._is_shared(id)]
         return (*saw, *shared[:SHARED_ANCESTORS], *others[:OTHER_ANCESTORS])
 
-    def ended_by(self, version: Version) -> list[str]:
-        """Shared records of other slots that it replaces by way of private ones."""
+    def ended_by(self, version: Version) -> list[lineage.Revision]:
+        """What it replaces, directly or by way of private records."""
         versions = {id: one.version for id, one in self.revisions.items()}
         versions[version.id] = version.replace(proposed=False)
-        view = View(max(self.now, version.valid_from), hidden=self.hidden)
+        view = View(max(self.now, version.valid_from), hidden=self.hidden - {version.id})
         states = Resolution(versions.values(), self.events, view).states()
-        through, ended = [version.id], []
-        for ender in through:
-            for id, state in states.items():
-                if ender not in state.successors or id in through:
-                    continue
-                if not self._is_shared(id):
-                    through.append(id)
-                elif versions[id].slot != version.slot:
-                    ended.append(id)
-        return ended
+        reached = [version.id]
+        for ender in reached:
+            if ender == version.id or not self._is_shared(ender):
+                ended = (id for id, state in states.items() if ender in state.successors)
+                reached += [id for id in ended if id not in reached]
+        return [self.revisions[id] for id in reached[1:]]
 
     def _is_shared(self, id: str) -> bool:
         return id in self.revisions and self.revisions[id].shared

@@ -9,7 +9,10 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from glob import glob
 
+from core import ids
 from core.errors import BadInput, StoreError
 from core.files import write_atomically
 from core.project import SHARED_FOLDER, Project
@@ -31,7 +34,8 @@ class File(Value):
 
 
 def record_file(ws: Workspace, record: Record, secrets: list[str]) -> File:
-    record = links.for_teammates(ws, scrubbed(record, secrets))
+    if not record.shared:  # else it must come out as the same file, which another branch may have
+        record = links.for_teammates(ws, scrubbed(record, secrets))
     path = rendering.record_path(record)
     text, content = _read_back(
         path, Content(record, after_purge=Tombstones(ws.db).cover(record.text))
@@ -73,14 +77,20 @@ def publish(ws: Workspace, files: Sequence[File]) -> Committed:
                 raise BadInput(f"{file.path} is in the way. Mend or remove it, and try again.")
         for file in files:
             write(ws.project, file.path, file.text)
+            _sweep(os.path.dirname(os.path.join(ws.project.root, file.path)))
     return done
 
 
 def adopt(ws: Workspace, record: Record) -> None:
-    """Turn the private row of this record into its shared revision, keeping its place."""
+    """Make a private row a shared revision, so that from now on files decide where it shows."""
     seq = records.seq_of(ws.db, record.id)
-    if seq is not None and records.seq_of(ws.db, record.id, record.revision) is None:
-        records.put(ws.db, record, seq)
+    if seq is None:
+        return
+    if records.seq_of(ws.db, record.id, record.revision) is not None:
+        # Its file came first, as after a writer was killed. No file will hold this revision.
+        record = records.revisions(ws.db, [record.id])[seq].replace(revision=ids.new_id())
+    records.put(ws.db, record, seq)
+    states.refresh(ws.db, [record.id], ws.now())
 
 
 def write(project: Project, path: str, text: str) -> None:
@@ -111,6 +121,13 @@ def _read_back(path: str, content: Content) -> tuple[str, Content]:
         return text, parsing.parse(path, text).sealed()
     except BadInput as error:
         raise BadInput(f"This cannot be shared: {str(error).rstrip('.')}.") from None
+
+
+def _sweep(folder: str) -> None:
+    """Remove what killed writers left. No live one is at work, since we hold the write lock."""
+    for name in glob(".*." + "[0-9a-f]" * 8 + ".tmp", root_dir=folder):
+        with suppress(OSError):
+            os.remove(os.path.join(folder, name))
 
 
 def _flush_folder(folder: str) -> None:

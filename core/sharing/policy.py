@@ -48,10 +48,5 @@ def require_shareable(entry: Entry) -> None:
         raise BadInput(
             f"{entry.short_id} is a candidate, and those are never shared. Accept it first."
         )
-    if entry.status is Status.ELSEWHERE:
-        raise BadInput(
-            f"{entry.short_id} is shared already, but this checkout lacks its file. "
-            "Bring the file here with git."
-        )
-    if entry.status not in SHAREABLE:
+    if entry.status not in (*SHAREABLE, Status.ELSEWHERE):
         raise BadInput(f"{entry.short_id} is {entry.status}. Share a current memory instead.")

@@ -28,7 +28,7 @@ def shown(path: str) -> str:
 
 def located(causes: Mapping[str, str], listing: Listing) -> list[Problem]:
     """Problems from their causes by stamp."""
-    paths = listing.stamps() if causes else {}
+    paths = listing.paths_of(causes) if causes else {}
     found = [Problem(paths[stamp], cause) for stamp, cause in causes.items() if stamp in paths]
     return sorted(found, key=lambda problem: problem.path)
 

@@ -62,13 +62,17 @@ def concerns_team(ws: Workspace, event: Event) -> bool:
 
 
 def share(ws: Workspace, prefix: str) -> Receipt:
-    """Give a private record to the team. It keeps its id, its history and its pin."""
+    """Give a private record to the team. It keeps its id, its history and its pin.
+
+    A shared one that this checkout lacks, as after `git clean`, gets its file back.
+    """
     from core.sharing import outgoing
 
     id = lookup.full_id(ws, prefix)
     with ws.write() as db:
         entry = lookup.one(ws, id)
         if shared.is_held(db, ws.view, id):
+            outgoing.adopt(ws, entry.record)
             return Receipt(entry, "unchanged")
         policy.require_shareable(entry)
         secrets: list[str] = []

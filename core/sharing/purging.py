@@ -56,11 +56,7 @@ def _remains(ws: Workspace, id: str) -> Record:
     entry = lookup.one(ws, id)
     record = links.for_teammates(ws, entry.record)
     accepts = [event for event in lookup.events(ws, [id]) if event.action is Action.ACCEPT]
-    ended = [
-        each.id
-        for each in lookup.by_ids(ws, lookup.states_at(ws, [id], None, None))
-        if id in each.state.successors
-    ]
+    ended = links.ended_by(ws, record) if accepts or not record.proposed else []
     saw = [*record.saw, *(seen for event in accepts for seen in seen_by(event))]
     return tombstone(record).replace(
         valid_from=entry.state.valid_from,

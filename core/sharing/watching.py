@@ -21,7 +21,7 @@ def follow_files(ws: Workspace) -> None:
     """Make this checkout's view match its files. A fresh clone that has some gets a store."""
     listing = Listing(ws.project)
     seen = shared.last_seen(ws.db, ws.project.root)
-    if seen is None and not listing.paths:
+    if seen is None and not listing.files:
         return
     if seen and seen[0] == listing.signature():
         ws.warnings += problems.warnings(problems.located(seen[1], listing))
