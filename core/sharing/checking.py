@@ -19,7 +19,6 @@ from core.sharing.problems import Problem
 from core.storage import entries, shared
 from core.value import Value
 from core.workspace import Actor, Workspace
-from core.writing.scrubbing import scrubbed
 
 # A memory's key is a name, though elsewhere "key:" would announce a secret.
 _KEY_LABEL = re.compile(r"^key:", re.MULTILINE | re.IGNORECASE)
@@ -74,7 +73,7 @@ def _secrets(project: Project, listing: Listing) -> Iterator[Problem]:
         try:
             text = parsing.text_of(project.root, path)
             kinds += redact(_KEY_LABEL.sub("", text))[1]
-            scrubbed(parsing.parse(path, text), kinds)
+            parsing.parse(path, text).redacted(kinds)
         except BadInput:
             pass  # it is reported as a bad file
         if kinds:

@@ -7,6 +7,8 @@ import json
 from core.ids import derived_id, is_id
 from core.records import Event, Record
 from core.value import Value
+from core.writing.drafts import Draft
+from core.writing.scrubbing import scrubbed, scrubbed_draft
 
 
 class Content(Value):
@@ -14,8 +16,6 @@ class Content(Value):
 
     record: Record | None = None
     event: Event | None = None
-    #: Its text was purged once and then saved again on purpose, so no tombstone keeps it out.
-    after_purge: bool = False
     #: The file stops in the middle of a line.
     unterminated: bool = False
 
@@ -24,6 +24,13 @@ class Content(Value):
         """Whether it names another memory by file name, or by only the start of its id."""
         links = [*self.record.saw, *self.record.supersedes] if self.record else []
         return not all(map(is_id, [*links, self.event.target] if self.event else links))
+
+    def redacted(self, found: list[str]) -> Content:
+        """Without its secrets, those that only its key or its relation gives away included."""
+        if (record := self.record) and record.text:
+            named = scrubbed_draft(Draft(record.text, key=record.key, triple=record.triple), found)
+            record = record.replace(text=named.text, triple=named.triple)
+        return scrubbed(self.replace(record=record), found)
 
     def sealed(self) -> Content:
         """With the record's revision and the event's id, which are hashes of what they say.

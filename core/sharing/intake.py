@@ -27,6 +27,7 @@ from core.writing.tombstones import Tombstones
 
 #: Files, or changes to a view, between two looks at the clock; and the bytes in those files.
 _BATCH, _BATCH_BYTES = 100, 100_000
+_QUOTES_PURGED = "it quotes text that has been purged; take that out of the file"
 _CUT_SHORT = (
     "it looks cut short: it stops mid-line, and its text used to go on; restore it with git"
 )
@@ -126,7 +127,8 @@ class _Intake:
         for stamp in stamps:
             path = self.paths[stamp]
             try:
-                contents[stamp] = parsing.parse(path, parsing.text_of(self.ws.project.root, path))
+                text = parsing.text_of(self.ws.project.root, path)
+                contents[stamp] = parsing.parse(path, text).redacted([])
             except BadInput as error:
                 self._remember([Reading(stamp, problem=f"skipped: {error}")])
         return contents
@@ -160,30 +162,25 @@ class _Intake:
         )
 
     def _store(self, contents: dict[str, Content]) -> None:
-        kept = {stamp: each for stamp, each in contents.items() if not self._is_purged_copy(each)}
-        readings = [self._reading(stamp, each) for stamp, each in kept.items()]
-        readings += [Reading(stamp, problem=selection.PURGED) for stamp in contents.keys() - kept]
+        readings = [self._reading(stamp, each) for stamp, each in contents.items()]
         commit(
             self.ws,
-            [each.record for each in kept.values() if each.record and not each.after_purge],
-            [each.event for each in kept.values() if each.event],
+            [each.record for each in contents.values() if each.record],
+            [each.event for each in contents.values() if each.event],
         )
-        if saved_again := [e.record for e in kept.values() if e.record and e.after_purge]:
-            commit(self.ws, saved_again, deliberate=True)
         self._remember(readings)
-
-    def _is_purged_copy(self, content: Content) -> bool:
-        """Purged text under another id. Under its own, it is stored as a tombstone."""
-        record = content.record
-        if not record or content.after_purge or record.id in self.tombstones.ids:
-            return False
-        return bool(self.tombstones.ids) and self.tombstones.cover(scrubbed(record.text, []))
 
     def _reading(self, stamp: str, content: Content) -> Reading:
         reading = Reading(stamp)
         if record := content.record:
+            # Under its own id, purged text is stored as a tombstone. Under another, not at all.
+            admitted = record if record.id in self.tombstones.ids else self.tombstones.admit(record)
+            if admitted is None:
+                return Reading(stamp, problem=selection.PURGED)
             reading = Reading(stamp, record.id, record.revision, record.recorded_at)
-            if content.unterminated and self._used_to_go_on(record):
+            if admitted != record:
+                reading = reading.replace(problem=_QUOTES_PURGED)
+            elif content.unterminated and self._used_to_go_on(record):
                 reading = reading.replace(problem=_CUT_SHORT)
         if event := content.event:
             reading = reading.replace(event=event.id, target=event.target)

@@ -24,7 +24,6 @@ from core.value import Value
 from core.workspace import Workspace
 from core.writing.commit import Committed, commit
 from core.writing.scrubbing import scrubbed
-from core.writing.tombstones import Tombstones
 
 
 class File(Value):
@@ -37,9 +36,7 @@ def record_file(ws: Workspace, record: Record, secrets: list[str]) -> File:
     if not record.shared:  # else it must come out as the same file, which another branch may have
         record = links.for_teammates(ws, scrubbed(record, secrets))
     path = rendering.record_path(record)
-    text, content = _read_back(
-        path, Content(record, after_purge=Tombstones(ws.db).cover(record.text))
-    )
+    text, content = _read_back(path, Content(record))
     assert content.record
     # The session, and the path that it was imported from, are for its author only.
     return File(

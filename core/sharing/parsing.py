@@ -56,11 +56,7 @@ def parse(path: str, text: str) -> Content:
         raise Unreadable(f"it has format {format}, and this version reads {FORMAT}; upgrade")
     if "target" in document.fields and "event" in document.fields:
         return _event(document)
-    return Content(
-        _record(path, document),
-        after_purge=fields.flag(document, "after_purge"),
-        unterminated=not text.endswith("\n"),
-    )
+    return Content(_record(path, document), unterminated=not text.endswith("\n"))
 
 
 def _record(path: str, document: Document) -> Record:

@@ -31,17 +31,15 @@ def purge(ws: Workspace, events: Sequence[Event]) -> list[str]:
             for event in events
             if event.target in ids
         ]
-        doomed = _files_about(ws, ids) if ids else []
         commit(ws, events=[event for event in events if event.target not in ids], deliberate=True)
+        if stones:
+            outgoing.publish(ws, stones)
         shared.drop_all_readings(db)
-        if not ids:
-            return []
-        # Tombstones first: should this be cut short, readers are told to remove what is left.
-        outgoing.publish(ws, stones)
-        for path in doomed:
-            with suppress(FileNotFoundError):
-                os.remove(os.path.join(ws.project.root, path))
-        take_in(ws)
+        if shared.last_seen(db, ws.project.root):
+            # Last, so that if this is cut short, purging again finishes it.
+            _remove_files_of_purged(ws)
+    if not ids:
+        return []
     notices = [
         "It was shared. Commit the changes in .backstory/, and teammates' stores erase it when "
         "they pull. Git history keeps whatever was committed, so change any secret that it held."
@@ -66,21 +64,19 @@ def _remains(ws: Workspace, id: str) -> Record:
     )
 
 
-def _files_about(ws: Workspace, ids: Collection[str]) -> list[str]:
-    """The files of these records and of their events, whose names and reasons quote them."""
+def _remove_files_of_purged(ws: Workspace) -> None:
+    """Those of the records whose tombstones are here, and of their events, which quote them."""
     take_in(ws)
-    readings = shared.readings(ws.db, ws.view)
-    found = []
-    for stamp, path in Listing(ws.project).stamps().items():
-        reading = readings.get(stamp)
-        if reading and (reading.id or reading.event):
-            is_tombstone = reading.id and reading.event
-            about = not is_tombstone and (reading.id or reading.target) in ids
-        else:
-            about = _mentions(ws, path, ids)
-        if about:
-            found.append(path)
-    return found
+    known = shared.readings(ws.db, ws.view)
+    readings = {path: known.get(stamp) for stamp, path in Listing(ws.project).stamps().items()}
+    stones = {path: r.id for path, r in readings.items() if r and r.id and r.event}
+    ids = set(stones.values())
+    for path, reading in readings.items():
+        about = reading and (reading.id or reading.target)
+        if path not in stones and (about in ids if about else _mentions(ws, path, ids)):
+            with suppress(FileNotFoundError):
+                os.remove(os.path.join(ws.project.root, path))
+    take_in(ws)
 
 
 def _mentions(ws: Workspace, path: str, ids: Collection[str]) -> bool:

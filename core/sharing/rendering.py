@@ -50,8 +50,7 @@ def render(content: Content) -> str:
         )
         return _file(_event_fields(event) | {"tombstone": remains}, "reason", event.reason or "")
     assert content.record
-    fields = _record_fields(content.record) | {"after_purge": content.after_purge}
-    return _file(fields, "text", content.record.text)
+    return _file(_record_fields(content.record), "text", content.record.text)
 
 
 def _file(fields: dict[str, Any], body_field: str, body: str) -> str:

@@ -1,11 +1,8 @@
 """People at work in real git checkouts, each with a data folder of their own."""
 
 from core.memory import Memory
-from core.records import Action, Kind, Status
-from core.sharing import purging
+from core.records import Kind, Status
 from core.writing.drafts import Draft
-from core.writing.events import new_event
-from core.writing.tombstones import salted_hash
 from tests.scratch import git
 
 
@@ -55,9 +52,7 @@ class Checkout:
 
     def purge(self, id):
         with self.open() as memory:
-            hashes = [salted_hash(memory.show(id).entry.record.text)]
-            event = new_event(memory.ws, Action.PURGE, id, data={"hashes": hashes})
-            return purging.purge(memory.ws, [event])
+            return memory.upkeep.purge(id).warnings[:-1]  # the last is about transcripts
 
     def entry(self, id):
         with self.open() as memory:

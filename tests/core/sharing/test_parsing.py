@@ -196,3 +196,14 @@ def test_whatever_can_be_stored_survives_being_written_and_read(text, name, next
     )  # fmt: skip
     written = decode(rendering.render(Content(record)).encode()).text
     assert parsing.parse(rendering.record_path(record), written).record == record
+
+
+def test_a_secret_in_a_hand_written_file_is_not_stored(dev):
+    secret = "x9" + "Kq7Lm2" * 3
+    dev.put("a.md", f"---\nkey: db_password\n---\n{secret}\n")
+    dev.put("b.md", f"---\nkind: password={secret}\n---\nBroken\n")
+    assert len(dev.truth()) == len(dev.warnings()) == 1
+    assert secret not in repr([dev.truth(), dev.warnings()])
+    with dev.open() as memory:
+        problems = memory.sharing.check().problems
+    assert [p.path[-4:] for p in problems if "looks like a secret" in p.cause] == ["a.md", "b.md"]

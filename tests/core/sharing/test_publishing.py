@@ -198,6 +198,6 @@ def test_a_link_in_the_repository_cannot_lead_a_write_outside_it(dev, tmp_path):
 
 def test_a_file_that_cannot_be_written_leaves_no_row(dev):
     dev.put("decisions", "a file where the folder should be")
-    with pytest.raises(StoreError, match="Cannot write .backstory/decisions/"):
+    with pytest.raises(StoreError, match=r"Cannot write \.backstory/decisions/"):
         dev.decide("Use Postgres")
     assert dev.entries(include_all=True) == []

@@ -105,7 +105,8 @@ def test_a_file_left_with_conflict_markers_goes_too(dev):
 
 def test_purging_a_private_record_writes_no_file(dev):
     id = dev.decide(f"Use {WORD}", share=False)
-    assert dev.purge(id) == dev.files() == []
+    assert not dev.purge(id)
+    assert not dev.files()
     assert dev.entry(id).purged
 
 
@@ -120,3 +121,19 @@ def test_a_record_purged_from_another_branch_goes_on_ending_the_one_before(dev):
     dev.commit()
     dev.git("merge", "-q", "--no-edit", "feature")
     assert dev.truth() == dev.clone("fresh").truth() == []
+
+
+def test_purging_again_removes_a_file_that_was_left_behind(dev):
+    id = dev.decide(f"Use {WORD}")
+    before = (path := dev.file_of(id)).read_bytes()
+    dev.purge(id)
+    path.write_bytes(before)
+    assert "has been purged" in dev.warnings()[0]
+    dev.purge(id)
+    assert (holds_word(dev), dev.warnings()) == (False, [])
+
+
+def test_a_file_that_quotes_purged_text_is_named(dev):
+    dev.put("quote.md", f"Someone wrote that the customer is {WORD}, which was wrong\n")
+    dev.purge(dev.decide(f"The customer is {WORD}"))
+    assert "quote.md: it quotes text that has been purged" in dev.warnings()[0]
