@@ -26,11 +26,8 @@ class Content(Value):
         return not all(map(is_id, [*links, self.event.target] if self.event else links))
 
     def redacted(self, found: list[str]) -> Content:
-        """Without its secrets, those that only its key or its relation gives away included."""
-        if (record := self.record) and record.text:
-            named = scrubbed_draft(Draft(record.text, key=record.key, triple=record.triple), found)
-            record = record.replace(text=named.text, triple=named.triple)
-        return scrubbed(self.replace(record=record), found)
+        record = self.record and redacted(self.record, found)
+        return self.replace(record=record, event=scrubbed(self.event, found))
 
     def sealed(self) -> Content:
         """With the record's revision and the event's id, which are hashes of what they say.
@@ -42,6 +39,12 @@ class Content(Value):
             record=record and record.replace(revision=_digest(record.replace(revision=""))),
             event=event and event.replace(id=_digest(event.replace(id="")), shared=True),
         )
+
+
+def redacted(record: Record, found: list[str]) -> Record:
+    """Without its secrets, those that only its key or its relation gives away included."""
+    named = scrubbed_draft(Draft(record.text, key=record.key, triple=record.triple), found)
+    return scrubbed(record.replace(text=named.text, triple=named.triple), found)
 
 
 def _digest(value: Value) -> str:

@@ -18,7 +18,7 @@ from core.files import write_atomically
 from core.project import SHARED_FOLDER, Project
 from core.records import Action, Event, Record
 from core.sharing import links, parsing, rendering
-from core.sharing.contents import Content
+from core.sharing.contents import Content, redacted
 from core.storage import records, shared, states
 from core.value import Value
 from core.workspace import Workspace
@@ -34,7 +34,7 @@ class File(Value):
 
 def record_file(ws: Workspace, record: Record, secrets: list[str]) -> File:
     if not record.shared:  # else it must come out as the same file, which another branch may have
-        record = links.for_teammates(ws, scrubbed(record, secrets))
+        record = links.for_teammates(ws, redacted(record, secrets))
     path = rendering.record_path(record)
     text, content = _read_back(path, Content(record))
     assert content.record

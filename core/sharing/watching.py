@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.errors import StoreBusy
+from core.errors import NewerFormat, StoreDamaged, StoreError
 from core.sharing import problems
 from core.sharing.folder import Listing
 from core.storage import shared
@@ -29,10 +29,12 @@ def follow_files(ws: Workspace) -> None:
 
     from core.sharing.intake import take_in
 
+    ws.create_store()
     try:
         outcome = take_in(ws)
-    except StoreBusy:
-        if ws.time_left() is None:
-            raise
+    except (StoreDamaged, NewerFormat):
+        raise
+    except (StoreError, OSError):
+        # A store that is locked, full or read-only can still answer, if it says what it lacks.
         outcome = None
     ws.warnings += problems.warnings(outcome.problems) if outcome else [_BEHIND]

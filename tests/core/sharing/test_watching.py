@@ -178,3 +178,13 @@ def test_a_hook_that_cannot_get_the_lock_answers_and_says_it_is_behind(dev):
         with write_lock(memory.project.database, 1):
             assert [entry.record.text for entry in memory.entries()] == ["Use Redis"]
         assert "is behind" in memory.warnings[0]
+
+
+def test_a_store_that_cannot_be_written_answers_and_says_it_is_behind(dev):
+    dev.decide("Use Redis")
+    dev.put("new.md", "Deploy on Tuesdays\n")
+    [lock] = dev.home.glob("proj_*/memory.db.lock")
+    lock.unlink()
+    lock.mkdir()
+    assert dev.truth() == ["Use Redis"]
+    assert "is behind" in dev.warnings()[0]

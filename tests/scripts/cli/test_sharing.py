@@ -24,7 +24,7 @@ def test_two_people_three_branches_and_a_worktree(project, home, clock, backstor
         return saved["id"]
 
     def found(person):
-        results = run(person, "search", "job queue")["results"]
+        results = run(person, "search", "job queue", "--kind", "decision")["results"]
         return sorted((one["text"].split()[-1], *one["flags"]) for one in results)
 
     first = Checkout(project, home, clock)
