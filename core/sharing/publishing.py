@@ -6,7 +6,7 @@ Most concern one person, so the file format is loaded only when there is a file 
 from __future__ import annotations
 
 from core import lookup
-from core.records import Action, Origin, Status
+from core.records import Action, Origin
 from core.sharing import policy
 from core.storage import records as rows
 from core.storage import shared
@@ -35,6 +35,7 @@ def save_record(ws: Workspace, record: Record, *, to_team: bool) -> Committed:
     secrets: list[str] = []
     with ws.write():
         done = outgoing.publish(ws, [outgoing.record_file(ws, record, secrets)])
+        save(ws, _pin_to_carry(ws, lookup.one(ws, record.id)))
     return done.replace(secrets=secrets)
 
 
@@ -95,7 +96,13 @@ def _events_to_carry(ws: Workspace, entry: Entry) -> list[Event]:
     own = [event for event in rows.events_on(ws.db, [entry.id]) if not event.shared]
     latest = {event.action: event for event in own}
     carried = [latest[action] for action in (Action.ACCEPT, Action.CONFIRM) if action in latest]
-    if entry.state.pinned and entry.status is not Status.PROPOSED:
-        # A pin belongs to the slot, and may have been put on a version that stays private.
-        carried.append(new_event(ws, Action.PIN, entry.id))
-    return carried
+    return carried + _pin_to_carry(ws, entry)
+
+
+def _pin_to_carry(ws: Workspace, entry: Entry) -> list[Event]:
+    """A pin belongs to the slot, and may have been put on a version that stays private."""
+    if not entry.state.pinned:
+        return []
+    events = lookup.events(ws, rows.ids_in_slot(ws.db, entry.record.slot))
+    pins = [event for event in events if event.action is Action.PIN]
+    return [] if pins[-1].shared else [new_event(ws, Action.PIN, entry.id)]

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from core import ids
 from core.records import Action, Kind, Status
 from core.storage import states
 
@@ -22,10 +23,10 @@ def rivals(dev):
     dev.commit()
     other = dev.clone("dev-b")
     other.git("switch", "-qc", "sqs")
-    ids = dev.decide("Use Postgres"), other.decide("Use SQS")
+    sides = dev.decide("Use Postgres"), other.decide("Use SQS")
     dev.commit(), other.commit()
     dev.pull(other)
-    return ids
+    return sides
 
 
 def test_rival_changes_merge_cleanly_into_one_dispute_with_authors_and_branches(dev, rivals):
@@ -145,9 +146,15 @@ def _shared_truth(person):
     }
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_clones_that_hold_the_same_files_agree_whatever_the_order_of_merges(dev, seed):
-    draw = random.Random(seed)
+@pytest.fixture(params=[7, 14, 16])
+def draw(request, monkeypatch):
+    """Seeds the ids as well, since they break ties."""
+    source = random.Random(f"ids {request.param}")
+    monkeypatch.setattr(ids, "new_id", lambda: "".join(source.choices(ids.ALPHABET, k=ids.LENGTH)))
+    return random.Random(request.param)
+
+
+def test_clones_that_hold_the_same_files_agree_whatever_the_order_of_merges(dev, draw):
     dev.decide("The first decision")
     dev.commit()
     people = [dev, dev.clone("dev-b"), dev.clone("dev-c")]
@@ -164,14 +171,13 @@ def test_clones_that_hold_the_same_files_agree_whatever_the_order_of_merges(dev,
     dev.clock.advance(1)
     assert len({person.git("rev-parse", "HEAD^{tree}") for person in people}) == 1
     truths = [_shared_truth(person) for person in [*people, dev.clone("fresh")]]
-    assert truths[0] and all(truth == truths[0] for truth in truths)
+    assert truths[0]
+    assert truths == [truths[0]] * 4
     with dev.open() as memory:
         assert states.disagreements(memory.ws.db, memory.ws.now()) == 0
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_clone_that_remembers_missing_files_agrees_with_one_that_never_had_them(dev, seed):
-    draw = random.Random(seed)
+def test_a_clone_that_remembers_missing_files_agrees_with_one_that_never_had_them(dev, draw):
     dev.decide("The first decision")
     dev.commit()
     other = dev.clone("dev-b")

@@ -78,6 +78,15 @@ def test_sharing_a_private_record_keeps_its_id_history_and_pin_and_shows_it_once
     assert dev.share(second).action == "unchanged"
 
 
+def test_a_pin_survives_a_private_version_between_two_shared_ones(dev):
+    first = dev.decide("Use Redis", key=None, pin=True)
+    dev.decide("Use SQS", share=False, supersedes=(first,))
+    dev.decide("Use Kafka")
+    dev.decide("Use Postgres")
+    assert dev.truth() == teammate(dev).truth() == ["Use Postgres pinned"]
+    assert len(dev.files("events")) == 2
+
+
 def test_once_shared_a_record_is_in_view_only_where_its_file_is(dev):
     id = dev.decide("Use Postgres", share=False)
     dev.git("switch", "-qc", "feature")

@@ -33,7 +33,7 @@ def test_two_people_three_branches_and_a_worktree(project, home, clock, backstor
 
     second = first.clone("dev-b")
     assert "The job queue is Redis" in hook(second, "session-start", "s1")
-    run(second, "note", "use the blue runner")
+    run(second, "note", "use the blue runner", "--private")
     second.git("switch", "-qc", "try-sqs")
     theirs = decide(second, "The job queue is SQS")
 
