@@ -13,7 +13,7 @@ from core.upkeep.duplicates.statement import Place, Statement, Word
 
 #: The share of their words that two rewordings have in common, at least.
 _REWORDED = 0.6
-#: From this many shared words, one swapped word no longer makes another subject.
+#: From this many shared words, a swapped word makes another subject only if it comes first.
 _LONG = 16
 _LONGEST_VALUE = 3
 
@@ -36,7 +36,8 @@ def compare(one: Statement, other: Statement) -> Likeness | None:
         # "Use pnpm" agrees with "never use npm", and two bans can both hold.
         if not (one.negated or other.negated) and _are_rival_values(one, own, other, others):
             return Likeness.CONTRADICTS
-        if len(shared) < _LONG and _stand_in_one_place(one, own, other, others):
+        tells = len(shared) < _LONG or (one.words[0] in own or other.words[0] in others)
+        if tells and _stand_in_one_place(one, own, other, others):
             return None
     if not _have_one_subject(one, other, own + others, opposed=values_differ or signs_differ):
         return None

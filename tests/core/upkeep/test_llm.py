@@ -48,7 +48,8 @@ def test_extracted_triple_makes_a_fact_that_a_later_value_replaces(model, memory
 
 
 @pytest.mark.parametrize(
-    "says", ["Sure!", [], {"subject": "API"}, fact(5), fact("x" * 999), fact("90s"), fact("")]
+    "says",
+    ["Sure!", [], {"subject": "API"}, fact(5), fact("x" * 999), *map(fact, ("90s", "", "api"))],
 )
 def test_bad_or_invented_reply_leaves_an_unversioned_fact(model, memory, says):
     model.says = says

@@ -1,4 +1,11 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
 from core.writing.drafts import Draft
+from tests.scratch import LAUNCH
 
 
 def test_prune_says_what_it_would_do_and_then_does_it(backstory, memory):
@@ -20,3 +27,17 @@ def test_purge_without_a_terminal_needs_yes(backstory, memory):
     assert "--yes" in backstory.error("forget", "--purge", entry.id, stdin="y\n")
     assert not memory.show(entry.id).entry.purged
     assert backstory.json("forget", "--purge", "--yes", entry.id)["erased"] == [entry.id]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("answer", "purged"), [(b"\n", False), (b"y\n", True)])
+def test_purge_at_a_terminal_shows_each_version_and_asks(memory, project, answer, purged):
+    old, new = (memory.write(Draft(text, key="k")).entry for text in ("first", "second"))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer)
+    command = [*LAUNCH, "forget", "--purge", new.id]
+    done = subprocess.run(command, cwd=project, stdin=terminal, capture_output=True, text=True)
+    os.close(keyboard)
+    os.close(terminal)
+    assert old.short_id in done.stderr and "Erase 2 versions for good" in done.stderr
+    assert (done.returncode == 0, memory.show(old.id).entry.purged) == (purged, purged)
