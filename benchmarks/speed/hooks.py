@@ -98,5 +98,9 @@ def measure(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[s
     peaks = [peak(*hook) for hook in hooks.values()]
     largest = compare(lambda: max(each() for each in peaks), peak(installed.floor, dict), 5, "MB")
     yield "Peak memory of the largest hook, over the floor", largest
+    # A hook that fails open is quick, and would pass for a fast one.
+    health = json.loads(installed.run([installed.backstory, "stats", "--json"], store.project))
+    if health["hook_failures"]:
+        raise RuntimeError(f"Hooks failed while they were timed: {health}")
     for path in (session.transcript, long_session.transcript):
         path.unlink()

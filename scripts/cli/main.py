@@ -47,7 +47,7 @@ class _Commands(click.Group):
         for title, section in SECTIONS.items():
             names = " ".join(section.values()).split()
             commands = {name: self.get_command(ctx, name) for name in names}
-            rows = [(name, cmd.get_short_help_str(70)) for name, cmd in commands.items() if cmd]
+            rows = [(name, cmd.get_short_help_str(90)) for name, cmd in commands.items() if cmd]
             with formatter.section(title):
                 formatter.write_dl(rows)
 
