@@ -22,11 +22,15 @@ def faults(db: Database) -> list[str]:
 
 
 def missing_parts(db: Database) -> list[str]:
-    """The tables, indexes and triggers that a new store has and this one lacks."""
-    listing = "SELECT type || ' ' || name FROM sqlite_master"
+    """The tables, columns, indexes and triggers that a new store has and this one lacks."""
+    listing = (
+        "SELECT type || ' ' || name FROM sqlite_master UNION "
+        "SELECT 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
+        "pragma_table_info(m.name) c WHERE m.rootpage"
+    )
     with closing(Database(None)) as new:
         lacking = set(new.column(listing)) - set(db.column(listing))
-    return [f"the {part} is missing" for part in sorted(lacking)]
+    return [f"the {part} is missing" for part in sorted(lacking, reverse=True)]
 
 
 def wrong_totals(db: Database) -> int:

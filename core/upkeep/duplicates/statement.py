@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from core.search import terms
 from core.upkeep.duplicates import vocabulary as english
@@ -80,7 +81,7 @@ class Statement:
             self.negated ^= True
         elif chunk in english.OPPOSITES or chunk == "before":
             self.negated ^= chunk != "before"
-            self._add(english.OPPOSITES.get(chunk, chunk), Place.OTHER, keep=True)
+            self._add(english.OPPOSITES.get(chunk, chunk), Place.OTHER)
         elif len(spelled) == 1 and spelled.isupper() and spelled != "I" and before.isalpha():
             self.labels.add(spelled)  # "plan A"
         elif chunk not in english.FILLERS:
@@ -89,15 +90,8 @@ class Statement:
         self._move_on(before, chunk)
         return 1
 
-    def _add(self, spelled: str, place: Place, *, keep: bool = False) -> None:
-        found = terms.words(spelled.removesuffix("'s").removesuffix("’s"))
-        if len(found) == 1 and found[0].parts and spelled.replace("-", "").isalpha():
-            pieces = list(found[0].parts) if "-" in spelled else [found[0].term]
-        elif spelled.isascii() and len(found) > 1:  # a path or an address is one thing
-            pieces = [" ".join(word.term for word in found)]
-        else:
-            pieces = [word.term for word in found if keep or not word.stop]
-        self.words += [Word(piece, spelled, place) for piece in pieces]
+    def _add(self, spelled: str, place: Place) -> None:
+        self.words += [Word(term, spelled, place) for term in _terms_of(spelled)]
 
     def _move_on(self, before: str, chunk: str) -> None:
         """Work out the place of the words that follow."""
@@ -114,6 +108,16 @@ class Statement:
         elif chunk in english.VERBS:
             self._has_verb = True
             self._place = Place.OTHER if self.words else self._place
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms_of(spelled: str) -> tuple[str, ...]:
+    found = terms.words(spelled.removesuffix("'s").removesuffix("’s"))
+    if len(found) == 1 and "-" in spelled and spelled.replace("-", "").isalpha():
+        return found[0].parts or (found[0].term,)
+    if spelled.isascii() and len(found) > 1:  # a path or an address is one thing
+        return (" ".join(word.term for word in found),)
+    return tuple(word.term for word in found if not word.stop or word.term == "before")
 
 
 def _chunks(text: str) -> list[str]:

@@ -95,8 +95,8 @@ def _damage(path: str, *, deep: bool) -> str | None:
     """What is wrong with the file. One that is locked, unreadable or newer raises."""
     try:
         with closing(Database(path, wait=PATIENCE)) as db:
-            states.cursor(db)
             if not deep:
+                states.cursor(db)
                 return None
             faults = maintenance.faults(db) or maintenance.missing_parts(db) or _bad_rows(db)
             if not faults:
@@ -104,19 +104,19 @@ def _damage(path: str, *, deep: bool) -> str | None:
                     return None
     except StoreDamaged as error:
         return str(error).partition(" The file was kept")[0]
+    except (ValueError, TypeError, AttributeError):  # from making values of a damaged row
+        faults = ["it holds what Backstory never writes"]
     return f"The memory at {path} is damaged ({faults[0].rstrip('.')})."
 
 
 def _bad_rows(db: Database) -> list[str]:
+    states.cursor(db)
+    records.all_events(db)
     seq = 0
-    try:
-        records.all_events(db)
-        while batch := records.after(db, seq, _BATCH):
-            for seq, record in batch.items():
-                if salvage.is_altered(db, seq, record):
-                    return [f"the text of {record.id[:8]} is not what was saved"]
-    except (ValueError, TypeError, AttributeError):
-        return ["a row holds what Backstory never writes"]
+    while batch := records.after(db, seq, _BATCH):
+        for seq, record in batch.items():
+            if salvage.is_altered(db, seq, record):
+                return [f"the text of {record.id[:8]} is not what was saved"]
     return []
 
 

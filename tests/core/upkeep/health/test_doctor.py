@@ -40,6 +40,7 @@ def test_doctor_makes_no_store_even_with_fix(memory, home):
         ("DELETE FROM totals", "index"),
         ("DROP TABLE search", "store"),
         ("DROP TABLE states", "store"),
+        ("ALTER TABLE uses RENAME count TO cuont", "store"),
         ("DROP INDEX states_pinned", "store"),
     ],
 )
@@ -47,7 +48,7 @@ def test_derived_data_that_disagrees_is_found_and_rebuilt(memory, sql, name):
     note(memory, "queue is FIFO")
     tamper(memory, sql)
     found = problem(memory)
-    assert (found.name in (name, "store"), "doctor --fix" in found.remedy) == (True, True)
+    assert (found.name, "doctor --fix" in found.remedy) == (name, True)
     assert levels(memory, fix=True)[found.name] == "fixed"
     assert (set(levels(memory).values()), texts(memory)) == ({"ok"}, ["queue is FIFO"])
 

@@ -154,3 +154,8 @@ def test_after_any_damage_the_store_is_sound_and_no_loss_goes_unsaid(memory, sto
     )
     with closing(sqlite3.connect(store)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_schema_that_is_no_longer_text_is_damage(memory, store):
+    overwrite(store, store.read_bytes().index(b"CREATE TABLE uses") + 7, b"\xa1\xa1")
+    assert "Nothing is missing." in fix(memory).message
