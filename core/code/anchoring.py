@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core import lookup
-from core.code import freshness
+from core.code import freshness, paths
 from core.code.mentions import paths_in
 from core.records import SESSION_KINDS, Kind
 from core.storage import anchors as stored
@@ -38,12 +38,18 @@ def for_draft(ws: Workspace, draft: Draft) -> tuple[tuple[Anchor, ...], list[str
     return tuple(citer.given(draft.anchors) or citer.inferred(mentions, text)), citer.warnings
 
 
-def stale(ws: Workspace, *, thorough: bool = False) -> list[Entry]:
-    """Current records whose code has changed or gone, most important first.
+def stale(ws: Workspace, limit: int | None = None) -> list[Entry]:
+    """Current records whose code has changed or gone, most important first."""
+    return lookup.by_seqs(ws, stale_seqs(ws)[:limit])
 
-    If `thorough`, code that is gone is looked for in every file, however large the tree.
-    """
-    ids = {id for _, id in stored.cited_after(ws.db, 0)}
+
+def stale_seqs(ws: Workspace, *, thorough: bool = False) -> list[int]:
+    """If `thorough`, every record is checked, and code that is gone is sought in every file."""
+    if thorough:
+        ids = {id for _, id in stored.cited_after(ws.db, 0)}
+    else:
+        in_doubt = stored.in_doubt(ws.db, paths.checkout_key(ws.project.root), ws.view)
+        ids = {*in_doubt, *freshness.in_changed_files(ws)}
     found = freshness.of_records(ws, entries.by_ids(ws.db, ws.view, ids), thorough=thorough)
     flagged = [id for id, sightings in found.items() if any(one.stale for one in sightings)]
-    return lookup.by_seqs(ws, stored.foremost(ws.db, ws.view, flagged, len(flagged)))
+    return stored.foremost(ws.db, ws.view, flagged, len(flagged))

@@ -74,6 +74,15 @@ def sightings(
     return found
 
 
+def in_changed_files(ws: Workspace, most_files: int | None = None) -> list[str]:
+    """Ids of the records whose code was last seen in a file that has since been written."""
+    root = ws.project.root
+    checkout = paths.checkout_key(root)
+    known = stored.stamps(ws.db, checkout)
+    changed = [path for path, was in known if paths.stamp(root, path) != was]
+    return stored.seen_in(ws.db, checkout, changed[:most_files]) if changed else []
+
+
 def surroundings(root: str, found: Sighting) -> str:
     """Stamps of the places, apart from the code's own file, whose change calls for a new look."""
     marks = [paths.stamp(root, found.anchor.path)] if found.path != found.anchor.path else []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -116,14 +117,14 @@ def read_suite(text: str) -> list[Question]:
 
     A line may instead be a JSON object with `query` and `files`, or the whole a list of those.
     """
-    if text.lstrip().startswith("["):
+    if re.match(r'\s*\[\s*[{"\]]', text):
         rows = [(number, row) for number, row in enumerate(_json(text, 1), 1)]
     else:
         lines = enumerate(map(str.strip, text.splitlines()), 1)
         rows = [
             (n, _json(line, n) if line[0] == "{" else line)
             for n, line in lines
-            if line and line[0] != "#"
+            if line and not line.startswith(("#", "//", "```"))
         ]
     if not 1 <= len(rows) <= MAX_QUESTIONS:
         raise BadInput(f"A suite has from 1 to {MAX_QUESTIONS:,} questions, not {len(rows):,}.")
@@ -145,7 +146,7 @@ def _question(row: object, number: int) -> Question:
         text = row.get("query") or row.get("question")
         named = row.get("files") or row.get("file") or row.get("expect") or []
     else:
-        text, _, named = str(row).replace("\t", " => ", 1).partition(" => ")
+        text, named, *_ = *re.split(r"\s=>\s|\t", str(row), maxsplit=1), ""
     if isinstance(named, str):
         named = named.replace("\t", ",").split(",")
     if not isinstance(text, str) or not isinstance(named, list):

@@ -46,10 +46,15 @@ class Code:
 
         return [BEHIND] if BEHIND in self._ws.warnings else []
 
-    def stale(self) -> list[Entry]:
+    def stale(self, limit: int | None = None) -> list[Entry]:
         from core.code.anchoring import stale
 
-        return stale(self._ws)
+        return stale(self._ws, limit)
+
+    def count_stale(self) -> int:
+        from core.code.anchoring import stale_seqs
+
+        return len(stale_seqs(self._ws))
 
     def confirm(self, id: str, reason: str | None = None, anchors: Sequence[str] = ()) -> Receipt:
         """Anchor a record to its code as it is now, or to `anchors` instead."""
@@ -74,7 +79,7 @@ class Code:
 
         self._ws.create_store()
         files, symbols, read = indexing.with_index(self._ws, work, indexing.PATIENT)
-        return Synced(files, symbols, read, len(anchoring.stale(self._ws, thorough=True)))
+        return Synced(files, symbols, read, len(anchoring.stale_seqs(self._ws, thorough=True)))
 
     def map(self, budget: int, progress: Progress | None = None) -> Receipt:
         from core.code.repository_map import save

@@ -23,7 +23,7 @@ _FOLLOWED = (*freshness.CHECKED, Status.ELSEWHERE)
 
 
 def anchored_to(ws: Workspace, files: Iterable[str]) -> list[Entry]:
-    """Current records whose code is in one of `files`, most important first."""
+    """Current records whose code is in one of `files`: by importance, the stale last."""
     root = ws.project.root
     touched = [path for file in files if (path := paths.within(root, file))]
     if not touched or not stored.cited_after(ws.db, 0, 1) or not ws.settings.recall_on_touch:
@@ -34,7 +34,8 @@ def anchored_to(ws: Workspace, files: Iterable[str]) -> list[Entry]:
     if not ids:
         return []
     found = lookup.by_seqs(ws, stored.foremost(ws.db, ws.view, ids, _LOADED))
-    return [entry for entry in found if any(one.path in places for one in entry.sightings)]
+    here = [entry for entry in found if any(one.path in places for one in entry.sightings)]
+    return sorted(here, key=lambda entry: bool(entry.stale))
 
 
 def _with_folders(path: str) -> list[str]:
@@ -48,10 +49,7 @@ def _follow_moves(ws: Workspace, touched: Sequence[str]) -> None:
     checkout = paths.checkout_key(root)
     swept = f"citations_swept/{checkout}"
     new = stored.cited_after(db, meta.get(db, swept) or 0, _SWEPT)
-    changed = [path for path, was in stored.stamps(db, checkout) if paths.stamp(root, path) != was]
-    ids = {id for _, id in new}.union(
-        stored.seen_in(db, checkout, changed[:_SWEPT]) if changed else ()
-    )
+    ids = {id for _, id in new}.union(freshness.in_changed_files(ws, _SWEPT))
     if ids:
         caught_up = _check(ws, ids, ())
         if new and caught_up:

@@ -84,6 +84,20 @@ def seen_in(db: Database, checkout: int, paths: Iterable[str]) -> list[str]:
     return db.column(sql, (checkout, listed(paths)))
 
 
+def in_doubt(db: Database, checkout: int, view: int) -> list[str]:
+    """Records that may be stale although their files are as they were: found so before, moved,
+    or current and not yet examined here."""
+    return db.column(
+        "SELECT id FROM sightings WHERE +checkout = ?1 "
+        "AND (condition IN ('changed', 'gone') OR surroundings != '') "
+        "UNION SELECT c.id FROM citations c WHERE NOT EXISTS "
+        "(SELECT 1 FROM sightings g WHERE g.id = c.id AND g.checkout = ?1) AND EXISTS "
+        "(SELECT 1 FROM records r CROSS JOIN states s ON s.seq = r.seq "
+        f"WHERE r.id = c.id AND {in_view(view)} AND +s.status = 'current')",
+        [checkout],
+    )
+
+
 def foremost(db: Database, view: int, ids: Iterable[str], limit: int) -> list[int]:
     """The seqs of those that are current: pins first, then by importance, then the newest."""
     return db.column(

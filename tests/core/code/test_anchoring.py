@@ -164,6 +164,16 @@ def test_a_stale_record_waits_in_review_until_it_is_confirmed(tree):
     assert tree.memory.code.confirm(id).action == "unchanged"
 
 
+def test_the_stale_are_counted_and_listed_by_importance_in_a_checkout_that_never_saw_them(
+    tree, open_tree, tmp_path
+):
+    ids = [tree.cite(TOTAL, importance=importance) for importance in (2, 5, 3)]
+    git(tree.root, "worktree", "add", "-q", tmp_path / "without")
+    code = open_tree(tmp_path / "without").memory.code
+    assert (code.count_stale(), tree.memory.code.count_stale()) == (3, 0)
+    assert [entry.id for entry in code.stale(2)] == ids[1:]
+
+
 def test_confirming_drops_code_that_is_gone_or_cites_other_code(tree):
     id = tree.cite(TOTAL, "src/cart.py::Cart")
     tree.cut("src/cart.py", "def total", "class Cart")

@@ -51,6 +51,7 @@ def test_a_suite_gives_a_report_with_well_formed_charts(backstory, tmp_path):
     "text",
     [
         "why? => a.py, b.py",
+        "```\nwhy?\u00a0=>\u00a0a.py,b.py\n```",
         "why?\ta.py\tb.py",
         '{"query": "why?", "files": ["a.py", "b.py"]}',
         '[\n{"question": "why?", "expect": "a.py,b.py"}\n]',
