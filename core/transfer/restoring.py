@@ -79,8 +79,7 @@ class _Missing:
             if admitted is None:
                 report.skips.append(Skip(record.id, "purged here earlier", fault=False))
             elif held and not is_tombstone:
-                saved_again = purged_anywhere.cover(admitted.text)
-                file = self._file(Content(admitted, after_purge=saved_again), admitted)
+                file = self._file(Content(admitted), admitted)
                 self.files.append(file)
                 self.records.append(file.content.record or admitted)
             else:

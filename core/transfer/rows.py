@@ -77,5 +77,13 @@ def kind_from(*words: str | None, default: Kind = Kind.NOTE) -> Kind:
     return default
 
 
+def session_row(
+    where: str, text: str, ref: str, session: str | None, project: str | None, at: str | None
+) -> Row:
+    """An episode from a local database. Every machine counts its rows from 1, so `ref` repeats."""
+    row = Row(where, text, Kind.EPISODE, ref, identity=f"{ref}@{session}", project=project)
+    return row.replace(session=session, at=at, recorded_at=at)
+
+
 def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(part for part in parts if part)

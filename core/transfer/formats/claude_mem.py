@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from core.records import Kind
-from core.transfer.rows import Row, kind_from, paragraphs
+from core.transfer.rows import Row, kind_from, paragraphs, session_row
 from core.transfer.source import Format, Item, Source
 from core.transfer.text import Unreadable
 
@@ -53,17 +52,8 @@ def _row(item: Item, table: str, text: str) -> Row:
     ref = f"{table}/{item.text('id') or item.text('created_at_epoch', 'created_at')}"
     session = item.text("memory_session_id", "sdk_session_id")
     at = item.date("created_at_epoch", "created_at", utc=True)
-    return Row(
-        item.where,
-        text,
-        Kind.EPISODE,
-        ref=ref,
-        identity=f"{ref}@{session}",  # every machine counts its rows from 1
-        project=item.text("merged_into_project", "project"),
-        at=at,
-        recorded_at=at,
-        session=session,
-    )
+    project = item.text("merged_into_project", "project")
+    return session_row(item.where, text, ref, session, project, at)
 
 
 FORMAT = Format("claude-mem", detect, read, places=("~/.claude-mem/claude-mem.db",), lenient=False)

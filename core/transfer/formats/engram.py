@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from core.records import Kind
-from core.transfer.rows import Row, kind_from
+from core.transfer.rows import Row, kind_from, session_row
 from core.transfer.source import Format, Item, Source
 
 
@@ -77,17 +76,7 @@ def _observation(item: Item) -> Row:
 
 def _row(item: Item, text: str, session: str | None, ref: str, *time_fields: str) -> Row:
     at = item.date(*time_fields, utc=True)
-    return Row(
-        item.where,
-        text,
-        Kind.EPISODE,
-        ref=ref,
-        identity=f"{ref}@{session}",  # every machine counts its rows from 1
-        project=item.text("project"),
-        at=at,
-        recorded_at=at,
-        session=session,
-    )
+    return session_row(item.where, text, ref, session, item.text("project"), at)
 
 
 FORMAT = Format(
