@@ -1,4 +1,4 @@
-"""The write guard's precision and recall on model-labelled pairs, and what it costs a write.
+"""The write guard's precision and recall on model-labelled pairs, and what upkeep costs.
 
 python -m benchmarks.duplicates [--mistakes] [--sizes 1000,100000]
 """
@@ -100,6 +100,12 @@ def cost(sizes: list[int]) -> None:
             if size <= _SWEPT:
                 with _timed(took, size, "dedupe"):
                     memory.upkeep.dedupe()
+            with _timed(took, size, "backup"):
+                memory.upkeep.back_up()
+            with _timed(took, size, "purge"):
+                memory.upkeep.purge(memory.write(Draft("The phrase is zq7quokka9x")).entry.id)
+            with _timed(took, size, "doctor"):
+                memory.upkeep.checks()
             medians = [
                 f"{n} {statistics.median(ms):,.1f}" for (s, n), ms in took.items() if s == size
             ]

@@ -1,6 +1,6 @@
 """A simulated year of use with an injected clock: live size, protection and regret.
 
-    python -m benchmarks.year [--seeds 1,2,3]
+    python -m benchmarks.year [--seeds 1,2,3] [--days 365]
 
 Each working day writes records and asks for some earlier ones, and upkeep runs as it would by
 itself. The same days are then replayed against least-recently-used eviction, which protects the
@@ -23,6 +23,7 @@ from core.upkeep.tiers.scoring import PROTECTED_KINDS
 from core.writing.commit import commit
 
 _START = times.parse("2031-01-06T09:00Z")  # a Monday
+_QUARTER = 92
 _HOLIDAY = range(200, 228)
 #: Records written on a working day, on average.
 _DAILY = {
@@ -63,7 +64,7 @@ class Outcome:
     live: dict[int, int] = field(default_factory=dict)  #: unprotected records, each evening
 
 
-def year(seed: int, *, skewed: bool, days: int = 365) -> Iterator[Day]:
+def year(seed: int, *, skewed: bool, days: int) -> Iterator[Day]:
     """Interest in everything fades. If `skewed`, some records are also wanted more and longer."""
     chance = random.Random(seed)
     items: list[Item] = []
@@ -138,19 +139,20 @@ def with_lru(days: list[Day], sizes: dict[int, int]) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", default="1,2,3")
-    seeds = [int(seed) for seed in parser.parse_args().seeds.split(",")]
-    print("demand  seed written protected lost  live after each quarter  asks regret LRU")
+    parser.add_argument("--days", type=int, default=365)
+    arguments = parser.parse_args()
+    seeds = [int(seed) for seed in arguments.seeds.split(",")]
+    print("demand  seed written protected lost  asks regret LRU  live after each quarter")
     for skewed, seed in ((skewed, seed) for skewed in (True, False) for seed in seeds):
-        days = list(year(seed, skewed=skewed))
+        days = list(year(seed, skewed=skewed, days=arguments.days))
         ours = with_consolidation(days)
         written = [item for day in days for item in day.written]
-        ends = [max(day for day in ours.live if day < 92 * quarter) for quarter in (1, 2, 3, 4)]
+        ends = {day // _QUARTER: day for day in ours.live}.values()
         print(
             f"{'skewed' if skewed else 'even':7} {seed:4} {len(written):7} "
-            f"{sum(item.is_protected for item in written):9} {ours.protected_lost:4}  "
-            f"{' '.join(f'{ours.live[day]:5}' for day in ends)} "
+            f"{sum(item.is_protected for item in written):9} {ours.protected_lost:4} "
             f"{sum(len(day.asked) for day in days):5} {ours.regrets:6} "
-            f"{with_lru(days, ours.live):3}"
+            f"{with_lru(days, ours.live):3} {' '.join(f'{ours.live[day]:5}' for day in ends)}"
         )
 
 

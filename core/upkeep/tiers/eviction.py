@@ -56,6 +56,8 @@ def consolidate(ws: Workspace, *, dry_run: bool) -> Evicted:
 
 def consolidate_after(ws: Workspace, seq: int) -> int | None:
     """One batch of consolidation. Returns where to go on from, or None at the end."""
+    if Calendar(ageing.calendar(ws.db), ws.now()).since_arrival(seq + 1) <= scoring.SAFE_DAYS:
+        return None
     batch = ageing.after(ws.db, ws.view, seq, BATCH)
     _evict(ws, batch, _has_gone_cold(ws), _WENT_COLD, dry_run=False)
     return batch[-1].seq if len(batch) == BATCH else None

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 HALF_LIFE_DAYS = 14
 HOT_FROM, WARM_FROM, EVICT_BELOW = 1 / 2, 1 / 8, 1 / 64
+#: Not even an unused episode of importance 1 is spent at this age.
+SAFE_DAYS = 14
 
 #: A current todo is an open one.
 PROTECTED_KINDS = frozenset({Kind.DECISION, Kind.CONSTRAINT, Kind.PREFERENCE, Kind.TODO})
@@ -44,8 +46,10 @@ class Calendar:
     def age(self, standing: Standing) -> int:
         """Days of use since it was last touched, or since it came into this store if later."""
         since_touched = len(self._days) - bisect_right(self._days, standing.touched_at // DAY)
-        since_arrival = len(self._marks) - bisect_left(self._marks, standing.seq)
-        return min(since_touched, since_arrival)
+        return min(since_touched, self.since_arrival(standing.seq))
+
+    def since_arrival(self, seq: int) -> int:
+        return len(self._marks) - bisect_left(self._marks, seq)
 
 
 def score(standing: Standing, age: int) -> float:

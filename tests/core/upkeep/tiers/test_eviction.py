@@ -2,8 +2,10 @@ import pytest
 
 from core.records import Action, Kind, Status
 from core.search.answers import Query, Verdict
+from core.storage.ageing import Standing
 from core.times import DAY
 from core.upkeep.tiers import census
+from core.upkeep.tiers.scoring import SAFE_DAYS, is_spent
 from core.writing.drafts import Draft
 from tests.core.upkeep.steps import arrive, note, status, texts, work
 
@@ -50,6 +52,11 @@ def test_use_and_importance_buy_time_and_episodes_go_first(memory, clock):
     work(memory, clock, 42)
     memory.upkeep.consolidate()
     assert texts(memory) == ["important", "used"]
+
+
+def test_nothing_is_spent_within_the_days_that_automatic_upkeep_skips():
+    least = Standing(1, "id", Kind.EPISODE, 1, 0, 0, pinned=False, involves_others=False)
+    assert [is_spent(least, SAFE_DAYS + days) for days in (0, 1)] == [False, True]
 
 
 def test_old_record_ages_from_the_day_it_was_imported(memory, clock):
