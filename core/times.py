@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from core.errors import BadInput, quoted
@@ -81,13 +82,14 @@ def parse(text: str, *, question: bool = False, at: int | None = None, fixed: bo
 
 def _span(text: str, at: int) -> tuple[datetime, datetime | None]:
     """The start of what `text` names, and its end when that is a day or longer."""
+    if "t" in (text[8:9], text[10:11]) and text[:4].isdigit():
+        with suppress(ValueError):  # what programs write, and so nearly every imported row
+            return datetime.fromisoformat(text.upper()), None
     if text == "now":
         return to_datetime(at), None
     if ago := re.fullmatch(r"(\d+|an?) ?(minute|hour|day|week)s? ago", text):
         count = int(ago[1]) if ago[1].isdigit() else 1
         return to_datetime(at - count * _UNITS[ago[2]] * SECOND), None
-    if re.fullmatch(r"\d{8}t\d{4}\S*", text):
-        return datetime.fromisoformat(text.upper()), None
     if clock := re.search(_CLOCK, text):
         date = _date(text[: clock.start()], at)
         return datetime.fromisoformat(f"{date.date()}T{_iso_clock(*clock.groups())}"), None

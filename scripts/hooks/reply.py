@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.context.quoting import as_data
+from core.context.quoting import as_data, utf16_length
 from core.value import Value
 
 TYPE_CHECKING = False
@@ -27,8 +27,7 @@ def warnings_of(memory: Memory) -> list[str]:
 
 def with_notices(context: str, notices: Iterable[str | None]) -> Reply:
     """Notices go to both: the model should know when its memory is incomplete."""
-    lines = "\n".join(as_data(notice) for notice in notices if notice)
-    notice = lines.encode("utf-16-le", "replace")[: 2 * (NOTICE_ROOM - 1)].decode(
-        "utf-16-le", "ignore"
-    )
+    notice = "\n".join(as_data(notice) for notice in notices if notice)[: NOTICE_ROOM - 1]
+    if utf16_length(notice) >= NOTICE_ROOM:
+        notice = notice[: NOTICE_ROOM // 2 - 1]
     return Reply("\n".join(filter(None, (context, notice))), notice)

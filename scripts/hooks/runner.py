@@ -7,6 +7,7 @@ hand (parsers exit 2) and the process ends through `os._exit(0)` on every path.
 from __future__ import annotations
 
 import _thread
+import gc
 import json
 import os
 import sys
@@ -34,6 +35,7 @@ _MARGIN = 0.2
 
 
 def run(arguments: list[str]) -> None:
+    gc.disable()  # the process lives for milliseconds, and most of what it makes is modules
     try:
         hook = _Run(arguments)
         _thread.start_new_thread(hook.stop_when_late, ())
@@ -61,8 +63,8 @@ class _Run:
 
         if self.event not in DEADLINES:
             raise ValueError(f"There is no hook event {self.event!r}.")
-        raw = sys.stdin.buffer.read()
-        fields = json.loads(raw.decode("utf-8-sig", "replace")) if raw.strip() else None
+        text = sys.stdin.buffer.read().decode("utf-8", "replace").removeprefix("\ufeff")
+        fields = json.loads(text) if text.strip() else None
         if not isinstance(fields, dict):
             self._log(skipped=True)
             return
