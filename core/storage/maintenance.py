@@ -8,11 +8,17 @@ from contextlib import closing
 from pathlib import Path
 
 from core.errors import StoreError
+from core.storage import migrations
 from core.storage.database import Database
 from core.storage.filesystems import is_on_network
 
 #: Milliseconds that a checkpoint waits for readers to finish.
 _READER_WAIT = 3_000
+_PARTS = (
+    "SELECT type || ' ' || name FROM sqlite_master UNION "
+    "SELECT 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
+    "pragma_table_info(m.name) c WHERE m.rootpage"
+)
 
 
 def faults(db: Database) -> list[str]:
@@ -23,14 +29,12 @@ def faults(db: Database) -> list[str]:
 
 def missing_parts(db: Database) -> list[str]:
     """The tables, columns, indexes and triggers that a new store has and this one lacks."""
-    listing = (
-        "SELECT type || ' ' || name FROM sqlite_master UNION "
-        "SELECT 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
-        "pragma_table_info(m.name) c WHERE m.rootpage"
-    )
+    return [f"the {part} is missing" for part in sorted(_lacking(db.column(_PARTS)), reverse=True)]
+
+
+def _lacking(parts: list[str]) -> set[str]:
     with closing(Database(None)) as new:
-        lacking = set(new.column(listing)) - set(db.column(listing))
-    return [f"the {part} is missing" for part in sorted(lacking, reverse=True)]
+        return set(new.column(_PARTS)).difference(parts)
 
 
 def wrong_totals(db: Database) -> int:
@@ -55,7 +59,11 @@ def is_sound(path: str) -> bool:
     """Whether the closed file at `path` is a whole store. It is not changed."""
     try:
         with closing(_open_untouched(path)) as connection:
-            connection.execute("SELECT 1 FROM records, events LIMIT 1").fetchall()
+            [(version,)] = connection.execute("PRAGMA user_version").fetchall()
+            parts = [part for (part,) in connection.execute(_PARTS).fetchall()]
+            # An older format is migrated when it is opened.
+            if not version or (version >= migrations.latest() and _lacking(parts)):
+                return False
             return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except (sqlite3.Error, UnicodeDecodeError):
         return False

@@ -81,6 +81,8 @@ def _store(ws: Workspace, *, fix: bool, deep: bool) -> Iterator[Check]:
     else:
         recovered = recover(ws, PATIENCE)
         message = " ".join((damage, *recovered.lines()))
+        if still := _damage(path, deep=True):
+            raise StoreDamaged(f"{message} Even so: {still} Export what you can, and start afresh.")
         if recovered.records or recovered.lost_nothing:
             yield Check("store", Level.FIXED, message)
         else:

@@ -116,6 +116,8 @@ def _rebuild(staged: Workspace, folder: str, damaged_copy: str | None) -> Recove
     wanted: list[set[str] | None] = [None, None]
     altered: list[str] = []
     with _opened(damaged_copy) as damaged, staged.write() as db:
+        if index.check(db):  # SQLite's own check, which the backup passed, does not look inside it
+            index.rebuild(db)
         commit(staged, events=purged)
         altered += _mend_altered(db)
         if damaged:

@@ -159,3 +159,11 @@ def test_after_any_damage_the_store_is_sound_and_no_loss_goes_unsaid(memory, sto
 def test_schema_that_is_no_longer_text_is_damage(memory, store):
     overwrite(store, store.read_bytes().index(b"CREATE TABLE uses") + 7, b"\xa1\xa1")
     assert "Nothing is missing." in fix(memory).message
+
+
+@pytest.mark.parametrize("sql", ["DROP TABLE uses", "UPDATE search_data SET block = x'ffffff'"])
+def test_backup_that_passes_sqlites_check_and_is_broken_does_not_stop_recovery(memory, store, sql):
+    with closing(sqlite3.connect(memory.upkeep.backups()[0].path, isolation_level=None)) as backup:
+        backup.execute(sql)
+    overwrite(store, 0, b"\xa5" * 100)
+    assert (fix(memory).level, texts(memory)) == ("fixed", EARLY + LATE)
