@@ -16,8 +16,7 @@ from typing import Any
 from core.errors import BackstoryError, quoted
 
 BREAKER_SECONDS = 60
-_CONNECT_SECONDS = 1.0
-_PROBE_SECONDS = 0.25
+CONNECT_SECONDS = 2.0
 _DEFAULT_PORT = 11434
 _SCHEME_PORTS = {"http": 80, "https": 443}
 
@@ -41,7 +40,12 @@ def address(setting: str | None) -> tuple[str, str, int, str]:
         host, _, port = (place, "", "") if place.count(":") > 1 else place.partition(":")
     usual = _SCHEME_PORTS.get(scheme) if separator else _DEFAULT_PORT
     port = port.removeprefix(":") or str(usual)
-    if scheme not in _SCHEME_PORTS or not port.isdecimal() or not 0 < int(port[:6]) < 65536:
+    if (
+        scheme not in _SCHEME_PORTS
+        or not port.isdecimal()
+        or len(port) > 5
+        or not 0 < int(port) < 65536
+    ):
         raise OllamaError(
             f"OLLAMA_HOST is {quoted(setting)}, which is not an address. "
             f"Write it like 127.0.0.1:{_DEFAULT_PORT}."
@@ -62,12 +66,12 @@ class Ollama:
         name = zlib.crc32(f"{self.url} {model}".encode(errors="replace"))
         self._breaker = os.path.join(home, f"ollama-{name:08x}.failed")
 
-    def is_listening(self) -> bool:
+    def is_listening(self, timeout: float) -> bool:
         """Whether anything accepts connections there. Far cheaper than importing httpx."""
         import socket
 
         try:
-            socket.create_connection((self._host, self._port), _PROBE_SECONDS).close()
+            socket.create_connection((self._host, self._port), timeout).close()
         except ConnectionRefusedError:
             return False
         except (OSError, UnicodeError):
@@ -133,7 +137,7 @@ class Ollama:
                 self.url + path,
                 content=json.dumps(body),
                 headers={"Content-Type": "application/json"},
-                timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+                timeout=httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
                 trust_env=False,  # memories must not travel through a proxy set for other traffic
                 verify=self.url.startswith("https"),  # plain HTTP need not load certificates
             ) as response:

@@ -41,6 +41,7 @@ class Embedding:
         scale = self._scale(len(query))
         self.catch_up(seconds)
         stored = matrix.current(self._ws.db, self._model, scale.width)
+        scale = calibration.for_query(scale, asked, query)
         return matrix.Closeness(stored, query, scale) if len(stored.ids) else None
 
     def verify(self) -> None:

@@ -45,6 +45,11 @@ _FIRST_HIRAGANA, _LAST_HIRAGANA = "ぁ", "ゖ"
 _PARTICLES = frozenset("的了是我你们这那吗呢吧请谢什么怎のはをがにでと")
 
 
+def is_foreign(term: str) -> bool:
+    """Whether a term hints that its text is not in English."""
+    return term in _FOREIGN or not term.isascii()
+
+
 def is_everyday(term: str) -> bool:
     """Whether a term is too common, in any store, to name a topic by itself."""
     if term in _EVERYDAY or term in STOP_WORDS or term in _FOREIGN:

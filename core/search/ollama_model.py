@@ -6,10 +6,12 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from core.ollama import InputRefused, Ollama, OllamaError
+from core.ollama import CONNECT_SECONDS, InputRefused, Ollama, OllamaError
 from core.search.embedder import SET_UP, EmbedderError, prefix
 
 _SHORTEST_CUT = 32
+#: Windows takes two seconds to refuse a connection, and most people run no Ollama.
+_GLANCE_SECONDS = 0.3
 
 
 def connect(home: str, model: str, *, chosen: bool, retry: bool) -> OllamaModel:
@@ -22,7 +24,7 @@ def connect(home: str, model: str, *, chosen: bool, retry: bool) -> OllamaModel:
         client.reset()
     if failure := client.recent_failure():
         raise EmbedderError(failure)
-    if not client.is_listening():
+    if not client.is_listening(CONNECT_SECONDS if chosen else _GLANCE_SECONDS):
         neither = f"No local model is set up, and Ollama is not at {client.url}. {SET_UP}"
         raise EmbedderError(client.unreachable() if chosen else neither)
     return OllamaModel(client)

@@ -21,10 +21,13 @@ class Scale(Value):
     width: int
     unrelated: float
     related: float
+    foreigners: bytes
 
 
 def scale(db: Database, model: str) -> Scale | None:
-    row = db.row("SELECT width, unrelated, related FROM vector_models WHERE model = ?", [model])
+    row = db.row(
+        "SELECT width, unrelated, related, foreigners FROM vector_models WHERE model = ?", [model]
+    )
     return Scale(*row) if row else None
 
 
@@ -32,7 +35,9 @@ def put_scale(db: Database, model: str, new: Scale) -> None:
     """Vectors of another width came from another model of the same name, and are dropped."""
     if (old := scale(db, model)) is None or old.width != new.width:
         db.run("DELETE FROM vectors WHERE model = ?", [model])
-        db.run("REPLACE INTO vector_models VALUES (?, ?, ?, ?)", (model, *new.as_dict().values()))
+        db.run(
+            "REPLACE INTO vector_models VALUES (?, ?, ?, ?, ?)", (model, *new.as_dict().values())
+        )
 
 
 def latest_model(db: Database) -> str | None:

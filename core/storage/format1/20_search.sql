@@ -23,5 +23,6 @@ CREATE TABLE vector_models (
     model TEXT PRIMARY KEY,
     width INTEGER NOT NULL,
     unrelated REAL NOT NULL,  -- the mean cosine of a question and a text on another subject
-    related REAL NOT NULL     -- and of a question and its answer
+    related REAL NOT NULL,    -- and of a question and its answer
+    foreigners BLOB NOT NULL  -- the vectors of one idle sentence in several languages
 ) WITHOUT ROWID;
