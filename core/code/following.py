@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from core.code import paths
 from core.code.checkout import Checkout
@@ -14,6 +15,9 @@ from core.records import Anchor
 
 #: In a larger family of files, a search reads the nearest and the newest this many.
 FILES_SEARCHED = 2000
+_READ_FIRST = 30
+#: A write waits for this search, so it reads no more than this of the nearest files.
+_BYTES_FOR_TWINS = 8 << 20
 _MAX_TWINS = 20
 #: Code whose words are all in more files than this is too plain to be known without its name.
 _MAX_FILES_WITH_ITS_WORDS = 25
@@ -28,6 +32,8 @@ def take_fingerprint(checkout: Checkout, path: str, symbol: str | None) -> str:
     others = heapq.nsmallest(FILES_SEARCHED, checkout.family(path), key=_distance_from(path))
     if file.is_opaque:  # images and data are large, and only one of the same size can be equal
         others = [other for other in others if checkout.size(other) == len(file.raw)]
+    read = accumulate(checkout.size(other) or 0 for other in others)
+    others = [other for other, size in zip(others, read, strict=True) if size <= _BYTES_FOR_TWINS]
     mark, others = _shortlist(checkout, mark, list(dict.fromkeys([path, *others])))
     for reach in (mark.reach, Reach.WITH_ITS_FILE):
         twins = _twins(checkout, Anchor(path, symbol), mark.replace(reach=reach), others)
@@ -86,13 +92,13 @@ def gone(anchor: Anchor, last: Sighting | None) -> Sighting:
 def likely_files(
     checkout: Checkout, path: str, *, changed_since: int = 0, everywhere: bool = False
 ) -> list[str]:
-    """Where to search for code that has left `path`, nearest first."""
+    """Where to search for code that has left `path`, likeliest first."""
     family = {other: at for other, at in checkout.family(path).items() if at >= changed_since}
     nearest = sorted(family, key=_distance_from(path))
-    if everywhere or len(nearest) <= FILES_SEARCHED:
-        return nearest
-    newest = heapq.nlargest(FILES_SEARCHED, family, key=family.__getitem__)
-    return list(dict.fromkeys(nearest[:FILES_SEARCHED] + newest))
+    newest = sorted(family, key=family.__getitem__, reverse=True)
+    limit = None if everywhere else FILES_SEARCHED
+    first = nearest[:_READ_FIRST] + newest[:_READ_FIRST]
+    return list(dict.fromkeys(first + nearest[:limit] + newest[:limit]))
 
 
 def _distance_from(path: str) -> Callable[[str], tuple[bool, int, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -132,10 +133,9 @@ def _best(index: Index, asked: Sequence[str], query: str, limit: int) -> list[Ca
 def _is_named(candidate: Candidate, spelled: set[str]) -> bool:
     """Whether the query spells its name as code, or is nothing but its name."""
     short = candidate.name if candidate.kind == "file" else candidate.name.rpartition(".")[2]
-    looks_like_code = "_" in short or "." in short or not short[1:].islower()
     if candidate.name != short and candidate.name in spelled:
         return True
-    return short in spelled and (len(spelled) == 1 or (looks_like_code and not short.isupper()))
+    return short in spelled and (len(spelled) == 1 or bool(re.search(r"\w[_.]|[a-z][A-Z]", short)))
 
 
 def _across_files(scored: list[tuple[float, Candidate]]) -> list[Candidate]:

@@ -28,7 +28,9 @@ _DOC_LENGTH = 1000
 #: Text is redacted before it is cut to those lengths: half a secret may not look like one.
 _READ_LENGTH = 8000
 
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/?|//[/!]?|#:?)[ \t]?|\*+/$", re.MULTILINE)
+_COMMENT_MARKS = re.compile(
+    r"(?m)^[ \t/*#]*[-=~*/#]{4,}[ \t*/]*$|^[ \t]*(?:/\*+|\*+/?|//[/!]?|#:?)[ \t]?|\*+/$"
+)
 _HARMLESS_VALUE = re.compile(rb"[\d_.]{1,8}|[Tt]rue|[Ff]alse|None|null")
 _END_OF_HEADER = re.compile(rb"\s*\{\n|(?<=:)\s*#")
 

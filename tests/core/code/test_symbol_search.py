@@ -57,8 +57,13 @@ def test_no_query_raises(tree, query):
 def test_a_named_symbol_gets_a_place_among_loose_memories(tree):
     for word in ("one", "two", "three"):
         tree.cite(text=f"The exchange rate was discussed in meeting {word}")
-    answer = tree.memory.search(Query("which exchange uses TAX_RATE or Cart.add", k=3))
+    answer = tree.memory.search(Query("which exchange rate does Cart.add use", k=3))
     assert (len(answer.hits), [each.name for each in answer.symbols]) == (2, ["Cart.add"])
+
+
+def test_an_ordinary_word_of_a_question_does_not_name_a_symbol(tree):
+    tree.write("format.py", define("a") + define("I") + define("Why"))
+    assert found(tree, "Why do I get a discount on the total?") == ["src/cart.py::total"]
 
 
 def test_the_index_follows_edits_renames_and_deletions_with_no_command(tree):
