@@ -36,11 +36,10 @@ start = used()
 {}
 print(used() - start)
 """
-#: Ours first, then the other ways to notice a change.
+_OURS = "from core.sharing.watching import follow_files; follow_files(ws)"
+#: Ways to notice a change.
 _CHECKS = {
-    "status of each file (ours)": (
-        "from core.sharing.watching import follow_files; follow_files(ws)"
-    ),
+    "status of each file (ours)": _OURS,
     "status of each folder (misses edits)": "[e.stat() for e in os.scandir('.backstory')]",
     "reading each file": (
         "for top, _, names in os.walk('.backstory'):\n"
@@ -66,6 +65,8 @@ def main() -> None:
         _first_clone(root)
         _unchanged(root, options.runs)
         _one_edit(root, paths[: options.runs])
+        paths[0].write_text("<<<<<<< HEAD\n", encoding="utf-8")
+        _one_bad_file(root, options.runs)
 
 
 def _make_project(root: Path, count: int) -> list[Path]:
@@ -125,8 +126,14 @@ def _one_edit(root: Path, paths: list[Path]) -> None:
     for path in paths:
         with path.open("a", encoding="utf-8") as file:
             file.write("Edited.\n")
-        seconds.append(_timed(root, next(iter(_CHECKS.values()))))
+        seconds.append(_timed(root, _OURS))
     print(f"One file edited: {statistics.median(seconds) * 1000:.0f} ms")
+
+
+def _one_bad_file(root: Path, runs: int) -> None:
+    pairs = [(_baseline(root), _timed(root, _OURS)) for _ in range(runs)]
+    baseline, ours = map(statistics.median, zip(*pairs, strict=True))
+    print(f"Nothing changed, one bad file to name: {ours * 1000:.1f} ms  {ours / baseline:.2f}")
 
 
 def _timed(root: Path, statement: str) -> float:

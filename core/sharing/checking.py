@@ -14,8 +14,8 @@ from core.errors import BadInput
 from core.project import SHARED_FOLDER, Project
 from core.sharing import parsing
 from core.sharing.folder import Listing
-from core.sharing.intake import read_afresh
 from core.sharing.problems import Problem
+from core.sharing.watching import read_afresh
 from core.storage import entries, shared
 from core.value import Value
 from core.workspace import Actor, Workspace

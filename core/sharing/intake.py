@@ -14,7 +14,7 @@ from core.records import Action, Event, Record
 from core.sharing import parsing, problems, selection
 from core.sharing.contents import Content
 from core.sharing.folder import Listing
-from core.sharing.problems import Problem
+from core.sharing.problems import Outcome
 from core.sharing.rendering import EVENTS
 from core.storage import records, shared, states
 from core.storage.database import Database
@@ -33,17 +33,6 @@ _CUT_SHORT = (
 )
 
 
-class Outcome(Value):
-    files: int
-    problems: list[Problem]
-
-    def __str__(self) -> str:
-        return f"Shared files: {self.files:,} read, {len(self.problems):,} with problems."
-
-    def as_json(self) -> dict[str, object]:
-        return {"files": self.files, "problems": [each.as_dict() for each in self.problems]}
-
-
 def take_in(ws: Workspace) -> Outcome | None:
     """Catch up, or return None if a hook's time ran out first."""
     with ws.write() as db:
@@ -51,17 +40,6 @@ def take_in(ws: Workspace) -> Outcome | None:
             if root != ws.project.root and not os.path.isdir(root):
                 shared.drop_view(db, view)
         return _Intake(ws, db).run()
-
-
-def read_afresh(ws: Workspace) -> Outcome:
-    """Catch up without trusting any stamp, in a workspace that has no deadline."""
-    if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).files:
-        return Outcome(0, [])
-    with ws.write() as db:
-        shared.drop_readings(db, ws.view, shared.readings(db, ws.view))
-        outcome = take_in(ws)
-    assert outcome
-    return outcome
 
 
 class _Intake:

@@ -21,6 +21,19 @@ class Problem(Value):
         return f"{shown(self.path)}: {self.cause}"
 
 
+class Outcome(Value):
+    """What came of reading the whole folder."""
+
+    files: int
+    problems: list[Problem]
+
+    def __str__(self) -> str:
+        return f"Shared files: {self.files:,} read, {len(self.problems):,} with problems."
+
+    def as_json(self) -> dict[str, object]:
+        return {"files": self.files, "problems": [each.as_dict() for each in self.problems]}
+
+
 def shown(path: str) -> str:
     """Other people choose these names, and they go into one-line messages."""
     return "".join(char if char.isprintable() else "?" for char in path)

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.sharing.checking import Report
     from core.sharing.enabling import Enabled
-    from core.sharing.intake import Outcome
+    from core.sharing.problems import Outcome
     from core.sharing.uncommitted import Change
     from core.workspace import Workspace
     from core.writing.receipts import Receipt
@@ -29,7 +29,7 @@ class Sharing:
 
     def sync(self) -> Outcome:
         """Read every shared file again, whatever its stamp says."""
-        from core.sharing.intake import read_afresh
+        from core.sharing.watching import read_afresh
 
         return read_afresh(self.ws)
 

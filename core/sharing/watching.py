@@ -38,3 +38,17 @@ def follow_files(ws: Workspace) -> None:
         # A store that is locked, full or read-only can still answer, if it says what it lacks.
         outcome = None
     ws.warnings += problems.warnings(outcome.problems) if outcome else [_BEHIND]
+
+
+def read_afresh(ws: Workspace) -> problems.Outcome:
+    """Catch up without trusting any stamp, in a workspace that has no deadline."""
+    if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).files:
+        return problems.Outcome(0, [])
+
+    from core.sharing.intake import take_in
+
+    with ws.write() as db:
+        shared.drop_readings(db, ws.view, shared.readings(db, ws.view))
+        outcome = take_in(ws)
+    assert outcome
+    return outcome
