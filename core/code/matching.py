@@ -85,8 +85,8 @@ def _symbol_matches(
         found = compare(anchor, mark, file, other)
         is_alike = other == symbol and mark.reach >= Reach.BY_NAME_OR_FILE
         if found.condition is Condition.FRESH or is_namesake or is_alike:
-            marks = mark_of(file.path, other), mark_of(other, neighbours, file.sketch[:1])
-            yield Match(found, at_home, marks)
+            context = mark_of(other, neighbours, file.sketch[:1])
+            yield Match(found, at_home, (mark_of(file.path, other), mark_of(other), context))
 
 
 def _is_worth_parsing(symbol: str, mark: Fingerprint, file: SourceFile) -> bool:

@@ -135,6 +135,14 @@ def test_code_with_a_copy_elsewhere_still_follows_its_own_move(tree):
     assert tree.state(id) == ("fresh", "new/basket.py::total")
 
 
+def test_an_equal_function_of_another_name_stays_a_twin_wherever_it_moves(tree):
+    tree.write("other.py", tree.read("src/cart.py").replace("def total", "def gross"))
+    id = tree.cite(TOTAL)
+    tree.write("third.py", tree.cut("other.py", "def gross", "class Cart"))
+    tree.cut("src/cart.py", "def total", "class Cart")
+    assert tree.state(id) == ("gone", TOTAL)
+
+
 def test_another_constant_of_the_same_value_is_not_a_rename(tree):
     id = tree.cite("src/cart.py::TAX_RATE")
     tree.edit("src/cart.py", "TAX_RATE = 0.2", "")
