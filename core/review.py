@@ -42,7 +42,7 @@ def pending(ws: Workspace, limit: int | None = None) -> Review:
         disputes=tuple(disputes(ws)[:limit]),
         proposals=tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit)),
         duplicates=tuple((pair.older, pair.newer) for pair in Upkeep(ws).duplicates(limit)),
-        stale=tuple(Code(ws).stale()[:limit]),
+        stale=tuple(Code(ws).stale(limit)),
     )
 
 

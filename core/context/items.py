@@ -75,4 +75,8 @@ def _notes(entry: Entry, format: str) -> list[str]:
         notes.append(f"importance {record.importance}")
         notes += ["tags " + ", ".join(record.tags)] if record.tags else []
         notes += [f"cites {one.place}" for one in entry.sightings]
+    elif not entry.stale:
+        # A note need not say which code it is about, and the path in its text may be an old one.
+        unsaid = [one.place for one in entry.sightings if one.moved or not one.anchor.inferred]
+        notes += ["cites " + ", ".join(unsaid[:3])] if unsaid else []
     return notes

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 #: Seconds to wait for another writer. Long enough to outlast a large import.
 DEFAULT_WAIT = 60.0
+# The second comes when SQLite's message quotes a damaged schema.
+_ERRORS = (sqlite3.Error, UnicodeDecodeError)
 _WAL_LIMIT = 8 * 1024 * 1024
 
 
@@ -45,7 +47,7 @@ class Database:
     def rows(self, sql: str, params: Params = ()) -> list[Row]:
         try:
             return self._connection.execute(sql, params).fetchall()
-        except sqlite3.Error as error:
+        except _ERRORS as error:
             raise self._explained(error) from error
 
     def row(self, sql: str, params: Params = ()) -> Row | None:
@@ -64,13 +66,13 @@ class Database:
         """Run a statement and return the rowid of the row it inserted, if it did."""
         try:
             return self._connection.execute(sql, params).lastrowid or 0
-        except sqlite3.Error as error:
+        except _ERRORS as error:
             raise self._explained(error) from error
 
     def run_many(self, sql: str, rows: Iterable[Params]) -> None:
         try:
             self._connection.executemany(sql, rows)
-        except sqlite3.Error as error:
+        except _ERRORS as error:
             raise self._explained(error) from error
 
     @contextmanager
@@ -190,7 +192,9 @@ class Database:
             'The file was kept; run "backstory doctor --fix".'
         )
 
-    def _explained(self, error: sqlite3.Error) -> Exception:
+    def _explained(self, error: Exception) -> Exception:
+        if isinstance(error, UnicodeDecodeError):
+            return self._damaged("its schema is unreadable")
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
             ("no such table", "Could not decode", "unsupported file format", "vtable constructor")
