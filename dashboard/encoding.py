@@ -1,10 +1,11 @@
 """Turning read models into JSON."""
 
 import dataclasses
+import json
 from collections.abc import Mapping
 from typing import Any
 
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 
 from core import times
 from core.entries import Entry
@@ -16,8 +17,10 @@ from dashboard.wording import cut
 _TEXT, _INNER_TEXT, _ITEMS = 300, 80, 8
 
 
-def as_response(model: object) -> JSONResponse:
-    return JSONResponse(encoded(model))
+def as_response(model: object, status: int = 200) -> Response:
+    # A folder's name need not be valid Unicode.
+    text = json.dumps(encoded(model), ensure_ascii=False, separators=(",", ":"))
+    return Response(text.encode("utf-8", "replace"), status, media_type="application/json")
 
 
 def encoded(value: object, name: str = "") -> Any:

@@ -6,9 +6,10 @@ import hashlib
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, Response
 
 from core import errors
+from dashboard.encoding import as_response
 from dashboard.rendering import render, templates
 from dashboard.site import Visit
 
@@ -36,7 +37,7 @@ def problem(
 ) -> Response:
     """A `bare` page tells nothing of the project, for a visitor who was not let in."""
     if request.scope["path"].startswith("/api/"):
-        return JSONResponse({"error": message}, status)
+        return as_response({"error": message}, status)
     if bare:
         page = templates.get_template("refused.html")
         return HTMLResponse(page.render(title=title, message=message, style=_BARE_STYLE), status)

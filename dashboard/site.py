@@ -18,8 +18,7 @@ class Site:
     def projects(self) -> dict[str, str]:
         """The folder of each project in this home, by its store's name."""
         with Memory(self.root, self.home) as memory:
-            stores = memory.upkeep.stores()
-        return {store.name: store.root for store in stores if store.root and store.root_exists}
+            return memory.insight.projects()
 
 
 @dataclass(frozen=True)

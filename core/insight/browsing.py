@@ -73,7 +73,10 @@ def browse(ws: Workspace, wanted: Filter) -> Page[Entry]:
 
 
 def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> tuple[Answer, Page[Hit]]:
-    """The agent's own search, which here neither counts as use nor enters the verdict rates."""
+    """The agent's own search, which here neither counts as use nor enters the verdict rates.
+
+    Code symbols are left out, since an open page would keep the code index busy.
+    """
     window = Window(wanted.page, ROWS)
     end = window.offset + window.limit
     as_the_agent = wanted.showing is Showing.CURRENT

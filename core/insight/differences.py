@@ -7,6 +7,9 @@ from typing import Literal
 
 #: Matching is quadratic at worst, so a longer changed stretch is shown as replaced whole.
 _MAX_WORDS = 1_000
+_RIVAL = 800
+#: A piece takes room to mark up, however short it is.
+_PIECE_COST = 12
 _WORD = re.compile(r"\s+|\w+|[^\w\s]")
 
 
@@ -30,6 +33,29 @@ def difference(before: str, after: str) -> list[Piece]:
             removed = added = ""
     pieces += [Piece("removed", removed), Piece("added", added)]
     return [piece for piece in pieces if piece.text]
+
+
+def contrast(first: str, second: str) -> tuple[list[Piece], list[Piece]]:
+    """Two rivals, each short enough to show, with the words that only it has picked out."""
+    pieces = difference(first, second)
+    of_first = [piece for piece in pieces if piece.change != "added"]
+    of_second = [piece for piece in pieces if piece.change != "removed"]
+    return abridged(of_first, _RIVAL), abridged(of_second, _RIVAL)
+
+
+def abridged(pieces: list[Piece], most: int) -> list[Piece]:
+    """About `most` characters. Long stretches lose their middle, so that the changes remain."""
+    if sum(len(piece.text) + _PIECE_COST for piece in pieces) <= most:
+        return pieces
+    end = most // 8
+    kept: list[Piece] = []
+    for piece in pieces:
+        is_long = len(piece.text) > 3 * end
+        text = f"{piece.text[:end]} … {piece.text[-end:]}" if is_long else piece.text
+        if (most := most - len(text) - _PIECE_COST) < 0:
+            return [*kept, Piece("same", " …")]
+        kept.append(Piece(piece.change, text))
+    return kept
 
 
 def _stretches(old: list[str], new: list[str]) -> list[tuple[bool, str, str]]:

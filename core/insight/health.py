@@ -6,7 +6,6 @@ from enum import StrEnum
 
 from core import failures, review, times
 from core.code.service import Code
-from core.failures import Failure
 from core.insight import trends
 from core.insight.trends import Day, Miss
 from core.records import SESSION_KINDS, Status
@@ -24,7 +23,7 @@ _WARNINGS = 5
 class Condition(StrEnum):
     WORKING = "working"
     IMPAIRED = "impaired"  #: hooks run, but one failed lately or a part that was set up is down
-    FAILING = "failing"  #: no hook has succeeded since the last failure
+    FAILING = "failing"  #: the last hook run failed
     QUIET = "quiet"  #: no hook has run for a long time
     UNCONNECTED = "unconnected"  #: no hook is known to have run
 
@@ -56,19 +55,19 @@ class Health:
 def health(ws: Workspace) -> Health:
     stats, folder, now = Upkeep(ws).stats(), ws.project.folder, ws.now()
     log = journal.read(folder, journal.ACTIVITY) if folder else []
-    last_hook = max((run["at"] for run in trends.hook_runs(log) if run["ok"]), default=None)
+    runs = [(run["at"], bool(run["ok"])) for run in trends.hook_runs(log)]
     failed = [each for each in failures.recent(ws.project) if now - each.at < _FAILURE_MATTERS]
     waiting = Waiting(
         disputes=len(review.disputes(ws)),
         proposals=stats.by_status.get(Status.PROPOSED, 0),
         duplicates=stats.flags["possible_duplicate"],
-        stale=len(Code(ws).stale()),
+        stale=Code(ws).count_stale(),
     )
     return Health(
-        condition=condition(now, last_hook, failed, has_problem=bool(stats.search.problem)),
+        condition=condition(now, runs, len(failed), has_problem=bool(stats.search.problem)),
         kinds={kind: n for kind, n in stats.by_kind.items() if kind not in SESSION_KINDS},
         captured=sum(stats.by_kind.get(kind, 0) for kind in SESSION_KINDS),
-        last_hook_at=last_hook,
+        last_hook_at=max((at for at, ok in runs if ok), default=None),
         recent_failures=len(failed),
         waiting=waiting,
         warnings=list(dict.fromkeys(ws.warnings))[:_WARNINGS],
@@ -79,13 +78,17 @@ def health(ws: Workspace) -> Health:
 
 
 def condition(
-    now: int, last_hook: int | None, failed: Sequence[Failure], *, has_problem: bool
+    now: int, runs: Sequence[tuple[int, bool]], recent_failures: int, *, has_problem: bool
 ) -> Condition:
-    """`failed` holds the failures that still matter, oldest first."""
-    if failed and (last_hook is None or failed[-1].at > last_hook):
+    """`runs` has the time of each logged hook run, and whether it succeeded.
+
+    A hook that fails before there is a store leaves a failure and no run.
+    """
+    if not runs:
+        return Condition.FAILING if recent_failures else Condition.UNCONNECTED
+    at, succeeded = max(runs)
+    if now - at > _QUIET_AFTER:
+        return Condition.QUIET
+    if not succeeded:
         return Condition.FAILING
-    if last_hook is None:
-        return Condition.UNCONNECTED
-    if failed or has_problem:
-        return Condition.IMPAIRED
-    return Condition.QUIET if now - last_hook > _QUIET_AFTER else Condition.WORKING
+    return Condition.IMPAIRED if recent_failures or has_problem else Condition.WORKING

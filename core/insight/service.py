@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from core.entries import Detail, Entry
-from core.insight import browsing, facts, health, sessions, timeline, versions
+from core.insight import browsing, facts, health, projects, sessions, timeline, versions
+from core.insight.differences import Piece, contrast
 from core.insight.paging import Page
 from core.search.answers import Answer, Hit
 from core.workspace import Workspace
@@ -16,6 +17,9 @@ class Insight:
     def health(self) -> health.Health:
         return health.health(self._ws)
 
+    def projects(self) -> dict[str, str]:
+        return projects.reachable(self._ws)
+
     def browse(self, wanted: browsing.Filter) -> Page[Entry]:
         return browsing.browse(self._ws, wanted)
 
@@ -26,6 +30,9 @@ class Insight:
 
     def changes(self, detail: Detail) -> versions.Changes:
         return versions.changes(detail)
+
+    def contrast(self, first: Entry, second: Entry) -> tuple[list[Piece], list[Piece]]:
+        return contrast(first.record.text, second.record.text)
 
     def timeline(
         self, name: str = "", as_of: int | None = None, known_at: int | None = None, page: int = 1

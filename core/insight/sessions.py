@@ -59,10 +59,11 @@ def one(ws: Workspace, id: str) -> Session:
     summary = _summary(ws, id)
     rows = insight.given(ws.db, id, _GIVEN)
     entries = {entry.id: entry for entry in lookup.by_ids(ws, (row[0] for row in rows))}
+    given = [Given(entries[each], via, at) for each, via, at in rows if each in entries]
     return Session(
         summary,
         _latest(ws, id, [Kind.SESSION]),
-        [Given(entries[given], via, at) for given, via, at in rows if given in entries],
+        sorted(given, key=lambda each: (each.at, each.entry.record.kind)),
         _written(ws, id, _DELIBERATE, _LEFT),
         _written(ws, id, [Kind.EPISODE], _EPISODES),
     )

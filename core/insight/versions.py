@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.entries import Detail, Entry
-from core.insight.differences import Piece, difference
+from core.insight.differences import Piece, abridged, difference
 from core.records import Record
 
 SHOWN = 10
-#: Characters kept at each end of a long stretch of a difference.
-_CONTEXT = 300
-_PIECES = 60
+_CHARACTERS = 3_000
 
 
 @dataclass(frozen=True)
@@ -40,18 +38,10 @@ def _change(entry: Entry, history: Sequence[Entry]) -> Change:
     record = entry.record
     replaced = [other.record for other in history if entry.id in other.state.successors]
     before = replaced[-1] if replaced else record
-    pieces = [_abridged(piece) for piece in difference(before.text, record.text)]
-    if len(pieces) > _PIECES:
-        pieces[_PIECES:] = [Piece("same", " …")]
+    pieces = abridged(difference(before.text, record.text), _CHARACTERS)
     return Change(entry, pieces, _differing(before, record))
 
 
 def _differing(before: Record, after: Record) -> list[str]:
     names = ("kind", "title", "tags", "importance", "next", "anchors")
     return [name for name in names if getattr(before, name) != getattr(after, name)]
-
-
-def _abridged(piece: Piece) -> Piece:
-    if len(piece.text) <= 3 * _CONTEXT:
-        return piece
-    return Piece(piece.change, f"{piece.text[:_CONTEXT]} … {piece.text[-_CONTEXT:]}")

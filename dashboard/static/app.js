@@ -7,6 +7,11 @@ document.addEventListener("click", ({ target }) => {
   if (!switcher.contains(target)) switcher.open = false;
 });
 
+// A date field has no placeholder that a style sheet could tell from a value.
+document.addEventListener("input", ({ target }) => {
+  if (target.type === "date") target.classList.toggle("chosen", target.value !== "");
+});
+
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && switcher.open) {
     switcher.open = false;

@@ -89,3 +89,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("visibilitychange", refreshIfVisible);
 timer = setTimeout(refreshIfVisible, INTERVAL);
+
+// Someone quick may have typed before this script arrived.
+const search = main.querySelector("form[data-live] input[type=search]");
+if (search && search.value !== search.defaultValue) refresh(addressOf(search.form));

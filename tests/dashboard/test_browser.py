@@ -117,13 +117,14 @@ def test_health_and_its_charts_follow_the_store(page, memory, backstory):
 
 
 def test_one_click_settles_a_dispute_whose_sides_stand_side_by_side(page, memory):
-    dispute(memory, "retries", "Retry twice.", "Never retry.")
+    dispute(memory, "retries", "Retry twice.", "Retry thrice.")
     page.goto("/review")
     sides = page.locator("#disputes .side")
     assert sides.first.bounding_box()["y"] == sides.last.bounding_box()["y"]
+    assert sorted(sides.locator("mark").all_inner_texts()) == ["thrice", "twice"]
     button(sides.filter(has_text="dev-b"), "Keep this one").click()
     expect(page.locator(".empty")).to_contain_text("Nothing awaits a decision")
-    assert [(e.record.text, e.flags) for e in memory.entries()] == [("Never retry.", ())]
+    assert [(e.record.text, e.flags) for e in memory.entries()] == [("Retry thrice.", ())]
 
 
 def test_candidates_duplicates_and_stale_anchors_are_settled_in_review(
@@ -282,6 +283,16 @@ def test_the_switcher_leads_to_another_project_and_links_stay_in_it(page, open_m
     expect(page.locator("#outcome")).to_contain_text("keyword search")
     page.get_by_role("link", name="Vans leave at six.").click()
     expect(page.locator("#text")).to_have_text("Vans leave at six.")
+
+
+def test_what_is_typed_before_the_scripts_arrive_is_still_searched_for(page, memory):
+    note(memory, "Vans leave at six.")
+    held = []
+    page.route("**/app.js", lambda route: held.append(route))
+    page.goto("/memories", wait_until="commit")
+    page.get_by_label("Search").evaluate("field => field.value = 'vans'")
+    held[0].continue_()
+    expect(page.locator("#outcome")).to_contain_text("keyword search")
 
 
 def test_a_page_says_when_its_server_has_gone(page, served, complaints):

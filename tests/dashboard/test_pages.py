@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from core import failures, times
+from core import times
 from core.records import Kind, Origin, Triple
 from core.search.answers import Query
 from core.workspace import Actor
 from core.writing.drafts import Draft
 from tests.dashboard.filling import PAGES, dispute, fact, note
-from tests.scratch import LAUNCH, make_repository
+from tests.scratch import LAUNCH, Clock, make_repository
 
 API = (
     "/api/stats",
@@ -50,6 +50,16 @@ def test_looking_and_searching_count_as_neither_use_nor_a_search(client, memory)
     assert memory.show(id).uses == 0
     activity = memory.upkeep.stats().activity
     assert (activity.verdicts, activity.injections) == ({}, 0)
+
+
+def test_finding_an_evicted_record_here_does_not_restore_it(client, open_memory, project):
+    long_ago = open_memory(project, clock=Clock("2020-01-01"))
+    id = note(long_ago, "The warehouse spreadsheet is in the shared drive.")
+    memory = open_memory(project)
+    memory.upkeep.prune(days=30)
+    client.get("/api/memories?q=warehouse+spreadsheet").raise_for_status()
+    assert len(texts(client.get("/api/memories?q=warehouse+spreadsheet&status=evicted"))) == 1
+    assert memory.show(id).entry.status == "evicted"
 
 
 def test_search_gives_the_agents_results_and_verdict(client, memory):
@@ -200,13 +210,13 @@ def test_another_project_is_read_and_written_by_its_name(client, memory, open_me
 
 def test_health_follows_real_hook_runs_and_names_a_failure(client, memory, backstory):
     note(memory, "Prices are in pence.")
-    assert "No hook has run here yet" in client.get("/").text
+    assert "not connected yet" in client.get("/").text
     backstory.hook("session-start", source="startup")
     page = client.get("/").text
     assert "Memory is working." in page and "Nothing needs your attention" in page
-    failures.log(memory.project.home, memory.project.folder, "prompt", OSError("The disk is full"))
+    backstory("hook", "prompt", "--host", "claude", stdin="{cut short")
     page = client.get("/").text
-    assert "not reaching the agent" in page and "The disk is full" in page
+    assert "not reaching the agent" in page and "The last was prompt" in page
     backstory.hook("session-start", source="startup")
     assert "working, with a fault" in client.get("/").text
 

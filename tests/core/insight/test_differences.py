@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.insight.differences import Piece, difference
+from core.insight.differences import Piece, contrast, difference
 from core.insight.versions import SHOWN
 from core.writing.drafts import Draft
 
@@ -41,3 +41,10 @@ def test_an_early_version_of_a_long_history_is_among_those_shown(memory):
     changes = memory.insight.changes(memory.show(ids[SHOWN]))
     assert (len(changes.results), changes.total) == (SHOWN, 3 * SHOWN)
     assert ids[SHOWN] in [change.entry.id for change in changes.results]
+
+
+def test_long_rivals_that_differ_late_still_show_where():
+    padding = "The same long preamble. " * 500
+    first, second = contrast(padding + "Retry twice.", padding + "Retry never.")
+    assert (Piece("removed", "twice") in first, Piece("added", "never") in second) == (True, True)
+    assert sum(len(piece.text) for piece in first) < 1_000

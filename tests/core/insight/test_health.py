@@ -1,7 +1,6 @@
 import pytest
 
 from core import times
-from core.failures import Failure
 from core.insight.health import Condition, condition
 from core.search.answers import Query
 from core.writing.drafts import Draft
@@ -10,22 +9,20 @@ NOW = 100 * times.DAY
 
 
 @pytest.mark.parametrize(
-    ("last_hook", "failed_at", "has_problem", "expected"),
+    ("runs", "failures", "has_problem", "expected"),
     [
-        (None, None, False, Condition.UNCONNECTED),
-        (NOW - 5, None, False, Condition.WORKING),
-        (NOW - 5, None, True, Condition.IMPAIRED),
-        (NOW - 5, NOW - 9, False, Condition.IMPAIRED),
-        (NOW - 5, NOW - 1, False, Condition.FAILING),
-        (None, NOW - 1, False, Condition.FAILING),
-        (NOW - 30 * times.DAY, None, False, Condition.QUIET),
+        ([], 0, False, Condition.UNCONNECTED),
+        ([], 1, False, Condition.FAILING),
+        ([(NOW - 5, True)], 0, False, Condition.WORKING),
+        ([(NOW - 5, True)], 0, True, Condition.IMPAIRED),
+        ([(NOW - 9, False), (NOW - 5, True)], 1, False, Condition.IMPAIRED),
+        ([(NOW - 9, True), (NOW - 5, False)], 1, False, Condition.FAILING),
+        ([(NOW - 5 * times.DAY, False)], 0, False, Condition.FAILING),
+        ([(NOW - 30 * times.DAY, True)], 0, False, Condition.QUIET),
     ],
 )
-def test_memory_is_called_working_only_on_recent_evidence(
-    last_hook, failed_at, has_problem, expected
-):
-    failed = [Failure(failed_at, "prompt", "It broke.")] if failed_at else []
-    assert condition(NOW, last_hook, failed, has_problem=has_problem) is expected
+def test_memory_is_called_working_only_on_recent_evidence(runs, failures, has_problem, expected):
+    assert condition(NOW, runs, failures, has_problem=has_problem) is expected
 
 
 def test_each_day_counts_what_began_and_ran_on_it(memory, clock):

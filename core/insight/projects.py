@@ -1,0 +1,22 @@
+"""The projects that can be opened from this one's home."""
+
+from contextlib import suppress
+
+from core.errors import BadInput
+from core.project import locate
+from core.upkeep.service import Upkeep
+from core.workspace import Workspace
+
+
+def reachable(ws: Workspace) -> dict[str, str]:
+    """The folder of each, by its store's name. No database is opened.
+
+    A store is opened through its folder, so one is left out if that is gone or now has another,
+    as after a fresh clone.
+    """
+    found = {}
+    for store in Upkeep(ws).stores():
+        with suppress(BadInput):
+            if store.root and locate(store.root, ws.project.home).folder == store.folder:
+                found[store.name] = store.root
+    return found
