@@ -1,8 +1,11 @@
-"""Laying facts out from left to right, subjects before their objects. Units are pixels."""
+"""Laying facts out from left to right, subjects before their objects. Units are pixels.
+
+A name's own facts hang from one box. Any other fact that leads to it gets a repeat of that box,
+so no lines cross and every label is beside its own arrow.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from core.insight.facts import Edge
 from core.records import plain
@@ -18,91 +21,69 @@ class Node:
     x: int
     y: int  #: of its middle
     is_subject: bool
+    is_repeat: bool
 
 
 @dataclass(frozen=True)
 class Line:
     edge: Edge
-    path: str
-    label_x: int  #: where the label ends
-    label_y: int
-    is_crossing: bool  #: it leads to a node that hangs from another
+    start: Node
+    end: Node
+
+    @property
+    def path(self) -> str:
+        x, y, to = self.start.x + NODE_WIDTH, self.start.y, self.end.y
+        return f"M{x} {y}C{x + _BEND // 2} {y} {x + _BEND // 4} {to} {x + _BEND} {to}H{self.end.x}"
 
 
-@dataclass(frozen=True)
 class Drawing:
-    nodes: Sequence[Node]
-    lines: Sequence[Line]
-    width: int
-    height: int
-    node_width: int = NODE_WIDTH
-    node_height: int = NODE_HEIGHT
-
-
-def draw(edges: Sequence[Edge]) -> Drawing:
-    forest = _Forest(edges)
-    nodes = {
-        key: Node(
-            forest.names[key],
-            _MARGIN + forest.columns[key] * (NODE_WIDTH + _GAP),
-            round(_MARGIN + (row + 0.5) * _ROW),
-            key in forest.leaving,
-        )
-        for key, row in forest.rows.items()
-    }
-    lines = [
-        _line(edge, nodes[plain(edge.subject)], nodes[plain(edge.object)], edge in forest.branches)
-        for edge in edges
-    ]
-    right = max((node.x for node in nodes.values()), default=0) + NODE_WIDTH
-    right = max(right, *(line.label_x for line in lines), 0)
-    bottom = max((node.y for node in nodes.values()), default=0) + _ROW // 2
-    return Drawing(list(nodes.values()), lines, right + _MARGIN, bottom + _MARGIN)
-
-
-class _Forest:
-    """Hangs each node from one subject. Leaves get a row each, and a subject their middle."""
+    node_width, node_height = NODE_WIDTH, NODE_HEIGHT
 
     def __init__(self, edges: Sequence[Edge]) -> None:
-        self.names = {plain(name): name for e in edges for name in (e.object, e.subject)}
-        self.leaving: dict[str, list[Edge]] = {}
+        self.nodes: list[Node] = []
+        self.lines: list[Line] = []
+        self._leaving: dict[str, list[Edge]] = {}
         for edge in sorted(edges, key=lambda e: (plain(e.subject), e.relation, e.object)):
-            self.leaving.setdefault(plain(edge.subject), []).append(edge)
-        self.columns: dict[str, int] = {}
-        self.rows: dict[str, float] = {}
-        self.branches: set[Edge] = set()
-        self._next_row = 0.0
+            self._leaving.setdefault(plain(edge.subject), []).append(edge)
+        #: For each name that has its box, the fact that leads there.
+        self._reached_by: dict[str, Edge | None] = {}
+        self._next_y = _MARGIN + _ROW // 2
         objects = {plain(edge.object) for edge in edges}
         # Subjects that are nobody's object go first; what is left after them is part of a cycle.
-        for key in sorted(self.leaving, key=lambda key: key in objects):
-            if key not in self.columns:
-                self._hang(key, 0)
-                self._next_row += 0.5
+        for key in sorted(self._leaving, key=lambda key: key in objects):
+            if key not in self._reached_by:
+                self._reach_from(key)
+                self._place(self._leaving[key][0].subject, None, _MARGIN)
+                self._next_y += _ROW // 2
 
-    def _hang(self, key: str, column: int) -> float:
-        self.columns[key] = column
-        below = []
-        for edge in self.leaving.get(key, ()):
-            if plain(edge.object) not in self.columns:
-                self.branches.add(edge)
-                below.append(self._hang(plain(edge.object), column + 1))
-        if not below:
-            below.append(self._next_row)
-            self._next_row += 1
-        self.rows[key] = fmean((below[0], below[-1]))
-        return self.rows[key]
+    @property
+    def width(self) -> int:
+        return max((node.x for node in self.nodes), default=0) + NODE_WIDTH + _MARGIN
 
+    @property
+    def height(self) -> int:
+        return max((node.y for node in self.nodes), default=0) + _ROW // 2 + _MARGIN
 
-def _line(edge: Edge, subject: Node, object: Node, is_branch: bool) -> Line:
-    x, y = subject.x + NODE_WIDTH, subject.y
-    if is_branch:
-        curve = f"C{x + _BEND // 2} {y} {x + _BEND // 4} {object.y} {x + _BEND} {object.y}"
-        return Line(edge, f"M{x} {y}{curve}H{object.x}", object.x - 12, object.y - 6, False)
-    middle = (y + object.y) // 2
-    if object.x > subject.x:
-        path = f"M{x} {y}C{x + _GAP} {y} {object.x - _BEND} {object.y} {object.x} {object.y}"
-        return Line(edge, path, object.x - 12, middle, True)
-    # Back or level: swing out to the right and come in from that side.
-    end, reach = object.x + NODE_WIDTH, x + _BEND * 2
-    path = f"M{x} {y}C{reach} {y} {reach} {object.y + 10} {end} {object.y + 10}"
-    return Line(edge, path, x + _GAP - 12, middle, True)
+    def _reach_from(self, root: str) -> None:
+        """Breadth first, which keeps the drawing as narrow as it can be."""
+        self._reached_by[root] = None
+        queue = [root]
+        for key in queue:
+            for edge in self._leaving.get(key, ()):
+                if (reached := plain(edge.object)) not in self._reached_by:
+                    self._reached_by[reached] = edge
+                    queue.append(reached)
+
+    def _place(self, name: str, via: Edge | None, x: int) -> Node:
+        """A box with nothing after it gets a row, and any other the middle of its objects'."""
+        is_repeat = self._reached_by[plain(name)] is not via
+        edges = [] if is_repeat else self._leaving.get(plain(name), [])
+        ends = [self._place(edge.object, edge, x + NODE_WIDTH + _GAP) for edge in edges]
+        if ends:
+            y = (ends[0].y + ends[-1].y) // 2
+        else:
+            y, self._next_y = self._next_y, self._next_y + _ROW
+        node = Node(name, x, y, bool(edges), is_repeat)
+        self.nodes.append(node)
+        self.lines += (Line(edge, node, end) for edge, end in zip(edges, ends, strict=True))
+        return node

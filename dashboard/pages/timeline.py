@@ -35,7 +35,7 @@ def timeline_json(visit: ThisVisit, asked: Annotated[Dated, Query()]) -> Respons
 def graph_page(visit: ThisVisit, asked: Annotated[Dated, Query()]) -> Response:
     facts = _facts(visit, asked)
     return render(
-        visit, "graph.html", facts=facts, drawing=graph.draw(facts.edges), dates=asked.moments()
+        visit, "graph.html", facts=facts, drawing=graph.Drawing(facts.edges), dates=asked.moments()
     )
 
 

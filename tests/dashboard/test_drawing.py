@@ -49,11 +49,12 @@ def test_an_axis_of_any_length_holds_the_asked_time_and_a_few_ticks(power, times
 
 
 @given(st.lists(st.tuples(*[st.sampled_from("abcdefAB")] * 2), max_size=14))
-def test_any_graph_draws_each_name_once_with_no_two_boxes_overlapping(pairs):
+def test_any_graph_draws_each_fact_once_with_no_two_boxes_overlapping(pairs):
     edges = [Edge(str(n), subject, "uses", object) for n, (subject, object) in enumerate(pairs)]
-    drawing = graph.draw(edges)
-    assert len(drawing.lines) == len(edges)
-    names = sorted(node.name.lower() for node in drawing.nodes)
+    drawing = graph.Drawing(edges)
+    drawn = [(line.start.name.lower(), line.end.name.lower()) for line in drawing.lines]
+    assert sorted(drawn) == sorted((subject.lower(), object.lower()) for subject, object in pairs)
+    names = sorted(node.name.lower() for node in drawing.nodes if not node.is_repeat)
     assert names == sorted({name.lower() for pair in pairs for name in pair})
     for one, other in combinations(drawing.nodes, 2):
         assert one.x != other.x or abs(one.y - other.y) >= graph.NODE_HEIGHT
