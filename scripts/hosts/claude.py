@@ -9,7 +9,7 @@ from scripts.hosts.launcher import NAME, Launcher
 from scripts.hosts.moved import claude_project_key, claude_state_file
 from scripts.hosts.wiring import Host, Site, Wiring
 
-_EVENTS = {
+EVENTS = {
     "SessionStart": "session-start",
     "UserPromptSubmit": "prompt",
     "PostToolUse": "file-touch",
@@ -23,7 +23,7 @@ _FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"
 
 
 def hooks(path: Path, launcher: Launcher) -> Hooks:
-    return Hooks(path, grouped_hooks(launcher, "claude", _EVENTS, _FILE_TOOLS))
+    return Hooks(path, grouped_hooks(launcher, "claude", EVENTS, _FILE_TOOLS))
 
 
 def server(path: Path, launcher: Launcher, keys: Keys = ("mcpServers",)) -> Server:

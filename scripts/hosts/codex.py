@@ -10,6 +10,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
+from scripts.hosts import claude
 from scripts.hosts.json_pieces import (
     Hooks,
     grouped_hooks,
@@ -22,16 +23,6 @@ from scripts.hosts.launcher import NAME, Launcher
 from scripts.hosts.pieces import Instructions, Piece
 from scripts.hosts.wiring import Host, Site, Wiring
 
-_EVENTS = {
-    "SessionStart": "session-start",
-    "UserPromptSubmit": "prompt",
-    "PostToolUse": "file-touch",
-    "SubagentStart": "subagent-start",
-    "PreCompact": "pre-compact",
-    "PostCompact": "post-compact",
-    "Stop": "stop",
-    "SessionEnd": "session-end",
-}
 _SERVERS = "mcp_servers"
 _GRACE = "mcp_optional_startup_grace_ms"
 _GRACE_LINE = f"{_GRACE} = 10000 # Backstory: wait for its tools before the first turn."
@@ -134,12 +125,13 @@ def _folder(site: Site) -> Path:
 def _wiring(site: Site, scope: str) -> Wiring:
     launcher = site.launcher(scope)
     folder = _folder(site) if scope == "user" else site.root / ".codex"
+    entries = grouped_hooks(launcher, "codex", claude.EVENTS, "Bash|apply_patch")
     entry = server_fields(launcher.server()) | {"startup_timeout_sec": 30}
     if launcher.home is None:
         entry["env_vars"] = ["BACKSTORY_HOME", "XDG_DATA_HOME"]  # Codex passes on no others.
     trust = "Approve" if scope == "user" else "Trust this project when asked, then approve"
     return Wiring(
-        Hooks(folder / "hooks.json", grouped_hooks(launcher, "codex", _EVENTS, "Bash|apply_patch")),
+        Hooks(folder / "hooks.json", entries),
         (TomlServer(folder / "config.toml", entry),),
         (
             StartupGrace(folder / "config.toml"),

@@ -70,3 +70,23 @@ def test_memory_comes_back_after_an_automatic_compaction(client, backstory, shop
     sent = agent.turn(shop, "Tidy the cart.", save, fill).sent(-1)
     assert "def total" not in sent
     assert (sent.count(DECISION), sent.count("The queue is FIFO.")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("copilot", {"name": "look", "agent_type": "explore"}),
+        ("opencode", {"subagent_type": "explore"}),
+    ],
+)
+def test_a_subagent_gets_memory_and_its_prompt_is_not_taken_for_the_persons(
+    client, backstory, shop, name, kind
+):
+    agent = client(name)
+    backstory("init", "--agent", f"claude,{name}")
+    backstory("note", DECISION, "--kind", "decision")
+    task = {"description": "Look", "prompt": "From now on, always count the files.", **kind}
+    run = agent.turn(shop, "Delegate.", Reply(tool="task", arguments=task))
+    assert "Delegate." not in run.sent(1)
+    assert run.sent(1).count(DECISION) == 1
+    assert "count the files" not in backstory("list", "--all")

@@ -17,6 +17,7 @@ ALIASES = {
     "gemini-cli": "gemini",
     "vscode": "copilot",
 }
+_SESSION_FIELDS = ("session_id", "sessionId", "conversation_id")
 _SOURCES = ("startup", "resume", "compact", "clear", "fork")
 _GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
 
@@ -49,12 +50,16 @@ def read(
 
     `host` is the one named on the command line. A field of the wrong type counts as absent.
     """
-    session = _text(raw, "session_id", "sessionId", "conversation_id", "sessionID")
+    # Copilot gives a subagent a session of its own, and names the real one as its parent.
+    session = _text(raw, "parentAgentId", "parent_agent_id") or _text(raw, *_SESSION_FIELDS)
+    agent = _text(raw, "agent_id", "agentId")
     host = _caller(host and ALIASES.get(host, host), session, raw, environ)
     if host not in HOSTS:
         raise ValueError(f"There is no host {host!r}. Choose from {', '.join(HOSTS)}.")
     if host == "gemini" and event == "pre-compact" and raw.get("trigger") == "auto":
         return None  # Gemini fires this before every request, whether or not it compresses.
+    if agent and event in ("prompt", "stop"):
+        return None  # A subagent's prompt is a model's words, and its reply is not the final one.
 
     start_dir = _start_dir(host, session, raw, environ)
     cwd = _text(raw, "cwd") or start_dir
@@ -75,7 +80,7 @@ def read(
         prompt_id=_text(raw, "prompt_id", "turn_id", "generation_id"),
         reply=_text(raw, "last_assistant_message", "prompt_response", "text"),
         summary=_text(raw, "compact_summary"),
-        agent=_text(raw, "agent_id"),
+        agent=agent,
         paths=paths,
         start_dir=start_dir,
         hook=_text(raw, "hook_event_name", "hookEventName"),

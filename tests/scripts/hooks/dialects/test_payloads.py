@@ -22,7 +22,7 @@ def shell(command, cwd):
 
 @pytest.mark.parametrize("name", EVERY)
 def test_every_recorded_payload_gives_its_session_and_directory(name):
-    payload = read("stop", name.partition("/")[0], recorded(name), {})
+    payload = read("session-end", name.partition("/")[0], recorded(name), {})
     assert len(payload.session) == 36
     assert payload.cwd.startswith("/home/dev/shop")
 
@@ -122,3 +122,11 @@ def test_copilots_tool_arguments_may_be_a_json_string():
 )
 def test_resuming_is_a_fresh_start_where_the_host_drops_what_was_injected(host, source):
     assert read("session-start", host, {"source": "resume"}, {}).source == source
+
+
+def test_a_copilot_subagent_belongs_to_its_parents_session_and_never_speaks_for_the_person():
+    raw = {"sessionId": "a1", "agentId": "a1", "parentAgentId": "s1", "prompt": "Always count."}
+    payload = read("file-touch", "copilot", raw | {"toolArgs": {"path": "/shop/a.py"}}, {})
+    assert (payload.session, payload.agent) == ("s1", "a1")
+    assert read("prompt", "copilot", raw, {}) is None
+    assert read("stop", "copilot", raw, {}) is None
