@@ -46,6 +46,6 @@ def strong_matches(ws: Workspace, prompt: str, exclude: Set[str], limit: int) ->
     entries = lookup.by_seqs(ws, best[:limit]) if best else []
     return [
         e
-        for e in entries
+        for e in sorted(entries, key=lambda entry: bool(entry.stale))
         if e.id not in exclude and not e.purged and e.record.kind in DELIBERATE_KINDS
     ]

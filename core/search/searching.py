@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from itertools import islice
 
 from core import limits, lookup
 from core.errors import BadInput, quoted
@@ -11,20 +12,24 @@ from core.search import passages, standings, verdicts
 from core.search.answers import MAX_RESULTS, Answer, Hit, Mode, Query, Verdict
 from core.search.keywords import Effort, Keywords
 from core.search.ranking import Ranked, Ranking
+from core.search.scoring import KIN_SHARE
 from core.search.standings import DELIBERATE_KINDS, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator
 
     from core.entries import Entry
     from core.search.matrix import Closeness
+    from core.search.question import Question
     from core.workspace import Workspace
 
 _EFFORT = Effort(terms=20, postings=2_000, per_record=0.1, thorough=True)
 _USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED})
 #: The share of the weakest score above it at which a lower grade of results starts.
-_STEP_DOWN = 0.9
+_STEP_DOWN = 0.6
+#: What a match is worth once the code that it cites has changed. It stays in its grade.
+_STALE = 0.65
 #: A broad query has many strong matches, and its asker reads the first few.
 _MOST_USED = 3
 _LOGGED_CHARACTERS = 120
@@ -104,9 +109,7 @@ def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> 
     ranked = _graded(notes, talk)
     if all(each.confidence < verdicts.LOOSE for each in ranked):
         return Answer(mode, Verdict.MISS, ())
-    question = keywords.question
-    weights = {term: question.surprise[asked] / 2 for term, asked in question.kin.items()}
-    hits = tuple(_hits(ws, query, ranked, weights | dict(question.surprise), near))
+    hits = _first(_hits(ws, query, ranked, keywords.question, near), query.k)
     verdict = Verdict.HIT if any(hit.strong for hit in hits) else Verdict.WEAK
     return Answer(mode, verdict if hits else Verdict.MISS, hits)
 
@@ -140,15 +143,13 @@ def _graded(notes: list[Ranked], talk: list[Ranked]) -> list[Ranked]:
 
 
 def _hits(
-    ws: Workspace,
-    query: Query,
-    ranked: list[Ranked],
-    weights: Mapping[str, float],
-    near: Closeness | None,
+    ws: Workspace, query: Query, ranked: list[Ranked], question: Question, near: Closeness | None
 ) -> Iterator[Hit]:
-    left = query.k
-    while left and ranked:
-        batch, ranked = ranked[:left], ranked[left:]
+    """Loads records only as they are asked for."""
+    weights = {term: question.surprise[asked] * KIN_SHARE for term, asked in question.kin.items()}
+    weights |= question.surprise
+    for start in range(0, len(ranked), query.k):
+        batch = ranked[start : start + query.k]
         entries = _entries(ws, query, [seq for e in batch for seq in (e.seq, e.via) if seq])
         for each in batch:
             entry = entries.get(each.seq)
@@ -158,12 +159,18 @@ def _hits(
             offset = near.passage(each.seq) * passages.EMBEDDED_WIDTH if near else 0
             yield Hit(
                 entry,
-                each.score,
+                each.score * (_STALE if entry.stale else 1),
                 passages.matching(entry.record.text, weights, near=offset),
                 entries.get(each.via or 0),
                 each.confidence >= verdicts.STRONG and verdicts.can_be_relied_on(entry),
             )
-            left -= 1
+
+
+def _first(hits: Iterator[Hit], k: int) -> tuple[Hit, ...]:
+    """Staleness shows only once a record is loaded, so each stale hit lets one more compete."""
+    taken = list(islice(hits, k))
+    taken += islice(hits, sum(bool(hit.entry.stale) for hit in taken))
+    return tuple(sorted(taken, key=lambda hit: -hit.score)[:k])
 
 
 def _entries(ws: Workspace, query: Query, seqs: list[int]) -> dict[int, Entry]:

@@ -168,7 +168,8 @@ def test_every_save_that_a_live_server_acknowledges_during_a_repair_is_kept(
                 while repair.poll() is None:
                     await save(client, f"during{len(acknowledged)}")
                     await anyio.sleep(0.03)
-                assert "fixed" in repair.stdout.read()
+                report = repair.stdout.read()
+                assert "fixed" in report, report
             await save(client, "queue is FIFO")
 
     anyio.run(scenario)

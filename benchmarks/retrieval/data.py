@@ -1,0 +1,71 @@
+"""The data folder, and scratch projects loaded from it through the facade."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.memory import Memory
+from core.search.answers import Answer, Query
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Question:
+    store: str
+    text: str
+    gold: frozenset[str] = frozenset()  #: the refs of the records that answer it
+
+
+def _rows(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+class Data:
+    def __init__(self, folder: Path, scratch: Path, *, vectors: bool) -> None:
+        self._folder = folder
+        self._scratch = scratch
+        self._vectors = vectors
+        self._open: dict[str, Memory] = {}
+        self.documents: dict[str, list[Row]] = defaultdict(list)
+        for path in sorted(folder.glob("*.docs.jsonl")):
+            for row in _rows(path):
+                self.documents[row["store"]].append(row)
+
+    def questions(self, name: str, field: str = "q") -> list[Question]:
+        rows = _rows(self._folder / f"{name}.queries.jsonl")
+        return [Question(row["store"], row[field], frozenset(row["gold"])) for row in rows]
+
+    def search(self, question: Question, mode: str) -> Answer:
+        query = Query(question.text, k=10, mode=mode, counts_as_use=False)
+        answer = self.memory(question.store).recall.search(query)
+        if answer.degraded:
+            sys.exit(f"The {mode} search was degraded: {answer.degraded}")
+        return answer
+
+    def memory(self, store: str) -> Memory:
+        if store not in self._open:
+            self._open[store] = self._load(store, self.documents[store])
+        return self._open[store]
+
+    def close(self) -> None:
+        for memory in self._open.values():
+            memory.close()
+
+    def _load(self, store: str, rows: Sequence[Row]) -> Memory:
+        project = self._scratch / "projects" / store
+        project.mkdir(parents=True, exist_ok=True)
+        memory = Memory(str(project), str(self._scratch / "home"))
+        lines = "\n".join(map(json.dumps, rows))
+        memory.transfer.import_path(f"{store}.jsonl", data=lines.encode())
+        if self._vectors:
+            memory.recall.download_model()
+            memory.recall.embed_pending(None)
+        return memory
