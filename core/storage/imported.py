@@ -21,4 +21,7 @@ def everything(db: Database) -> list[Imported]:
         "SELECT id, source, ref, recorded_at, proposed, size = 0, min(seq) AS first FROM records "
         "WHERE origin = 'import' GROUP BY id ORDER BY first"
     )
-    return [Imported(*row[:4], bool(row[4]), bool(row[5])) for row in rows]
+    return [
+        Imported(id, source, ref, recorded_at, bool(proposed), bool(purged))
+        for id, source, ref, recorded_at, proposed, purged, _first in rows
+    ]

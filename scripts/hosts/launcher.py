@@ -12,7 +12,7 @@ from pathlib import Path
 
 NAME = "backstory"
 
-# A hook stops itself after 4 s (1 s at session end). The rest is for a slow start.
+# A hook stops itself after 4 s (1.2 s at session end). The rest is for a slow start.
 _TIMEOUT, _END_TIMEOUT = 8, 3
 # Exit status 2 would block a prompt or a compaction, and Python uses it for usage errors.
 _POSIX = "{} 2>/dev/null || true"
