@@ -79,7 +79,8 @@ def cramped(project):
 
     def run(size, *arguments, stdin=""):
         return subprocess.run(
-            [*LAUNCH, *arguments],
+            # Python would leave bytecode cut short at the limit, and break every later import.
+            [LAUNCH[0], "-B", *LAUNCH[1:], *arguments],
             cwd=project,
             input=stdin,
             capture_output=True,
