@@ -1,0 +1,178 @@
+"""Everything at once on one project, while writers are killed.
+
+BACKSTORY_TEST_SOAK_SECONDS makes the run longer and BACKSTORY_TEST_SOAK_SEED varies it; `-s`
+shows its counts. The seed fixes each actor's plan, and the machine decides how they interleave.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+
+import pytest
+
+from core import failures, times
+from core.search.answers import Query
+from core.storage import journal
+from core.upkeep.health.backups import KEPT
+from core.writing.drafts import Draft
+from tests.core.upkeep.steps import files_holding
+from tests.scratch import git
+from tests.soak import actors
+from tests.soak.ledger import Ledger
+from tests.soak.processes import survivors
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads processes from /proc")
+
+SECONDS = float(os.environ.get("BACKSTORY_TEST_SOAK_SECONDS", "20"))
+SEED = os.environ.get("BACKSTORY_TEST_SOAK_SEED", "1")
+CAST = (
+    *(actors.Agent, actors.Agent, actors.Host, actors.Host),
+    *(actors.Person, actors.Janitor, actors.Browser, actors.Git),
+)
+#: A log is two files, each of which may pass its size by the lines being written.
+LOG_BYTES = {journal.ACTIVITY: 2_020_000, journal.FAILURES: 220_000}
+#: Beyond a copy of the store, which is what a purge's VACUUM puts there.
+WAL_BYTES = 16_000_000
+
+
+def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_killed(
+    project, open_memory, home, tmp_path
+):
+    folder, ledger = prepare(open_memory(project)), Ledger()
+    began = time.monotonic()
+    faults = run(project, folder, ledger)
+    counts = {**ledger.counts, "appends": len(ledger.lines), "purges": len(ledger.purged)}
+    print(f"\n{time.monotonic() - began:.0f} s, seed {SEED}", dict(sorted(counts.items())))
+    print("peaks", dict(ledger.peaks))
+    assert not faults, "\n".join(faults)
+
+    actors.commit_shared(project)
+    for branch in actors.BRANCHES:
+        git(project, "merge", "-q", "--no-edit", branch)
+    memory = open_memory(project)
+    holds(memory, ledger.writes)
+    holds_every_appended_line(memory, ledger.lines)
+    is_consistent(memory)
+    stayed_bounded(folder, ledger.peaks)
+
+    git(tmp_path, "clone", "-q", project, "teammate")
+    # A forget that found the file on another branch stays private.
+    for_the_team = [w for w in ledger.writes if w.shared and "forgotten" not in w.statuses]
+    holds(open_memory(tmp_path / "teammate"), for_the_team)
+
+    assert all(memory.show(id).entry.purged for id, _ in ledger.purged)
+    memory.close()
+    assert [path for _, word in ledger.purged for path in files_holding(folder, word)] == []
+
+
+def test_a_process_that_is_left_behind_is_noticed():
+    leave_one = "import subprocess; print(subprocess.Popen(['sleep', '600']).pid, flush=True)"
+    command = [sys.executable, "-I", "-c", leave_one]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as parent:
+        child = int(parent.stdout.readline())
+    assert survivors(parent.pid, patience=0) == [child]
+    assert survivors(parent.pid) == []
+
+
+def prepare(memory):
+    """Sharing on, three branches, and an activity log that is about to roll over."""
+    project = Path(memory.project.root)
+    (project / "cart.py").write_text("def total(items):\n    return sum(items)\n", "utf-8")
+    memory.sharing.enable()
+    memory.write(Draft("Prices are integer cents.", share=True))
+    memory.close()
+    git(project, "config", "gc.auto", "0")
+    git(project, "config", "maintenance.auto", "false")
+    git(project, "add", ".")
+    git(project, "commit", "-q", "-m", "Share")
+    for branch in actors.BRANCHES[1:]:
+        git(project, "branch", branch)
+    folder = Path(memory.project.folder)
+    line = json.dumps({"at": times.now(), "what": "filler", "text": "x" * 950}) + "\n"
+    for path in journal.files(str(folder), journal.ACTIVITY):
+        Path(path).write_text(line * (999_900 // len(line)), "utf-8")
+    return folder
+
+
+def run(project, folder, ledger):
+    """Lets the cast work while the files are watched. Returns what went wrong."""
+    cast = [role(f"{role.__name__}{n}", SEED, project, ledger) for n, role in enumerate(CAST)]
+    faults, stop = [], Event()
+
+    def work(actor):
+        try:
+            while not stop.is_set():
+                actor.round()
+                actor.rounds += 1
+        except BaseException:
+            faults.append(f"{actor.name}: {traceback.format_exc()}")
+            stop.set()
+
+    threads = [Thread(target=work, args=[actor]) for actor in cast]
+    for thread in threads:
+        thread.start()
+    end = time.monotonic() + SECONDS
+    try:
+        while any(thread.is_alive() for thread in threads):
+            if time.monotonic() > end and all(a.rounds >= a.least_rounds for a in cast):
+                stop.set()
+            ledger.peak("store", size(folder / "memory.db"))
+            ledger.peak("WAL", size(folder / "memory.db-wal"))
+            for name in LOG_BYTES:
+                ledger.peak(name, size(*journal.files(str(folder), name)))
+            time.sleep(0.1)
+    finally:
+        stop.set()
+    return faults
+
+
+def size(*paths):
+    total = 0
+    for path in paths:
+        with suppress(FileNotFoundError):
+            total += os.path.getsize(path)
+    return total
+
+
+def holds(memory, writes):
+    assert writes
+    for write in writes:
+        entry = memory.show(write.id).entry
+        assert (entry.record.text, entry.record.shared) == (write.text, write.shared)
+        assert entry.status in write.statuses, write
+    for write in [write for write in writes if write.statuses == {"current"}][::10]:
+        found = memory.search(Query(write.text.split()[0], 1))
+        assert found.hits[0].entry.id.startswith(write.id)
+
+
+def holds_every_appended_line(memory, lines):
+    assert lines
+    texts = {entry.record.key: entry.record.text.splitlines() for entry in memory.entries()}
+    assert [(key, line) for key, line in lines if texts[key].count(line) != 1] == []
+
+
+def is_consistent(memory):
+    """Doctor compares the file, the index, the cached states and the shared files."""
+    checks = memory.upkeep.checks()
+    assert {"store", "index", "sharing"} <= {check.name for check in checks}
+    assert [c for c in checks if c.level == "problem" and c.name != "hooks"] == []
+    # A hook may give up on the lock, or be starved until its deadline, and then it says so.
+    errors = [failure.error for failure in failures.recent(memory.project)]
+    late = [error for error in errors if "at its deadline" in error]
+    busy = [error for error in errors if "Another process" in error]
+    print("hooks that gave up on the lock:", len(busy), "; that stopped themselves:", len(late))
+    assert set(errors) <= {*late, *busy}
+
+
+def stayed_bounded(folder, peaks):
+    assert peaks["WAL"] < WAL_BYTES + peaks["store"]
+    assert all(peaks[name] < most for name, most in LOG_BYTES.items()), peaks
+    assert size(folder / journal.ACTIVITY) < size(folder / f"{journal.ACTIVITY}.1")
+    assert 0 < len(list(folder.glob("backups/*.db"))) <= 2 * KEPT
+    assert len(list(folder.glob("backups/*.partial"))) <= 1
