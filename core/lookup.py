@@ -56,18 +56,22 @@ def by_seqs(ws: Workspace, seqs: Iterable[int]) -> list[Entry]:
 
 def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
     rows = list(stored)
+    if not rows:
+        return []
+    ids = [record.id for _, record, _ in rows]
     sightings = {}
-    if rows and anchors.any_cites(ws.db, (record.id for _, record, _ in rows)):
+    if anchors.any_cites(ws.db, ids):
         from core.code import freshness
 
         sightings = freshness.of_records(ws, rows)
-    alike = duplicates.partners(ws.db, ws.view, (r.id for _, r, _ in rows)) if rows else {}
+    alike = duplicates.partners(ws.db, ws.view, ids)
+    short = records.short_ids(ws.db, ids)
     return [
         Entry(
             seq,
             record,
             state,
-            records.short_id(ws.db, record.id),
+            short[record.id],
             sightings.get(record.id, ()),
             alike.get(record.id, ()) if state.status is Status.CURRENT else (),
         )

@@ -86,10 +86,12 @@ def measure(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[s
             ("File touch with no memory", "PostToolUse", session.touch),
         )
     }
+    stop = hooks["Stop"][0]
+    for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
+        installed.run(stop, store.project, json.dumps(session.turn()))
     for name, hook in hooks.items():
         yield f"{name}, over the floor", compare(timed(*hook), timed(installed.floor, dict), rounds)
 
-    stop = hooks["Stop"][0]
     while not long_session.transcript.exists() or long_session.transcript.stat().st_size < _LARGE:
         installed.run(stop, store.project, json.dumps(long_session.turn(padding=2_000_000)))
     on_large, on_small = timed(stop, long_session.turn), timed(stop, session.turn)

@@ -29,9 +29,11 @@ _INTRODUCTION = (
 )
 #: Under this many tokens the introduction and the savings are dropped, to leave room for items.
 _TERSE_BELOW = 250
-_SHORTEST_ITEM = 24
+_SHORTEST_ITEM, _SHORT_ITEM = 24, 120
+#: With less than this share of its room left, a page is not worth a deeper look for short items.
+_AS_GOOD_AS_FULL = 0.05
 _CANDIDATES = 5
-_BATCH = 32
+_BATCH = 16
 
 
 class Request(Value):
@@ -150,7 +152,7 @@ class _Filler:
             sheet.add(page.UNCONFIRMED, [entry], "awaits review", keep_free=keep_free)
 
         later = []
-        for entry, why in self._ranked(most):
+        for entry, why in self._ranked(whole, most):
             if entry.stale or len(entry.record.text) > whole // 2:
                 later.append((entry, why + (", but stale" if entry.stale else ", but long")))
             else:
@@ -161,14 +163,24 @@ class _Filler:
             self._offer(page.UNCONFIRMED, entry, "awaits review")
         return [missed for id, missed in self.missed.items() if id not in sheet.placed]
 
-    def _ranked(self, most: int) -> Iterator[tuple[Entry, str]]:
+    def _ranked(self, whole: int, most: int) -> Iterator[tuple[Entry, str]]:
         """Entries best first, loaded only while they could still fit."""
         relevance: Mapping[str, float] = {}
         if self.request.query and self.request.query.strip():
             from core.search.service import Recall
 
             relevance = Recall(self.ws).relevance(self.request.query, most)
-        pool = ranking.contenders(self.ws, most, relevance)[: 2 * most]
+        offered: set[int] = set()
+        for depth in (max(whole // _SHORT_ITEM, 2 * _BATCH), 2 * most):
+            pool = ranking.contenders(self.ws, depth, relevance)
+            yield from self._loaded([one for one in pool if one.seq not in offered], relevance)
+            offered.update(one.seq for one in pool)
+            if len(pool) < depth or self.sheet.room < whole * _AS_GOOD_AS_FULL:
+                return
+
+    def _loaded(
+        self, pool: list[ranking.Contender], relevance: Mapping[str, float]
+    ) -> Iterator[tuple[Entry, str]]:
         for start in range(0, len(pool), _BATCH):
             batch = {
                 one.seq: one

@@ -22,7 +22,8 @@ RANKED_KINDS = tuple(k for k in Kind if k not in SESSION_KINDS and k is not Kind
 
 # Without a query these add up to less than one step of importance. A query's best match
 # outranks any importance.
-_BINDING_KINDS = ("decision", "constraint", "preference", "gotcha", "todo")
+_BINDING_KINDS = (Kind.DECISION, Kind.CONSTRAINT, Kind.PREFERENCE, Kind.GOTCHA, Kind.TODO)
+_OTHER_KINDS = tuple(kind for kind in RANKED_KINDS if kind not in _BINDING_KINDS)
 _BINDING, _RECENCY, _USE, _QUERY = 0.35, 0.45, 0.15, 5.0
 _HALF_LIFE = 14 * DAY
 _MANY_USES = 8
@@ -40,9 +41,9 @@ class Contender(Value):
 
 
 def contenders(ws: Workspace, most: int, relevance: Mapping[str, float]) -> list[Contender]:
-    """The current memories that could be among the best `most`, best first."""
-    rows = queries.contenders(ws.db, ws.view, RANKED_KINDS, most, relevance)
-    return ranked((Contender(*row) for row in rows), relevance)
+    """The best `most` of the current memories, best first."""
+    rows = queries.contenders(ws.db, ws.view, (_BINDING_KINDS, _OTHER_KINDS), most, relevance)
+    return ranked((Contender(*row) for row in rows), relevance)[:most]
 
 
 def ranked(pool: Iterable[Contender], relevance: Mapping[str, float]) -> list[Contender]:

@@ -17,15 +17,10 @@ _RECENTLY_USED = 50
 
 
 def contenders(
-    db: Database, view: int, kinds: Sequence[Kind], most: int, ids: Iterable[str]
+    db: Database, view: int, groups: Sequence[Sequence[Kind]], most: int, ids: Iterable[str]
 ) -> list[Row]:
-    """Current records that are among the most important of a kind, lately used, or in `ids`."""
-    best = " UNION ALL ".join(
-        "SELECT * FROM (SELECT seq FROM states s INDEXED BY states_by_importance "
-        f"WHERE status = 'current' AND kind = '{kind}' AND {in_view(view)} "
-        f"ORDER BY importance DESC, valid_from DESC LIMIT {most:d})"
-        for kind in kinds
-    )
+    """Current records that are the most important of a group of kinds, lately used, or in `ids`."""
+    best = " UNION ALL ".join(_most_important(view, kinds, most) for kinds in groups)
     return db.rows(
         "SELECT r.seq, r.id, s.kind, s.importance, s.valid_from, s.size, "
         "ifnull(u.count, 0), ifnull(u.last_at, 0) "
@@ -34,8 +29,18 @@ def contenders(
         "UNION ALL SELECT seq FROM records WHERE slot IN "
         f"(SELECT slot FROM uses ORDER BY last_at DESC LIMIT {_RECENTLY_USED})) "
         f"AND {in_view(view)} AND +s.status = 'current' AND +s.kind {AMONG}",
-        [listed(ids), listed(kinds)],
+        [listed(ids), listed(kind for kinds in groups for kind in kinds)],
     )
+
+
+def _most_important(view: int, kinds: Sequence[Kind], most: int) -> str:
+    """SQLite merges the kinds' index walks, and so reads about `most` rows in all."""
+    walks = " UNION ALL ".join(
+        "SELECT seq, importance, valid_from FROM states s INDEXED BY states_by_importance "
+        f"WHERE status = 'current' AND kind = '{kind}' AND {in_view(view)}"
+        for kind in kinds
+    )
+    return f"SELECT seq FROM ({walks} ORDER BY 2 DESC, 3 DESC, 1 DESC LIMIT {most:d})"
 
 
 def pinned(db: Database, view: int, most: int) -> list[Stored]:

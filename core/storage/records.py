@@ -111,11 +111,21 @@ def ids_starting(db: Database, prefix: str, limit: int) -> list[str]:
 
 
 def short_id(db: Database, id: str) -> str:
-    """The shortest prefix, of at least 8 characters, that names only this record."""
-    length = SHORT_LENGTH
-    while length < len(id) and any(other != id for other in ids_starting(db, id[:length], 2)):
-        length += 1
-    return id[:length]
+    return short_ids(db, [id])[id]
+
+
+def short_ids(db: Database, ids: Iterable[str]) -> dict[str, str]:
+    """For each id the shortest prefix, of at least 8 characters, that names only its record."""
+    short = {id: id[:SHORT_LENGTH] for id in ids}
+    for id, other in db.rows(
+        "SELECT e.value, r.id FROM json_each(?) e CROSS JOIN records r WHERE r.id != e.value "
+        f"AND r.id >= substr(e.value, 1, {SHORT_LENGTH}) "
+        f"AND r.id < substr(e.value, 1, {SHORT_LENGTH}) || '~'",
+        [listed(short)],
+    ):
+        while other.startswith(short[id]):
+            short[id] = id[: len(short[id]) + 1]
+    return short
 
 
 def ids_in_slot(db: Database, slot: str) -> list[str]:

@@ -73,6 +73,24 @@ def test_every_budget_is_kept_with_whole_items_and_a_true_count_of_the_rest(memo
     assert f"{result.raw_tokens - result.tokens} saved" in result.text
 
 
+def test_short_memory_is_reached_behind_many_that_are_too_long(memory, clock):
+    memory.write(Draft("Deploy on Tuesdays.", importance=2))
+    fill(memory, 100, "Long note {} " + "goes on and on " * 200)
+    assert "Deploy on Tuesdays." in digest(memory, budget=500).text
+
+
+def test_many_tiny_memories_fill_the_budget(memory):
+    fill(memory, 400, "No. {}")
+    assert digest(memory).tokens > 1_900
+
+
+def test_ids_that_begin_alike_are_shown_long_enough_to_tell_apart(memory):
+    model = memory.write(Draft("Model")).entry.record
+    alike = ["a" * 20, "a" * 9 + "b" * 11, "a" * 19 + "c", "a" * 7 + "d" * 13]
+    commit(memory.ws, [model.replace(id=id, text=id[::-1]) for id in alike])
+    assert [len(memory.show(id).entry.short_id) for id in alike] == [20, 10, 20, 8]
+
+
 def test_digest_larger_than_the_history_admits_the_loss(memory):
     memory.write(Draft("tiny"))
     result = digest(memory)
