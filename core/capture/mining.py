@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import BinaryIO
 
 from core.capture.following import resume
@@ -36,6 +38,8 @@ class Mined:
     examples: list[str] = field(default_factory=list)  #: the first few candidates
     skipped: Counter[str] = field(default_factory=Counter)  #: lines, by reason
     unreadable: list[str] = field(default_factory=list)  #: files, each with its error
+    #: Transcripts that were not read, by a folder that has this project's name and is gone.
+    namesakes: Counter[str] = field(default_factory=Counter)
 
 
 def mine(
@@ -44,6 +48,7 @@ def mine(
     *,
     write: bool,
     progress: Callable[[int, int], None] | None,
+    moved_from: Sequence[str] = (),
 ) -> Mined:
     """Each batch is stored with its bookmark, so an interrupted run goes on where it stopped."""
     for host in hosts:
@@ -52,11 +57,15 @@ def mine(
             raise BadInput(f"Transcripts of {quoted(host)} cannot be mined. Choose from: {known}.")
     miner = _Miner(ws, write)
     result = miner.result
-    found = [
+    every = [
         transcript
         for host in dict.fromkeys(hosts or discovery.HOSTS)
-        for transcript in discovery.transcripts(ws.project, host, result.unreadable)
+        for transcript in discovery.transcripts(host, result.unreadable)
     ]
+    stranded = [transcript for transcript in every if not os.path.isdir(transcript.start)]
+    former = {Path(os.path.realpath(os.path.expanduser(folder))) for folder in moved_from}
+    found = discovery.of_project(ws.project, every, former | _former_folders(ws, stranded))
+    result.namesakes.update(_namesakes(ws.project.name, set(stranded).difference(found)))
     done, total = 0, sum(transcript.size for transcript in found)
     for transcript in found:
         result.transcripts[transcript.host] += 1
@@ -69,6 +78,22 @@ def mine(
             result.unreadable.append(f"{transcript.path}: {error.strerror}")
         done += transcript.size
     return result
+
+
+def _former_folders(ws: Workspace, stranded: list[Transcript]) -> set[Path]:
+    """Where the project was before a move, and its removed worktrees.
+
+    The store moves with the project, so a session that it knows shows that a folder was ours.
+    """
+    return {each.start for each in stranded if sessions.captured_in(ws.db, ws.view, each.session)}
+
+
+def _namesakes(name: str, unread: set[Transcript]) -> Iterator[str]:
+    for transcript in unread:
+        for folder in (transcript.start, *transcript.start.parents):
+            if folder.name == name and not os.path.isdir(folder):
+                yield str(folder)
+                break
 
 
 class _Miner:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,24 +29,37 @@ class Transcript:
     path: Path
     session: str
     size: int
+    start: Path  #: the folder that the session began in
 
 
-def transcripts(project: Project, host: str, unreadable: list[str]) -> Iterator[Transcript]:
-    """Those of sessions that started inside the project. Files that fail go in `unreadable`."""
+def transcripts(host: str, unreadable: list[str]) -> Iterator[Transcript]:
+    """Those of every project. Files that fail go in `unreadable`."""
     variable, folder, patterns = _PLACES[host]
     base = Path(os.environ.get(variable) or Path.home() / folder).expanduser()
-    ours: dict[str, bool] = {}
     for path in sorted(path for pattern in patterns for path in base.glob(pattern)):
         try:
             start, session = _origin(host, path)
-            if start and start not in ours:
-                ours[start] = _is_inside(project, start)
-            if start and ours[start]:
+            if start:
                 # A fork's lines keep the id of the session that they were copied from.
                 named = session if session and host != "claude" else path.stem
-                yield Transcript(host, path, named, path.stat().st_size)
+                size = path.stat().st_size
+                yield Transcript(host, path, named, size, Path(os.path.realpath(start)))
         except OSError as error:
             unreadable.append(f"{path}: {error.strerror}")
+
+
+def of_project(
+    project: Project, found: Sequence[Transcript], former: Collection[Path]
+) -> list[Transcript]:
+    """Those that began inside the project, where it is now or in one of its `former` folders."""
+    root = Path(project.root)
+
+    def is_ours(start: Path) -> bool:
+        moved = (root / start.relative_to(old) for old in former if start.is_relative_to(old))
+        return any(_is_inside(project, folder) for folder in (start, *moved))
+
+    ours = set(filter(is_ours, {transcript.start for transcript in found}))
+    return [transcript for transcript in found if transcript.start in ours]
 
 
 def _origin(host: str, path: Path) -> tuple[str | None, str | None]:
@@ -64,10 +77,9 @@ def _origin(host: str, path: Path) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _is_inside(project: Project, start: str) -> bool:
+def _is_inside(project: Project, folder: Path) -> bool:
     """Subdirectories and worktrees are; a repository nested in this one is not."""
-    folder = Path(os.path.realpath(start))
-    while not folder.is_dir() and folder != folder.parent:  # it has been deleted since
+    while not os.path.isdir(folder) and folder != folder.parent:  # it has been deleted since
         folder = folder.parent
     if checkout := find_checkout(str(folder)):
         return checkout.common_dir == project.identity

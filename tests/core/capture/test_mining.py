@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from core.capture import mining
 from core.records import Action, Kind
 from core.writing.drafts import Draft
 from tests.core.capture.talk import agent, append, candidates, episodes, proposed, purge, user
@@ -109,3 +110,26 @@ def test_progress_runs_to_the_total(history, memory):
     memory.capture.mine(progress=lambda done, total: seen.append((done, total)))
     assert seen == sorted(seen)
     assert seen[-1][0] == seen[-1][1] > 0
+
+
+def test_sessions_from_before_a_move_are_read_once_the_store_knows_one(
+    open_memory, project, backstory, tmp_path
+):
+    make_repository(project / "vendored")
+    starts = {"known": project, "sub": project / "pkg", "nested": project / "vendored"}
+    for name, start in (starts | {"stranger": tmp_path / "blog"}).items():
+        append(claude_file(name), user(f"Work on the {name} part.", cwd=str(start)))
+    backstory.hook("prompt", session="known", prompt="Work on the known part.")
+    memory = open_memory(project.rename(tmp_path / "renamed"))
+    assert memory.capture.mine(write=True).transcripts == {"claude": 2}
+    texts = sorted(entry.record.text for entry in memory.entries(Kind.EPISODE))
+    assert texts == ["Work on the known part.", "Work on the sub part."]
+
+
+def test_a_move_that_the_store_never_saw_is_pointed_out_and_read_when_named(memory, tmp_path):
+    old = tmp_path / "old" / "shop"
+    append(claude_file("a"), user("Add tax.", cwd=str(old / "pkg")))
+    unasked = memory.capture.mine(write=True)
+    assert (unasked.episodes, unasked.namesakes) == (0, {str(old): 1})
+    named = mining.mine(memory.ws, (), write=True, progress=None, moved_from=[str(old)])
+    assert (named.episodes, named.namesakes) == (1, {})
