@@ -11,6 +11,7 @@ import time
 
 from core.capture.session import Session
 from core.capture.transcripts import lines
+from core.capture.transcripts.items import Reply
 from core.capture.transcripts.reader import HOSTS, open_transcript, read_batch
 from core.ids import derived_id
 from core.storage import sessions
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import BinaryIO
 
-    from core.capture.transcripts.items import Said
+    from core.capture.transcripts.items import Item, Said
     from core.workspace import Workspace
 
 _TAIL_LINES = 300
@@ -38,40 +39,36 @@ def resume(file: BinaryIO, place: Bookmark) -> Bookmark:
 def follow(ws: Workspace, path: str | None, reply: Said | None) -> None:
     """Read what is new at `path`, then take in `reply`, which the file may not hold yet."""
     host = ws.actor.host or "claude"
-    file = open_transcript(path) if path and host in HOSTS else None
-    if not path or not file:
-        _finish(ws, reply)
-        return
-    with file:
-        reader = _Reader(ws, file, host, os.path.basename(path))
-        reader.read_on()
-        _finish(ws, reply)
-        reader.fill_gap()
-    if reader.skipped:
-        ws.log("skipped", lines=reader.skipped)
-
-
-def _finish(ws: Workspace, reply: Said | None) -> None:
+    if path and host in HOSTS and (file := open_transcript(path)):
+        with file:
+            if file.seek(0, os.SEEK_END):
+                _Reader(ws, file, host, os.path.basename(path), reply).catch_up()
+                return
     if reply or ws.project.has_store:
         with ws.write():
-            session = Session(ws)
-            if reply:
-                session.hear(reply)
-            session.save()
+            Session(ws).end_turn(reply)
 
 
 class _Reader:
-    def __init__(self, ws: Workspace, file: BinaryIO, host: str, name: str) -> None:
-        self._ws, self._file, self._host = ws, file, host
+    def __init__(
+        self, ws: Workspace, file: BinaryIO, host: str, name: str, reply: Said | None
+    ) -> None:
+        self._ws, self._file, self._host, self._reply = ws, file, host, reply
         # Not the path, which changes when the session moves to a worktree.
         self._key = derived_id("live", ws.actor.session or "", name)
         self._place = resume(file, sessions.bookmark(ws.db, self._key))
-        self.skipped: dict[str, int] = {}
+        self._skipped: dict[str, int] = {}
 
-    def read_on(self) -> None:
+    def catch_up(self) -> None:
+        self._read_on()
+        self._fill_gap()
+        if self._skipped:
+            self._ws.log("skipped", lines=self._skipped)
+
+    def _read_on(self) -> None:
         """Read to the end: in order while there is time, then only the tail, which is bounded."""
         size = self._file.seek(0, os.SEEK_END)
-        more, has_time = self._place.position < size, self._timer()
+        more, has_time = True, self._timer()
         while more and has_time():
             more = self._step("position", size)
         if more:
@@ -79,7 +76,7 @@ class _Reader:
         while more:
             more = self._step("position", size)
 
-    def fill_gap(self) -> None:
+    def _fill_gap(self) -> None:
         more, has_time = self._place.gap_start < self._place.gap_end, self._timer()
         while more and has_time():
             more = self._step("gap_start", self._place.gap_end)
@@ -106,13 +103,22 @@ class _Reader:
         batch = read_batch(self._file, self._host, start, end)
         place = self._place.replace(**{edge: batch.offset})
         self._place = place.replace(mark=lines.mark(self._file, place.position))
+        items, ends_turn = batch.items, batch.last and not in_gap
+        if ends_turn and items and self._is_the_reply(items[-1]):
+            items = items[:-1]
         with self._ws.write() as db:
-            if batch.items:
+            if items or ends_turn:
                 session = Session(self._ws)
-                session.read(batch.items, opening=start == 0, in_gap=in_gap)
-                session.save(with_note=in_gap)
+                session.read(items, opening=start == 0, in_gap=in_gap)
+                if ends_turn:
+                    session.end_turn(self._reply)
+                else:
+                    session.save(with_note=in_gap)
             sessions.save_bookmark(db, self._key, self._place)
             sessions.count_skipped(db, batch.skipped)
         for reason, count in batch.skipped.items():
-            self.skipped[reason] = self.skipped.get(reason, 0) + count
+            self._skipped[reason] = self._skipped.get(reason, 0) + count
         return not batch.last
+
+    def _is_the_reply(self, item: Item) -> bool:
+        return isinstance(item, Reply) and self._reply is not None and item.text == self._reply.text

@@ -47,10 +47,12 @@ def sentences(line: str) -> list[str]:
     found = []
     for part in line.split("\n"):
         current: list[str] = []
-        balanced = [mark for mark in '`"' if part.count(mark) % 2 == 0]
+        balanced = [mark for mark in '`"' if mark in part and part.count(mark) % 2 == 0]
         quoted: set[str] = set()
         for word in part.split(" "):
             current.append(word)
+            if word.isalnum():
+                continue
             quoted ^= {mark for mark in balanced if word.count(mark) % 2}
             if not quoted and _ends_sentence(word):
                 found.append(" ".join(current).strip())
@@ -70,7 +72,8 @@ def bare_word(word: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return [word for word in map(bare_word, text.split()) if word]
+    plain = text.lower().replace("'", "").replace("’", "")
+    return [bare for word in plain.split() if (bare := word.strip(_PUNCTUATION))]
 
 
 def shortened(text: str, limit: int) -> str:

@@ -42,6 +42,11 @@ class Session:
         """Take in what a hook was given, which is being said now."""
         self._take(said.replace(at=self._ws.now()), live=True)
 
+    def end_turn(self, reply: Said | None) -> None:
+        if reply:
+            self.hear(reply)
+        self.save()
+
     def skip_ahead(self) -> None:
         """Note that what is read next comes after a gap."""
         self._progress = self._progress.replace(recent=())

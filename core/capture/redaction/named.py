@@ -25,6 +25,7 @@ _PLAIN_TOKENS = ("page", "next", "continuation", "idempotency", "cancellation", 
 _LOOKUPS = ("os.", "process.", "env", "getenv", "config", "settings.", "secrets.", "self.")
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-."
 
+_LINK_STARTS = tuple(" \t\\\"'`*:=>")
 _LINK = (
     r"""(?:\\?["'`]\]?|\*\*)?(?:: ?(?:str|string) ?(?==))?"""
     r"""[ \t]{0,40}(:=|=>|=(?!=)|:(?![:/]))(?:\*\*(?= ))?[ \t]{0,40}"""
@@ -42,26 +43,35 @@ def find(text: str, lowered: str) -> Iterator[Span]:
         while (start := lowered.find(word, end)) >= 0:
             end = start + len(word)
             before, after = lowered[max(0, start - 64) : start], text[end : end + 96]
-            if lowered[end : end + 1].isalnum() or not (
-                before.endswith("-") or _may_have_value(after)
-            ):
+            if not after.startswith(_LINK_STARTS):
                 continue
             name = text[start - len(before) + len(before.rstrip(_NAME_CHARACTERS)) : end]
-            if _is_telling(word, name, before) and (span := _secret(text, end, name, word)):
+            if (
+                _is_telling(word, name, before)
+                and (name.startswith("--") or _may_have_value(after, word in _PASSWORDS))
+                and (span := _secret(text, end, name, word))
+            ):
                 yield span
                 end = span[1]
 
 
-def _may_have_value(after: str) -> bool:
+def _may_have_value(after: str, is_password: bool) -> bool:
     """A test without patterns that most mentions in prose fail."""
-    if after.lstrip("\\\"'`]* \t").startswith(("=", ":", ">")):
-        return True
+    rest = after.lstrip("\\\"'`]* \t")
     words = after.split(None, 7)[:7]
-    if words[:1] == ["is"] and "".join(words[1:2]).istitle():
+    if rest.startswith(":") and not is_password:
+        value, *more = rest[1:].split(None, 2) or [""]
+        return not (value.isalpha() and value.islower()) or more[:1] == ["="] or len(value) > 15
+    if rest.startswith(("=", ":", ">")):
         return True
     if not words or words[0] not in ("is", "is:", "was", "to", "for", "of", "on"):
         words = words[:1]
-    return any(len(word) > 15 or not word.rstrip(".,:;)").isalpha() for word in words)
+    if any(len(word) > 15 for word in words):
+        return True
+    return is_password and (
+        (words[:1] == ["is"] and "".join(words[1:2]).istitle())
+        or not all(word.rstrip(".,:;)").isalpha() for word in words)
+    )
 
 
 def _is_telling(word: str, name: str, before: str) -> bool:
@@ -85,10 +95,6 @@ def _secret(text: str, position: int, name: str, word: str) -> Span | None:
     quote = found[1]
     start, limit = found.span(2 if quote else 0)
     value = text[start:limit] if quote else _bare(text[start:limit])
-    # A shell has no expressions but those that start with "$".
-    in_shell = name.isupper() and link[0] == "=" and not value.startswith(_LOOKUPS)
-    if stands_in(value) or (not quote and not in_shell and is_code(value)):
-        return None
     if quote and value.startswith((")", ", ", " ", ";")):  # it closes a prompt: ask("Password: ")
         return None
     is_password = word in _PASSWORDS
@@ -97,7 +103,9 @@ def _secret(text: str, position: int, name: str, word: str) -> Span | None:
         secret = _is_assigned_secret(name, link[0], value, bool(quote), after, is_password)
     else:
         secret = _is_spoken_secret(name, value, quote, bool(link[3]), is_password)
-    if not secret:
+    # A shell has no expressions but those that start with "$".
+    in_shell = name.isupper() and link[0] == "=" and not value.startswith(_LOOKUPS)
+    if not secret or stands_in(value) or (not quote and not in_shell and is_code(value)):
         return None
     end = start + len(value)
     if limit - start >= 256 and limit - end < 8:

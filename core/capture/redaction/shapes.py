@@ -70,12 +70,12 @@ _PASSWORDS = (
 
 #: The same for credentials in HTTP, which count only if they look made up.
 _CREDENTIALS = (
-    ("bearer ", r"(?i)bearer +([\w.~+/=-]+)"),
-    ("cookie:", r"(?i)cookie: *[\w.-]{1,64}=([^\s\"'`;]+(?:; ?[\w.-]{1,64}=[^\s\"'`;]+)*)"),
-    ("://", r"https?://(\w{20,256})(?::x-oauth-basic)?@"),
-    ("sig=", r"[?&]sig=([\w%+/=-]+)"),
-    ("signature=", r"(?i)[?&-]signature=([\w%+/=-]+)"),
-    ("key=", r"[?&]key=([\w-]{20,})"),
+    (("bearer ",), r"(?i)bearer +([\w.~+/=-]+)"),
+    (("cookie:",), r"(?i)cookie: *[\w.-]{1,64}=([^\s\"'`;]+(?:; ?[\w.-]{1,64}=[^\s\"'`;]+)*)"),
+    (("://", "@"), r"https?://(\w{20,256})(?::x-oauth-basic)?@"),
+    (("sig=",), r"[?&]sig=([\w%+/=-]+)"),
+    (("signature=",), r"(?i)[?&-]signature=([\w%+/=-]+)"),
+    (("?", "key="), r"[?&]key=([\w-]{20,})"),
 )
 _AUTHORIZATION = r"""(?i)authorization["']? ?[:=] *["']?(basic|token|apikey|bot) +([\w.~+/=-]+)"""
 
@@ -120,8 +120,8 @@ def _private_keys(text: str) -> Iterator[Span]:
 
 
 def _http_credentials(text: str, lowered: str) -> Iterator[Span]:
-    for needle, pattern in _CREDENTIALS:
-        if needle in lowered:
+    for needles, pattern in _CREDENTIALS:
+        if needles[0] in lowered and needles[-1] in lowered:
             for match in re.finditer(pattern, text):
                 value = match[1].rstrip(".")
                 if not stands_in(value) and looks_random(value.replace(" ", ""), 8):

@@ -47,10 +47,11 @@ def is_code(value: str) -> bool:
 
 def looks_random(value: str, shortest: int) -> bool:
     """Whether this reads as a made-up string, not as a word, a number or a technical term."""
-    if len(value) < shortest or " " in value or not value.isascii() or re.match(_TERM, value):
+    if len(value) < shortest or " " in value or not value.isascii():
         return False
     if any(map(str.isdigit, value)):
-        return any(map(str.isalpha, value)) or (len(value) >= 16 and value.isdigit())
+        mixed = any(map(str.isalpha, value)) and not re.match(_TERM, value)
+        return mixed or (len(value) >= 16 and value.isdigit())
     if any(sign in value[1:-1] for sign in "!@#$%^&*+"):
         return True
     capitals = sum(map(str.isupper, value))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache, cached_property
+
 from core.capture import prose
 
 _OPENERS = prose.vocabulary(
@@ -59,9 +61,9 @@ class Sentence:
 
     def has(self, phrases: str) -> bool:
         """Whether it holds one of the phrases, which are parted by "|"."""
-        return any(f" {phrase} " in self._joined for phrase in phrases.split("|"))
+        return any(map(self._joined.__contains__, _spaced(phrases)))
 
-    @property
+    @cached_property
     def is_scoped(self) -> bool:
         """It says outright that it holds from now on."""
         return self.has(_SCOPES) or any(scope in self.text for scope in _UNSPACED_SCOPES)
@@ -69,7 +71,9 @@ class Sentence:
     @property
     def is_temporary(self) -> bool:
         triples = zip(self.words, self.words[1:], self.words[2:], strict=False)
-        return (self.has(_TEMPORARY) and not self.has("starting today|from today|of today")) or any(
+        if self.has(_TEMPORARY) and not self.has("starting today|from today|of today"):
+            return True
+        return "this" in self.words and any(
             first in ("for", "in", "during") and second == "this" and third in _PASSING
             for first, second, third in triples
         )
@@ -79,7 +83,7 @@ class Sentence:
         """It wonders, or passes on what someone else thinks."""
         return self.has(_HEDGES) or self.has(_REPORTS)
 
-    @property
+    @cached_property
     def is_complaint(self) -> bool:
         """It reports a fault."""
         return self.has(_SYMPTOMS) and not self.has("error codes|error messages|error handling")
@@ -99,6 +103,11 @@ class Sentence:
         return self.has("can you|could you|would you|will you|can we please") and not self.has(
             "tell|explain|check|confirm|why|how|what|remind|recommend|think"
         )
+
+
+@cache
+def _spaced(phrases: str) -> list[str]:
+    return f" {phrases.replace('|', ' | ')} ".split("|")
 
 
 def _without_quotations(text: str) -> str:

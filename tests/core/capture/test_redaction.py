@@ -189,8 +189,12 @@ def test_redacting_twice_changes_nothing_more(text):
 
 
 def test_ordinary_text_compiles_no_pattern():
+    reply = (
+        "The auth token (30s) is in `src/auth/token.py`, and the password form keeps the API key: "
+        "see https://example.test/docs. It refuses a wrong password.\n\nAll tests pass: 42."
+    )
     script = (
         "import re; from core.capture.redaction import redact; re._compile = None;"
-        "print(redact('The auth token expires hourly, so the password form keeps the key.')[1])"
+        f"print(redact({reply!r})[1])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
