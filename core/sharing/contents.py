@@ -16,8 +16,8 @@ class Content(Value):
 
     record: Record | None = None
     event: Event | None = None
-    #: The file stops in the middle of a line.
-    unterminated: bool = False
+    #: The file seems to have lost its end.
+    cut_short: bool = False
 
     @property
     def has_short_links(self) -> bool:

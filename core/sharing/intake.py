@@ -10,7 +10,7 @@ import os
 from itertools import accumulate
 
 from core.errors import BadInput
-from core.records import Action, Event, Record
+from core.records import Action, Event
 from core.sharing import parsing, problems, selection
 from core.sharing.contents import Content
 from core.sharing.folder import Listing
@@ -28,9 +28,7 @@ from core.writing.tombstones import Tombstones
 #: Files, or changes to a view, between two looks at the clock; and the bytes in those files.
 _BATCH, _BATCH_BYTES = 100, 100_000
 _QUOTES_PURGED = "it quotes text that has been purged; take that out of the file"
-_CUT_SHORT = (
-    "it looks cut short: it stops mid-line, and its text used to go on; restore it with git"
-)
+_CUT_SHORT = 'it looks cut short; restore it with git or, if it is whole, remove its "length" line'
 
 
 def take_in(ws: Workspace) -> Outcome | None:
@@ -158,17 +156,11 @@ class _Intake:
             reading = Reading(stamp, record.id, record.revision, record.recorded_at)
             if admitted != record:
                 reading = reading.replace(problem=_QUOTES_PURGED)
-            elif content.unterminated and self._used_to_go_on(record):
+            elif content.cut_short:
                 reading = reading.replace(problem=_CUT_SHORT)
         if event := content.event:
             reading = reading.replace(event=event.id, target=event.target)
         return reading
-
-    def _used_to_go_on(self, record: Record) -> bool:
-        """A person's edit ends with a sentence or a line; a torn write ends anywhere."""
-        earlier = (each.text for each in records.revisions(self.db, [record.id]).values())
-        rests = [text[len(record.text) :] for text in earlier if text.startswith(record.text)]
-        return record.text[-1] not in ".!?" and any(rest[:1] not in ("", "\n") for rest in rests)
 
     def _remember(self, readings: list[Reading]) -> None:
         for position, reading in enumerate(readings):

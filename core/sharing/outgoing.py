@@ -35,13 +35,7 @@ class File(Value):
 def record_file(ws: Workspace, record: Record, secrets: list[str]) -> File:
     if not record.shared:  # else it must come out as the same file, which another branch may have
         record = links.for_teammates(ws, redacted(record, secrets))
-    path = rendering.record_path(record)
-    text, content = _read_back(path, Content(record))
-    assert content.record
-    # The session, and the path that it was imported from, are for its author only.
-    return File(
-        path, text, content.replace(record=content.record.replace(provenance=record.provenance))
-    )
+    return file_of(Content(record), record)
 
 
 def event_file(ws: Workspace, event: Event, target: Record, secrets: list[str]) -> File:
@@ -51,9 +45,21 @@ def event_file(ws: Workspace, event: Event, target: Record, secrets: list[str]) 
         saw = links.ancestors(ws, target.id, (event.data or {}).get("saw", ()))
         event = event.replace(data={"saw": saw})
     tombstone = target if event.action is Action.PURGE else None
-    text, content = _read_back(rendering.EVENTS, Content(tombstone, event))
-    assert content.event
-    return File(rendering.event_path(content.event, target), text, content)
+    return file_of(Content(tombstone, event), target)
+
+
+def file_of(content: Content, about: Record) -> File:
+    """The file for the record `about`, or for an event on it."""
+    path, text = rendering.record_path(about), rendering.render(content)
+    try:
+        read = parsing.parse(path, text).sealed()
+    except BadInput as error:
+        raise BadInput(f"This cannot be shared: {str(error).rstrip('.')}.") from None
+    if read.event:
+        return File(rendering.event_path(read.event, about), text, read)
+    # The session, and the path that it was imported from, are for its author only.
+    record = read.record and read.record.replace(provenance=about.provenance)
+    return File(path, text, read.replace(record=record))
 
 
 def publish(ws: Workspace, files: Sequence[File]) -> Committed:
@@ -110,14 +116,6 @@ def safe_place(project: Project, path: str) -> str:
     if os.path.join(project.root, SHARED_FOLDER) == project.home:
         raise BadInput(f"{project.home} holds your private stores. Share from another project.")
     return place
-
-
-def _read_back(path: str, content: Content) -> tuple[str, Content]:
-    text = rendering.render(content)
-    try:
-        return text, parsing.parse(path, text).sealed()
-    except BadInput as error:
-        raise BadInput(f"This cannot be shared: {str(error).rstrip('.')}.") from None
 
 
 def _sweep(folder: str) -> None:

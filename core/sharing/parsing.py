@@ -14,7 +14,6 @@ from typing import Any
 from core import ids, limits, times
 from core.errors import BadInput, quoted
 from core.records import (
-    DEFAULT_IMPORTANCE,
     SESSION_KINDS,
     Action,
     Event,
@@ -24,18 +23,23 @@ from core.records import (
     Record,
     Triple,
 )
-from core.sharing import fields, policy
+from core.sharing import policy, references
 from core.sharing.contents import Content
 from core.sharing.folder import FORMAT
 from core.transfer import front_matter
+from core.transfer.fields import option
 from core.transfer.front_matter import Document
 from core.transfer.text import Unreadable, read_text
 from core.writing.drafts import tags_from
 
 #: Bytes in a file: room for the longest text in UTF-16, and for its front matter.
 MAX_BYTES = 512 * 1024
-#: The time of a file that states none. Its mtime would differ from clone to clone.
-UNDATED = 0
+# What is left of front matter that has lost its first "---", or is fenced in another way.
+_MISFENCED = re.compile(
+    r"\s*(?:[-+–—]+[ \t]*\n)?(?:format|id|kind|key|title|tags|event) *[:=].*\n(?:.+\n)*?"
+    r"[-+–—]+[ \t]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def text_of(root: str, path: str) -> str:
@@ -52,11 +56,22 @@ def parse(path: str, text: str) -> Content:
     document = front_matter.parse(text)
     if not document.fields and re.match(r"\s*-{1,3}[ \t]*(\n\w*)?\s*\Z", text):
         raise Unreadable("it is cut short in its front matter")
-    if (format := fields.number(document, "format", FORMAT, 999_999)) > FORMAT:
+    if not document.fields and _MISFENCED.match(text):
+        raise Unreadable('its front matter must open and close with a line of "---"')
+    if (format := document.whole_number("format", FORMAT, 999_999)) > FORMAT:
         raise Unreadable(f"it has format {format}, and this version reads {FORMAT}; upgrade")
     if "target" in document.fields and "event" in document.fields:
         return _event(document)
-    return Content(_record(path, document), unterminated=not text.endswith("\n"))
+    return Content(_record(path, document), cut_short=_is_cut_short(document))
+
+
+def _is_cut_short(document: Document) -> bool:
+    """An edit may leave less text than was written, but an editor keeps the last line's end."""
+    length, body = document.fields.get("length"), document.body
+    if "format" not in document.fields or not re.fullmatch(r"[0-9]{1,6}", str(length)):
+        return False
+    text = body.strip()
+    return len(text) < int(str(length)) and not (text and body.endswith("\n"))
 
 
 def _record(path: str, document: Document) -> Record:
@@ -71,31 +86,31 @@ def _record(path: str, document: Document) -> Record:
         title=title,
         provenance=Provenance(
             _origin(document),
-            author=fields.name(document, "author"),
-            host=fields.name(document, "host"),
-            branch=fields.name(document, "branch"),
-            commit=fields.name(document, "commit"),
+            author=document.line("author"),
+            host=document.line("host"),
+            branch=document.line("branch"),
+            commit=document.line("commit"),
         ),
         tags=tags_from(document.items("tags", "tag")),
-        importance=fields.number(document, "importance", DEFAULT_IMPORTANCE, 5),
-        key=fields.name(document, "key"),
+        importance=document.importance(),
+        key=document.line("key"),
         triple=triple,
-        multi=bool(triple) and fields.flag(document, "multi"),
-        next=fields.remark(document, "next"),
-        anchors=fields.anchors(document),
-        ref=fields.name(document, "ref"),
+        multi=bool(triple) and document.flag("multi"),
+        next=_remark("next", document.text("next")),
+        anchors=references.anchors(document),
+        ref=document.line("ref"),
     )
     if record.kind in SESSION_KINDS or record.is_candidate:
         raise Unreadable("session notes, episodes and candidates are never shared")
     return record
 
 
-def _dated(id: str, document: Document, fallback: int = UNDATED) -> Record:
+def _dated(id: str, document: Document, fallback: int = times.UNDATED) -> Record:
     """A record with only its times and links, which is all that a tombstone has."""
-    chosen = fields.time(document, "valid_from", "at")
-    stated = (fields.time(document, "recorded_at", "date", "created"), chosen, fallback)
+    chosen = _time(document, "valid_from", "at")
+    stated = (_time(document, "recorded_at", "date", "created"), chosen, fallback)
     recorded_at = next(moment for moment in stated if moment is not None)
-    starts = (chosen, fields.time(document, "began"), recorded_at)
+    starts = (chosen, _time(document, "began"), recorded_at)
     return Record(
         id,
         Kind.NOTE,
@@ -104,9 +119,9 @@ def _dated(id: str, document: Document, fallback: int = UNDATED) -> Record:
         recorded_at,
         Provenance(Origin.PERSON),
         dated=chosen is not None,
-        proposed=fields.flag(document, "proposed"),
-        saw=fields.links(document, "saw"),
-        supersedes=fields.links(document, "supersedes"),
+        proposed=document.flag("proposed"),
+        saw=references.links(document, "saw"),
+        supersedes=references.links(document, "supersedes"),
     )
 
 
@@ -121,7 +136,7 @@ def _id(path: str, document: Document) -> str:
 
 
 def _title_and_text(document: Document) -> tuple[str | None, str]:
-    title = fields.name(document, "title")
+    title = document.line("title")
     text = limits.within("text", document.body.strip() or document.text("text") or "", limits.TEXT)
     by_hand = "format" not in document.fields
     if by_hand and not title and (heading := re.match(r"# +(\S.{0,200})(\n|$)", text)):
@@ -130,54 +145,62 @@ def _title_and_text(document: Document) -> tuple[str | None, str]:
 
 
 def _triple(document: Document, text: str) -> Triple | None:
-    subject, relation = fields.name(document, "subject"), fields.name(document, "relation")
+    subject, relation = document.line("subject"), document.line("relation")
     if not (subject and relation):
         return None
     # With no field of its own, the object is in the text, so there is one place to edit it.
     said = " ".join(text.split()).removeprefix(f"{subject} {relation} ")
-    object = fields.name(document, "object") or limits.within("object", said, limits.NAME)
+    object = document.line("object") or limits.within("object", said, limits.NAME)
     return Triple(subject, relation, object) if object else None
 
 
 def _kind(path: str, document: Document, triple: Triple | None) -> Kind:
     folder = posixpath.basename(posixpath.dirname(path))
     return (
-        fields.choice(document, "kind", Kind)
-        or fields.option(document.text("type"), Kind)
-        or (Kind.FACT if triple else fields.option(folder, Kind))
+        document.choice("kind", Kind)
+        or option(document.text("type"), Kind)
+        or (Kind.FACT if triple else option(folder, Kind))
         or Kind.NOTE
     )
 
 
+def _time(document: Document, *keys: str) -> int | None:
+    value = document.text(*keys)
+    return None if value is None else times.parse(value, fixed=True)
+
+
+def _remark(name: str, text: str | None) -> str | None:
+    return limits.within(name, text or "", limits.REMARK) or None
+
+
 def _origin(document: Document) -> Origin:
-    return fields.option(document.text("origin"), Origin) or Origin.PERSON
+    return option(document.text("origin"), Origin) or Origin.PERSON
 
 
 def _day_in_name(path: str) -> int:
     day = re.match(r"\d{4}-\d\d-\d\d", posixpath.basename(path))
     try:
-        return times.parse(day[0], fixed=True) if day else UNDATED
+        return times.parse(day[0], fixed=True) if day else times.UNDATED
     except BadInput:
-        return UNDATED
+        return times.UNDATED
 
 
 def _event(document: Document) -> Content:
-    action = fields.choice(document, "event", Action)
+    action = document.choice("event", Action)
     if action not in policy.SHARED_ACTIONS or action is None:
         raise Unreadable(f"event must be one of {', '.join(policy.SHARED_ACTIONS)}")
-    read_ids = fields.whole_ids if action is Action.PURGE else fields.links
+    read_ids = references.whole_ids if action is Action.PURGE else references.links
     targets = read_ids(document, "target")
     if len(targets) != 1:
         raise Unreadable("target must name exactly one memory")
-    reason = document.body.strip() or document.text("reason") or ""
     event = Event(
         "",
         action,
         targets[0],
-        fields.time(document, "at", "date") or UNDATED,
+        _time(document, "at", "date") or times.UNDATED,
         _origin(document),
-        fields.name(document, "author"),
-        limits.within("reason", reason, limits.REMARK) or None,
+        document.line("author"),
+        _remark("reason", document.body.strip() or document.text("reason")),
         _event_data(action, document),
     )
     return Content(_tombstone(event.target, document) if action is Action.PURGE else None, event)
@@ -185,11 +208,11 @@ def _event(document: Document) -> Content:
 
 def _event_data(action: Action, document: Document) -> dict[str, Any] | None:
     if action is Action.ACCEPT:
-        return {"saw": list(fields.whole_ids(document, "saw"))}
+        return {"saw": list(references.whole_ids(document, "saw"))}
     if action is Action.CONFIRM:
-        return {"anchors": [anchor.as_dict() for anchor in fields.anchors(document)]}
+        return {"anchors": [anchor.as_dict() for anchor in references.anchors(document)]}
     if action is Action.DISTINCT:
-        if len(others := fields.whole_ids(document, "other")) != 1:
+        if len(others := references.whole_ids(document, "other")) != 1:
             raise Unreadable("other must name exactly one memory")
         return {"other": others[0]}
     if action is Action.PURGE:
@@ -202,5 +225,6 @@ def _tombstone(id: str, document: Document) -> Record:
     left = document.fields.get("tombstone")
     remains = Document(left if isinstance(left, dict) else {}, "")
     return _dated(id, remains).replace(
-        saw=fields.whole_ids(remains, "saw"), supersedes=fields.whole_ids(remains, "supersedes")
+        saw=references.whole_ids(remains, "saw"),
+        supersedes=references.whole_ids(remains, "supersedes"),
     )

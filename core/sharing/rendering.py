@@ -57,6 +57,8 @@ def _file(fields: dict[str, Any], body_field: str, body: str) -> str:
     # As a body, these would be taken for an unfinished merge or be tidied away when read.
     if conflict_line(body) or re.search("[\r\x1a\ufeff]", body):
         fields, body = fields | {body_field: body}, ""
+    elif body_field == "text":  # so that a file that has lost its end can be told from an edit
+        fields = fields | {"length": len(body.strip())}
     front = "".join(
         yaml.dump(
             {name: value},

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from core.errors import BadInput, quoted
+from core.ids import is_id
+from core.project import SHARED_FOLDER
 from core.transfer.formats import FORMATS
 from core.transfer.host_loaded import AUTO_MEMORY, auto_memory_folder
 from core.transfer.source import Format, Source
@@ -33,6 +35,7 @@ def choose(source: Source, wanted: Format | None = None) -> list[tuple[Format, S
     found = [(format_, source.at(path)) for format_, path in inside]
     if found and (wanted or (source.path / ".git").exists()):
         return found
+    _refuse_shared_files(source)
     detected = next((format_ for format_ in formats if format_.detect(source)), None)
     if wanted and not detected and not wanted.lenient:
         raise BadInput(
@@ -52,8 +55,25 @@ def choose(source: Source, wanted: Format | None = None) -> list[tuple[Format, S
     if detected is None and source.columns:
         tables = quoted(", ".join(source.columns))
         raise BadInput(f"{source.path.name} is no known tool's database; its tables are {tables}.")
+    if detected is None and not source.sample_items and not source.is_json:
+        raise BadInput(
+            f"{source.path.name} is not JSON, Markdown or a known tool's database. "
+            'Turn it into JSON Lines, with a "text" in each row.'
+        )
     # Our own format can say best what is wrong with a file that nothing recognises.
     return [(detected or FORMATS["jsonl"], source)]
+
+
+def _refuse_shared_files(source: Source) -> None:
+    """As plain Markdown they would lose their history, and every retired version would return."""
+    if any(
+        "format" in page.fields and is_id(str(page.fields.get("id") or page.fields.get("target")))
+        for page in source.sample_pages
+    ):
+        raise BadInput(
+            f"{source.path.name} holds Backstory's shared memory, which needs no import: "
+            f"a project reads whatever is in its own {SHARED_FOLDER}/ folder."
+        )
 
 
 def places_in(folder: Path, formats: list[Format]) -> list[tuple[Format, Path]]:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import json
+import re
+from enum import StrEnum
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from core import times
+from core import limits, times
 from core.errors import quoted
+from core.records import DEFAULT_IMPORTANCE
 from core.transfer.text import Unreadable
 from core.value import Value
 
-_YES = frozenset({"true", "yes", "y", "on", "1"})
+_Choice = TypeVar("_Choice", bound=StrEnum)
+_YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 
 
 class Fields(Value):
@@ -35,6 +39,10 @@ class Fields(Value):
             return found
         raise Unreadable(f"{quoted(keys[0])} is missing or empty")
 
+    def line(self, key: str) -> str | None:
+        """A short value on one line."""
+        return " ".join(limits.within(key, self.text(key) or "", limits.NAME).split()) or None
+
     def items(self, *keys: str) -> list[str]:
         """A list, or text that holds one as JSON or separated by commas."""
         for key in keys:
@@ -45,8 +53,31 @@ class Fields(Value):
                 return found
         return []
 
-    def flag(self, *keys: str) -> bool:
-        return (self.text(*keys) or "").lower() in _YES
+    def flag(self, key: str) -> bool:
+        value = (self.text(key) or "false").lower()
+        if value not in _YES + _NO:
+            raise Unreadable(f"{quoted(key)} must be true or false, not {quoted(value)}")
+        return value in _YES
+
+    def choice(self, key: str, options: type[_Choice]) -> _Choice | None:
+        value = self.text(key)
+        found = option(value, options)
+        if value and not found:
+            names = ", ".join(options)
+            raise Unreadable(f"{quoted(key)} must be one of {names}, not {quoted(value)}")
+        return found
+
+    def whole_number(self, key: str, default: int, highest: int) -> int:
+        value = self.text(key) or str(default)
+        whole = re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", value)
+        if not whole or not 1 <= int(whole[1]) <= highest:
+            raise Unreadable(
+                f"{quoted(key)} must be a whole number from 1 to {highest:,}, not {quoted(value)}"
+            )
+        return int(whole[1])
+
+    def importance(self) -> int:
+        return self.whole_number("importance", DEFAULT_IMPORTANCE, 5)
 
     def number(self, key: str) -> float | None:
         text = self.text(key)
@@ -70,6 +101,12 @@ class Fields(Value):
     def within(self, key: str) -> Fields:
         value = self.fields.get(key)
         return Fields(named(value) if isinstance(value, dict) else {})
+
+
+def option(value: str | None, options: type[_Choice]) -> _Choice | None:
+    """The option that `value` names, in any case and in the plural too."""
+    spelled = (value or "").lower()
+    return next((each for each in options if spelled in (each.value, each.value + "s")), None)
 
 
 @lru_cache(maxsize=1024)

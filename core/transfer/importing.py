@@ -1,14 +1,13 @@
-"""An import from end to end: read, check, match, and commit in one transaction."""
+"""An import from end to end: read, check, match, and only then store."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from core.errors import BadInput, quoted
-from core.transfer import planning, projects
+from core.records import Event, Record
+from core.transfer import planning, projects, turns
 from core.transfer.arrivals import Arrival, arrivals
 from core.transfer.matching import Matching
 from core.transfer.reports import Progress, Report
@@ -20,10 +19,7 @@ from core.writing import scrubbing
 from core.writing.commit import commit
 from core.writing.write import needs_review
 
-T = TypeVar("T")
-
 _WARNINGS_LISTED = 20
-_PROGRESS_STEP = 500
 
 
 class Options(Value):
@@ -43,17 +39,19 @@ def run(
     found = any(batch for _, batch in batches)
     _refuse_faults(report.skips, strict=options.strict or not found)
     secrets: list[str] = []
-    # Everything slow that needs no store is done by now, outside the lock.
-    with ws.write() if found and not options.dry_run else nullcontext():
-        for format_, batch in batches:
-            matching = Matching(ws.db, batch)
-            records = planning.new_records(ws, matching, in_sight=format_.in_sight)
-            events = planning.new_events(ws, matching)
-            _count(report, matching, len(events))
-            report.warnings += planning.cycles(records)
-            secrets += [kind for one in matching.arrivals if one.is_new for kind in one.secrets]
-            if not options.dry_run and (records or events):
-                secrets += commit(ws, with_progress(records, progress), events).secrets
+
+    def store(records: list[Record], events: list[Event]) -> None:
+        secrets.extend(commit(ws, records, events).secrets)
+
+    for format_, batch in batches:
+        matching = Matching(ws.db, batch)
+        records = planning.new_records(ws, matching, in_sight=format_.in_sight)
+        events = planning.new_events(ws, matching)
+        _count(report, matching, len(events))
+        report.warnings += planning.cycles(records)
+        secrets.extend(kind for one in matching.arrivals if one.is_new for kind in one.secrets)
+        if not options.dry_run:
+            turns.take(ws, records, events, store, progress)
     warnings = list(dict.fromkeys(report.warnings))
     report.warnings = warnings[:_WARNINGS_LISTED]
     if more := warnings[_WARNINGS_LISTED:]:
@@ -62,14 +60,6 @@ def run(
     if report.created + report.updated and needs_review(ws):
         report.warnings.append('With review = "required" these are proposals: "backstory review".')
     return _redacted(report)
-
-
-def with_progress(items: Sequence[T], progress: Progress) -> Iterator[T]:
-    for done, item in enumerate(items):
-        if done % _PROGRESS_STEP == 0:
-            progress(done, len(items))
-        yield item
-    progress(len(items), len(items))
 
 
 def _read(
@@ -127,7 +117,7 @@ def _refuse_faults(skips: list[Skip], *, strict: bool) -> None:
     faults = [skip for skip in skips if skip.fault]
     if faults and strict:
         first = scrubbing.scrubbed(faults[0], [])
-        others = f" There are {len(faults) - 1:,} more faults." if len(faults) > 1 else ""
+        others = f" That is the first of {len(faults):,} faults." if len(faults) > 1 else ""
         raise BadInput(f"{first.where}: {first.reason.rstrip('.')}.{others} Nothing was imported.")
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from core.errors import BadInput, NotAllowed
 from core.project import SHARED_FOLDER
 from core.records import Action, Event, Record
-from core.sharing import outgoing, parsing, rendering
+from core.sharing import outgoing
 from core.sharing.contents import Content
 from core.storage import duplicates, snapshot
 from core.storage import records as stored
-from core.transfer import archive
-from core.transfer.importing import with_progress
+from core.transfer import archive, turns
 from core.transfer.reports import Progress, Report
 from core.transfer.rows import Skip
 from core.workspace import Workspace
@@ -27,17 +26,13 @@ def restore(ws: Workspace, export: archive.Export, *, dry_run: bool, progress: P
             "records. A person must import it at a terminal."
         )
     report = Report(dry_run, [archive.FORMAT])
-    if dry_run or not (export.records or export.events):
-        _Missing(ws, export, report)
+    missing = _Missing(ws, export, report)
+    if dry_run:
         return report
-    with ws.write():
-        missing = _Missing(ws, export, report)
-        records = with_progress(missing.records, progress)
-        # Deliberate, because text that an export holds beside its own purge was saved again.
-        missing.secrets += commit(ws, records, missing.events, deliberate=True).secrets
-        duplicates.add(ws.db, export.pairs)
-        if missing.files:
-            outgoing.publish(ws, missing.files)
+    turns.take(ws, missing.records, missing.events, missing.store, progress)
+    if export.pairs:
+        with ws.write() as db:
+            duplicates.add(db, export.pairs)
     report.warnings += scrubbing.notice(missing.secrets)
     return report
 
@@ -52,7 +47,7 @@ class _Missing:
     def __init__(self, ws: Workspace, export: archive.Export, report: Report) -> None:
         self.records: list[Record] = []
         self.events: list[Event] = []
-        self.files: list[outgoing.File] = []
+        self.files: dict[str, outgoing.File] = {}  #: by the id of a record or an event
         self.secrets: list[str] = []
         self._ws, self._export = ws, export
         self._add_records(report)
@@ -63,6 +58,13 @@ class _Missing:
                 f"{len(self.files):,} of these were shared, and "
                 f"{'would get' if report.dry_run else 'got'} their files back in {SHARED_FOLDER}/."
             )
+
+    def store(self, records: list[Record], events: list[Event]) -> None:
+        # Deliberate, because text that an export holds beside its own purge was saved again.
+        self.secrets += commit(self._ws, records, events, deliberate=True).secrets
+        ids = [*(record.id for record in records), *(event.id for event in events)]
+        if files := [self.files.pop(id) for id in ids if id in self.files]:
+            outgoing.publish(self._ws, files)
 
     def _add_records(self, report: Report) -> None:
         db = self._ws.db
@@ -80,7 +82,7 @@ class _Missing:
                 report.skips.append(Skip(record.id, "purged here earlier", fault=False))
             elif held and not is_tombstone:
                 file = self._file(Content(admitted), admitted)
-                self.files.append(file)
+                self.files[record.id] = file
                 self.records.append(file.content.record or admitted)
             else:
                 self.records.append(admitted)
@@ -99,21 +101,12 @@ class _Missing:
                 event = read.content.event or event
                 if event.id in known:
                     continue
-                self.files.append(read)
+                self.files[event.id] = read
             self.events.append(event)
 
     def _file(self, content: Content, about: Record) -> outgoing.File:
-        """A file, and its content as every clone will read it, which names its revision."""
         content, about = scrubbing.scrubbed((content, about), self.secrets)
-        text = rendering.render(content)
         try:
-            read = parsing.parse(rendering.record_path(about), text).sealed()
+            return outgoing.file_of(content, about)
         except BadInput as error:
-            raise BadInput(
-                f"The export's shared record {about.id} is not usable: {error}"
-            ) from None
-        if read.event:
-            return outgoing.File(rendering.event_path(read.event, about), text, read)
-        # The file leaves out what is for its author only, such as the session.
-        record = read.record and read.record.replace(provenance=about.provenance)
-        return outgoing.File(rendering.record_path(about), text, read.replace(record=record))
+            raise BadInput(f"The export's record {about.id} is not usable. {error}") from None

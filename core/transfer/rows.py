@@ -8,7 +8,8 @@ from core.value import Value
 # Other tools' words for our kinds.
 _KIND_WORDS = {
     Kind.DECISION: "decision architecture adr design",
-    Kind.GOTCHA: "gotcha bug bugfix pitfall caveat warning lesson troubleshooting correction",
+    Kind.GOTCHA: "gotcha bug bugfix pitfall caveat warning lesson troubleshooting correction"
+    " security_alert",
     Kind.CONSTRAINT: "constraint requirement rule invariant",
     Kind.PREFERENCE: "preference convention style pattern feedback user",
     Kind.PROCEDURE: "procedure workflow command howto runbook technique",

@@ -35,7 +35,7 @@ class Transfer:
         data: bytes | None = None,
         progress: Progress = _silent,
     ) -> Report:
-        """Import a file or folder in one transaction. `data` stands for the file's content."""
+        """Import a file or folder. `data` stands for the file's content."""
         options = options or Options()
         wanted = detection.format_named(format_name) if format_name else None
         source = Source(Path(os.path.abspath(os.path.expanduser(path))), encoding, data)

@@ -71,6 +71,11 @@ class Source:
         return self.path.suffix.lower() in PAGE_SUFFIXES or self.path.name == ".cursorrules"
 
     @property
+    def is_json(self) -> bool:
+        """Whether it is meant to be, by its name or by how it opens."""
+        return "json" in self.path.suffix.lower() or self.text.lstrip().startswith(("{", "["))
+
+    @property
     def is_empty(self) -> bool:
         if self._data is not None:
             return not self._data.strip()

@@ -34,10 +34,9 @@ def check(memory: Memory) -> None:
     report = memory.sharing.check()
     output.show(report.as_json(), _lines(report))
     if not report.ok:
-        raise BackstoryError(
-            f"The shared memory has {output.count(len(report.problems), 'problem')} and "
-            f"{output.count(len(report.disputes), 'open dispute')}."
-        )
+        counts = {"problem": len(report.problems), "open dispute": len(report.disputes)}
+        found = (output.count(number, what) for what, number in counts.items() if number)
+        raise BackstoryError(f"The shared memory has {' and '.join(found)}.")
 
 
 def _lines(report: Report) -> Iterator[str]:

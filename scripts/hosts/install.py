@@ -4,17 +4,18 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import BadInput
+from core.files import read_small
 from core.project import Project
 from scripts.hosts.changes import Change, carry_out
 from scripts.hosts.files import SettingsFile
 from scripts.hosts.launcher import NAME
 from scripts.hosts.pieces import Piece
-from scripts.hosts.table import detected, is_wired, wired
+from scripts.hosts.table import HOSTS, detected, is_wired, wired
 from scripts.hosts.wiring import Host, Site
 
 
@@ -33,6 +34,12 @@ def site_of(project: Project) -> Site:
 
 
 def install(site: Site, hosts: Sequence[Host], scope: str, *, dry_run: bool = False) -> Outcome:
+    if scope != "user" and site.git_dir is None and site.root == site.user.resolve():
+        # A store here would become the memory of every folder below that has no repository.
+        raise BadInput(
+            f'This is your home folder. Run "{NAME} init" in a project, '
+            'or add "--scope user" for every project.'
+        )
     add: list[Piece] = []
     remove: list[Piece] = []
     notes: list[str] = []
@@ -59,6 +66,7 @@ def uninstall(
     going = [(host, scope) for host in hosts for scope in scopes]
     staying = [pair for pair in wired(site) if pair not in going]
     needed = {piece.place for host, scope in staying for piece in host.pieces(site, scope)}
+    needed |= {piece.place for piece in _hidden_in_other_worktrees(site)}
     remove = [
         piece
         for host, scope in going
@@ -72,6 +80,19 @@ def uninstall(
         if host in hosts
     ]
     return Outcome(carry_out(site, remove=remove, dry_run=dry_run), notes)
+
+
+def _hidden_in_other_worktrees(site: Site) -> Iterator[Piece]:
+    """All worktrees share one list of exclusions, but each has its own local wiring."""
+    if site.git_dir is None:
+        return
+    links = site.git_dir.glob("worktrees/*/gitdir")
+    roots = {(x.parent / (read_small(str(x)) or "").strip()).resolve().parent for x in links}
+    for root in {site.main_root, *roots} - {site.root}:
+        other = replace(site, root=root)
+        for host in HOSTS.values():
+            if not host.has_local_files and is_wired(other, host, "local"):
+                yield from other.exclusions(*host.wiring(other, "local").files)
 
 
 def _wanted(site: Site, host: Host, scope: str) -> list[Piece]:

@@ -102,7 +102,8 @@ class Exclusion(Piece):
 
 
 def _newline(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+    first = re.search(r"\r\n?|\n", text)
+    return "\r\n" if first and first[0] == "\r\n" else "\n"
 
 
 def _append(text: str, lines: str, blank_lines: int) -> str:

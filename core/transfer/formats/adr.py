@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -68,7 +68,9 @@ def decisions(source: Source, pages: Iterable[Page]) -> Iterator[Row]:
             else:
                 found.append(_decision(page))
     refs = {decision.row.ref or "" for decision in found}
-    numbered = {_number(ref): ref for ref in sorted(refs)}
+    # Two branches often take the same number, and then it names neither record.
+    takers = Counter(map(_number, refs))
+    numbered = {_number(ref): ref for ref in refs if takers[_number(ref)] == 1}
 
     def named(links: list[str]) -> list[str]:
         return [

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from core.records import DEFAULT_IMPORTANCE
 from core.transfer.rows import Row, kind_from, paragraphs, session_row
 from core.transfer.source import Format, Item, Source
 from core.transfer.text import Unreadable
 
 _FILES = ("claude-mem.db",)
+_SAVED_ON_REQUEST = "Manual memory"
 _SUMMARY_PARTS = ("request", "investigated", "learned", "completed", "next_steps", "notes")
 
 
@@ -34,14 +36,16 @@ def read(source: Source) -> Iterator[Row]:
 
 def _observation(item: Item) -> Row:
     facts = "\n".join(f"- {fact}" for fact in item.items("facts"))
-    text = paragraphs(item.text("subtitle"), item.text("narrative", "text"), facts)
+    subtitle = item.text("subtitle")
+    asked_for = subtitle == _SAVED_ON_REQUEST
+    text = paragraphs(None if asked_for else subtitle, item.text("narrative", "text"), facts)
     label = item.text("type")
     return _row(item, "observation", text or item.required("title")).replace(
         kind=kind_from(label),
         title=item.text("title"),
         tags=tuple(filter(None, [label, *item.items("concepts")])),
-        # A model wrote these down unasked after each tool call, so they rank below a person's.
-        importance=2,
+        # A model wrote the others down unasked after each tool call, so they rank lower.
+        importance=DEFAULT_IMPORTANCE if asked_for else 2,
         paths=tuple(item.items("files_modified")),
     )
 
@@ -53,6 +57,8 @@ def _row(item: Item, table: str, text: str) -> Row:
     session = item.text("memory_session_id", "sdk_session_id")
     at = item.date("created_at_epoch", "created_at", utc=True)
     project = item.text("merged_into_project", "project")
+    if project:  # a linked worktree is filed as "repository/worktree"
+        project = project.partition("/")[0] or project
     return session_row(item.where, text, ref, session, project, at)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from core.records import Action
-from core.transfer.formats.jsonl import importance
 from core.transfer.rows import Change, Row, kind_from
 from core.transfer.source import Format, Source
 
@@ -31,7 +30,7 @@ def read(source: Source) -> Iterator[Row]:
                 project=project,
                 title=title,
                 tags=tuple(item.items("tags")),
-                importance=importance(item),
+                importance=item.importance(),
                 at=edited,
                 recorded_at=edited,
                 changes=(Change(Action.PIN, edited),) if item.flag("pinned") else (),

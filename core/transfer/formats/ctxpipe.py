@@ -59,9 +59,9 @@ def _whole(page: Page, kind: Kind) -> Row:
 
 def _entries(source: Source, page: Page) -> Iterator[Row]:
     for row in by_section(source, page, Kind.REFERENCE):
-        if page.path.name == _LESSONS:
+        if page.path.name.lower() == _LESSONS:
             yield from _lesson(row)
-        elif page.path.name == "glossary.md" and row.text.startswith("|"):
+        elif page.path.name.lower() == "glossary.md" and row.text.startswith("|"):
             yield from _terms(row)
         else:
             yield row

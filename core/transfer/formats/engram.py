@@ -14,11 +14,16 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Row]:
     rows: list[Row] = []
+    deleted: set[str] = set()
     for file in _files(source):
         with source.skipping(file.path.name):
-            rows += _read_file(file)
+            rows += _read_file(file, deleted)
     # Chunks are named by their hash, and several may hold revisions of one observation.
-    return iter(sorted(rows, key=lambda row: row.at or ""))
+    for row in sorted(rows, key=lambda row: row.at or ""):
+        if row.identity in deleted:
+            source.leave_out(row.where, "deleted in the source")
+        else:
+            yield row
 
 
 def _files(source: Source) -> list[Source]:
@@ -35,13 +40,17 @@ def _is_engram(file: Source) -> bool:
     return file.has_fields("observations", "sessions") and not file.has_fields("summaries")
 
 
-def _read_file(file: Source) -> Iterator[Row]:
+def _read_file(file: Source, deleted: set[str]) -> Iterator[Row]:
+    """Adds to `deleted` the identity of what this file says was deleted, wherever that is."""
+    for item in file.table("mutations"):
+        with file.skipping(item.where):
+            if item.text("op") == "delete":
+                deleted.add(item.required("entity_key"))
     for item in file.table("observations"):
         with file.skipping(item.where):
-            if item.text("deleted_at"):
-                file.leave_out(item.where, "deleted in the source")
-            else:
-                yield _observation(item)
+            yield (row := _observation(item))
+            if item.text("deleted_at") and row.identity:
+                deleted.add(row.identity)
     for item in file.table("sessions"):
         with file.skipping(item.where):
             if summary := item.text("summary"):
@@ -50,7 +59,8 @@ def _read_file(file: Source) -> Iterator[Row]:
     for item in file.table("user_prompts", exported_as="prompts"):
         with file.skipping(item.where):
             ref = f"prompt/{item.required('id')}"
-            yield _row(item, item.required("content"), item.text("session_id"), ref, "created_at")
+            row = _row(item, item.required("content"), item.text("session_id"), ref, "created_at")
+            yield row.replace(identity=item.text("sync_id") or row.identity)
 
 
 def _observation(item: Item) -> Row:
@@ -66,8 +76,9 @@ def _observation(item: Item) -> Row:
     topic, personal = item.text("topic_key"), item.text("scope") == "personal"
     return row.replace(
         kind=kind_from(label),
-        # A topic is rewritten in place, by later sessions too.
-        identity=f"{row.ref}@{item.date('created_at', utc=True)}",
+        # A topic is rewritten in place, by later sessions too. Only `sync_id`, which early
+        # versions lack, is the same on every machine.
+        identity=item.text("sync_id") or f"{row.ref}@{item.date('created_at', utc=True)}",
         key=f"personal/{topic}" if topic and personal else topic,
         title=item.text("title"),
         tags=(label,) if label else (),

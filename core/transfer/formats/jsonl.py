@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from core.errors import quoted
-from core.records import DEFAULT_IMPORTANCE, Kind
+from core.records import Kind
 from core.transfer.rows import Row
-from core.transfer.source import Format, Item, Source
-from core.transfer.text import Unreadable
-
-_KINDS = {kind.value: kind for kind in Kind}
+from core.transfer.source import Format, Source
 
 
 def detect(source: Source) -> bool:
@@ -23,33 +19,17 @@ def read(source: Source) -> Iterator[Row]:
             yield Row(
                 item.where,
                 item.required("text"),
-                _kind(item),
+                item.choice("kind", Kind) or Kind.NOTE,
                 ref=item.text("ref"),
                 source=source.path.name,
                 key=item.text("key"),
                 title=item.text("title"),
                 tags=tuple(item.items("tags")),
-                importance=importance(item),
+                importance=item.importance(),
                 at=item.date("at"),
                 supersedes=tuple(item.items("supersedes")),
                 session=item.text("session"),
             )
-
-
-def importance(item: Item) -> int:
-    number = item.number("importance")
-    if number is None:
-        return DEFAULT_IMPORTANCE
-    if number not in range(1, 6):
-        raise Unreadable(f'"importance" must be a whole number from 1 to 5, not {number:g}')
-    return int(number)
-
-
-def _kind(item: Item) -> Kind:
-    name = item.text("kind") or Kind.NOTE
-    if kind := _KINDS.get(name.lower()):
-        return kind
-    raise Unreadable(f"{quoted(name)} is not a kind; use one of {', '.join(_KINDS)}")
 
 
 FORMAT = Format("jsonl", detect, read)

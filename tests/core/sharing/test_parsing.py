@@ -39,6 +39,8 @@ VARIANTS = {
 BAD = {
     "conflict markers": "<<<<<<< HEAD\nUse Redis\n=======\nUse SQS\n>>>>>>> sqs\n",
     "no closing": "---\nkind: decision\nkey: qu",
+    "open and close": "format: 1\nkind: decision\n---\nUse Redis\n",
+    'a line of "---"': '+++\nkind = "decision"\n+++\nUse Redis\n',
     "cut short": "---\nform",
     "not valid YAML": "---\ntags: [a, b\nkey: queue\n---\nUse Redis\n",
     "aliases": "---\na: &a [x, x]\nb: [*a, *a]\n---\nUse Redis\n",
@@ -47,7 +49,7 @@ BAD = {
     "no text": "",
     "binary": b"\x89PNG\0\0\0\r\xff\xfe\x81",
     "upgrade": "---\nformat: 2\n---\nUse Redis\n",
-    "kind must be one of": "---\nkind: banana\n---\nUse Redis\n",
+    '"kind" must be one of': "---\nkind: banana\n---\nUse Redis\n",
     "never shared": "---\nkind: episode\n---\nUse Redis\n",
     "from 1 to 5": "---\nimportance: 9\n---\nUse Redis\n",
     "either way round": "---\ndate: 03/04/2024\n---\nUse Redis\n",
@@ -117,6 +119,27 @@ def test_a_record_cut_in_half_is_named(dev, text):
     [warning] = dev.warnings()
     assert path.name in warning
     assert "Deploy on Tuesdays" in dev.truth()
+
+
+def test_a_cut_anywhere_in_the_text_is_noticed_from_the_file_alone(dev, backstory):
+    text = "Use Postgres. It is durable.\n\nNever use Redis!"
+    path = dev.file_of(dev.decide(text, title="Queue"))
+    whole = path.read_text(encoding="utf-8")
+    cuts = [whole[:end] for end in range(whole.index(text) - 1, len(whole) - 1)]
+    # One at a line's end is, byte for byte, a person's removal of the lines after it.
+    for cut in (cut for cut in cuts if not cut.endswith((".\n", ".\n\n"))):
+        assert parsing.parse("a.md", cut).cut_short, cut
+    path.write_text(whole[: whole.index(" It is")], encoding="utf-8")
+    assert "looks cut short" in backstory.run("check", cwd=dev.root).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(" for now", ""), ("\n\nAsk first.", ""), ("first.\n", "first.")]
+)
+def test_an_edit_that_shortens_a_file_is_not_taken_for_a_cut(dev, old, new):
+    text = "Use Postgres for now\n\nAsk first."
+    dev.edit(dev.decide(text), old, new)
+    assert (dev.truth(), dev.warnings()) == ([text.replace(old, new)], [])
 
 
 def test_a_file_with_no_front_matter_takes_what_it_can_from_its_path(dev):

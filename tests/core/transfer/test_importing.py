@@ -7,10 +7,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core import ids, limits
-from core.errors import BadInput
+from core.errors import BadInput, StoreError
 from core.records import Action, Kind
+from core.transfer import importing, turns
 from core.transfer.importing import Options
 from core.workspace import Actor
+from core.writing.commit import commit
 from core.writing.drafts import Draft
 from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
@@ -170,11 +172,11 @@ def test_a_purged_row_stays_out_even_when_changed_or_renamed(memory, load):
         ("[1]", "not a JSON object"),
         ('{"text": " "}', '"text" is missing'),
         ('{"text": {"a": 1}}', "single value"),
-        ('{"text": "x", "kind": "idea"}', '"idea" is not a kind'),
+        ('{"text": "x", "kind": "idea"}', 'not "idea"'),
         ('{"text": "x", "at": "2029-02-30"}', "not a usable date"),
         ('{"text": "x", "at": "03/04/2029"}', "either way round"),
         ('{"text": "x", "importance": 9}', "1 to 5"),
-        ('{"text": "x", "importance": "high"}', "must be a number"),
+        ('{"text": "x", "importance": "high"}', "must be a whole number"),
         (json.dumps({"text": "x" * (limits.TEXT + 1)}), "limit of 100 KB"),
         (json.dumps({"text": "x", "tags": list(range(1001))}), "limit of 1,000"),
         (json.dumps({"text": "x", "ref": "r" * 3000}), "ref is over the limit"),
@@ -202,15 +204,60 @@ def test_a_file_with_no_usable_row_is_an_error(memory, save):
         memory.transfer.import_path(save("failed-export.jsonl", ""))
 
 
-def test_an_interrupted_import_leaves_nothing(memory, save):
-    def interrupt(done, _total):
-        if done:
-            raise KeyboardInterrupt
+def versions_of(count):
+    """Each value is retired by a row at the other end of the file."""
+    old = [{"text": f"old {n}", "ref": f"o{n}"} for n in range(count)]
+    return old + [{"text": f"new {n}", "supersedes": [f"o{n}"]} for n in range(count)]
 
-    path = save("rows.jsonl", [{"text": f"row {n}"} for n in range(600)])
-    with pytest.raises(KeyboardInterrupt):
-        memory.transfer.import_path(path, progress=interrupt)
-    assert current(memory) == []
+
+@pytest.mark.parametrize("exported", [False, True])
+def test_other_writers_get_turns_during_a_large_import_and_meet_no_retired_value(
+    memory, project, open_memory, save, tmp_path, monkeypatch, exported
+):
+    path = save("rows.jsonl", versions_of(6))
+    if exported:
+        first = open_memory(make_repository(tmp_path / "first"))
+        first.transfer.import_path(path)
+        path = save("export.jsonl", "\n".join(first.transfer.export_jsonl()))
+    monkeypatch.setattr(turns, "_TURN", 4)
+    met = []
+
+    def meanwhile(done, _total):
+        hook = open_memory(project, deadline=time.monotonic())  # it waits for no lock
+        hook.write(Draft(f"written after {done}"))
+        met.append([text[:3] for text in current(hook) if "written" not in text])
+
+    memory.transfer.import_path(path, progress=meanwhile)
+    assert met == [["new"] * 2, ["new"] * 4, ["new"] * 6]
+
+
+def test_an_import_that_fails_midway_says_so_and_is_finished_by_the_next(memory, load, monkeypatch):
+    def fill_disk(ws, *given):
+        if current(memory):
+            raise StoreError("The disk is full. Nothing was written.")
+        return commit(ws, *given)
+
+    monkeypatch.setattr(turns, "_TURN", 4)
+    with monkeypatch.context() as failing:
+        failing.setattr(importing, "commit", fill_disk)
+        with pytest.raises(StoreError, match=r"full\. 4 of 12 records were stored"):
+            load(*versions_of(6))
+    assert counts(load(*versions_of(6))) == (8, 0, 4, 0)
+    assert current(memory) == [f"new {n}" for n in range(6)]
+    assert len(memory.entries(include_all=True)) == 12
+
+
+def test_a_spreadsheet_is_refused_with_the_way_in(memory, save):
+    with pytest.raises(BadInput, match=r"notes\.csv is not JSON, Markdown.*JSON Lines"):
+        memory.transfer.import_path(save("notes.csv", "text,kind\nUse uv,decision\n"))
+
+
+def test_shared_files_are_not_imported_as_plain_markdown(memory, project):
+    for text in ("Use Redis", "Use SQS"):
+        memory.write(Draft(text, key="queue", share=True))
+    with pytest.raises(BadInput, match="needs no import"):
+        memory.transfer.import_path(project / ".backstory")
+    assert current(memory) == ["Use SQS"]
 
 
 def test_a_dry_run_counts_and_makes_no_store(memory, load, home):

@@ -342,3 +342,36 @@ def test_a_moved_repository_that_has_tools_from_user_scope_hears_nothing(wirer, 
     wirer.init()
     wirer.init(scope="user")
     assert lost_tools(shutil.move(wirer.root, str(tmp_path / "moved")), os.environ) is None
+
+
+@pytest.mark.parametrize("first_to_go", ["shop", "side"])
+def test_uninstalling_in_one_worktree_keeps_anothers_wiring_out_of_git(
+    wirer, tmp_path, first_to_go
+):
+    git(wirer.root, "worktree", "add", "-q", tmp_path / "side")
+    going, staying = tmp_path / "shop", tmp_path / "side"
+    if first_to_go == "side":
+        going, staying = staying, going
+    for folder in (going, staying):
+        wirer.init("codex", folder=folder)
+    wirer.root = going
+    wirer.uninstall()
+    assert git(staying, "status", "--porcelain") == "?? AGENTS.md"
+    wirer.root = staying
+    wirer.uninstall()
+    assert not (tmp_path / "shop/.git/info/exclude").exists()
+
+
+def test_the_home_folder_is_not_made_a_project(wirer, backstory, home):
+    before = wirer.snapshot()
+    assert "--scope user" in backstory.error("init", cwd=wirer.user)
+    assert (wirer.snapshot(), home.exists()) == (before, False)
+
+
+@pytest.mark.parametrize("text", ["a\rb\r", "a\nb\r\n", "a\r\nb\n"])
+def test_an_instruction_file_with_odd_line_ends_is_wired_once_and_restored(wirer, text):
+    wirer.put("AGENTS.md", text)
+    wirer.init("codex")
+    assert {change.action for change in wirer.init("codex").changes} == {"unchanged"}
+    wirer.uninstall()
+    assert wirer.text("AGENTS.md") == text

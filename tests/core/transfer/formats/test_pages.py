@@ -285,3 +285,17 @@ def test_a_repository_with_nothing_known_is_not_imported_wholesale(memory, proje
     save(project / "README.md", "# Shop\nA shop.")
     with pytest.raises(BadInput, match="--from markdown"):
         memory.transfer.import_path(project)
+
+
+def test_a_number_that_two_adrs_took_names_neither(memory, save):
+    save("adr/ADR-001-redis.md", "# Redis\n\nStatus: Superseded by ADR-2\n\nUse Redis.\n")
+    save("adr/ADR-002-sqs.md", "# SQS\n\nStatus: Accepted\n\nUse SQS.\n")
+    last = save("adr/ADR-002-tabs.md", "# Tabs\n\nStatus: Accepted\n\nUse tabs.\n")
+    memory.transfer.import_path(last.parent)
+    assert statuses(memory) == {"Use Redis.": "done", "Use SQS.": "current", "Use tabs.": "current"}
+
+
+def test_a_no_break_space_after_a_period_does_not_hide_it(memory, save):
+    note = "---\ntype: note\npermalink: a\n---\n- [rule] @effective:2029-03-09\xa0Use SQS\n"
+    memory.transfer.import_path(save("a.md", note))
+    assert (true_on(memory, "2029-03-08"), true_on(memory, "2029-03-10")) == ([], ["Use SQS"])

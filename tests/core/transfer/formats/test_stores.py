@@ -182,6 +182,34 @@ def test_claude_mem_gives_the_same_records_from_its_database_and_export(memory, 
     assert (report.formats, counts(report)) == (["claude-mem"], (0, 0, 3, 0))
 
 
+def test_a_database_that_claude_mem_wrote_gives_this_projects_worktrees_too(memory, samples):
+    report = memory.transfer.import_path(samples / "claude-mem")
+    assert (report.formats, counts(report)) == (["claude-mem"], (4, 0, 0, 4))
+    assert entry(memory, "TZ=UTC").record.kind is Kind.GOTCHA
+    asked_for, observed = entry(memory, "Tuesday").record, entry(memory, "FIFO").record
+    assert (asked_for.text, asked_for.importance) == ("Deploys go out on Tuesday", 3)
+    assert (observed.title, observed.importance) == ("Jobs go through SQS", 2)
+
+
+def test_engram_chunks_from_two_machines_agree_on_edits_and_deletions(memory, tmp_path):
+    def observation(id, name, content, day, **more):
+        dates = {"created_at": "2029-03-01 10:00:00", "updated_at": f"2029-03-0{day} 10:00:00"}
+        return {"id": id, "sync_id": name, "content": content} | dates | more
+
+    first = [observation(n, name, f"first {name}", 1) for n, name in enumerate("abc", 1)]
+    later = [
+        observation(7, "a", "second a", 2),
+        observation(8, "b", "first b", 2, deleted_at="2029-03-02 10:00:00"),
+    ]
+    deletion = {"entity": "observation", "entity_key": "c", "op": "delete"}
+    (chunks := tmp_path / ".engram/chunks").mkdir(parents=True)
+    for name, observations, mutations in (("f0", first, None), ("0a", later, [deletion])):
+        chunk = {"sessions": None, "observations": observations, "mutations": mutations}
+        (chunks / f"{name}.jsonl.gz").write_bytes(gzip.compress(json.dumps(chunk).encode()))
+    memory.transfer.import_path(chunks)
+    assert statuses(memory) == {"first a": "superseded", "second a": "current"}
+
+
 def test_python_engram_keeps_both_time_axes_and_evictions(memory, project, tmp_path):
     ours = f"proj_shop_{hashlib.sha1(os.fsencode(project)).hexdigest()[:8]}"
 
