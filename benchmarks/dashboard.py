@@ -31,6 +31,8 @@ SIZES = (10_000, 100_000)
 MOST_RATIO, MOST_BYTES = 5, 200_000
 _RUNS = 9
 _THEN = times.day(times.now() - 180 * times.DAY)
+#: Before everything, so that no walk can stop early.
+_NEVER = "2001-01-01"
 #: Each is measured under /api, and the size of its page is checked too.
 READS = (
     "/stats",
@@ -41,6 +43,7 @@ READS = (
     "/memories?kind=gotcha&status=all",
     "/memories?status=disputed",
     f"/memories?as_of={_THEN}",
+    f"/memories?as_of={_THEN}&kind=handoff",
     f"/memories?known_at={_THEN}",
     f"/memories?q={WORDS[0]}+{WORDS[30]}+{WORDS[900]}",
     f"/memories?q={WORDS[40]}+{WORDS[300]}&as_of={_THEN}",
@@ -48,9 +51,11 @@ READS = (
     "/timeline",
     "/timeline?q=absent",
     f"/timeline?known_at={_THEN}",
+    f"/timeline?as_of={_NEVER}",
     "/graph",
     "/graph?q=absent",
     f"/graph?as_of={_THEN}",
+    f"/graph?as_of={_NEVER}",
     "/review",
     "/sessions",
     "/sessions/{session}",

@@ -1,6 +1,6 @@
 """Whether memory is working, and the figures behind that answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,9 +9,10 @@ from core.code.service import Code
 from core.insight import trends
 from core.insight.trends import Day, Miss
 from core.records import SESSION_KINDS, Status
-from core.storage import journal
-from core.upkeep.service import Upkeep
-from core.upkeep.stats import Stats
+from core.storage import purges
+from core.upkeep import activity
+from core.upkeep.health import checks
+from core.upkeep.stats import Stats, gather
 from core.workspace import Workspace
 
 #: For how long a failure still deserves attention, and silence is still ordinary.
@@ -45,6 +46,7 @@ class Health:
     captured: int  #: current episodes and session notes
     last_hook_at: int | None  #: of the last that succeeded
     recent_failures: int
+    recent_skips: int  #: hook runs that the host gave nothing usable
     waiting: Waiting
     warnings: Sequence[str]
     days: Sequence[Day]
@@ -53,9 +55,9 @@ class Health:
 
 
 def health(ws: Workspace) -> Health:
-    stats, folder, now = Upkeep(ws).stats(), ws.project.folder, ws.now()
-    log = journal.read(folder, journal.ACTIVITY) if folder else []
-    runs = [(run["at"], bool(run["ok"])) for run in trends.hook_runs(log)]
+    log, now = activity.read(ws), ws.now()
+    stats = gather(ws, log)
+    runs = [(run["at"], bool(run["ok"])) for run in activity.hook_runs(log)]
     failed = [each for each in failures.recent(ws.project) if now - each.at < _FAILURE_MATTERS]
     waiting = Waiting(
         disputes=len(review.disputes(ws)),
@@ -69,12 +71,22 @@ def health(ws: Workspace) -> Health:
         captured=sum(stats.by_kind.get(kind, 0) for kind in SESSION_KINDS),
         last_hook_at=max((at for at, ok in runs if ok), default=None),
         recent_failures=len(failed),
+        recent_skips=activity.skipped_payloads(log, now - _FAILURE_MATTERS),
         waiting=waiting,
-        warnings=list(dict.fromkeys(ws.warnings))[:_WARNINGS],
+        warnings=list(dict.fromkeys(_warnings(ws)))[:_WARNINGS],
         days=trends.days(ws, log),
         misses=trends.misses(log),
         stats=stats,
     )
+
+
+def _warnings(ws: Workspace) -> Iterator[str]:
+    """Doctor's findings that cost nothing to get, and whatever reading the store brought up."""
+    yield from (f"{check.message} {check.remedy}" for check in checks.disk(ws))
+    if purges.unscrubbed(ws.db):
+        yield f"The text of a purged memory may still be on disk. {checks.FIX}"
+    yield from ws.loaded_settings.problems
+    yield from ws.warnings
 
 
 def condition(

@@ -1,15 +1,16 @@
 """What happened on each recent day, in the user's zone."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, pairwise
-from typing import Any
 
 from core import times
 from core.records import SESSION_KINDS, Status
 from core.storage import entries, insight
+from core.upkeep import activity
+from core.upkeep.activity import Line
 from core.workspace import Workspace
 
 DAYS = 30
@@ -32,7 +33,7 @@ class Miss:
     times: int
 
 
-def days(ws: Workspace, log: Sequence[Mapping[str, Any]]) -> list[Day]:
+def days(ws: Workspace, log: Sequence[Line]) -> list[Day]:
     today = datetime.fromisoformat(times.day(ws.now()))
     edges = [times.from_datetime(today + timedelta(days=n)) for n in range(1 - DAYS, 2)]
     counts = {
@@ -42,31 +43,23 @@ def days(ws: Workspace, log: Sequence[Mapping[str, Any]]) -> list[Day]:
     }
     added = insight.count_begun(ws.db, ws.view, counts, list(pairwise(edges)))
     totals = list(accumulate(added, initial=sum(counts.values()) - sum(added)))[1:]
-    runs = hook_runs(log)
+    runs = activity.hook_runs(log)
     failed = [line for line in runs if not line["ok"]]
     series = (edges, added, totals, _by_day(runs, edges), _by_day(failed, edges))
     return [Day(*day) for day in zip(*series, strict=False)]
 
 
-def hook_runs(log: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
-    return [line for line in _lines(log, "hook") if "ok" in line]
-
-
-def misses(log: Iterable[Mapping[str, Any]]) -> list[Miss]:
+def misses(log: Sequence[Line]) -> list[Miss]:
     """The last few searches that found nothing, latest first."""
     found: dict[str, Miss] = {}
-    for line in _lines(log, "search"):
+    for line in activity.about(log, "search"):
         if line.get("verdict") == "MISS" and (query := str(line.get("query") or "")):
             before = found.pop(query.casefold(), None)
             found[query.casefold()] = Miss(query, line["at"], before.times + 1 if before else 1)
     return list(found.values())[: -_MISSES - 1 : -1]
 
 
-def _lines(log: Iterable[Mapping[str, Any]], what: str) -> list[Mapping[str, Any]]:
-    return [line for line in log if line.get("what") == what and isinstance(line.get("at"), int)]
-
-
-def _by_day(lines: Iterable[Mapping[str, Any]], edges: Sequence[int]) -> list[int]:
+def _by_day(lines: Sequence[Line], edges: Sequence[int]) -> list[int]:
     counts = [0] * (len(edges) + 1)
     for line in lines:
         counts[bisect_right(edges, line["at"])] += 1

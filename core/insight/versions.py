@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.entries import Detail, Entry
 from core.insight.differences import Piece, abridged, difference
-from core.records import Record
+from core.records import Record, Status
 
 SHOWN = 10
 _CHARACTERS = 3_000
@@ -37,6 +37,9 @@ def changes(detail: Detail) -> Changes:
 def _change(entry: Entry, history: Sequence[Entry]) -> Change:
     record = entry.record
     replaced = [other.record for other in history if entry.id in other.state.successors]
+    if entry.status is Status.SCHEDULED:  # it has ended nothing yet
+        named = {*record.saw, *record.supersedes}
+        replaced = [other.record for other in history[: history.index(entry)] if other.id in named]
     before = replaced[-1] if replaced else record
     pieces = abridged(difference(before.text, record.text), _CHARACTERS)
     return Change(entry, pieces, _differing(before, record))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from core.records import Kind, Status, plain
 from core.storage.database import Database
-from core.storage.entries import in_view
+from core.storage.entries import in_view, totals
 from core.storage.records import AMONG, listed
 
 # The partial index is used only by a query that repeats its condition.
@@ -13,14 +13,20 @@ _WITH_HISTORY = (
     "records r INDEXED BY records_with_history "
     "WHERE (r.key IS NOT NULL OR r.subject IS NOT NULL OR r.supersedes != '')"
 )
-#: Of the versions known by :known, the last stored in a slot that had begun by :as_of.
+#: Known by :known and begun by :as_of. A chain is found by its end, which may begin later.
+_BY_THEN = (
+    "(:known IS NULL OR r.recorded_at <= :known) AND "
+    "(:as_of IS NULL OR r.valid_from <= :as_of OR r.slot GLOB 'id:*')"
+)
+#: Of such versions, the last stored in its slot.
 _IS_HEAD = (
-    "(:as_of IS NULL OR r.slot GLOB 'id:*' OR EXISTS (SELECT 1 FROM records begun "
-    "WHERE begun.slot = r.slot AND begun.valid_from <= :as_of)) AND "
-    "(:known IS NULL OR r.recorded_at <= :known) AND NOT EXISTS (SELECT 1 FROM records later "
+    "NOT EXISTS (SELECT 1 FROM records later "
     "WHERE later.slot = r.slot AND later.seq > r.seq "
+    "AND (:as_of IS NULL OR later.valid_from <= :as_of) "
     "AND (:known IS NULL OR later.recorded_at <= :known))"
 )
+#: Up to this many records of the wanted kinds, sorting them beats walking past all the others.
+_RARE = 2_000
 #: A session's own context and those of its subagents, whose names go on after a slash.
 _OF_SESSION = "(context = ?1 OR (context > ?1 || '/' AND context < ?1 || '0'))"
 _MARKED = {
@@ -34,7 +40,7 @@ def slots(
 ) -> list[tuple[str, str]]:
     """The head's id and the slot, for named slots and for the ends of unnamed chains."""
     return db.rows(
-        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND CASE WHEN r.slot GLOB 'id:*' "
+        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND {_BY_THEN} AND CASE WHEN r.slot GLOB 'id:*' "
         "THEN :name = '' AND NOT EXISTS (SELECT 1 FROM links JOIN records later "
         "ON later.id = links.source WHERE links.target = r.id "
         "AND (:known IS NULL OR later.recorded_at <= :known)) "
@@ -49,7 +55,7 @@ def fact_slots(
 ) -> list[tuple[str, str]]:
     """The same for facts that mention `name`. SQLite folds the case of ASCII letters alone."""
     return db.rows(
-        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND r.slot GLOB 'fact:*' "
+        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND {_BY_THEN} AND r.slot GLOB 'fact:*' "
         "AND (instr(replace(substr(r.slot, 6), char(9), ' '), :plain) "
         "OR instr(lower(r.object), lower(:name))) "
         f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit",
@@ -69,21 +75,23 @@ def marked(db: Database, view: int, mark: str, kinds: Iterable[Kind]) -> list[in
 def begun(
     db: Database,
     view: int,
-    kinds: Iterable[Kind],
+    kinds: Sequence[Kind],
     before: tuple[int, int],
     not_ended_by: int | None,
     known_at: int | None,
     limit: int,
 ) -> list[tuple[int, int, str]]:
     """The start, seq and id of records that sort before `before`, latest first."""
+    held = sum(count for (_, kind), (count, _) in totals(db, view).items() if kind in kinds)
+    index = "states_by_kind" if held <= _RARE else "states_by_start"
     return db.rows(
-        "SELECT s.valid_from, s.seq, r.id FROM states s INDEXED BY states_by_start "
+        f"SELECT s.valid_from, s.seq, r.id FROM states s INDEXED BY {index} "
         "CROSS JOIN records r ON r.seq = s.seq "
         f"WHERE s.valid_from <= ?1 AND (s.valid_from < ?1 OR s.seq < ?2) AND {in_view(view)} "
         "AND (?3 IS NULL OR s.valid_to IS NULL OR s.valid_to > ?3) "
         f"AND (?4 IS NULL OR r.recorded_at <= ?4) AND s.kind {AMONG} "
-        "ORDER BY s.valid_from DESC, s.seq DESC LIMIT ?",
-        (*before, not_ended_by, known_at, listed(kinds), limit),
+        f"AND s.status {AMONG} ORDER BY s.valid_from DESC, s.seq DESC LIMIT ?",
+        (*before, not_ended_by, known_at, listed(kinds), listed(Status), limit),
     )
 
 

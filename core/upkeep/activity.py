@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from core.storage import journal
 from core.value import Value
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from core.workspace import Workspace
 
-    Line = Mapping[str, Any]
+Line = Mapping[str, Any]
 
 
 class Runs(Value):
@@ -24,6 +26,7 @@ class Runs(Value):
 class Activity(Value):
     hooks: Runs
     hooks_by_event: dict[str, Runs]
+    skipped_payloads: int  #: hook runs that the host gave nothing usable
     injections: int
     tokens: int  #: injected in all, as an estimate
     #: For the injections that know the size of the history behind them, theirs and its.
@@ -32,12 +35,27 @@ class Activity(Value):
     verdicts: dict[str, int]
 
 
+def read(ws: Workspace) -> Sequence[Line]:
+    """The log's dated lines, oldest first."""
+    folder = ws.project.folder
+    lines = journal.read(folder, journal.ACTIVITY) if folder else []
+    return [line for line in lines if isinstance(line.get("at"), int)]
+
+
+def about(lines: Sequence[Line], what: str) -> list[Line]:
+    return [line for line in lines if line.get("what") == what]
+
+
+def hook_runs(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in about(lines, "hook") if "ok" in line]
+
+
+def skipped_payloads(lines: Sequence[Line], since: int = 0) -> int:
+    return sum("skipped" in line and line["at"] >= since for line in about(lines, "hook"))
+
+
 def summarise(lines: Sequence[Line]) -> Activity:
-    sorted_lines: dict[str, list[Line]] = {}
-    for line in lines:
-        sorted_lines.setdefault(str(line.get("what")), []).append(line)
-    hooks = [line for line in sorted_lines.get("hook", []) if "ok" in line]
-    injections = sorted_lines.get("inject", [])
+    hooks, injections = hook_runs(lines), about(lines, "inject")
     digests = [line for line in injections if line.get("raw_tokens") is not None]
     return Activity(
         hooks=_runs(hooks),
@@ -45,11 +63,12 @@ def summarise(lines: Sequence[Line]) -> Activity:
             event: _runs([line for line in hooks if str(line.get("event")) == event])
             for event in sorted({str(line.get("event")) for line in hooks})
         },
+        skipped_payloads=skipped_payloads(lines),
         injections=len(injections),
         tokens=int(sum(_numbers(injections, "tokens"))),
         digest_tokens=int(sum(_numbers(digests, "tokens"))),
         raw_tokens=int(sum(_numbers(digests, "raw_tokens"))),
-        verdicts=dict(Counter(str(line.get("verdict")) for line in sorted_lines.get("search", []))),
+        verdicts=dict(Counter(str(line.get("verdict")) for line in about(lines, "search"))),
     )
 
 

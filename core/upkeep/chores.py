@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from core.capture import candidates
+from core.errors import StoreError
 from core.storage import ageing, duplicates, meta, purges
 from core.times import DAY
+from core.upkeep.health import backups
 from core.upkeep.schedule import DAILY
 
 if TYPE_CHECKING:
@@ -17,8 +19,11 @@ if TYPE_CHECKING:
 _BATCH = 200
 #: Hosts drop a session's transcript at about this age, and it can no longer be resumed.
 _CONTEXT_DAYS = 30
-#: The largest store that a hook backs up. A copy cannot be done in slices.
-_HOOK_BACKUP_BYTES = 4_000_000
+#: A copy cannot be done in slices, so a hook starts one only if it would finish at this slow rate.
+_BYTES_A_SECOND = 8_000_000
+_UNBACKED = 7 * DAY
+#: Records that a hook or command compares in a day.
+_FEW = 30
 #: A scrub rewrites the whole file, so one that a reader spoiled is not tried again at once.
 _RETRY = DAY // 24
 _CONSOLIDATED, _COMPARED, _SCRUB_TRIED = "consolidated_to", "compared_to", "scrub_tried_at"
@@ -56,25 +61,48 @@ def _trim(ws: Workspace) -> bool:
 
 
 def _backup(ws: Workspace) -> bool:
-    from core.upkeep.health import backups
-
-    if ws.time_left() is not None and backups.bytes_on_disk(ws.db.path) > _HOOK_BACKUP_BYTES:
-        return False
-    now, kept = ws.now(), backups.existing(ws.project.folder)
-    if ageing.last_seq(ws.db) and not any(0 <= now - backup.at < DAILY for backup in kept):
+    if ageing.last_seq(ws.db) and not _is_backed_up(ws, within=DAILY):
         backups.take(ws, backups.AUTOMATIC, wait=0)
     return False
 
 
-def _dedupe(ws: Workspace) -> bool:
+def _backup_if_small(ws: Workspace) -> bool:
+    return _is_small(ws) and _backup(ws)
+
+
+def _backup_or_complain(ws: Workspace) -> bool:
+    if not (_is_small(ws) or _is_backed_up(ws, within=_UNBACKED)):
+        raise StoreError(
+            "The memory has no backup from the last week, and is too large for a hook to copy. "
+            'Run "backstory backup", or connect the MCP server, which does it daily.'
+        )
+    return _backup_if_small(ws)
+
+
+def _is_small(ws: Workspace) -> bool:
+    left = ws.time_left()
+    return left is None or backups.bytes_on_disk(ws.db.path) <= left * _BYTES_A_SECOND
+
+
+def _is_backed_up(ws: Workspace, within: int) -> bool:
+    now = ws.now()
+    return any(0 <= now - backup.at < within for backup in backups.existing(ws.project.folder))
+
+
+def _dedupe(ws: Workspace, limit: int = _BATCH // 2) -> bool:
     from core.upkeep.duplicates.sweep import sweep_after
 
     start, last = meta.get(ws.db, _COMPARED) or 0, ageing.last_seq(ws.db)
     if not ws.settings.upkeep or start >= last:
         return False
-    reached = sweep_after(ws, start)
+    reached = sweep_after(ws, start, limit)
     _remember(ws, _COMPARED, reached or last)
     return reached is not None
+
+
+def _dedupe_a_little(ws: Workspace) -> bool:
+    _dedupe(ws, _FEW)
+    return False
 
 
 def _judge(ws: Workspace) -> bool:
@@ -102,6 +130,9 @@ CHORES: dict[str, Callable[[Workspace], bool]] = {
     "consolidate": _consolidate,
     "trim": _trim,
     "backup": _backup,
+    "backup if small": _backup_if_small,
+    "backup or complain": _backup_or_complain,
     "dedupe": _dedupe,
+    "dedupe a little": _dedupe_a_little,
     "judge": _judge,
 }

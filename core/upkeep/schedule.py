@@ -7,74 +7,100 @@ import os
 import time
 from contextlib import suppress
 
-from core.errors import StoreBusy
+from core.errors import StoreBusy, StoreError
 from core.files import read_small, write_atomically
 from core.storage.locks import locked
 from core.times import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from core.workspace import Workspace
 
-_FILE = "upkeep.json"
+    #: The chores that one caller does, in order, each with the time between its runs.
+    Rota = Mapping[str, int]
+
 #: A little under a day, so that someone who works the same hours gets each chore daily.
 DAILY = DAY * 5 // 6
-#: The time between runs of each chore, in the order they are done.
-INTERVALS = {
-    "scrub": 0,
-    "lapse": DAILY,
-    "consolidate": DAILY,
-    "trim": DAILY,
-    "backup": DAILY,
-    "dedupe": 0,
-    "judge": 0,
-}
-#: The others wait for the server: they rewrite the whole file, read every text or call a model.
-_IN_HOOKS = ("lapse", "consolidate", "trim", "backup")
+_ROUTINE = ("lapse", "consolidate", "trim")
+
+SERVER: Rota = {"scrub": 0, **dict.fromkeys((*_ROUTINE, "backup"), DAILY), "dedupe": 0, "judge": 0}
+#: A person is waiting, so no model is called.
+COMMAND: Rota = dict.fromkeys(("scrub", *_ROUTINE, "backup", "dedupe a little"), DAILY)
+#: A hook has a deadline, so it rewrites no file and copies only a small one.
+SESSION_END: Rota = dict.fromkeys((*_ROUTINE, "backup if small", "dedupe a little"), DAILY)
+#: For hosts that report no session's end. It is a day late, so that any of the others comes first.
+TURN_END: Rota = dict.fromkeys((*_ROUTINE, "backup or complain", "dedupe a little"), DAILY + DAY)
+
+_FILE = "upkeep.json"
+#: When a turn first ended here, from which a chore that was never done counts as late.
+_BEGAN = "began"
 _SLICE_SECONDS, _HOOK_SLICE_SECONDS = 0.25, 0.1
 #: A hook with less time than this left starts nothing.
 _HOOK_RESERVE_SECONDS = 0.5
 
 
-def run_if_due(ws: Workspace) -> bool:
+def run_if_due(ws: Workspace, rota: Rota) -> bool:
     """Do one slice, and return whether another would get further."""
-    folder, left = ws.project.folder, ws.time_left()
-    if not (folder and ws.project.has_store) or (left is not None and left < _HOOK_RESERVE_SECONDS):
+    folder = ws.project.folder
+    if not (folder and ws.project.has_store and _has_time(ws)):
         return False
     path = os.path.join(folder, _FILE)
-    if not _due(ws, _read(path)):
+    if not _due(rota, _read(path), ws.now()):
         return False
-    # Another process is at it, or is writing. Either way this can wait.
-    with suppress(StoreBusy), locked(f"{path}.lock", 0):
-        return _run(ws, path, _SLICE_SECONDS if left is None else _HOOK_SLICE_SECONDS)
+    # Another process is at it, or the disk is full, which the caller's own work will report.
+    with suppress(StoreBusy, OSError), locked(f"{path}.lock", 0):
+        return _run(ws, rota, path)
     return False
 
 
-def _run(ws: Workspace, path: str, seconds: float) -> bool:
-    from core.upkeep.chores import CHORES
-
+def _run(ws: Workspace, rota: Rota, path: str) -> bool:
     done = _read(path)
-    stop_at = time.monotonic() + seconds
-    for name in _due(ws, done):
-        while CHORES[name](ws):
+    if rota is TURN_END and _BEGAN not in done:
+        _stamp(path, done, _BEGAN, ws.now())
+    stop_at = time.monotonic() + (_SLICE_SECONDS if ws.time_left() is None else _HOOK_SLICE_SECONDS)
+    for name in _due(rota, done, ws.now()):
+        if not _has_time(ws):
+            return True
+        while _step(ws, name):
             if time.monotonic() >= stop_at:
                 return True
-        if INTERVALS[name]:
-            done[_stamp(ws, name)] = ws.now()
-            write_atomically(path, json.dumps(done), durable=False)
+        if rota[name]:
+            _stamp(path, done, name, ws.now())
     return False
 
 
-def _due(ws: Workspace, done: dict[str, int]) -> list[str]:
-    now = ws.now()
-    names = INTERVALS if ws.time_left() is None else _IN_HOOKS
+def _step(ws: Workspace, name: str) -> bool:
+    """A chore that fails is reported, waits its usual time, and holds up no other."""
+    from core import failures
+    from core.upkeep.chores import CHORES
+
+    if ws.db.path is None:  # one that will not open raises here, and is its users' to report
+        return False
+    try:
+        return CHORES[name](ws)
+    except StoreBusy:
+        raise
+    except (StoreError, OSError) as error:
+        failures.log(ws.project.home, ws.project.folder, f"upkeep: {name.split()[0]}", error)
+        return False
+
+
+def _has_time(ws: Workspace) -> bool:
+    left = ws.time_left()
+    return left is None or left >= _HOOK_RESERVE_SECONDS
+
+
+def _due(rota: Rota, done: dict[str, int], now: int) -> list[str]:
+    never = done.get(_BEGAN, 0) if rota is TURN_END else 0
     # A time in the future comes from a wrong clock, and must not put a chore off until then.
-    return [n for n in names if not 0 <= now - done.get(_stamp(ws, n), 0) < INTERVALS[n]]
+    return [name for name, gap in rota.items() if not 0 <= now - done.get(name, never) < gap]
 
 
-def _stamp(ws: Workspace, name: str) -> str:
-    """A hook passes over a large store's backup, which must stay due for the server."""
-    return "backup in a hook" if name == "backup" and ws.time_left() is not None else name
+def _stamp(path: str, done: dict[str, int], name: str, now: int) -> None:
+    done[name] = now
+    write_atomically(path, json.dumps(done), durable=False)
 
 
 def _read(path: str) -> dict[str, int]:

@@ -69,13 +69,26 @@ class Upkeep:
         return eviction.prune(self._ws, days, kind, dry_run=dry_run)
 
     def run_if_due(self) -> bool:
-        """A bounded slice of whatever is due. Returns whether another would get further."""
+        """A slice of what is due, in the server or at a session's end. True if more remains."""
         from core.upkeep import schedule
 
-        return schedule.run_if_due(self._ws)
+        in_hook = self._ws.time_left() is not None
+        return schedule.run_if_due(self._ws, schedule.SESSION_END if in_hook else schedule.SERVER)
+
+    def after_turn(self) -> None:
+        """A slice of what nobody else has done in time."""
+        from core.upkeep import schedule
+
+        schedule.run_if_due(self._ws, schedule.TURN_END)
+
+    def after_command(self) -> None:
+        """A slice of what is due, once a command that saves has printed its result."""
+        from core.upkeep import schedule
+
+        schedule.run_if_due(self._ws, schedule.COMMAND)
 
     def doomed(self, id: str) -> list[Entry]:
-        """What purging `id` would erase: the record, then its earlier versions."""
+        """What purging `id` would erase: the record first."""
         from core.upkeep.purge import purging
 
         return purging.doomed(self._ws, id)
@@ -86,11 +99,11 @@ class Upkeep:
 
         return purging.purge(self._ws, id)
 
-    def checks(self, *, fix: bool = False, deep: bool = True) -> list[Check]:
-        """Doctor's findings, on a store in any state. Without `deep` they are quick to get."""
+    def checks(self, *, fix: bool = False) -> list[Check]:
+        """Doctor's findings, on a store in any state."""
         from core.upkeep.health import doctor
 
-        return doctor.examine(self._ws, fix=fix, deep=deep)
+        return doctor.examine(self._ws, fix=fix)
 
     def back_up(self, path: str | None = None) -> Backup:
         from core.upkeep.health import backups

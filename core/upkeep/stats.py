@@ -13,15 +13,15 @@ from core.failures import Failure
 from core.records import Action, Status
 from core.search.semantics import VectorStatus
 from core.search.service import Recall
-from core.storage import ageing, anchors, duplicates, entries, journal
+from core.storage import ageing, anchors, duplicates, entries
 from core.upkeep import activity
-from core.upkeep.activity import Activity
+from core.upkeep.activity import Activity, Line
 from core.upkeep.health import backups
 from core.upkeep.tiers.census import Tiers, census
 from core.value import Value
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
 
     from core.workspace import Workspace
 
@@ -72,26 +72,26 @@ class Stats(Value):
         yield "Records", _listed(self.by_status) or "0"
         yield "Current", _listed(self.by_kind)
         yield "Tiers", str(self.tiers) * bool(self.current)
-        yield "Evictions", f"{self.evictions:,}, regret {self.regrets:,}"
+        yield "Evictions", f"{self.evictions:,}, of which {self.regrets:,} regretted"
         yield "Flags", _listed(self.flags)
         yield "Search", _search(self.search)
         yield "Verdicts", _listed(self.activity.verdicts)
         if (hooks := self.activity.hooks).runs:
-            yield "Hooks", f"{hooks.runs:,} recent runs, median {hooks.median_ms} ms"
+            took = "" if hooks.median_ms is None else f", median {hooks.median_ms:,.0f} ms"
+            yield "Recent hook runs", f"{hooks.runs:,}{took}"
         if count := self.activity.injections:
-            yield (
-                "Injected",
-                f"about {self.activity.tokens:,} tokens in {count:,} recent injections",
-            )
+            yield "Recent injections", f"{count:,}, about {self.activity.tokens:,} tokens in all"
         last = self.last_failure
         latest = f"; last on {times.day(last.at)} ({last.event}): {last.error}" if last else ""
         yield "Hook failures", f"{self.hook_failures:,}{latest}"
+        yield "Hook payloads skipped", _listed({"unusable": self.activity.skipped_payloads})
         yield "Transcript lines skipped", _listed(self.skipped_lines)
         if self.database:
             yield "Last backup", times.day(self.last_backup) if self.last_backup else "none yet"
 
 
-def gather(ws: Workspace) -> Stats:
+def gather(ws: Workspace, log: Sequence[Line] | None = None) -> Stats:
+    """`log` is the activity log, for a caller who has read it already."""
     db, view, folder = ws.db, ws.view, ws.project.folder
     by_status: Counter[str] = Counter()
     by_kind: Counter[str] = Counter()
@@ -119,7 +119,7 @@ def gather(ws: Workspace) -> Stats:
         hook_failures=len(failed),
         last_failure=failed[-1] if failed else None,
         skipped_lines=Capture(ws).skipped(),
-        activity=activity.summarise(journal.read(folder, journal.ACTIVITY) if folder else []),
+        activity=activity.summarise(activity.read(ws) if log is None else log),
     )
 
 

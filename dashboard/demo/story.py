@@ -41,6 +41,8 @@ def tell(stage: Stage) -> None:
         memory.act(mistake.entry.id, Action.FORGET, "That was one tablet's setting.")
     stage.put("shop/cart.py", script.CART_LATER)
     _work_today(stage)
+    with stage.memory() as memory:
+        memory.upkeep.back_up()
 
 
 def tell_of_another(stage: Stage) -> None:

@@ -77,11 +77,12 @@ def _unmarked(value: object) -> object:
 
 
 def command(
-    name: str | None = None, *, json: bool = True, any_text: bool = False
+    name: str | None = None, *, json: bool = True, any_text: bool = False, saves: bool = False
 ) -> Callable[[Callable[..., None]], click.Command]:
     """A command whose function gets an open `Memory` first. Print with `output.show`.
 
     With `any_text`, every argument that is not one of its options is text, dashes or not.
+    One that `saves` ends with a slice of upkeep, for those who run no server and no hooks.
     """
 
     def decorate(function: Callable[..., None]) -> click.Command:
@@ -90,6 +91,8 @@ def command(
             with Memory(given("project"), given("home"), _actor()) as memory:
                 function(memory, **{key: _unmarked(value) for key, value in arguments.items()})
                 output.warn(*memory.warnings)
+                if saves:
+                    memory.upkeep.after_command()
 
         built = click.command(name, cls=_Command)(with_memory)
         built.any_text = any_text

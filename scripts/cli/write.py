@@ -19,7 +19,7 @@ _share = click.option(
 )
 
 
-@command()
+@command(saves=True)
 @click.argument("text")
 @click.option("--kind", metavar="KIND", help=f"One of: {', '.join(Kind)}. Default: note.")
 @click.option("--key", help="A later note with the same key replaces this one.")
@@ -65,7 +65,7 @@ def note(
     show_receipt(memory.write(draft))
 
 
-@command()
+@command(saves=True)
 @click.argument("subject")
 @click.argument("relation")
 @click.argument("object")
@@ -97,7 +97,7 @@ def fact(
     show_receipt(memory.write(draft))
 
 
-@command()
+@command(saves=True)
 @click.argument("text")
 @click.option("--next", "next_steps", metavar="TEXT", help="What to do next.")
 def handoff(memory: Memory, text: str, next_steps: str | None) -> None:

@@ -10,3 +10,4 @@ if TYPE_CHECKING:
 
 def handle(memory: Memory, payload: Payload, room: int) -> None:
     memory.capture.turn(payload.transcript, payload.reply)
+    memory.upkeep.after_turn()

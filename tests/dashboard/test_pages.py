@@ -6,10 +6,12 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from core import times
-from core.records import Kind, Origin, Triple
+from core.records import Action, Kind, Origin, Triple
 from core.search.answers import Query
 from core.workspace import Actor
+from core.writing.commit import commit
 from core.writing.drafts import Draft
+from core.writing.events import new_event
 from tests.dashboard.filling import PAGES, dispute, fact, note
 from tests.scratch import LAUNCH, Clock, make_repository
 
@@ -235,3 +237,30 @@ def test_the_preview_is_what_a_session_is_then_given(client, memory, backstory):
     preview = client.get("/api/digest").json()
     assert preview["placed"][0]["why"] == "pinned"
     assert backstory.hook("session-start", source="startup") == preview["text"]
+
+
+def test_health_shows_what_hooks_skipped(client, memory, backstory, tmp_path):
+    note(memory, "Prices are in pence.")
+    transcript = tmp_path / "transcript.jsonl"
+    transcript.write_text('{"type": "user", "mess\n', encoding="utf-8")
+    backstory.hook("stop", transcript_path=str(transcript))
+    backstory("hook", "stop", stdin="")
+    page = client.get("/").text
+    for words in ("1 hook run did nothing", "1 unusable payload", "1 transcript line"):
+        assert words in page
+
+
+def test_health_names_a_bad_setting_and_a_purge_that_is_not_finished(client, memory, monkeypatch):
+    id = note(memory, "The phrase is zq7quokka9x.")
+    commit(memory.ws, events=[new_event(memory.ws, Action.PURGE, id)])
+    monkeypatch.setenv("BACKSTORY_BUDGET", "lots")
+    purge, setting = client.get("/api/health").json()["warnings"][-2:]
+    assert "doctor --fix" in purge and "BACKSTORY_BUDGET" in setting
+
+
+def test_version_that_is_still_to_begin_shows_what_it_will_change(client, memory):
+    memory.write(Draft("Slots are held for 15 minutes.", key="k"))
+    later = Draft("Slots are held for 10 minutes.", key="k", at=times.now() + times.DAY)
+    assert (
+        "<del>15</del><ins>10</ins>" in client.get(f"/memories/{memory.write(later).entry.id}").text
+    )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from core import failures, times
 from core.files import read_small, write_atomically
+from core.upkeep import activity
 from core.upkeep.health import backups
 from core.upkeep.health.stores import written_at
 from core.value import Value
@@ -99,6 +100,14 @@ def clear_hook_failures(ws: Workspace) -> Iterator[Check]:
         yield Check("hooks", Level.FIXED, message)
     else:
         yield from hook_failures(ws)
+
+
+def payloads(ws: Workspace) -> Iterator[Check]:
+    if skipped := activity.skipped_payloads(
+        activity.read(ws), ws.now() - _WARNING_DAYS * times.DAY
+    ):
+        message = f"Runs that did nothing, as the host sent no usable payload: {skipped:,}."
+        yield Check("hooks", Level.WARNING, message, 'If it goes on, run "backstory init" again.')
 
 
 def shared_files(ws: Workspace) -> Iterator[Check]:

@@ -12,7 +12,7 @@ from core.search.service import Recall
 from core.sharing.service import Sharing
 from core.storage import anchors, maintenance, purges, records, salvage, states
 from core.storage.database import Database
-from core.upkeep.health import backups, checks
+from core.upkeep.health import backups, checks, stores
 from core.upkeep.health.checks import FIX, Check, Level
 from core.upkeep.health.recovery import recover
 from core.upkeep.purge.scrubbing import scrub
@@ -27,22 +27,19 @@ PATIENCE = 3.0
 _BATCH = 1_000
 
 
-def examine(ws: Workspace, *, fix: bool = False, deep: bool = True) -> list[Check]:
-    """Never raises for what it finds, and makes no store. Without `deep` it is quick."""
+def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
+    """Never raises for what it finds, and makes no store."""
     found = _guarded("settings", checks.settings(ws)) + _guarded("disk", checks.disk(ws))
-    found += (store := _guarded("store", _store(ws, fix=fix, deep=deep)))
+    found += (store := _guarded("store", _store(ws, fix=fix)))
     if not _has_problem(store):
-        if deep and ws.project.has_store:
+        if ws.project.has_store:
             found += _guarded("index", _derived(ws, fix=fix))
             found += _guarded("purge", _purges(ws, fix=fix))
-        found += _guarded("search", _search(ws, probe=deep)) + _guarded(
-            "transcripts", _transcripts(ws)
-        )
+        found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
     found += _guarded("backups", checks.backed_up(ws))
-    if deep:
-        found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
+    found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
     hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures
-    return found + _guarded("hooks", hooks(ws))
+    return found + _guarded("hooks", hooks(ws)) + _guarded("hooks", checks.payloads(ws))
 
 
 def _guarded(name: str, steps: Iterable[Check]) -> list[Check]:
@@ -66,22 +63,22 @@ def _has_problem(found: Iterable[Check]) -> bool:
     return any(check.level is Level.PROBLEM for check in found)
 
 
-def _store(ws: Workspace, *, fix: bool, deep: bool) -> Iterator[Check]:
+def _store(ws: Workspace, *, fix: bool) -> Iterator[Check]:
     path = ws.project.database
     if not (path and ws.project.has_store) and not backups.existing(ws.project.folder):
-        yield Check("store", Level.OK, "Nothing is saved for this project yet.")
+        yield Check("store", Level.OK, "Nothing is saved for this project yet.", _relink(ws))
         return
     assert path
-    damage = _damage(path, deep=deep) if ws.project.has_store else f"{path} is gone."
+    damage = _damage(path) if ws.project.has_store else f"{path} is gone."
     if damage is None:
-        yield Check("store", Level.OK, f"{path} {'is sound' if deep else 'opens'}.")
+        yield Check("store", Level.OK, f"{path} is sound.")
     elif not fix:
         remedy = f"{FIX} It recovers from the last backup and from what can still be read."
         yield Check("store", Level.PROBLEM, damage, remedy)
     else:
         recovered = recover(ws, PATIENCE)
         message = " ".join((damage, *recovered.lines()))
-        if still := _damage(path, deep=True):
+        if still := _damage(path):
             raise StoreDamaged(f"{message} Even so: {still} Export what you can, and start afresh.")
         if recovered.records or recovered.lost_nothing:
             yield Check("store", Level.FIXED, message)
@@ -93,13 +90,19 @@ def _store(ws: Workspace, *, fix: bool, deep: bool) -> Iterator[Check]:
             backups.take(ws, backups.AUTOMATIC)
 
 
-def _damage(path: str, *, deep: bool) -> str | None:
+def _relink(ws: Workspace) -> str | None:
+    if not (found := stores.left_behind(ws.project)):
+        return None
+    return (
+        f"If this is a new clone of {found.root}, "
+        f'"backstory projects link {found.name}" gives it that memory.'
+    )
+
+
+def _damage(path: str) -> str | None:
     """What is wrong with the file. One that is locked, unreadable or newer raises."""
     try:
         with closing(Database(path, wait=PATIENCE)) as db:
-            if not deep:
-                states.cursor(db)
-                return None
             faults = maintenance.faults(db) or maintenance.missing_parts(db) or _bad_rows(db)
             if not faults:
                 with db.write():
@@ -165,8 +168,8 @@ def _mended(
     return Check(name, Level.FIXED, f"{found} Now mended.")
 
 
-def _search(ws: Workspace, *, probe: bool) -> Iterator[Check]:
-    status = Recall(ws).status(probe=probe)
+def _search(ws: Workspace) -> Iterator[Check]:
+    status = Recall(ws).status(probe=True)
     if status.problem:
         remedy = 'Until then search uses keywords; set embedder to "none" to keep it so.'
         yield Check("search", Level.PROBLEM, f"The embedder fails. {status.problem}", remedy)
@@ -181,4 +184,5 @@ def _search(ws: Workspace, *, probe: bool) -> Iterator[Check]:
 def _transcripts(ws: Workspace) -> Iterator[Check]:
     if skipped := Capture(ws).skipped():
         counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
-        yield Check("transcripts", Level.WARNING, f"Lines skipped: {counts}.")
+        remedy = "Nothing else was lost. If the count keeps growing, upgrade Backstory."
+        yield Check("capture", Level.WARNING, f"Transcript lines skipped: {counts}.", remedy)

@@ -47,6 +47,20 @@ def listed(project: Project) -> list[Store]:
     return sorted(found, key=lambda store: (-store.used_at, store.name))
 
 
+def left_behind(project: Project) -> Store | None:
+    """The latest store of a project with this one's folder name that is no longer there."""
+    name = os.path.basename(project.main_root)
+    return next(
+        (
+            store
+            for store in listed(project)
+            if store.bytes and os.path.basename(store.root or "") == name
+            if not _present_owner(store, project.home)
+        ),
+        None,
+    )
+
+
 def link(ws: Workspace, wanted: str, *, force: bool) -> Store:
     """Make the store with this name, or of the project once at this path, this project's own."""
     project = ws.project

@@ -37,14 +37,14 @@ _TRANSCRIPTS = (
 
 class Purged(Value):
     id: str
-    erased: tuple[str, ...]  #: the record and its earlier versions
+    erased: tuple[str, ...]  #: the record, its earlier versions and those that restate it
     removed: tuple[str, ...]  #: backups and damaged copies that held the text
     quoted_in: tuple[Entry, ...]  #: other records that still hold some of it
     warnings: tuple[str, ...]  #: the other places where it remains
 
     def lines(self) -> list[str]:
-        earlier = len(self.erased) - 1
-        versions = f" and {earlier:,} earlier version{'s' * (earlier > 1)}" if earlier else ""
+        more = len(self.erased) - 1
+        versions = f" and {more:,} other version{'s' * (more > 1)}" if more else ""
         lines = [
             f"Purged {self.id[:8]}{versions} from the database, its index, vectors, WAL, logs "
             "and backups, and checked that the bytes are gone."
@@ -57,6 +57,7 @@ class Purged(Value):
         named = [f"{entry.short_id} ({entry.record.kind})" for entry in self.quoted_in[:_LISTED]]
         more = f" and {len(self.quoted_in) - _LISTED:,} more" * (len(self.quoted_in) > _LISTED)
         others = f"Some of its text remains in other records: {', '.join(named)}{more}."
+        others += " If that must go too, purge them."
         return [others] * bool(named) + list(self.warnings)
 
     def as_json(self) -> dict[str, Any]:
@@ -71,11 +72,14 @@ class Purged(Value):
 
 
 def doomed(ws: Workspace, prefix: str) -> list[Entry]:
-    """The record, then the earlier versions that would be erased with it."""
+    """The record, then its earlier versions and any later one that has the very same text."""
     entry = lookup.one(ws, prefix)
-    earlier = lookup.by_ids(ws, ended_by(ws.db, entry.record, ws.now()))
+    record = entry.record
+    restated = [e.id for e in lookup.history(ws, entry.id) if e.record.text == record.text]
+    others = dict.fromkeys((*ended_by(ws.db, record, ws.now()), *restated))
+    others.pop(entry.id, None)
     # Purging a private override must not take the team's versions from everyone.
-    ours = [each for each in earlier if entry.record.shared or not each.record.shared]
+    ours = [each for each in lookup.by_ids(ws, others) if record.shared or not each.record.shared]
     return [entry, *(each for each in ours if not each.purged)]
 
 
@@ -87,9 +91,15 @@ def purge(ws: Workspace, prefix: str) -> Purged:
     with ws.write() as db:
         ids = [entry.id for entry in doomed(ws, id)]
         stored = {each: [*records.revisions(db, [each]).values()] for each in ids}
-        events = [_event(ws, revisions) for revisions in stored.values() if revisions[0].text]
+        staying = [e.record.text for e in lookup.history(ws, id) if e.id not in stored]
+        # An earlier text that a remaining version went back to is not what has to go.
+        banned = {
+            each: [r for r in revisions if each == id or not any(r.text in t for t in staying)]
+            for each, revisions in stored.items()
+        }
+        events = [_event(ws, each, banned[each]) for each in ids if stored[each][0].text]
         warnings = shared_files.purge(ws, events)
-    found = (piece for revisions in stored.values() for r in revisions for piece in _pieces(r))
+    found = (piece for revisions in banned.values() for r in revisions for piece in _pieces(r))
     pieces = list(dict.fromkeys(found))[:_MOST_PIECES]
     scrubbed = _scrubbed(ws, pieces)
     holders, tables = _search(ws, pieces)
@@ -98,10 +108,10 @@ def purge(ws: Workspace, prefix: str) -> Purged:
     return Purged(id, tuple(ids), scrubbed.removed, quoted_in, (*warnings, _TRANSCRIPTS))
 
 
-def _event(ws: Workspace, revisions: Sequence[Record]) -> Event:
+def _event(ws: Workspace, id: str, revisions: Sequence[Record]) -> Event:
     asides = [text for record in revisions for text in (record.title, record.next) if text]
     known = hashes.hashes_of((record.text for record in revisions), asides)
-    return new_event(ws, Action.PURGE, revisions[0].id, data={"hashes": known})
+    return new_event(ws, Action.PURGE, id, data={"hashes": known})
 
 
 def _pieces(record: Record) -> Iterator[str]:

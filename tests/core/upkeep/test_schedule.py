@@ -1,7 +1,9 @@
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+from core import failures, times
 from core.records import Kind, Origin, Status
 from core.storage import contexts
 from core.upkeep import chores, schedule
@@ -62,7 +64,7 @@ def test_upkeep_turned_off_still_backs_up_and_evicts_nothing(memory, clock, monk
 
 
 def test_hook_leaves_a_large_backup_to_the_server(memory, open_memory, project, clock, monkeypatch):
-    monkeypatch.setattr(chores, "_HOOK_BACKUP_BYTES", 0)
+    monkeypatch.setattr(chores, "_BYTES_A_SECOND", 0)
     note(memory, "kept")
     run(open_memory(project, clock=clock, deadline=time.monotonic() + 60))
     assert memory.upkeep.backups() == []
@@ -97,3 +99,65 @@ def test_hook_with_nothing_due_opens_no_database_and_loads_little(memory, projec
         for _ in range(2)
     ]
     assert runs == ["True True\n", "False False\n"]
+
+
+def test_commands_alone_back_up_evict_and_flag(memory, clock):
+    old = note(memory, "an old note")
+    work(memory, clock, 90)
+    arrive(memory, "timeout is 5s", "timeout is 30s")
+    for _ in range(3):  # a loaded machine may need more than one slice
+        memory.upkeep.after_command()
+    assert status(memory, old.id) is Status.EVICTED
+    assert (len(memory.upkeep.backups()), len(memory.upkeep.duplicates())) == (1, 1)
+
+
+def test_end_of_a_turn_steps_in_only_when_nobody_else_has(memory, open_memory, project, clock):
+    note(memory, "kept")
+    hook = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
+    made = []
+    for _ in range(3):
+        hook.upkeep.after_turn()
+        made.append(len(memory.upkeep.backups()))
+        clock.advance(1)
+    assert made == [0, 0, 1]
+
+
+def test_store_too_large_for_hooks_is_reported_until_it_is_backed_up(
+    memory, open_memory, project, clock, monkeypatch
+):
+    monkeypatch.setattr(chores, "_BYTES_A_SECOND", 0)
+    note(memory, "kept")
+    hook = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
+    for _ in range(2):
+        hook.upkeep.after_turn()
+        clock.advance(2)
+    assert 'Run "backstory backup"' in failures.notice(memory.project)
+    memory.upkeep.back_up()
+    hook.upkeep.after_turn()
+    assert len(failures.recent(memory.project)) == 1
+
+
+def test_chore_that_fails_is_reported_once_and_holds_up_no_other(memory):
+    arrive(memory, "timeout is 5s", "timeout is 30s")
+    Path(memory.project.folder, "backups").write_bytes(b"not a folder")
+    run(memory)
+    run(memory)
+    assert [failure.event for failure in failures.recent(memory.project)] == ["upkeep: backup"]
+    assert len(memory.upkeep.duplicates()) == 1
+
+
+def test_a_command_that_saves_leaves_a_backup_and_one_that_reads_does_not(backstory, memory):
+    note(memory, "kept")
+    backstory("list")
+    assert memory.upkeep.backups() == []
+    backstory("note", "another")
+    assert len(memory.upkeep.backups()) == 1
+
+
+def test_stop_hook_backs_up_for_a_host_that_reports_no_end(backstory, open_memory, project):
+    earlier = open_memory(project, clock=lambda: times.now() - 3 * times.DAY)
+    note(earlier, "kept")
+    earlier.upkeep.after_turn()
+    assert earlier.upkeep.backups() == []
+    backstory.hook("stop", last_assistant_message="The tests pass now.")
+    assert len(earlier.upkeep.backups()) == 1

@@ -9,6 +9,7 @@ from core import failures, times
 from core.storage.database import write_lock
 from core.upkeep.health import doctor
 from tests.core.upkeep.steps import note, texts
+from tests.scratch import make_repository
 
 
 def levels(memory, **options):
@@ -103,3 +104,24 @@ def test_chosen_embedder_that_fails_is_a_problem(memory, monkeypatch):
     monkeypatch.setenv("BACKSTORY_EMBEDDER", "ollama")
     monkeypatch.setenv("OLLAMA_HOST", "ftp://not-an-address")
     assert "OLLAMA_HOST" in problem(memory).message
+
+
+def test_payloads_that_hooks_could_not_use_are_shown(backstory):
+    backstory("note", "kept")
+    for stdin in ("", "[]"):
+        backstory("hook", "stop", stdin=stdin)
+    assert "no usable payload: 2." in backstory("doctor")
+    assert "Hook payloads skipped: 2 unusable" in backstory("stats")
+
+
+def test_fresh_clone_is_pointed_to_the_memory_it_left_behind(memory, open_memory, project):
+    note(memory, "kept")
+    memory.close()
+    namesake = open_memory(make_repository(project.parent / "elsewhere" / project.name))
+
+    def remedy():
+        return next(check.remedy for check in namesake.upkeep.checks() if check.name == "store")
+
+    assert remedy() is None
+    project.rename(project.with_name("gone"))
+    assert f"projects link {os.path.basename(memory.project.folder)}" in remedy()

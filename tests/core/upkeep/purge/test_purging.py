@@ -15,6 +15,7 @@ from core.writing.drafts import Draft
 from core.writing.events import new_event
 from tests.core.capture import talk
 from tests.core.upkeep.steps import arrive, files_holding, note, status, texts
+from tests.scratch import git
 
 WORD = "zq7quokka9x"
 TEXT = f"The vault phrase is {WORD} for now"
@@ -178,3 +179,24 @@ def test_purging_a_private_override_leaves_the_teams_file_and_does_not_revive_it
     override = note(memory, TEXT, key="k", share=False)
     assert memory.upkeep.purge(override.id).erased == (override.id,)
     assert (len(files_holding(project / ".backstory", "the team value")), texts(memory)) == (1, [])
+
+
+def test_later_version_with_the_same_text_goes_too(memory, home):
+    first = note(memory, TEXT, key="k", share=True)
+    second = note(memory, TEXT, key="k", tags=("ops",), share=True)
+    purged = memory.upkeep.purge(first.id)
+    assert (purged.erased, purged.quoted_in) == ((first.id, second.id), ())
+    memory.close()
+    assert files_holding(home, TEXT) + files_holding(memory.project.root, TEXT) == []
+
+
+def test_text_that_a_later_version_went_back_to_stays_current(memory, open_memory, project):
+    good = "Deploys go out through the blue runner"
+    _, leak, _ = (note(memory, text, key="k", share=True) for text in (good, TEXT, good))
+    assert len(memory.upkeep.purge(leak.id).erased) == 2
+    git(project, "add", "--all")
+    git(project, "commit", "-m", "Share")
+    git(project, "clone", project, project.parent / "clone")
+    for folder in (project, project.parent / "clone"):
+        reader = open_memory(folder, clock=memory.ws.now)
+        assert (texts(reader), reader.warnings) == ([good], [])
