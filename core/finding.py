@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from core.code.identifiers import query_terms
 from core.code.mentions import identifiers_in
 from core.code.service import Code
 from core.search.answers import Answer, Verdict
@@ -46,8 +47,12 @@ def _symbols(ws: Workspace, query: Query, answer: Answer) -> list[SymbolMatch]:
     if query.kind or query.as_of is not None or query.known_at is not None:
         return []
     if room := query.k - len(answer.hits):
-        is_answered = answer.verdict is Verdict.HIT
-        return Code(ws).symbols(query.text, min(room, _BESIDE_A_HIT) if is_answered else room)
+        if answer.verdict is not Verdict.HIT:
+            return Code(ws).symbols(query.text, room)
+        # Beside an answer, a symbol earns its place by its name, not by its signature or summary.
+        asked = set(query_terms(query.text))
+        found = Code(ws).symbols(query.text, min(room, _BESIDE_A_HIT))
+        return [one for one in found if one.named or asked.intersection(query_terms(one.name))]
     # Loose matches can fill every place. A symbol that the query names is worth the last of them.
     if answer.hits[-1].strong or query.k == 1 or not identifiers_in(query.text):
         return []

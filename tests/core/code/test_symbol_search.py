@@ -61,6 +61,14 @@ def test_a_named_symbol_gets_a_place_among_loose_memories(tree):
     assert (len(answer.hits), [each.name for each in answer.symbols]) == (2, ["Cart.add"])
 
 
+def test_beside_a_hit_only_symbols_with_a_matching_name_are_shown(tree):
+    tree.write("api.py", "def post(url, timeout):\n    pass\n\n\ndef api_timeout():\n    pass\n")
+    question = Query("what is the api timeout?")
+    assert {each.name for each in tree.memory.search(question).symbols} >= {"post", "api_timeout"}
+    tree.cite(text="The api timeout is 30s")
+    assert [each.name for each in tree.memory.search(question).symbols] == ["api_timeout"]
+
+
 def test_an_ordinary_word_of_a_question_does_not_name_a_symbol(tree):
     tree.write("format.py", define("a") + define("I") + define("Why"))
     assert found(tree, "Why do I get a discount on the total?") == ["src/cart.py::total"]
