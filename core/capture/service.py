@@ -15,7 +15,7 @@ class Capture:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
 
-    def prompt(self, text: str, prompt_id: str | None = None) -> None:
+    def prompt(self, text: str) -> None:
         """Keep a prompt and its candidates. Its words identify it, since not every host has ids."""
         from core.capture.prompts import typed_text
         from core.capture.transcripts.items import Prompt

@@ -17,6 +17,6 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
         return None
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
-    memory.capture.prompt(payload.prompt or "", payload.prompt_id)
+    memory.capture.prompt(payload.prompt or "")
     # What is recalled from a store that is behind comes with a word about that.
     return with_notices(recalled, warnings_of(memory)) if recalled else None

@@ -30,7 +30,6 @@ class Payload(Value):
     #: Why a session starts: startup, resume, compact, clear or fork.
     source: str | None = None
     prompt: str | None = None
-    prompt_id: str | None = None
     reply: str | None = None
     summary: str | None = None
     #: The subagent this is about. It has a context of its own but its parent's session.
@@ -77,7 +76,6 @@ def read(
         transcript=_text(raw, "transcript_path", "transcriptPath"),
         source=_source(host, raw) if event == "session-start" else None,
         prompt=_prompt(host, raw),
-        prompt_id=_text(raw, "prompt_id", "turn_id", "generation_id"),
         reply=_text(raw, "last_assistant_message", "prompt_response", "text"),
         summary=_text(raw, "compact_summary"),
         agent=agent,

@@ -17,7 +17,7 @@ def use_for(days, hooks, clock):
 
 
 def test_a_lasting_statement_is_proposed_word_for_word_and_is_not_current(hooks, memory):
-    hooks().prompt(f"Add a discount. {RULE}", "p1")
+    hooks().prompt(f"Add a discount. {RULE}")
     (entry,) = proposed(memory)
     assert (entry.record.text, entry.record.is_candidate) == (RULE, True)
     assert (entry.record.provenance.origin, entry.record.provenance.session) == (Origin.HOOK, "s1")
@@ -25,8 +25,8 @@ def test_a_lasting_statement_is_proposed_word_for_word_and_is_not_current(hooks,
 
 
 def test_a_statement_said_again_is_one_candidate_that_both_sessions_keep(hooks, memory):
-    hooks("s1").prompt(RULE, None)
-    hooks("s2").prompt("Please always store prices as integer cents!", None)
+    hooks("s1").prompt(RULE)
+    hooks("s2").prompt("Please always store prices as integer cents!")
     assert candidates(memory) == [RULE]
     assert said_in(memory.ws, "s1") == said_in(memory.ws, "s2") == proposed(memory)
     assert said_in(memory.ws, "s3") == []
@@ -42,77 +42,77 @@ def test_a_statement_said_again_is_one_candidate_that_both_sessions_keep(hooks, 
     ],
 )
 def test_statements_that_differ_in_meaning_are_both_kept(hooks, memory, first, second):
-    hooks().prompt(first, None)
-    hooks().prompt(second, None)
+    hooks().prompt(first)
+    hooks().prompt(second)
     assert candidates(memory) == [first, second]
 
 
 @pytest.mark.parametrize("text", [RULE, "Prices are stored as integer cents; floats lost money."])
 def test_what_a_current_record_says_is_not_proposed(hooks, memory, text):
     saved = memory.write(Draft(text=text)).entry
-    hooks().prompt(RULE, None)
+    hooks().prompt(RULE)
     assert candidates(memory) == []
     assert [entry.id for entry in said_in(memory.ws, "s1")] == [saved.id]
 
 
 def test_a_candidate_kept_in_other_words_is_not_proposed_again(hooks, memory):
-    hooks("s1").prompt(RULE, None)
+    hooks("s1").prompt(RULE)
     kept = memory.revise(
         proposed(memory)[0].id, Draft(text="Prices: integer cents, in the DB too.")
     )
-    hooks("s2").prompt(RULE, None)
+    hooks("s2").prompt(RULE)
     assert candidates(memory) == []
     assert [entry.id for entry in said_in(memory.ws, "s1")] == [kept.entry.id]
 
 
 def test_a_replaced_rule_returns_when_said_anew_but_not_from_a_transcript(hooks, memory, tmp_path):
-    hooks().prompt("Use pnpm, not npm.", None)
+    hooks().prompt("Use pnpm, not npm.")
     accepted = memory.act(proposed(memory)[0].id, Action.ACCEPT).entry
     memory.revise(accepted.id, Draft(text="Use npm, not pnpm."))
     hooks().turn(append(tmp_path / "t", user("Use pnpm, not npm.")), None)
     assert candidates(memory) == []
-    hooks("s2").prompt("Use pnpm, not npm.", None)
+    hooks("s2").prompt("Use pnpm, not npm.")
     assert candidates(memory) == ["Use pnpm, not npm."]
 
 
 @pytest.mark.parametrize("action", [Action.REJECT, Action.FORGET])
 def test_a_dismissed_candidate_does_not_return(hooks, memory, tmp_path, action):
-    hooks().prompt(RULE, None)
+    hooks().prompt(RULE)
     memory.act(proposed(memory)[0].id, action)
-    hooks("s2").prompt("Add tax. Always store prices as integer cents.", None)
+    hooks("s2").prompt("Add tax. Always store prices as integer cents.")
     hooks("s3").turn(append(tmp_path / "t", user(RULE)), None)
     assert candidates(memory) == said_in(memory.ws, "s1") == said_in(memory.ws, "s2") == []
     assert "Add tax." in episodes(memory)
 
 
 def test_a_purged_candidate_does_not_return_in_other_framing(hooks, memory):
-    hooks().prompt(RULE, None)
+    hooks().prompt(RULE)
     purge(memory, proposed(memory)[0])
-    hooks("s2").prompt("Always store prices as integer cents.", None)
+    hooks("s2").prompt("Always store prices as integer cents.")
     assert candidates(memory) == []
 
 
 def test_withdrawing_a_candidate_takes_it_out_of_episodes_and_notes(hooks, memory):
-    hooks("s1").prompt(f"Add tax. {RULE}", None)
+    hooks("s1").prompt(f"Add tax. {RULE}")
     hooks("s1").turn(None, f"Tax is in. You said: {RULE}")
-    hooks("s2").prompt("Always store prices as integer cents.", None)
+    hooks("s2").prompt("Always store prices as integer cents.")
     withdraw(memory.ws, memory.act(proposed(memory)[0].id, Action.REJECT).entry.record)
     assert episodes(memory) == ["Add tax.", "Tax is in."]
     assert "cents" not in note(memory).text
 
 
 def test_a_note_that_held_only_a_dismissed_candidate_goes_on_rolling(hooks, memory):
-    hooks().prompt(RULE, None)
+    hooks().prompt(RULE)
     hooks().turn(None, f"Noted: {RULE}")
     withdraw(memory.ws, memory.act(proposed(memory)[0].id, Action.REJECT).entry.record)
-    hooks().prompt("Add tax.", None)
+    hooks().prompt("Add tax.")
     hooks().turn(None, None)
     assert note(memory).text == "Asked: Add tax."
 
 
 def test_a_candidate_lapses_when_the_value_it_states_is_superseded(hooks, memory):
     others = ["Never flush Redis.", "We moved from Redis to Postgres for the job queue."]
-    hooks().prompt(" ".join(["We use Redis for the job queue.", *others]), None)
+    hooks().prompt(" ".join(["We use Redis for the job queue.", *others]))
     old = memory.write(Draft(text="The job queue runs on Redis.", key="queue")).entry
     new = memory.write(Draft(text="The job queue runs on Postgres.", key="queue")).entry
     lapse_outdated(memory.ws, [old.record], new.record)
@@ -120,7 +120,7 @@ def test_a_candidate_lapses_when_the_value_it_states_is_superseded(hooks, memory
 
 
 def test_an_unreviewed_candidate_lapses_by_days_of_use_not_by_the_calendar(hooks, memory, clock):
-    hooks().prompt(RULE, None)
+    hooks().prompt(RULE)
     (entry,) = proposed(memory)
     clock.advance(365)
     use_for(LAPSE_DAYS - 1, hooks, clock)
@@ -133,18 +133,18 @@ def test_an_unreviewed_candidate_lapses_by_days_of_use_not_by_the_calendar(hooks
 
 
 def test_saying_it_again_delays_a_lapse_and_undoes_one(hooks, memory, clock):
-    hooks("s1").prompt(f"{RULE} Never round early.", None)
+    hooks("s1").prompt(f"{RULE} Never round early.")
     use_for(LAPSE_DAYS, hooks, clock)
-    hooks("s2").prompt(RULE, None)
+    hooks("s2").prompt(RULE)
     lapse(memory.ws)
     assert candidates(memory) == [RULE]
-    hooks("s2").prompt("Never round early.", None)
+    hooks("s2").prompt("Never round early.")
     assert candidates(memory) == [RULE, "Never round early."]
 
 
 def test_lapsing_is_bounded_and_leaves_other_records_alone(hooks, memory, clock):
     memory.write(Draft(text="Ship it.", kind=Kind.TODO))
-    hooks().prompt("Never round early. Never log cards. Never skip hooks.", None)
+    hooks().prompt("Never round early. Never log cards. Never skip hooks.")
     use_for(LAPSE_DAYS, hooks, clock)
     assert [len(lapse(memory.ws, 2)) for _ in range(3)] == [2, 1, 0]
     assert len(memory.entries(Kind.TODO)) == 1

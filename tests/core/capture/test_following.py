@@ -37,7 +37,7 @@ def test_another_hosts_transcript_is_read_in_its_own_format_and_names_it(hooks, 
 def test_what_hooks_were_given_is_not_stored_again_from_the_transcript(hooks, memory, tmp_path):
     path = tmp_path / "s1.jsonl"
     summary = "Summary:\nTax is added.\n\nIf you need specific details, read the file."
-    hooks().prompt("Add tax. Never round early.", "p1")
+    hooks().prompt("Add tax. Never round early.")
     hooks().turn(append(path, user("Add tax. Never round early.")), "Tax is in.")
     hooks().summary("<analysis>Thinking.</analysis><summary>\nTax is added.\n</summary>")
     append(path, agent("Tax is in."), user(f"Continued.\n{summary}", isCompactSummary=True))
@@ -47,7 +47,7 @@ def test_what_hooks_were_given_is_not_stored_again_from_the_transcript(hooks, me
 
 
 def test_a_host_with_no_transcript_is_captured_from_its_payloads(hooks, memory, tmp_path):
-    hooks(host="opencode").prompt("Add tax.", None)
+    hooks(host="opencode").prompt("Add tax.")
     hooks(host="opencode").turn(str(tmp_path / "absent"), "Added. Next step: shipping.")
     assert note(memory).text == "Asked: Add tax.\nLast reply: Added."
 
@@ -117,7 +117,7 @@ def test_our_own_injections_and_search_results_are_never_captured(hooks, memory,
     injected = {"type": "attachment", "attachment": {"type": "hook_success", "content": block}}
     search = tool("mcp__backstory__memory_search", output="We always deploy on Tuesday.")
     for session in "abcde":
-        hooks(session).prompt(block, None)
+        hooks(session).prompt(block)
         hooks(session).turn(append(tmp_path / session, injected, user(block), *search), block)
     (only,) = memory.entries(include_all=True)
     assert memory.show(only.id).uses == 0
@@ -125,7 +125,7 @@ def test_our_own_injections_and_search_results_are_never_captured(hooks, memory,
 
 def test_a_secret_reaches_no_file_from_any_part_of_a_session(hooks, memory, home, tmp_path):
     token = "ghp_" + "a1B2" * 9
-    hooks().prompt(f"Always use {token} for CI. " + "x " * 3980 + token + " y" * 9000, None)
+    hooks().prompt(f"Always use {token} for CI. " + "x " * 3980 + token + " y" * 9000)
     unanswered = tool("Bash", command=f"push {token}")[0]
     lines = [*tool("Bash", True, token, command=f"{'x' * 60} {token}"), unanswered]
     lines = tool("Write", file_path=f"/tmp/{token}") + lines
@@ -148,7 +148,7 @@ def test_purged_words_do_not_come_back_from_a_transcript(hooks, memory, tmp_path
 
 
 def test_purging_an_episode_drops_the_progress_that_quotes_it(hooks, memory):
-    hooks().prompt("Look into the tangerine contract.", None)
+    hooks().prompt("Look into the tangerine contract.")
     hooks().turn(None, "It is signed.")
     purge(memory, memory.entries(Kind.EPISODE)[-1])
     assert where_work_stopped(memory.ws, session=None) == []
@@ -198,6 +198,6 @@ def test_a_gap_that_is_read_late_yields_to_what_came_after_it(hooks, memory, tmp
 
 def test_nothing_is_captured_when_capture_is_off(hooks, memory, home):
     (home / "config.toml").write_text("capture = false\n", encoding="utf-8")
-    hooks().prompt("Never round early.", None)
+    hooks().prompt("Never round early.")
     hooks().turn(str(RECORDED / "claude-print.jsonl"), "Tax is in.")
     assert memory.entries(include_all=True) == []

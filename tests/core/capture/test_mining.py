@@ -96,8 +96,8 @@ def test_a_moved_host_folder_is_found(history, memory, monkeypatch, tmp_path):
 
 def test_mining_repeats_nothing_captured_dismissed_or_purged(hooks, memory, project):
     said = ["Add tax.", "Never round early.", "The vault code is tangerine.", "password=hunter2"]
-    hooks().prompt(said[0], None)
-    hooks().prompt(said[1], None)
+    hooks().prompt(said[0])
+    hooks().prompt(said[1])
     memory.act(proposed(memory)[0].id, Action.REJECT)
     purge(memory, memory.write(Draft(text=said[2])).entry)
     append(claude_file("a"), *(user(text, cwd=str(project)) for text in said))

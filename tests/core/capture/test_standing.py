@@ -130,7 +130,7 @@ def test_an_evicted_note_returns_when_its_session_resumes(hooks, memory, opening
 )
 def test_a_note_does_not_repeat_a_superseded_value(hooks, memory, opening, old, new, said, shown):
     memory.write(Draft(text=old, key="choice"))
-    hooks().prompt(said, None)
+    hooks().prompt(said)
     hooks().turn(None, None)
     memory.write(Draft(text=new, key="choice"))
     assert shown in opening()[0][0]

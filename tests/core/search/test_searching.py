@@ -169,7 +169,7 @@ def test_a_kind_is_found_behind_many_better_matches_of_another(load, found):
 def test_an_unconfirmed_match_is_weak_until_accepted(open_memory, project, memory, search, clock):
     memory.create_store()
     hook = open_memory(project, Actor(Origin.HOOK, session="s"), clock=clock)
-    hook.capture.prompt("From now on, always indent Makefiles with tabs.", None)
+    hook.capture.prompt("From now on, always indent Makefiles with tabs.")
     answer = search("indent Makefiles with tabs")
     assert (answer.verdict, answer.hits[0].entry.status) == ("WEAK", Status.PROPOSED)
     memory.act(answer.hits[0].entry.id, Action.ACCEPT)
