@@ -1,0 +1,48 @@
+import pytest
+
+from core.code import savings
+from core.context.digest import Request
+from core.search.answers import Query
+from core.writing.drafts import Draft
+from tests.properties.damage import WORDS, chances, damaged_text
+from tests.properties.outcomes import given, refusal
+
+#: What FTS5, LIKE or a regular expression would take for an operator.
+SYNTAX = ("AND", "OR", "NOT", "NEAR(", ")", "^", "+", "-", "body:", "%", "_", "?", "(?P<", *WORDS)
+
+
+@pytest.fixture
+def stocked(memory, project):
+    (project / "cart.py").write_text("def zeppelin_total():\n    return 0\n", "utf-8")
+    memory.write(Draft("The pier is closed on Mondays."))
+    return memory.write(Draft("The zeppelin moors at dawn.", key="zeppelin")).entry.id
+
+
+def test_no_syntax_around_a_word_hides_it_from_any_kind_of_search(memory, stocked):
+    for chance in chances(60):
+        words = [word[:40] for word in chance.choices(SYNTAX, k=chance.randint(1, 5))]
+        words.insert(chance.randint(0, len(words)), chance.choice(["zeppelin", '"Zeppelin*']))
+        with given(text := " ".join(words)):
+            assert memory.recall.search(Query(text)).hits[0].entry.id == stocked
+            assert stocked[:8] in memory.context.digest(Request(text)).text
+            assert {entry.id for entry in memory.recall.strong_matches(text, set())} <= {stocked}
+            assert all("cart.py" in str(symbol) for symbol in memory.code.symbols(text))
+            assert len(memory.insight.timeline(text, None, None, 1).results) <= 1
+
+
+def test_any_id_or_cursor_is_found_or_refused_in_one_line(memory, stocked):
+    cursor = str(memory.context.digest(Request()).cursor)
+    for chance in chances(200):
+        with given(id := damaged_text(chance, stocked), since := damaged_text(chance, cursor)):
+            if refusal(memory.show, id) is None:
+                assert memory.show(id).entry.id.startswith("".join(filter(str.isalnum, id)).lower())
+            refusal(memory.context.digest, Request(since=since))
+
+
+def test_any_suite_of_questions_is_read_or_refused_in_one_line():
+    suites = ["where is it => a.py, b.py\n# c\nwhy?\n", '[{"query": "where", "expect": ["a.py"]}]']
+    outcomes = set()
+    for chance in chances(300):
+        with given(text := damaged_text(chance, chance.choice(suites))):
+            outcomes.add(refusal(savings.read_suite, text) is None)
+    assert outcomes == {True, False}
