@@ -53,7 +53,7 @@ def test_marks_left_by_joining_files_are_dropped():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (gzip.compress(b"notes"), "gzip"),
+        (gzip.compress(b"notes", mtime=0), "gzip"),
         (b"{\\rtf1 notes}", "RTF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff", "binary|encoding"),
         (b"some plain text, and then\n\0\0 more of it", "line 2: .*NUL"),
