@@ -145,6 +145,9 @@ def _month(name: str) -> int:
 
 def _in_local_zone(moment: datetime) -> datetime:
     try:
-        return moment.astimezone()
+        local = moment.astimezone()
+        # A time that the clocks skipped, as midnight is in some zones, counts as after the jump.
+        is_early = local.replace(tzinfo=None) < moment
+        return moment.replace(fold=1 - moment.fold).astimezone() if is_early else local
     except OSError:  # Windows knows no zone before 1970
         return moment.replace(tzinfo=UTC)

@@ -6,6 +6,7 @@ from core.entries import Detail, Entry
 from core.insight import browsing, facts, health, projects, sessions, timeline, versions
 from core.insight.differences import Piece, contrast
 from core.insight.paging import Page
+from core.limits import storable
 from core.search.answers import Answer, Hit
 from core.workspace import Workspace
 
@@ -37,12 +38,12 @@ class Insight:
     def timeline(
         self, name: str = "", as_of: int | None = None, known_at: int | None = None, page: int = 1
     ) -> Page[timeline.Lane]:
-        return timeline.timeline(self._ws, name, as_of, known_at, page)
+        return timeline.timeline(self._ws, storable(name), as_of, known_at, page)
 
     def graph(
         self, name: str = "", as_of: int | None = None, known_at: int | None = None
     ) -> facts.Graph:
-        return facts.graph(self._ws, name, as_of, known_at)
+        return facts.graph(self._ws, storable(name), as_of, known_at)
 
     def recent_sessions(self, page: int = 1) -> Page[sessions.Summary]:
         return sessions.recent(self._ws, page)

@@ -9,5 +9,9 @@ if TYPE_CHECKING:
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> None:
+    if payload.transcript and payload.ahead_since:
+        from scripts.hooks.dialects.waiting import until_written
+
+        until_written(payload.transcript, payload.ahead_since)
     memory.capture.turn(payload.transcript, payload.reply)
     memory.upkeep.after_turn()

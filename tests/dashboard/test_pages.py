@@ -218,7 +218,7 @@ def test_health_follows_real_hook_runs_and_names_a_failure(client, memory, backs
     assert "Memory is working." in page and "Nothing needs your attention" in page
     backstory("hook", "prompt", "--host", "claude", stdin="{cut short")
     page = client.get("/").text
-    assert "not reaching the agent" in page and "The last was prompt" in page
+    assert "not reaching the agent" in page and "The last was in prompt" in page
     backstory.hook("session-start", source="startup")
     assert "working, with a fault" in client.get("/").text
 

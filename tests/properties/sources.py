@@ -84,7 +84,9 @@ SOURCES = {
     "engram-python": {
         "facts.db": Tables(
             facts=[
-                _FACT | {"id": 1, "object": "80", "event_time": "2020-01-01", "superseded_by": 2},
+                _FACT
+                | {"id": 1, "object": "80", "event_time": "2020-01-01", "text": "It is 80"}
+                | {"superseded_by": 2},
                 _FACT | {"id": 2, "object": "443", "event_time": "2025-01-01", "text": "It is 443"},
             ],
             notes=[

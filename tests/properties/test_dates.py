@@ -9,7 +9,7 @@ from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given, refusal
 
 NOW = times.parse("2031-03-19T12:00Z")
-SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%d %B %Y", "%b %d, %Y", "%a, %d %b %Y")
+SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y.%m.%d", "%d %B %Y", "%b %d, %Y", "%a, %d %b %Y")
 SOUND = (
     "2031-03-19T02:00:00.5+02:00",
     "March 19th, 2031 4pm",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from core.limits import storable
 from core.value import Value
 
 TYPE_CHECKING = False
@@ -27,6 +28,8 @@ class Payload(Value):
     session: str | None = None
     cwd: str | None = None
     transcript: str | None = None
+    #: When the host fired this, as it wrote it, if its transcript may not have got that far yet.
+    ahead_since: str | None = None
     #: Why a session starts: startup, resume, compact, clear or fork.
     source: str | None = None
     prompt: str | None = None
@@ -69,16 +72,19 @@ def read(
         paths = touched(raw, cwd)
         if not paths:
             return None
+    transcript = _text(raw, "transcript_path", "transcriptPath")
+    is_late = host == "copilot" and os.path.basename(transcript or "") == "events.jsonl"
     return Payload(
         host=host,
-        session=session,
+        session=session and storable(session),
         cwd=cwd,
-        transcript=_text(raw, "transcript_path", "transcriptPath"),
+        transcript=transcript,
+        ahead_since=str(raw.get("timestamp")) if is_late else None,
         source=_source(host, raw) if event == "session-start" else None,
         prompt=_prompt(host, raw),
         reply=_text(raw, "last_assistant_message", "prompt_response", "text"),
         summary=_text(raw, "compact_summary"),
-        agent=agent,
+        agent=agent and storable(agent),
         paths=paths,
         start_dir=start_dir,
         hook=_text(raw, "hook_event_name", "hookEventName"),

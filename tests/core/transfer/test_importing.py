@@ -199,7 +199,7 @@ def test_strict_imports_nothing_beside_a_bad_line(memory, load):
 
 def test_a_file_with_no_usable_row_is_an_error(memory, save):
     with pytest.raises(BadInput, match="line 1: it is not valid JSON"):
-        memory.transfer.import_path(save("rows.csv", "text,kind\nA,note\n"))
+        memory.transfer.import_path(save("rows.jsonl", "text,kind\nA,note\n"))
     with pytest.raises(BadInput, match="it is empty"):
         memory.transfer.import_path(save("failed-export.jsonl", ""))
 

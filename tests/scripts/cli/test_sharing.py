@@ -130,7 +130,7 @@ def test_check_ignores_the_store_and_its_private_overrides(project, home, clock,
         dev.put(f"{name}.md", f"---\nkey: queue\n---\nUse {name}\n")
     dev.decide("Use Postgres", share=False)
     next(home.glob("proj_*/memory.db")).write_bytes(b"damaged" * 100)
-    assert "0 problems and 1 open dispute" in backstory.error("check")
+    assert "has 1 open dispute" in backstory.error("check")
 
 
 def test_doctor_lists_uncommitted_shared_memory(backstory):

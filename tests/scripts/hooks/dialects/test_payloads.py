@@ -91,7 +91,7 @@ def test_a_host_may_go_by_its_long_name_and_an_unknown_one_is_a_failure_to_repor
 def test_fields_of_the_wrong_type_never_raise(event, junk):
     names = {key for name in EVERY for key in recorded(name)} | {"workspace_roots", "toolArgs"}
     payload = read(event, None, dict.fromkeys(names, junk), {})
-    assert payload is None or payload.session in (None, "\0")
+    assert payload is None or payload.session in (None, " ")
 
 
 @pytest.mark.parametrize(
