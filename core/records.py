@@ -80,6 +80,9 @@ class Triple(Value):
     relation: str
     object: str
 
+    def __str__(self) -> str:
+        return f"{self.subject} {self.relation} {self.object}"
+
 
 class Anchor(Value):
     """A file or symbol that a record cites, as it was when the record was written."""

@@ -79,7 +79,7 @@ def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival
     record = Record(
         id="",
         kind=row.kind,
-        text=scrubbed(draft.text, secrets),
+        text=scrubbed(draft.text or str(draft.triple), secrets),
         valid_from=at or 0,
         recorded_at=recorded_at or 0,
         provenance=Provenance(

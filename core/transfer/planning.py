@@ -124,7 +124,8 @@ def _from_source(one: Arrival, proposed: bool, earlier: list[Event], now: int) -
     if proposed and not one.record.proposed and all(e.origin is Origin.IMPORT for e in earlier):
         yield _event(Action.ACCEPT, one.id, None, now, "accepted in its source")
     accepted_before = _event(Action.ACCEPT, one.id, None, now).id in {event.id for event in earlier}
-    accepted = not proposed or accepted_before
+    is_its_own = any(action is Action.ACCEPT and at is None for action, at, _ in one.changes)
+    accepted = not proposed or (accepted_before and not is_its_own)
     for action, at, reason in one.changes:
         if action is Action.DONE and at is not None and at > now:
             continue  # it would take effect at once; an import after that day will add it

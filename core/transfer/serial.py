@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 
-from core import times
+from core import limits, times
 from core.errors import quoted
 from core.ids import is_id
 from core.records import Action, Anchor, Event, Kind, Origin, Provenance, Record, Triple
@@ -89,8 +89,9 @@ def _event_data(found: object) -> dict[str, Any]:
 
 
 _text, _flag, _list, _id = _of(str), _of(bool), _of(list), _of(str, is_id)
+_hash = _of(str, lambda text: text == limits.storable(text))
 _anchors = _each(
-    _nested(Anchor, {"path": _text, "symbol": _text, "fingerprint": _text, "inferred": _flag})
+    _nested(Anchor, {"path": _text, "symbol": _text, "fingerprint": _hash, "inferred": _flag})
 )
 _PROVENANCE = {
     "origin": Origin,
@@ -104,12 +105,13 @@ _RECORD: dict[str, _Reader] = {
     "importance": _of(int, lambda number: 1 <= number <= 5),
     "tags": _each(_text),
     "anchors": _anchors,
-    **dict.fromkeys(("text", "title", "key", "next", "ref", "revision"), _text),
+    **dict.fromkeys(("text", "title", "key", "next", "ref"), _text),
+    "revision": _hash,
     **dict.fromkeys(("valid_from", "recorded_at"), _time),
     **dict.fromkeys(("dated", "proposed", "multi"), _flag),
     **dict.fromkeys(("saw", "supersedes"), _each(_id)),
 }
-_EVENT_DATA = {"saw": _each(_id), "anchors": _anchors, "other": _id, "hashes": _each(_text)}
+_EVENT_DATA = {"saw": _each(_id), "anchors": _anchors, "other": _id, "hashes": _each(_hash)}
 _EVENT: dict[str, _Reader] = {
     "id": _id,
     "action": Action,

@@ -90,7 +90,7 @@ class _Write:
         draft, ws = self.draft, self.ws
         earlier = [entry.record for entry in self.in_force or self.targets if not entry.purged]
         base = earlier[-1] if earlier else None
-        text = draft.text or " ".join(draft.triple.as_dict().values() if draft.triple else ())
+        text = draft.text or str(draft.triple)
         if draft.append and self.in_force:
             text = f"{self.in_force[-1].record.text}\n{text}"
             limits.within("note, with this appended,", text, limits.TEXT)

@@ -104,6 +104,8 @@ class Document:
             raise Unreadable(f"it is not valid JSON at line {error.lineno}: {error.msg}") from None
         except RecursionError:
             raise Unreadable("it is nested too deeply") from None
+        except ValueError:
+            raise Unreadable("it holds a number that is too long") from None
 
     def _splice(self, *edits: tuple[int, int, str]) -> None:
         text = self.text

@@ -68,6 +68,8 @@ def test_no_damaged_field_makes_a_hook_fail_or_spoils_the_store(event, memory, p
         with given(host, raw):
             if not (payload := dialects.read(event, host, raw, {})):
                 continue
+            # A path too long to open is a failure that should be reported.
+            payload = payload.replace(transcript=payload.transcript and payload.transcript[:60])
             actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
             with Memory(str(project), actor=actor) as hooked:
                 reply = handle(hooked, payload, dialects.room(event, payload))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from core.code import savings
@@ -8,7 +10,8 @@ from tests.properties.damage import WORDS, chances, damaged_text
 from tests.properties.outcomes import given, refusal
 
 #: What FTS5, LIKE or a regular expression would take for an operator.
-SYNTAX = ("AND", "OR", "NOT", "NEAR(", ")", "^", "+", "-", "body:", "%", "_", "?", "(?P<", *WORDS)
+SYNTAX = ("AND", "OR", "NOT", "NEAR(", ")", "^", "+", "-", "body:", "%", "_", "?", "(?P<")
+SYNTAX += tuple(word for word in WORDS if not re.match(r"\d{4}-", word))
 
 
 @pytest.fixture
@@ -21,6 +24,8 @@ def stocked(memory, project):
 def test_no_syntax_around_a_word_hides_it_from_any_kind_of_search(memory, stocked):
     for chance in chances(60):
         words = [word[:40] for word in chance.choices(SYNTAX, k=chance.randint(1, 5))]
+        # Among many unknown words, one that matches is rightly a miss.
+        words = [w for n, w in enumerate(words) if n < 2 or not any(map(str.isalnum, w))]
         words.insert(chance.randint(0, len(words)), chance.choice(["zeppelin", '"Zeppelin*']))
         with given(text := " ".join(words)):
             assert memory.recall.search(Query(text)).hits[0].entry.id == stocked

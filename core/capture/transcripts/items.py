@@ -71,9 +71,10 @@ def time_of(line: Json) -> int | None:
     from core.times import from_datetime
 
     try:
-        return from_datetime(datetime.fromisoformat(line["timestamp"]))
+        moment = from_datetime(datetime.fromisoformat(line["timestamp"]))
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
+    return moment if moment > 0 else None
 
 
 def string(value: object) -> str | None:
