@@ -1,5 +1,6 @@
 """Launcher: sends `hook` straight to the hook runner and all else to the command line."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,9 @@ def main() -> None:
     if sys.path[:1] != [here]:
         sys.path.insert(0, here)
 
+    # Most of what a short run makes is modules, which the collector would search again and again.
+    gc.set_threshold(50_000)
+
     arguments = sys.argv[1:]
     command = _command_position(arguments)
     if arguments[command : command + 1] == ["hook"] and "--help" not in arguments:
@@ -19,7 +23,10 @@ def main() -> None:
     else:
         from scripts.cli.main import run
 
-        run(arguments)
+        try:
+            run(arguments)
+        finally:
+            gc.freeze()  # and once more as the interpreter shuts down
 
 
 def _command_position(arguments: list[str]) -> int:

@@ -6,12 +6,14 @@ is read, because the value can be retired at any later time.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from core import lookup
 from core.capture import prose
 from core.capture.progress import FILES, NO_DETAILS
 from core.records import Kind, Status
 from core.search.english import STOP_WORDS
-from core.storage import sayings
+from core.storage import entries, sayings
 from core.value import Value
 
 TYPE_CHECKING = False
@@ -38,7 +40,9 @@ class Retired(Value):
 def without_echoes(ws: Workspace, found: list[Entry]) -> list[Entry]:
     """The entries with their notes cleaned. A note with nothing left is dropped."""
     notes = [entry.record for entry in found if entry.record.kind is Kind.SESSION]
-    retired = _retired(ws, _words(" ".join(f"{note.text} {note.next or ''}" for note in notes)))
+    lines = [line.partition(": ")[2] for note in notes for line in note.text.split("\n")]
+    lines += [note.next or "" for note in notes]
+    retired = _retired(ws, [_words(said) for line in lines for said in prose.sentences(line)])
     kept = []
     for entry in found:
         record = entry.record
@@ -58,19 +62,26 @@ def states_old_value(text: str, old: str, new: str) -> bool:
     return len(said & before) >= max(2, min(len(said), len(before)) * 2 / 3)
 
 
-def _retired(ws: Workspace, mentioned: frozenset[str]) -> list[Retired]:
-    found = []
+def _retired(ws: Workspace, sentences: list[frozenset[str]]) -> list[Retired]:
+    """The recently retired records that any of these sentences might repeat."""
+    found, replaced = {}, []
     for id, status, text, object in sayings.retired(ws.db, ws.view, _MOST_RETIRED):
-        old, value = _words(text), _words(object or "")
-        shared = old & mentioned
-        if len(shared) < min(2, len(old)) and not any(_is_value(word, value) for word in shared):
-            continue
-        heirs = []
-        if status == Status.SUPERSEDED:
-            heirs = lookup.by_ids(ws, lookup.heirs(id, lookup.states_at(ws, [id], None, None)))
-        new = _words(" ".join(heir.record.text for heir in heirs)) if heirs else None
-        found.append(Retired(old, new, value))
-    return found
+        one = Retired(_words(text), None, _words(object or ""))
+        if any(_may_repeat(said, one) for said in sentences):
+            found[id] = one
+            replaced += [id] * (status == Status.SUPERSEDED)
+    states = lookup.states_at(ws, replaced, None, None) if replaced else {}
+    for id in replaced:
+        if heirs := entries.by_ids(ws.db, ws.view, lookup.heirs(id, states)):
+            new = _words(" ".join(record.text for _, record, _ in heirs))
+            found[id] = found[id].replace(new=new)
+    return list(found.values())
+
+
+def _may_repeat(said: frozenset[str], retired: Retired) -> bool:
+    shared = said & retired.old
+    needed = min(3, len(retired.old) / 2, len(said) / 2)
+    return len(shared) >= max(needed, 1) or any(_is_value(w, retired.object) for w in shared)
 
 
 def _note(text: str, retired: list[Retired]) -> str:
@@ -112,7 +123,7 @@ def _without(sentence: str, retired: Retired) -> str:
         for word in said & gone
         if _is_value(word, retired.object) or (on_topic and len(gone) <= _VALUE_WORDS)
     }
-    return " ".join(_masked(word, values) for word in sentence.split(" "))
+    return " ".join(_masked(word, values) for word in sentence.split(" ")) if values else sentence
 
 
 def _masked(word: str, values: set[str]) -> str:
@@ -125,5 +136,6 @@ def _is_value(word: str, object: frozenset[str]) -> bool:
     return word in object or (len(word) > 1 and any(map(str.isdigit, word)))
 
 
+@lru_cache(maxsize=256)
 def _words(text: str) -> frozenset[str]:
     return frozenset(prose.words(text)) - _EMPTY

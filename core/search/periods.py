@@ -25,11 +25,15 @@ _WITH_YEAR = (
 _WITHOUT_YEAR = rf"\b({_DATE})|\b(?:in|during|last) ({_MONTH})"
 _YEAR = r"\b(?:in|during|spring|summer|autumn|fall|winter) ((?:19|20)\d\d)\b"
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+#: Every period matches this. Compiling the other patterns takes longer than a search.
+_HINT = r"\d|day|week|month|morning|(in|ing|last) (jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 
 
 def mentioned(query: str, now: int) -> tuple[int, int] | None:
     """The first and last moment of the period, in the user's zone."""
     text = " ".join(query[:1_000].lower().split())
+    if not re.search(_HINT, text):
+        return None
     for first, last in _readings(text, date.fromisoformat(times.day(now))):
         with suppress(BadInput):
             start = times.parse(first, at=now)

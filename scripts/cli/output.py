@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -50,8 +49,14 @@ def row(entry: Entry, text: str | None = None, *, cut: bool = True) -> str:
         " ".join((text or record.text or "[purged]").split()),
     ]
     line = " ".join(filter(None, parts))
-    width = shutil.get_terminal_size().columns
-    return line[: width - 1] + "…" if cut and len(line) > width and sys.stdout.isatty() else line
+    return _fitted(line) if cut and sys.stdout.isatty() else line
+
+
+def _fitted(line: str) -> str:
+    from shutil import get_terminal_size
+
+    width = get_terminal_size().columns
+    return line[: width - 1] + "…" if len(line) > width else line
 
 
 def show_entries(entries: list[Entry], when_empty: str) -> None:

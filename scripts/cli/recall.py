@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import click
 
-from core.context.digest import Request
 from core.context.items import FORMATS
 from core.finding import Findings
 from core.memory import Memory
@@ -69,6 +68,8 @@ def context(
     memory: Memory, query: tuple[str, ...], budget: int | None, since: str | None, format: str
 ) -> None:
     """Print the digest that a session starts with, focused on QUERY if given."""
+    from core.context.digest import Request
+
     digest = memory.context.digest(Request(text_of(" ".join(query)), budget, format, since))
     output.show(digest.as_json(), [digest.text] if digest.text else [])
     if not output.wants_json():
