@@ -51,6 +51,7 @@ class Question(Value):
     weights: Mapping[str, float]  #: of the terms that rank, all of which some record holds
     kin: Mapping[str, str]  #: stored terms that may stand for an asked one: "auth" for "authent"
     pairs: frozenset[tuple[str, str]]  #: terms that follow one another
+    sought: Set[str]  #: the asked terms and their kin
 
     @property
     def is_literal(self) -> bool:
@@ -105,6 +106,7 @@ def weigh(
         {term: weights[term] for term in kept[:limit]},
         kin,
         frozenset(pair for sentence in sentences for pair in pairwise(terms_of(sentence))),
+        surprise.keys() | kin.keys(),
     )
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from core.search.standings import Scope, Standing
     from core.workspace import Workspace
 
-_NOTE_DEPTH, _EPISODE_DEPTH = 32, 90
+_NOTE_DEPTH, _EPISODE_DEPTH, _GLANCE = 32, 90, 16
 _IMPORTANCE_STEP = 0.02
 #: Just short of 1, so that of two equal matches the direct one leads.
 _INHERITED = 0.98
@@ -54,9 +54,13 @@ class Ranking:
             scores[seq] *= 1 + _IMPORTANCE_STEP * (found[seq].importance - DEFAULT_IMPORTANCE)
         return self._shown(found, scores, self._confidences(scores))
 
-    def conversation(self, scope: Scope, period: tuple[int, int] | None) -> list[Ranked]:
+    def conversation(
+        self, scope: Scope, period: tuple[int, int] | None, notes: list[Ranked]
+    ) -> list[Ranked]:
         """Episodes and session notes, best first."""
-        db, depth = self._ws.db, _EPISODE_DEPTH + self._query.k
+        # Where `notes` can fill the answer, only a far better match gets in, and that ranks early.
+        is_filled = sum(each.confidence >= verdicts.LOOSE for each in notes) >= self._query.k
+        db, depth = self._ws.db, (_GLANCE if is_filled else _EPISODE_DEPTH) + self._query.k
         dated: list[Standing] = []
         if period:
             end = period[1] if scope.begun_by is None else min(period[1], scope.begun_by)

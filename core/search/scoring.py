@@ -39,8 +39,8 @@ def match(question: Question, head: str, content: str) -> Match:
     """`head` and `content` are a record's terms, as the index holds them."""
     names = head.split()
     held = names + content.split()
-    surprise, kin = question.surprise, question.kin
-    found = [(at, term) for at, term in enumerate(held) if term in surprise or term in kin]
+    sought = question.sought
+    found = [(at, term) for at, term in enumerate(held) if term in sought]
     result = Match()
     result.length = len(held)
     if not found:

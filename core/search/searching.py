@@ -105,7 +105,7 @@ def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> 
     if keywords.size(scope := _scope(ws, query, SESSION_KINDS)):
         from core.search import periods
 
-        talk = ranking.conversation(scope, periods.mentioned(query.text, ws.now()))
+        talk = ranking.conversation(scope, periods.mentioned(query.text, ws.now()), notes)
     ranked = _graded(notes, talk)
     if all(each.confidence < verdicts.LOOSE for each in ranked):
         return Answer(mode, Verdict.MISS, ())
