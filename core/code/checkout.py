@@ -18,7 +18,7 @@ from core.code.fingerprints import (
     word_marks,
 )
 from core.code.languages import family_of, language_of
-from core.code.outline import Outline, outline, short_name
+from core.code.outline import Definition, Outline, outline, short_name
 from core.code.plain_tokens import plain_tokens
 from core.code.prose import without_prose
 from core.code.tokens import tokens
@@ -46,11 +46,19 @@ class SourceFile:
     @cached_property
     def symbols(self) -> dict[str, int]:
         """The line of each symbol, by qualified name."""
-        definitions = self.outline.definitions if self.outline else []
-        lines: dict[str, int] = {}
-        for each in definitions:
-            lines.setdefault(each.name, each.line)
-        return lines
+        return {name: definitions[0].line for name, definitions in self._definitions.items()}
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Definition]]:
+        """A name has several, for overloads or a property's getter and setter."""
+        named: dict[str, list[Definition]] = {}
+        for each in self.outline.definitions if self.outline else []:
+            named.setdefault(each.name, []).append(each)
+        return named
+
+    @cached_property
+    def _order(self) -> tuple[list[str], dict[str, int]]:
+        return list(self.symbols), {name: at for at, name in enumerate(self.symbols)}
 
     @cached_property
     def word_marks(self) -> set[int]:
@@ -72,17 +80,20 @@ class SourceFile:
         family = self.language.family
         if symbol is None:
             return [tokens([self.outline.root], family)]
-        return [tokens(each.parts(), family, each.name_node) for each in self.outline.named(symbol)]
+        definitions = self._definitions.get(symbol, [])
+        return [tokens(each.parts(), family, each.name_node) for each in definitions]
 
     def source_of(self, symbol: str) -> bytes:
-        definitions = self.outline.named(symbol) if self.outline else []
+        definitions = self._definitions.get(symbol, [])
         return b"\n".join(part.text or b"" for each in definitions for part in each.parts())
 
     def neighbours(self, symbol: str) -> tuple[int, int]:
         """Marks of the names defined just before and just after it, its own members aside."""
-        names = [name for name in self.symbols if not name.startswith(symbol + ".")]
-        at = names.index(symbol)
-        before, _, after = ["", *names, ""][at : at + 3]
+        names, places = self._order
+        before, after = (
+            next((names[at] for at in side if not names[at].startswith(symbol + ".")), "")
+            for side in (reversed(range(places[symbol])), range(places[symbol] + 1, len(names)))
+        )
         return mark_of(short_name(before)), mark_of(short_name(after))
 
     @cached_property

@@ -63,10 +63,6 @@ class Outline(NamedTuple):
     root: Node
     definitions: list[Definition]
 
-    def named(self, name: str) -> list[Definition]:
-        """Several, for overloads or a property's getter and setter."""
-        return [definition for definition in self.definitions if definition.name == name]
-
 
 def outline(source: bytes, language: Language) -> Outline:
     root = parse(source, language)

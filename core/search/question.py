@@ -91,7 +91,7 @@ def weigh(
     }
     words_of: dict[str, list[Word]] = {}
     for word in distinct.values():
-        for term in (word.term, *word.parts):
+        for term in dict.fromkeys((word.term, *word.parts)):
             words_of.setdefault(term, []).append(word)
     sentence_terms = [{word.term for word in sentence} for sentence in sentences]
     order = list(weights)

@@ -94,11 +94,10 @@ def _supplied(question: Question, held: set[str]) -> dict[str, float]:
     """How much of the surprise of each word of the question these terms supply."""
     shares = {question.kin[term]: KIN_SHARE for term in held & question.kin.keys()}
     shares |= dict.fromkeys(held, 1.0)
+    touched = {w.term: w.parts for term in sorted(shares) for w in question.words_of.get(term, ())}
     return {
-        word.term: question.surprise[word.term]
-        * (shares.get(word.term) or _share_of(word.parts, shares, question))
-        for term in sorted(shares)
-        for word in question.words_of.get(term, ())
+        term: question.surprise[term] * (shares.get(term) or _share_of(parts, shares, question))
+        for term, parts in touched.items()
     }
 
 
