@@ -75,7 +75,8 @@ class Tree:
     def definitions(self, target: Cited) -> list[Definition]:
         if target.symbol is None:
             raise DoesNotApply
-        return self.outline(target.path).named(target.symbol)
+        found = self.outline(target.path).definitions
+        return [each for each in found if each.name == target.symbol]
 
     def node(self, target: Cited) -> Node:
         return self.definitions(target)[0].node if target.symbol else self.outline(target.path).root
