@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
 from core.code import files, paths
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 #: Told how many files are done, and of how many.
 Progress = Callable[[int, int], None]
+Stamps = Mapping[str, str]
 
 #: Seconds that a search may spend reading files.
 SLICE = 0.4
@@ -59,7 +61,16 @@ def with_index(ws: Workspace, work: Callable[[Index], Result], wait: float) -> R
 
 def catch_up(index: Index, progress: Progress | None = None) -> int:
     """Read every file that has changed, and return how many."""
-    _scan(index, None)
+    # Git takes as long to list a tree as the parser does to load and read a few edits.
+    listed: list[list[str]] = []
+    lister = Thread(target=lambda: listed.append(files.list_files(index.root)))
+    lister.start()
+    known = index.stamps()
+    stamps = {path: paths.stamp(index.root, path) for path in known}
+    edited = _changed(known, stamps)[:_FEWEST_FILES]
+    read_files(index, edited)
+    lister.join()
+    _scan(index, listed[0], known | {path: stamps[path] for path in edited}, stamps)
     pending = index.pending()
     for done in range(0, len(pending), _BATCH):
         if progress:
@@ -67,7 +78,7 @@ def catch_up(index: Index, progress: Progress | None = None) -> int:
         read_files(index, pending[done : done + _BATCH])
     if progress and pending:
         progress(len(pending), len(pending))
-    return len(pending)
+    return len(edited) + len(pending)
 
 
 def catch_up_briefly(index: Index, query: str, listing_time: float) -> str | None:
@@ -76,7 +87,7 @@ def catch_up_briefly(index: Index, query: str, listing_time: float) -> str | Non
     if time.time() >= index.rest_until():
         started = time.monotonic()
         try:
-            _scan(index, started + listing_time)
+            _scan(index, files.list_files(index.root, started + listing_time), index.stamps(), {})
         except TimeoutError:
             listed = False
         if rest := files.rest_after(time.monotonic() - started):
@@ -110,17 +121,19 @@ def read_files(index: Index, wanted: Sequence[str], deadline: float | None = Non
     return len(read)
 
 
-def _scan(index: Index, deadline: float | None) -> None:
-    known, root = index.stamps(), index.root
-    sources = (
-        path for path in files.list_files(root, deadline) if path in known or files.is_source(path)
-    )
-    stamps = {path: paths.stamp(root, path) for path in sources}
-    present = {path for path, stamp in stamps.items() if stamp != paths.ABSENT}
-    changed = [path for path in present if known.get(path) not in (stamps[path], PENDING)]
-    removed = list(known.keys() - present)
+def _scan(index: Index, listed: list[str], known: Stamps, taken: Stamps) -> None:
+    """Note which files differ from the `known` ones. Stamps that are `taken` already stand."""
+    sources = (path for path in listed if path in known or files.is_source(path))
+    stamps = {path: taken.get(path) or paths.stamp(index.root, path) for path in sources}
+    changed = _changed(known, stamps)
+    removed = [path for path in known if stamps.get(path, paths.ABSENT) == paths.ABSENT]
     if changed or removed:
         index.note_changes(changed, removed)
+
+
+def _changed(known: Stamps, stamps: Stamps) -> list[str]:
+    present = (path for path, stamp in stamps.items() if stamp != paths.ABSENT)
+    return [path for path in present if known.get(path) not in (stamps[path], PENDING)]
 
 
 def _likeliest_first(root: str, pending: list[str], query: str, deadline: float) -> list[str]:
