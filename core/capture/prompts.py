@@ -31,6 +31,7 @@ def without_wrappers(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\0", "").removeprefix("\ufeff")
     if not text.isascii():
         text = text.encode("utf-8", "replace").decode("utf-8")  # SQLite refuses lone surrogates
+        text = text.replace("\xa0", " ")  # as in text copied from a web page
     if "<" in text:
         for tag in _WRAPPERS:
             text = _without(text, tag)

@@ -15,6 +15,7 @@ from core.errors import BadInput, quoted
 from core.finding import Findings, find
 from core.records import Kind, Status
 from core.search.answers import Query
+from core.transfer.json_objects import NOT_DATA
 from core.value import Value
 
 if TYPE_CHECKING:
@@ -117,15 +118,12 @@ def read_suite(text: str) -> list[Question]:
 
     A line may instead be a JSON object with `query` and `files`, or the whole a list of those.
     """
+    text = NOT_DATA.sub("", "\n".join(text.splitlines()))
     if re.match(r'\s*\[\s*[{"\]]', text):
         rows = [(number, row) for number, row in enumerate(_json(text, 1), 1)]
     else:
         lines = enumerate(map(str.strip, text.splitlines()), 1)
-        rows = [
-            (n, _json(line, n) if line[0] == "{" else line)
-            for n, line in lines
-            if line and not line.startswith(("#", "//", "```"))
-        ]
+        rows = [(n, _json(line, n) if line[0] == "{" else line) for n, line in lines if line]
     if not 1 <= len(rows) <= MAX_QUESTIONS:
         raise BadInput(f"A suite has from 1 to {MAX_QUESTIONS:,} questions, not {len(rows):,}.")
     return [_question(row, number) for number, row in rows]

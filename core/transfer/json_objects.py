@@ -13,13 +13,13 @@ from core.transfer.text import Unreadable
 _DECODER = json.JSONDecoder(strict=False)
 _FILLER = re.compile(r"[\s,\x1e]*")
 # Comment lines, and the code fence that comes along with text copied from a chat.
-_NOT_DATA = re.compile(r"^[ \t]*(?:#|//|```).*", re.MULTILINE)
+NOT_DATA = re.compile(r"^[ \t]*(?:#|//|```).*", re.MULTILINE)
 _MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
 def objects(text: str) -> Iterator[tuple[int, dict[str, Any] | Unreadable]]:
     """Each object with its line, or what is wrong there. A bad line never hides the next."""
-    text = _NOT_DATA.sub("", text)
+    text = NOT_DATA.sub("", text)
     if not _spread_over_lines(text):
         # Not splitlines(), which would also break a string at U+2028.
         for number, line in enumerate(text.split("\n"), 1):

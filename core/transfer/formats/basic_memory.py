@@ -12,8 +12,8 @@ from core.transfer.rows import Change, Row, kind_from, paragraphs
 from core.transfer.source import Format, Page, Source
 
 # A single character in the brackets is a task's tick box, and "](" makes a link.
-_OBSERVATION = re.compile(r"\s*[-*+] +\[([^\[\]]{2,})\]\s+(\S.*)")
-_RELATION = re.compile(r'\s*[-*+] +(\w+|"[^"]+")\s+\[\[([^\]|]+)[^\]]*\]\]\s*')
+_OBSERVATION = re.compile(r"\s*[-*+]\s+\[([^\[\]]{2,})\]\s+(\S.*)")
+_RELATION = re.compile(r'\s*[-*+]\s+(\w+|"[^"]+")\s+\[\[([^\]|]+)[^\]]*\]\]\s*')
 _SINCE = re.compile(r'@(?:effective:|valid:)?(?:"([^"]+)"|(\d{4}-\S+))\s+')
 _BETWEEN = re.compile(r"@(?:effective|valid)?[\[(]([^,\])]*),([^\])]*)[\])]\s+")
 

@@ -148,3 +148,8 @@ def test_lapsing_is_bounded_and_leaves_other_records_alone(hooks, memory, clock)
     use_for(LAPSE_DAYS, hooks, clock)
     assert [len(lapse(memory.ws, 2)) for _ in range(3)] == [2, 1, 0]
     assert len(memory.entries(Kind.TODO)) == 1
+
+
+def test_no_break_spaces_do_not_hide_a_statement(hooks, memory):
+    hooks().prompt(f"Add a discount. {RULE}".replace(" ", "\xa0"))
+    assert [entry.record.text for entry in memory.review().proposals] == [RULE]

@@ -296,6 +296,6 @@ def test_a_number_that_two_adrs_took_names_neither(memory, save):
 
 
 def test_a_no_break_space_after_a_period_does_not_hide_it(memory, save):
-    note = "---\ntype: note\npermalink: a\n---\n- [rule] @effective:2029-03-09\xa0Use SQS\n"
+    note = "---\ntype: note\npermalink: a\n---\n-\xa0[rule] @effective:2029-03-09\xa0Use SQS\n"
     memory.transfer.import_path(save("a.md", note))
     assert (true_on(memory, "2029-03-08"), true_on(memory, "2029-03-10")) == ([], ["Use SQS"])
