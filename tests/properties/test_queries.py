@@ -51,9 +51,3 @@ def test_any_suite_of_questions_is_read_or_refused_in_one_line():
         with given(text := damaged_text(chance, chance.choice(suites))):
             outcomes.add(refusal(savings.read_suite, text) is None)
     assert outcomes == {True, False}
-
-
-@pytest.mark.parametrize("form", ["```json\n{}\n```\n", "// ours\r{}\r", "\n# ours\r\n{}"])
-def test_a_list_of_questions_is_read_through_a_fence_or_a_comment(form):
-    suite = savings.read_suite(form.format('[{"query": "where", "files": ["a.py"]}]'))
-    assert suite == [savings.Question("where", ("a.py",))]

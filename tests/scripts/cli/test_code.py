@@ -55,6 +55,7 @@ def test_a_suite_gives_a_report_with_well_formed_charts(backstory, tmp_path):
         "why?\ta.py\tb.py",
         '{"query": "why?", "files": ["a.py", "b.py"]}',
         '[\n{"question": "why?", "expect": "a.py,b.py"}\n]',
+        '// ours\r```json\r[{"query": "why?", "files": ["a.py", "b.py"]}]\r```',
     ],
 )
 def test_a_suite_is_read_in_each_of_its_forms(text):
