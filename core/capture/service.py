@@ -50,11 +50,12 @@ class Capture:
         *,
         write: bool = False,
         progress: Callable[[int, int], None] | None = None,
+        moved_from: Sequence[str] = (),
     ) -> Mined:
         """Read this project's past transcripts. `progress` gets bytes done and in all."""
         from core.capture.mining import mine
 
-        return mine(self._ws, hosts, write=write, progress=progress)
+        return mine(self._ws, hosts, write=write, progress=progress, moved_from=moved_from)
 
     def _hear(self, said: Said, *, with_note: bool) -> None:
         from core.capture.session import Session

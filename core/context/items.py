@@ -69,6 +69,8 @@ def _notes(entry: Entry, format: str) -> list[str]:
     if state.rivals:
         who = " on ".join(filter(None, (record.provenance.author, record.provenance.branch)))
         notes.append(f"disputed with {short(state.rivals)}" + (f", by {who}" if who else ""))
+    if entry.duplicates:
+        notes.append(f"may repeat or contradict {short(entry.duplicates[:2])}")
     if entry.stale:
         notes.append(f"stale: {entry.stale}")
     if format == "full":

@@ -29,7 +29,9 @@ def confidence(question: Question, match: Match, closeness: float | None) -> flo
     words = min(max(match.coverage, _beyond_chance(question, match) / _CONCLUSIVE), 1)
     if len(question.sentences) > 1:
         words = max(words, max(_by_sentence(question, match))[0] * _ALONE)
-    if words < STRONG and all(map(is_everyday, match.supplied)):
+    # Everyday words in common are chance, unless they are half the question and open the record.
+    is_its_subject = match.leading and 2 * len(match.supplied) >= len(question.words)
+    if words < STRONG and not is_its_subject and all(map(is_everyday, match.supplied)):
         words /= 2
     if closeness is None:
         return words

@@ -15,13 +15,22 @@ from scripts.cli.options import command
 @command()
 @click.option("--write", is_flag=True, help="Store what is found. Without it, only count.")
 @click.option("--agent", metavar="NAMES", help="Only these, of claude, codex and copilot.")
-def mine(memory: Memory, write: bool, agent: str | None) -> None:
+@click.option("--moved-from", metavar="DIR", multiple=True, help="Where the project used to be.")
+def mine(memory: Memory, write: bool, agent: str | None, moved_from: tuple[str, ...]) -> None:
     """Read this project's past agent sessions into episodes and candidates."""
     hosts = (agent or "").lower().replace(",", " ").split()
     with output.progress("Reading transcripts") as progress:
-        mined = memory.capture.mine(hosts, write=write, progress=progress)
+        mined = memory.capture.mine(hosts, write=write, progress=progress, moved_from=moved_from)
     output.warn(*(f"Could not read {problem}." for problem in mined.unreadable))
-    output.show(vars(mined), _lines(mined))
+    output.show(vars(mined), [*_lines(mined), *_namesakes(mined)])
+
+
+def _namesakes(mined: Mined) -> Iterator[str]:
+    for folder, count in mined.namesakes.items():
+        yield (
+            f"{output.count(count, 'transcript')} came from {folder}, which is gone. "
+            "If that was this project, name it with --moved-from."
+        )
 
 
 def _lines(mined: Mined) -> Iterator[str]:

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from core.capture import mining
 from core.records import Action, Kind
 from core.writing.drafts import Draft
 from tests.core.capture.talk import agent, append, candidates, episodes, proposed, purge, user
@@ -126,10 +125,9 @@ def test_sessions_from_before_a_move_are_read_once_the_store_knows_one(
     assert texts == ["Work on the known part.", "Work on the sub part."]
 
 
-def test_a_move_that_the_store_never_saw_is_pointed_out_and_read_when_named(memory, tmp_path):
+def test_a_move_that_the_store_never_saw_is_pointed_out_and_read_when_named(backstory, tmp_path):
     old = tmp_path / "old" / "shop"
     append(claude_file("a"), user("Add tax.", cwd=str(old / "pkg")))
-    unasked = memory.capture.mine(write=True)
-    assert (unasked.episodes, unasked.namesakes) == (0, {str(old): 1})
-    named = mining.mine(memory.ws, (), write=True, progress=None, moved_from=[str(old)])
-    assert (named.episodes, named.namesakes) == (1, {})
+    assert f"1 transcript came from {old}, which is gone" in backstory("mine", "--write")
+    named = backstory.json("mine", "--write", "--moved-from", old)
+    assert (named["episodes"], named["namesakes"]) == (1, {})

@@ -200,3 +200,9 @@ def test_squeeze_drops_only_filler(words):
     assert [w for w in squeeze(" ".join(words)).split() if w in KEPT] == [
         word for word in words if word in KEPT
     ]
+
+
+def test_memories_that_may_contradict_each_other_say_so(memory):
+    old, new = (memory.write(Draft(f"The timeout is {n}s")).entry for n in (5, 30))
+    text = memory.context.digest(Request()).text
+    assert f"[{new.short_id}] note (may repeat or contradict {old.short_id})" in text

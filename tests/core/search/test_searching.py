@@ -70,6 +70,12 @@ def test_verdicts_are_the_same_in_a_tiny_store_and_a_large_one(load, search, oth
     assert (unknown.verdict, unknown.hits) == ("MISS", ())
 
 
+def test_an_everyday_word_that_is_half_the_question_is_a_loose_match(load, search):
+    load("Tests run on Postgres.", "Tests need TZ=UTC.", "Prices are integer cents.")
+    answer = search("which database do tests use?")
+    assert (answer.verdict, len(answer.hits)) == ("WEAK", 2)
+
+
 def test_common_words_still_rank_when_only_rare_ones_choose_the_candidates(load, found):
     load("the service uses walrus tusk", *filler(3_000), *(f"walrus tusk {n}" for n in range(20)))
     assert found("service uses walrus tusk")[0] == "the service uses walrus tusk"
