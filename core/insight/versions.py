@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.entries import Detail, Entry
 from core.insight.differences import Piece, abridged, difference
-from core.records import Record, Status
+from core.records import Record
 
 SHOWN = 10
 _CHARACTERS = 3_000
@@ -37,7 +37,7 @@ def changes(detail: Detail) -> Changes:
 def _change(entry: Entry, history: Sequence[Entry]) -> Change:
     record = entry.record
     replaced = [other.record for other in history if entry.id in other.state.successors]
-    if entry.status is Status.SCHEDULED:  # it has ended nothing yet
+    if not replaced:  # it is still to begin, or its rival in a dispute came first
         named = {*record.saw, *record.supersedes}
         replaced = [other.record for other in history[: history.index(entry)] if other.id in named]
     before = replaced[-1] if replaced else record

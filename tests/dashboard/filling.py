@@ -26,7 +26,7 @@ def fact(memory, subject, relation, object, at=None, **fields):
     return memory.write(Draft(triple=triple, at=at and times.parse(at), **fields)).entry.id
 
 
-def dispute(memory, key, *texts):
+def dispute(memory, key, *texts, saw=()):
     """Versions of one note that were written out of each other's sight."""
     now = memory.ws.now()
     sides = [
@@ -35,5 +35,5 @@ def dispute(memory, key, *texts):
         )
         for author, text in zip(("dev-a", "dev-b"), texts, strict=True)
     ]
-    commit(memory.ws, sides)
+    commit(memory.ws, [side.replace(saw=saw) for side in sides])
     return [side.id for side in sides]

@@ -264,3 +264,9 @@ def test_version_that_is_still_to_begin_shows_what_it_will_change(client, memory
     assert (
         "<del>15</del><ins>10</ins>" in client.get(f"/memories/{memory.write(later).entry.id}").text
     )
+
+
+def test_each_side_of_a_dispute_shows_what_it_changed(client, memory):
+    first = memory.write(Draft("Retry twice.", key="k")).entry.id
+    dispute(memory, "k", "Retry once.", "Retry never.", saw=(first,))
+    assert client.get(f"/memories/{first}").text.count("<del>twice</del>") == 2

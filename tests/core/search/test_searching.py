@@ -70,10 +70,10 @@ def test_verdicts_are_the_same_in_a_tiny_store_and_a_large_one(load, search, oth
     assert (unknown.verdict, unknown.hits) == ("MISS", ())
 
 
-def test_an_everyday_word_that_is_half_the_question_is_a_loose_match(load, search):
-    load("Tests run on Postgres.", "Tests need TZ=UTC.", "Prices are integer cents.")
+def test_everyday_words_that_are_half_the_question_are_a_loose_match(load, search):
+    load("Use Postgres in tests.", "Tests need TZ=UTC.", "Prices are integer cents.")
     answer = search("which database do tests use?")
-    assert (answer.verdict, len(answer.hits)) == ("WEAK", 2)
+    assert (answer.verdict, answer.hits[0].passage) == ("WEAK", "Use Postgres in tests.")
 
 
 def test_common_words_still_rank_when_only_rare_ones_choose_the_candidates(load, found):
