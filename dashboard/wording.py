@@ -7,6 +7,7 @@ from core.context.quoting import printable
 from core.records import Origin, Provenance
 
 _MINUTE = 60 * times.SECOND
+_UNDATED = "undated"
 _STEPS = (("day", times.DAY), ("hour", 60 * _MINUTE), ("minute", _MINUTE))
 _ORIGINS = {
     Origin.AGENT: "the agent",
@@ -45,11 +46,11 @@ def day_and_month(moment: int) -> str:
 
 
 def date(moment: int) -> str:
-    return f"{day_and_month(moment)} {local(moment).year}"
+    return _UNDATED if moment == times.UNDATED else f"{day_and_month(moment)} {local(moment).year}"
 
 
 def date_and_time(moment: int) -> str:
-    return f"{date(moment)}, {local(moment):%H:%M %Z}"
+    return _UNDATED if moment == times.UNDATED else f"{date(moment)}, {local(moment):%H:%M %Z}"
 
 
 def ago(moment: int, now: int | None = None) -> str:

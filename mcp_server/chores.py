@@ -21,9 +21,12 @@ class Chores:
     def __init__(self, project: str | None, home: str | None) -> None:
         self._project, self._home = project, home
         self._wanted = threading.Event()
+        self._wanted.set()
+        self._is_used = False  # until then, loading an embedder is not worth its memory
         threading.Thread(target=self._work, daemon=True).start()
 
     def wake(self) -> None:
+        self._is_used = True
         self._wanted.set()
 
     def _work(self) -> None:
@@ -34,8 +37,8 @@ class Chores:
                 continue
             try:
                 with Memory(self._project, self._home, Actor(Origin.HOOK)) as memory:
-                    if memory.do_chores():
-                        self.wake()
+                    if memory.do_chores() if self._is_used else memory.upkeep.run_if_due():
+                        self._wanted.set()
             except (BackstoryError, OSError) as error:
                 logger.info("Background work is put off: %s", error)
             except Exception:

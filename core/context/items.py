@@ -28,7 +28,7 @@ def item(entry: Entry, format: str = "compact", text: str | None = None) -> str:
     if record.title and not text.startswith(record.title):
         text = f"{record.title}: {text}"
     if record.triple and record.triple.object.lower() not in text.lower():
-        text += f" ({' '.join(record.triple.as_dict().values())})"
+        text += f" ({record.triple})"
     if record.next:
         text += f"\nNext: {record.next}"
     notes = "; ".join(_notes(entry, format))

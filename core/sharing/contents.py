@@ -48,4 +48,9 @@ def redacted(record: Record, found: list[str]) -> Record:
 
 
 def _digest(value: Value) -> str:
-    return derived_id(json.dumps(value, default=Value.as_dict, sort_keys=True))
+    return derived_id(json.dumps(value, default=_stated, sort_keys=True))
+
+
+def _stated(value: Value) -> dict[str, object]:
+    """Blank fields are left out, so that a field added later changes no older file's hash."""
+    return {name: field for name, field in value.as_dict().items() if field}

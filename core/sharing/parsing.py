@@ -77,7 +77,7 @@ def _is_cut_short(document: Document) -> bool:
 def _record(path: str, document: Document) -> Record:
     title, text = _title_and_text(document)
     triple = _triple(document, text)
-    text = text or " ".join(triple.as_dict().values() if triple else ()) or title or ""
+    text = text or str(triple or title or "")
     if not text:
         raise Unreadable("it has no text")
     record = _dated(_id(path, document), document, _day_in_name(path)).replace(

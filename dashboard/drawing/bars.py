@@ -71,6 +71,7 @@ def axis_for(lanes: Sequence[Lane], now: int, asked: int | None) -> Axis:
     moment = now if asked is None else asked
     starts = [span.starts_at for lane in lanes for span in lane.spans]
     changes = [span.starts_at for lane in lanes for span in lane.spans[1:]] or starts
+    changes = [at for at in changes if at != times.UNDATED]
     last = max(now, moment, *starts)
     first_change = min(moment, now, *changes)
     start = max(min(moment, now, *starts), first_change - (last - first_change) // 2)

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import time
 from pathlib import Path
 
@@ -270,3 +271,11 @@ def test_each_side_of_a_dispute_shows_what_it_changed(client, memory):
     first = memory.write(Draft("Retry twice.", key="k")).entry.id
     dispute(memory, "k", "Retry once.", "Retry never.", saw=(first,))
     assert client.get(f"/memories/{first}").text.count("<del>twice</del>") == 2
+
+
+def test_a_hand_written_file_with_no_date_is_not_from_1970(client, memory, project):
+    (project / ".backstory").mkdir()
+    (project / ".backstory/dns.md").write_text("---\nkey: dns\n---\nDNS is cached.\n", "utf-8")
+    for path in ("/memories", f"/memories/{memory.entries()[0].id}", "/timeline"):
+        shown = re.sub(r"<[^>]*>", " ", client.get(path).text)
+        assert "DNS is cached" in shown and not re.search(r"19[6-9]\d", shown), path

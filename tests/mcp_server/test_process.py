@@ -5,10 +5,12 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from core.writing.drafts import Draft
 from tests.scratch import LAUNCH
 
 NOISY = """
@@ -112,3 +114,13 @@ def test_server_leaves_when_its_parent_is_killed_though_input_stays_open(project
         wire.ready().process.kill()
         assert select.select([wire.process.stdout], [], [], 60)[0]
         assert wire.process.stdout.read() == ""
+
+
+def test_a_server_that_is_never_called_still_backs_up(project, open_memory):
+    (memory := open_memory(project)).write(Draft("kept"))
+    with started(project) as wire:
+        wire.ready()
+        give_up = time.monotonic() + 60
+        while not memory.upkeep.backups() and time.monotonic() < give_up:
+            time.sleep(0.05)
+    assert len(memory.upkeep.backups()) == 1

@@ -230,3 +230,12 @@ def test_a_secret_in_a_hand_written_file_is_not_stored(dev):
     with dev.open() as memory:
         problems = memory.sharing.check().problems
     assert [p.path[-4:] for p in problems if "looks like a secret" in p.cause] == ["a.md", "b.md"]
+
+
+def test_a_field_that_a_later_version_adds_changes_no_revision():
+    class Later(Record):
+        mood: str | None = None
+
+    content = parsing.parse("a.md", "Use Redis\n")
+    later = content.replace(record=Later(**content.record.as_dict()))
+    assert later.sealed().record.revision == content.sealed().record.revision

@@ -21,6 +21,18 @@ def test_awkward_paths_reach_the_program_as_they_are(tmp_path):
     assert json.loads(done.stdout) == ["hook", "stop", "--host", "claude", "--home", f"/{AWKWARD}"]
 
 
+def test_another_python_first_on_the_path_is_not_the_one_launched(
+    backstory, project, home, tmp_path, monkeypatch
+):
+    backstory("note", "Deploys go out on Tuesday.")
+    for name in ("python", "python3", "backstory"):
+        (impostor := tmp_path / name).write_text("#!/bin/sh\necho impostor\n", "utf-8")
+        impostor.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    command = Launcher.installed(str(home)).hook("session-start", "claude")
+    assert "Tuesday" in run(command, json.dumps({"cwd": str(project)})).stdout
+
+
 @pytest.mark.parametrize(
     "program",
     [
