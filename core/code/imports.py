@@ -33,7 +33,7 @@ class Imports:
         for package, spellings in _READERS[family](path, text) if family in _READERS else ():
             known = next(filter(None, (self._modules.get((family, s)) for s in spellings)), None)
             if known:
-                inside.add(max(known, key=lambda other: len(posixpath.commonprefix([path, other]))))
+                inside.add(max(known, key=lambda other: len(posixpath.commonpath([path, other]))))
             elif package and package not in _STANDARD:
                 outside.add(package)
         return inside - {path}, outside

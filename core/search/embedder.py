@@ -87,7 +87,7 @@ def missing_packages() -> str | None:
         return None
     return (
         'The local model needs the "semantic" extra. '
-        'In Backstory\'s checkout, run: uv tool install --force ".[semantic]"'
+        'In Backstory\'s checkout, run: uv tool install --force --python 3.14 ".[semantic]"'
     )
 
 

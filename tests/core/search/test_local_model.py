@@ -6,7 +6,11 @@ import shutil
 import pytest
 
 from core.search import download
+from core.search.embedder import missing_packages
 from core.settings import Settings
+
+if not os.environ.get("BACKSTORY_REQUIRE_MODEL") and (lack := missing_packages()):
+    pytest.skip(lack, allow_module_level=True)
 
 MEMORIES = (
     "We picked PostgreSQL for persistence because it handles concurrent writers.",

@@ -11,6 +11,8 @@ from core.upkeep.health import doctor
 from tests.core.upkeep.steps import note, texts
 from tests.scratch import make_repository
 
+SQLITE = sqlite3.sqlite_version_info
+
 
 def levels(memory, **options):
     return {check.name: check.level for check in memory.upkeep.checks(**options)}
@@ -36,7 +38,8 @@ def test_doctor_makes_no_store_even_with_fix(memory, home):
     ("sql", "name"),
     [
         ("DELETE FROM search", "index"),
-        ("DELETE FROM search_data WHERE id > 10", "index"),
+        # Since 3.44, SQLite's own check looks inside the keyword index.
+        ("DELETE FROM search_data WHERE id > 10", "index" if SQLITE < (3, 44) else "store"),
         ("UPDATE states SET status = 'forgotten'", "index"),
         ("DELETE FROM totals", "index"),
         ("DROP TABLE search", "store"),

@@ -157,7 +157,7 @@ def test_after_any_damage_the_store_is_sound_and_no_loss_goes_unsaid(memory, sto
 
 
 def test_schema_that_is_no_longer_text_is_damage(memory, store):
-    overwrite(store, store.read_bytes().index(b"CREATE TABLE uses") + 7, b"\xa1\xa1")
+    store.write_bytes(store.read_bytes().replace(b"CREATE TABLE uses", b"CREATE \xa1\xa1BLE uses"))
     assert "Nothing is missing." in fix(memory).message
 
 
