@@ -91,5 +91,6 @@ document.addEventListener("visibilitychange", refreshIfVisible);
 timer = setTimeout(refreshIfVisible, INTERVAL);
 
 // Someone quick may have typed before this script arrived.
-const search = main.querySelector("form[data-live] input[type=search]");
-if (search && search.value !== search.defaultValue) refresh(addressOf(search.form));
+const fields = [...main.querySelectorAll("form[data-live] input:is([type=search], [type=date])")];
+const typed = fields.find((field) => field.value && field.value !== field.defaultValue);
+if (typed) refresh(addressOf(typed.form));

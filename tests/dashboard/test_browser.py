@@ -285,14 +285,17 @@ def test_the_switcher_leads_to_another_project_and_links_stay_in_it(page, open_m
     expect(page.locator("#text")).to_have_text("Vans leave at six.")
 
 
-def test_what_is_typed_before_the_scripts_arrive_is_still_searched_for(page, memory):
+@pytest.mark.parametrize(("label", "typed"), [("Search", "vans"), ("As of", "2021-06-01")])
+def test_what_is_typed_before_the_scripts_arrive_still_applies(page, memory, label, typed):
     note(memory, "Vans leave at six.")
     held = []
     page.route("**/app.js", lambda route: held.append(route))
     page.goto("/memories", wait_until="commit")
-    page.get_by_label("Search").evaluate("field => field.value = 'vans'")
+    page.get_by_label(label).evaluate("(field, typed) => field.value = typed", typed)
+    while not held:
+        page.wait_for_timeout(10)
     held[0].continue_()
-    expect(page.locator("#outcome")).to_contain_text("keyword search")
+    expect(page).to_have_url(re.compile(f"={typed}"))
 
 
 def test_a_page_says_when_its_server_has_gone(page, served, complaints):
