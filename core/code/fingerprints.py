@@ -29,7 +29,7 @@ class Reach(IntEnum):
     """How far code can be followed. The shorter or commoner it is, the less equality proves."""
 
     NOWHERE = 0
-    #: Wherever its file goes, and through a rename that leaves it between the same neighbours.
+    #: Wherever its file goes, and through any rename or move between the same neighbours.
     WITH_ITS_FILE = 1
     #: Also to another file, under its name.
     BY_NAME = 2

@@ -70,12 +70,14 @@ def _symbol_matches(
 ) -> Iterator[Match]:
     name = short_name(symbol)
     at_home = file.path == anchor.path or is_its_file(mark, file)
-    if not at_home and not _is_worth_parsing(symbol, mark, file):
+    # A member that moved with its class or block still stands between the same two names.
+    has_neighbours = at_home or share(mark.neighbours, file.word_marks) == 1
+    if not has_neighbours and not _is_worth_parsing(symbol, mark, file):
         return
     any_name = mark.reach >= (Reach.BY_NAME_OR_FILE if at_home else Reach.ANYWHERE)
     for other in sorted(file.symbols, key=lambda other: other != symbol):
         is_namesake = at_home and other == symbol
-        if not (any_name or short_name(other) == name or at_home):
+        if not (any_name or short_name(other) == name or has_neighbours):
             continue
         if not is_namesake and share(mark.words, word_marks(file.source_of(other))) < RESEMBLANCE:
             continue

@@ -150,6 +150,15 @@ def test_another_constant_of_the_same_value_is_not_a_rename(tree):
     assert tree.state(id) == ("gone", "src/cart.py::TAX_RATE")
 
 
+def test_a_short_member_that_moves_with_its_class_is_known_by_its_neighbours(tree):
+    tree.write("retry.py", "class Retry:\n    tries = 3\n    pause = 1\n    cap = 60\n")
+    id = tree.cite("retry.py::Retry.pause")
+    tree.edit("src/cart.py", "class Cart:", tree.read("retry.py") + "\n\nclass Cart:")
+    tree.edit("src/cart.py", "pause", "delay")
+    tree.write("retry.py", "")
+    assert tree.state(id) == ("fresh", "src/cart.py::Retry.delay")
+
+
 def test_a_copy_in_an_ignored_folder_is_not_followed(tree):
     tree.write(".gitignore", "out/\n")
     id = tree.cite(TOTAL)
