@@ -21,17 +21,19 @@ class Value:
     """Base for a frozen class whose fields are its annotations, as with a dataclass."""
 
     _names: ClassVar[tuple[str, ...]] = ()
+    _known: ClassVar[frozenset[str]] = frozenset()
     _defaults: ClassVar[dict[str, Any]] = {}
 
     def __init_subclass__(cls) -> None:
         cls._names = tuple(dict.fromkeys((*cls._names, *cls.__annotations__)))
+        cls._known = frozenset(cls._names)
         cls._defaults = {name: getattr(cls, name) for name in cls._names if hasattr(cls, name)}
 
     def __init__(self, *values: Any, **named: Any) -> None:
         fields = self.__dict__
         fields.update(self._defaults)
         fields.update(zip(self._names, values, strict=False), **named)
-        if not len(values) <= len(self._names) == len(fields):
+        if fields.keys() != self._known or len(values) > len(self._names):
             raise TypeError(f"{type(self).__name__} takes exactly: {', '.join(self._names)}")
 
     def replace(self, **changes: Any) -> Self:
