@@ -68,12 +68,15 @@ def _ends_sentence(word: str) -> bool:
 
 def bare_word(word: str) -> str:
     """A word in lower case, without the punctuation around it or its apostrophe."""
-    return word.strip(_PUNCTUATION).lower().replace("'", "").replace("’", "")
+    return _folded(word).strip(_PUNCTUATION)
 
 
 def words(text: str) -> list[str]:
-    plain = text.lower().replace("'", "").replace("’", "")
-    return [bare for word in plain.split() if (bare := word.strip(_PUNCTUATION))]
+    return [bare for word in _folded(text).split() if (bare := word.strip(_PUNCTUATION))]
+
+
+def _folded(text: str) -> str:
+    return text.lower().replace("'", "").replace("’", "")
 
 
 def shortened(text: str, limit: int) -> str:

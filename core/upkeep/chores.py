@@ -71,12 +71,14 @@ def _backup_if_small(ws: Workspace) -> bool:
 
 
 def _backup_or_complain(ws: Workspace) -> bool:
-    if not (_is_small(ws) or _is_backed_up(ws, within=_UNBACKED)):
+    if _is_small(ws):
+        return _backup(ws)
+    if not _is_backed_up(ws, within=_UNBACKED):
         raise StoreError(
             "The memory has no backup from the last week, and is too large for a hook to copy. "
             'Run "backstory backup", or connect the MCP server, which does it daily.'
         )
-    return _backup_if_small(ws)
+    return False
 
 
 def _is_small(ws: Workspace) -> bool:
@@ -89,7 +91,7 @@ def _is_backed_up(ws: Workspace, within: int) -> bool:
     return any(0 <= now - backup.at < within for backup in backups.existing(ws.project.folder))
 
 
-def _dedupe(ws: Workspace, limit: int = _BATCH // 2) -> bool:
+def _dedupe(ws: Workspace, limit: int | None = None) -> bool:
     from core.upkeep.duplicates.sweep import sweep_after
 
     start, last = meta.get(ws.db, _COMPARED) or 0, ageing.last_seq(ws.db)

@@ -55,9 +55,9 @@ def dedupe(ws: Workspace, *, dry_run: bool, progress: Callable[[int, int], None]
     return Swept(compared, tuple(pairs.loaded(ws, rows)), settled, dry_run)
 
 
-def sweep_after(ws: Workspace, seq: int, limit: int) -> int | None:
+def sweep_after(ws: Workspace, seq: int, limit: int | None) -> int | None:
     """One batch. Returns the last seq that it compared, or None if there was none."""
-    seqs = duplicates.compared_after(ws.db, ws.view, seq, limit)
+    seqs = duplicates.compared_after(ws.db, ws.view, seq, limit or _BATCH)
     _sweep(ws, Finder(ws), seqs, dry_run=False)
     return seqs[-1] if seqs else None
 
