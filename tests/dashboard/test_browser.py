@@ -1,6 +1,7 @@
 """In real Chromium. The `page` fixture fails a test on any console error or outside request."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -292,7 +293,8 @@ def test_what_is_typed_before_the_scripts_arrive_still_applies(page, memory, lab
     page.route("**/app.js", lambda route: held.append(route))
     page.goto("/memories", wait_until="commit")
     page.get_by_label(label).evaluate("(field, typed) => field.value = typed", typed)
-    while not held:
+    give_up = time.monotonic() + 60
+    while not held and time.monotonic() < give_up:
         page.wait_for_timeout(10)
     held[0].continue_()
     expect(page).to_have_url(re.compile(f"={typed}"))
