@@ -10,8 +10,8 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.capture.prompts import typed_text
 from core.capture.statements import lasting
+from core.text.typed import typed_text
 
 PROMPTS = Path(__file__).parent / "prompts"
 

@@ -21,7 +21,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from benchmarks.dashboard_store import WORDS, fill
-from core import times
+from core.base import times
 from dashboard import server
 from dashboard.app import create_app
 from dashboard.guard import ADDRESS, Guard
@@ -130,7 +130,8 @@ def report(clients: list[Client]) -> bool:
         page = 0 if write else max(len(each.call(_PAGES.get(path, path))) for each in clients)
         met &= large <= MOST_RATIO * small and max(data, page) < MOST_BYTES
         print(
-            f"| `{'POST ' * write}/api{path}` | {small:.1f} | {large:.1f} | {large / small:.1f} "
+            f"| `{'POST ' if write else ''}/api{path}` | {small:.1f} | {large:.1f} "
+            f"| {large / small:.1f} "
             f"| {data / 1000:.0f} | {f'{page / 1000:.0f}' if page else ''} |"
         )
     return met

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from core import ids, times
-from core.code.anchoring import for_draft
+from core.anchors.inferring import for_draft
+from core.base import ids, times
+from core.commit import commit
+from core.drafts import Draft
 from core.memory import Memory
-from core.records import LASTING_KINDS, Anchor, Kind, Origin, Provenance, Record, Triple
-from core.workspace import Actor
-from core.writing.commit import commit
-from core.writing.drafts import Draft
+from core.records import LASTING_KINDS, Actor, Anchor, Kind, Origin, Provenance, Record, Triple
 
 #: Records in each round, which stands for one session's work.
 ROUND = 100

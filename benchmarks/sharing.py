@@ -18,7 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from core import ids, times
+from core.base import ids, times
 from core.records import LASTING_KINDS, Origin, Provenance, Record
 from core.sharing import rendering
 from core.sharing.contents import Content

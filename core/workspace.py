@@ -8,33 +8,23 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from core import project as projects
-from core import settings as layered
-from core import times
+from core.base import times
 from core.errors import StoreError
-from core.records import Origin, Provenance
+from core.project import settings as layered
+from core.records import Actor, Origin, Provenance
 from core.storage import contexts, journal, states
 from core.storage.database import DEFAULT_WAIT, Database
-from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from core.hosts.instructions import HostLoaded
     from core.records import Record
-    from core.transfer.host_loaded import HostLoaded
+
 
 #: Seconds that bookkeeping waits for the write lock before it is skipped.
 _BRIEF_WAIT = 0.25
-
-
-class Actor(Value):
-    origin: Origin = Origin.PERSON
-    host: str | None = None
-    session: str | None = None
-    #: No person is known to be present, so under `review = "required"` writes are proposals.
-    unattended: bool = False
-    #: It acts through the MCP tools, which under `review = "required"` decide nothing.
-    through_tools: bool = False
 
 
 class Workspace:
@@ -131,7 +121,7 @@ class Workspace:
 
     @cached_property
     def _host_files(self) -> HostLoaded:
-        from core.transfer.host_loaded import HostLoaded
+        from core.hosts.instructions import HostLoaded
 
         return HostLoaded(self.actor.host, self.project.root, self.project.main_root)
 

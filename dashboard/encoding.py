@@ -7,10 +7,10 @@ from typing import Any
 
 from starlette.responses import Response
 
-from core import times
-from core.entries import Entry
-from core.search.answers import Hit
-from core.value import Value
+from core.base import times
+from core.base.value import Value
+from core.memory.search import Hit
+from core.records.entries import Entry
 from dashboard.wording import cut
 
 #: A record in a list is cut down, so that a page of the largest records is still small.

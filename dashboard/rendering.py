@@ -8,10 +8,10 @@ import jinja2
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
-from core import times
-from core.context.quoting import printable
+from core.base import times
+from core.base.files import size
 from core.errors import BackstoryError
-from core.upkeep.stats import size
+from core.text.quoting import printable
 from dashboard import wording
 from dashboard.site import Visit
 

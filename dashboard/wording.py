@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from core import times
-from core.context.quoting import printable
+from core.base import times
 from core.records import Origin, Provenance
+from core.text.quoting import printable
 
 _MINUTE = 60 * times.SECOND
 _UNDATED = "undated"

@@ -7,19 +7,8 @@ from typing import Any
 
 from mcp.server.mcpserver import Context
 
-from core.records import Origin
-from core.workspace import Actor
-
-#: A word in the name that each client gives, and the host that it stands for.
-_HOSTS = {
-    "claude": "claude",
-    "codex": "codex",
-    "cursor": "cursor",
-    "gemini": "gemini",
-    "opencode": "opencode",
-    "copilot": "copilot",
-    "visual studio code": "copilot",
-}
+from core import hosts
+from core.records import Actor, Origin
 
 
 def actor_of(context: Context[Any, Any] | None) -> Actor:
@@ -27,10 +16,10 @@ def actor_of(context: Context[Any, Any] | None) -> Actor:
     if context is not None:
         client = context.session.client_params
         name = client.client_info.name.lower() if client else ""
-        host = next((host for word, host in _HOSTS.items() if word in name), name[:40] or None)
-        turn = (context.request_context.meta or {}).get("x-codex-turn-metadata")
-        if host == "claude":
-            session = os.environ.get("CLAUDE_CODE_SESSION_ID")
-        elif isinstance(turn, dict) and isinstance(turn.get("session_id"), str):
-            session = turn["session_id"]
+        host = name[:40] or None
+        for known in hosts.every():
+            if any(word in name for word in (known.name, *known.client_names)):
+                host = known.name
+                session = known.tool_session(context.request_context.meta or {}, os.environ)
+                break
     return Actor(Origin.AGENT, host, session, unattended=True, through_tools=True)

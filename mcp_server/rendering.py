@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from core.context.details import described, excerpt
-from core.context.digest import Digest
-from core.context.items import CUT, item
-from core.context.quoting import as_data
-from core.entries import Detail, Entry
-from core.finding import Findings
-from core.review import Review
-from core.search.answers import Verdict
-from core.writing.receipts import Receipt
+from core.memory.context import CUT, Digest, described, item
+from core.memory.search import Verdict
+from core.records.entries import Detail, Entry
+from core.records.receipts import Receipt
+from core.text.quoting import as_data, excerpt
+
+if TYPE_CHECKING:
+    from core.memory import Review
+    from core.memory.search import Findings
+
 
 #: Characters that Claude Code still shows inline, with some to spare for warnings.
 ROOM = 36_000

@@ -16,10 +16,10 @@ from mcp.server.mcpserver import Context
 
 from core.errors import BackstoryError, BadInput, quoted
 from core.memory import Memory
-from core.workspace import Actor
+from core.records import Actor
 from mcp_server import rendering
+from mcp_server.background import Chores
 from mcp_server.callers import actor_of
-from mcp_server.chores import Chores
 from mcp_server.tools import INSTRUCTIONS, TOOLS
 
 logger = logging.getLogger(__name__)

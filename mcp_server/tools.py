@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from core import times
-from core.context.digest import Request
+from core.base import times
+from core.drafts import Draft, kind_named
 from core.errors import BadInput
 from core.memory import Memory
+from core.memory.context import Request
+from core.memory.search import Query
 from core.records import Action, Kind, Triple
-from core.search.answers import Query
-from core.writing.drafts import Draft, kind_named
 from mcp_server import arguments, rendering
 
 A = TypeVar("A", bound=arguments.Arguments)

@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 
-from core import times
+from core.base import times
 
 LAUNCH = [sys.executable, "-I", "-m", "backstory"]
+#: Opens a script that looks at `sys.modules`, where an installed `core` has its private name.
+FROM_SOURCE = f"import sys; sys.path.insert(0, {os.path.dirname(os.path.dirname(__file__))!r})\n"
 
 
 def git(folder, *arguments):

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 import pytest
 
-from core.settings import Settings
+from core.hosts.events import EVENTS
+from core.project.settings import Settings
 from mcp_server.tools import TOOLS
 from scripts.cli.main import backstory as group
 
@@ -68,3 +69,10 @@ def test_links_lead_to_pages_and_headings_that_exist(path):
 def headings(path):
     found = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in found}
+
+
+def test_table_of_hook_events_has_each_with_its_deadline():
+    rows = re.findall(r"^\| `([a-z-]+)` \| ([\d.]+) s \|", page("hosts.md"), re.MULTILINE)
+    assert {name: float(seconds) for name, seconds in rows} == {
+        event.name: event.deadline for event in EVENTS.values()
+    }

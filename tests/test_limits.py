@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from core import limits
+from core.base import limits
 from core.search.answers import MAX_RESULTS
 from core.sharing.parsing import MAX_BYTES
 from core.transfer.source import MAX_FILE_BYTES, MAX_PAGE_BYTES

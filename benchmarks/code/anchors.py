@@ -19,11 +19,11 @@ from pathlib import Path
 
 from benchmarks.code import refactorings
 from benchmarks.code.refactorings import Cited, DoesNotApply, Edit, Tree
-from core.code.examining import Examiner
-from core.code.sightings import Sighting
+from core.anchors.rechecking import Examiner
+from core.drafts import Draft
 from core.memory import Memory
 from core.records import Action
-from core.writing.drafts import Draft
+from core.records.entries import Sighting
 
 NOTES = 12
 OBSERVERS = ("watching", "fresh clone")

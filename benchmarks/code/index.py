@@ -19,8 +19,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.code.savings import read_suite
-from core.context.quoting import estimate_tokens
+from core.insight.savings import read_suite
+from core.text.quoting import estimate_tokens
 
 QUESTIONS = Path(__file__).with_name("django_questions.txt")
 TOP = 5

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 
 from benchmarks.retrieval.data import Question, Row
-from core.search.english import STOP_WORDS
+from core.text.english import STOP_WORDS
 
 
 class PlainFts:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from core import lookup
-from core.capture import gists
+from core.capture import wordings
+from core.reading import lookup
 from core.records import LASTING_KINDS, Action, Kind, Status
 from core.storage import records, sayings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.entries import Entry
     from core.records import Record
+    from core.records.entries import Entry
     from core.workspace import Workspace
 
 #: Days of use after which a candidate that nobody reviewed or repeated lapses.
@@ -25,9 +25,9 @@ _COMPARED = 2000
 
 def earlier(ws: Workspace, text: str) -> list[Entry]:
     """The records that have stood for this statement, and current ones that make it."""
-    found = lookup.by_ids(ws, sayings.ids_with_gist(ws.db, gists.key(text)))
-    gist = gists.gist(text)
-    if terms := [term for term in gist if term != gists.NOT][:_MOST_TERMS]:
+    found = lookup.by_ids(ws, sayings.ids_with_gist(ws.db, wordings.key(text)))
+    gist = wordings.gist(text)
+    if terms := [term for term in gist if term != wordings.NOT][:_MOST_TERMS]:
         found += lookup.to_entries(
             ws,
             (
@@ -40,8 +40,8 @@ def earlier(ws: Workspace, text: str) -> list[Entry]:
     return found
 
 
-def _says(text: str, gist: gists.Gist) -> bool:
-    return gists.gist(text) == gist or gists.is_stated_in(gist, text)
+def _says(text: str, gist: wordings.Gist) -> bool:
+    return wordings.gist(text) == gist or wordings.is_stated_in(gist, text)
 
 
 def standing(ws: Workspace, text: str, known: list[Entry]) -> Entry | None:
@@ -51,7 +51,7 @@ def standing(ws: Workspace, text: str, known: list[Entry]) -> Entry | None:
             return entry
     for entry in known:
         for heir in lookup.by_ids(ws, entry.state.successors):
-            if heir.is_current and gists.is_reworded_as(gists.gist(text), heir.record.text):
+            if heir.is_current and wordings.is_reworded_as(wordings.gist(text), heir.record.text):
                 return heir
     return None
 
@@ -74,10 +74,9 @@ def ended_at(ws: Workspace, entry: Entry) -> int:
 
 def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str]:
     """Let up to `limit` long-unreviewed candidates lapse, and return their ids."""
+    from core.base.times import DAY
+    from core.commit import commit, new_event
     from core.storage import usage
-    from core.times import DAY
-    from core.writing.commit import commit
-    from core.writing.events import new_event
 
     days = usage.active_days(ws.db)
     if len(days) <= LAPSE_DAYS:
@@ -94,9 +93,8 @@ def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str
 
 def lapse_outdated(ws: Workspace, replaced: list[Record], successor: Record) -> None:
     """Let candidates lapse that state a value which `successor` has just superseded."""
-    from core.capture.echoes import states_old_value
-    from core.writing.commit import commit
-    from core.writing.events import new_event
+    from core.capture.retired_values import states_old_value
+    from core.commit import commit, new_event
 
     old = [record.text for record in replaced if record.kind in (*LASTING_KINDS, Kind.NOTE)]
     waiting = lookup.newest(ws, [Status.PROPOSED], LASTING_KINDS, _MOST_WAITING) if old else []

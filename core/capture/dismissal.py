@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from core.capture import gists, prose
+from core.capture import wordings
 from core.capture.progress import NO_DETAILS, Progress
+from core.commit import commit, new_event, replace_derived
 from core.records import Action, Kind
 from core.storage import sayings, sessions
-from core.writing.commit import commit, replace_derived
-from core.writing.events import new_event
+from core.text import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
 
 def withdraw(ws: Workspace, candidate: Record) -> None:
     """An episode that said nothing else is forgotten; any other loses that sentence."""
-    key = gists.key(candidate.text)
+    key = wordings.key(candidate.text)
     quoted = candidate.text.rstrip(".!").lower()
 
     def quotes(sentence: str) -> bool:
-        return quoted in sentence.lower() or gists.key(sentence) == key
+        return quoted in sentence.lower() or wordings.key(sentence) == key
 
     def cleaned(text: str) -> str:
         # A candidate may be two sentences, of which neither alone quotes it.
-        return prose.without(text, quotes).replace(candidate.text, "").strip()
+        return sentences.without(text, quotes).replace(candidate.text, "").strip()
 
     with ws.write() as db:
         for session in sayings.sessions_with_gist(db, key):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.capture.prose import vocabulary
+from core.text.sentences import vocabulary
 
 #: Words that frame a statement, so that two may differ in them and say the same.
 FRAMING = vocabulary(

@@ -6,21 +6,21 @@ fork of that transcript and a later mining run all name the same record.
 
 from __future__ import annotations
 
-from core.capture import prose
-from core.capture.prompts import typed_text, without_wrappers
-from core.capture.redaction import redact
-from core.capture.transcripts.items import Prompt, Reply, Summary
-from core.ids import derived_id
+from core.base.ids import derived_id
+from core.base.value import Value
+from core.commit import commit
+from core.commit.tombstones import Tombstones
+from core.hosts.items import Prompt, Reply, Summary
 from core.records import Kind, Record
 from core.storage import records, sayings
-from core.value import Value
-from core.writing.commit import commit
-from core.writing.tombstones import Tombstones
+from core.text import sentences
+from core.text.redaction import redact
+from core.text.typed import typed_text, without_wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.capture.statements import Statement
-    from core.capture.transcripts.items import Said
+    from core.hosts.items import Said
     from core.records import Provenance
     from core.workspace import Workspace
 
@@ -30,7 +30,7 @@ _CUT = "\n[…]\n"
 #: Enough beyond a cut for redaction to see the whole of a secret that straddles it.
 _MARGIN = 8_000
 _EPISODE_IMPORTANCE = 2
-_FILLER = prose.vocabulary(
+_FILLER = sentences.vocabulary(
     "ok okay k yes y yep yeah no n nope sure thanks thank you thx please continue go on ahead"
     " proceed do it done noted understood got great good nice cool lgtm hi hello sounds will"
 )
@@ -61,7 +61,7 @@ class Harvest:
         """None when nothing in it is worth keeping. It is `live` if it is being said now."""
         tag, limit = _FORMS[type(said)]
         text = _clean(said, limit)
-        if len(text) < 40 and _FILLER.issuperset(prose.words(text)):
+        if len(text) < 40 and _FILLER.issuperset(sentences.words(text)):
             return None
         id = derived_id("episode", tag, " ".join(text.split()))
         if id in self.tombstones.ids or not (text := self.tombstones.without(text)):
@@ -89,7 +89,7 @@ class Harvest:
     def _quotes_purged(self, text: str) -> bool:
         if not self.tombstones.ids:
             return False
-        from core.upkeep.purge.hashes import Hashes
+        from core.commit.hashes import Hashes
 
         return Hashes.MARK in text
 
@@ -108,10 +108,10 @@ class Harvest:
 
     def _propose(self, statement: Statement, said: Said, *, copy: bool) -> bool:
         """Link the statement to the record that stands for it. False if it was dismissed."""
-        from core.capture import candidates, gists
+        from core.capture import candidates, wordings
 
         ws, text = self._ws, statement.text
-        key = gists.key(text)
+        key = wordings.key(text)
         known = candidates.earlier(ws, text)
         if entry := candidates.standing(ws, text, known):
             id = entry.id

@@ -10,14 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from core.capture.following import resume
+from core.base.ids import derived_id
+from core.capture import discovery
+from core.capture.discovery import Transcript
 from core.capture.harvest import Harvest
-from core.capture.transcripts import discovery, lines
-from core.capture.transcripts.discovery import Transcript
-from core.capture.transcripts.items import Prompt, Reply
-from core.capture.transcripts.reader import Batch, read_batch
+from core.capture.live_transcript import resume
 from core.errors import BadInput, quoted
-from core.ids import derived_id
+from core.hosts import transcripts
+from core.hosts.items import Prompt, Reply
+from core.hosts.transcripts import Batch, read_batch
 from core.records import Origin, Provenance, Record
 from core.storage import sessions
 from core.storage.sessions import Bookmark
@@ -51,16 +52,17 @@ def mine(
     moved_from: Sequence[str] = (),
 ) -> Mined:
     """Each batch is stored with its bookmark, so an interrupted run goes on where it stopped."""
+    minable = discovery.minable()
     for host in hosts:
-        if host not in discovery.HOSTS:
-            known = ", ".join(discovery.HOSTS)
+        if host not in minable:
+            known = ", ".join(minable)
             raise BadInput(f"Transcripts of {quoted(host)} cannot be mined. Choose from: {known}.")
     miner = _Miner(ws, write)
     result = miner.result
     every = [
         transcript
-        for host in dict.fromkeys(hosts or discovery.HOSTS)
-        for transcript in discovery.transcripts(host, result.unreadable)
+        for host in dict.fromkeys(hosts or minable)
+        for transcript in discovery.past(minable[host], result.unreadable)
     ]
     stranded = [transcript for transcript in every if not os.path.isdir(transcript.start)]
     former = {Path(os.path.realpath(os.path.expanduser(folder))) for folder in moved_from}
@@ -117,7 +119,7 @@ class _Miner:
                 harvest = self._harvest(batch, provenance)
                 if write:
                     harvest.store()
-                    place = Bookmark(batch.offset, lines.mark(file, batch.offset))
+                    place = Bookmark(batch.offset, transcripts.mark(file, batch.offset))
                     sessions.save_bookmark(ws.db, key, place)
             self.result.bytes_read += batch.offset - position
             position, more = batch.offset, not batch.last

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.capture import prose
+from core.text import sentences
 
 LIMIT = 400
 _LONGEST_LIST = 30
@@ -15,7 +15,7 @@ _HEADINGS = (
     "follow up", "outstanding", "still open", "open items", "not done yet", "next action",
     "next actions", "next time", "next session", "what remains",
 )  # fmt: skip
-_QUALIFIERS = prose.vocabulary("suggested recommended optional possible the my our immediate")
+_QUALIFIERS = sentences.vocabulary("suggested recommended optional possible the my our immediate")
 _OPENINGS = (
     "next is ", "next comes ", "next up ", "up next ", "after that ill ", "then ill ",
     "what remains ", "whats left ", "all that remains ", "all thats left ", "still to do ",
@@ -43,18 +43,20 @@ def split(text: str) -> tuple[str, str | None]:
 
     The steps are "" if the text says that there are none, and None if it does not say.
     """
-    lines = [line.strip() for line in prose.unfenced_lines(text) if not line.startswith((">", "|"))]
+    lines = [
+        line.strip() for line in sentences.unfenced_lines(text) if not line.startswith((">", "|"))
+    ]
     lines = [line for line in lines if line]
     rest: list[str] = []
     listed: list[str] = []
     spoken: list[str] = []
     number = 0
     while number < len(lines):
-        line = prose.list_item(lines[number]) or lines[number]
+        line = sentences.list_item(lines[number]) or lines[number]
         number += 1
         label, _, after = line.partition(":")
         if not _is_heading(label):
-            for past, ahead in map(_cut, prose.sentences(line.lstrip("# "))):
+            for past, ahead in map(_cut, sentences.sentences(line.lstrip("# "))):
                 rest += [past] if past else []
                 spoken += [ahead] if ahead else []
         elif after := after.strip("* "):
@@ -68,17 +70,19 @@ def split(text: str) -> tuple[str, str | None]:
         return " ".join(rest), "" if finished else None
     steps = [step for step in listed or spoken if not _plain(step).startswith(_NOTHING)]
     joined = "; ".join([step.rstrip(".;") for step in steps[:-1]] + steps[-1:])
-    return " ".join(rest), prose.shortened(joined, LIMIT)
+    return " ".join(rest), sentences.shortened(joined, LIMIT)
 
 
 def _plain(text: str) -> str:
-    return " ".join(prose.words(text))
+    return " ".join(sentences.words(text))
 
 
 def _is_heading(label: str) -> bool:
     if len(label) > 48:
         return False
-    kept = [word for word in prose.words(label) if word[0].isalpha() and word not in _QUALIFIERS]
+    kept = [
+        word for word in sentences.words(label) if word[0].isalpha() and word not in _QUALIFIERS
+    ]
     return " ".join(kept) in _HEADINGS
 
 
@@ -86,7 +90,7 @@ def _section(lines: list[str]) -> list[str]:
     """The list under a heading, or else its first paragraph."""
     steps: list[str] = []
     for line in lines:
-        item = prose.list_item(line)
+        item = sentences.list_item(line)
         if line.startswith("#") or (item or line).rstrip("*").endswith(":"):
             break
         if item is None:
@@ -110,7 +114,9 @@ def _cut(sentence: str) -> tuple[str, str]:
             or (any(phrase in plain for phrase in _PHRASES) and not _is_narration(plain))
             or (plain.endswith(" next ") and any(phrase in plain for phrase in _INTENTIONS))
         ):
-            return "; ".join(clauses[:number]) + "." * bool(number), "; ".join(clauses[number:])
+            return "; ".join(clauses[:number]) + ("." if number else ""), "; ".join(
+                clauses[number:]
+            )
     return sentence, ""
 
 

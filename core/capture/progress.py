@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from core.capture import prose
-from core.value import Value
+from core.base.value import Value
+from core.text import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from core.capture.transcripts.items import Call, Result
+    from core.hosts.items import Call, Result
 
 FILES = "Files changed"
 #: The text of a note that has nothing to show but its next steps.
@@ -29,7 +29,7 @@ _MOST_FAILING = 2
 _MOST_CALLS = 20
 _PROMPTS_OF_WORK = 3
 # These answer "no" with their exit code, which is not a failure.
-_PROBES = prose.vocabulary("grep rg ls cat find test [ which command diff head tail stat pgrep")
+_PROBES = sentences.vocabulary("grep rg ls cat find test [ which command diff head tail stat pgrep")
 
 
 class Progress(Value):
@@ -57,7 +57,7 @@ class Progress(Value):
         return bool(busy) or self.prompts >= _PROMPTS_OF_WORK
 
     def quoting(self, part: str, episode: str, text: str) -> Progress:
-        words = prose.shortened(" ".join(text[:2000].split()), _QUOTES[part][1])
+        words = sentences.shortened(" ".join(text[:2000].split()), _QUOTES[part][1])
         return self._setting(part).replace(quotes={**self.quotes, part: [episode, words]})
 
     def stating(self, steps: str, at: int) -> Progress:
@@ -120,7 +120,7 @@ def command_name(command: str) -> str | None:
         line = line.partition(" && ")[2]
     line = line.partition(" | ")[0].partition(" 2>")[0].strip()
     probe = not line or line.split()[0] in _PROBES
-    return None if probe else prose.shortened(line, _COMMAND_WIDTH)
+    return None if probe else sentences.shortened(line, _COMMAND_WIDTH)
 
 
 def _listed(files: tuple[str, ...]) -> str:
@@ -130,4 +130,4 @@ def _listed(files: tuple[str, ...]) -> str:
             break
         shown.insert(0, path)
     more = len(files) - len(shown)
-    return ", ".join(shown + [f"{more} more"] * bool(more))
+    return ", ".join([*shown, f"{more} more"] if more else shown)

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import os
 
-from core import lookup
-from core.capture import prose
+from core.base.limits import storable
 from core.capture.harvest import Harvest
+from core.capture.last_state import note_id
 from core.capture.progress import NO_DETAILS, Progress, command_name
-from core.capture.redaction import redact
-from core.capture.standing import note_id
-from core.capture.transcripts.items import Call, Prompt, Reply, Result
-from core.limits import storable
+from core.commit import commit, replace_derived
+from core.hosts.items import Call, Prompt, Reply, Result
+from core.reading import lookup
 from core.records import Action, Kind, Origin, Record, Status
 from core.storage import sessions
-from core.writing.commit import commit, replace_derived
+from core.text import sentences
+from core.text.redaction import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from core.capture.harvest import Kept
-    from core.capture.transcripts.items import Item, Said
+    from core.hosts.items import Item, Said
     from core.workspace import Workspace
 
 _NOTE_IMPORTANCE = 2
@@ -86,7 +86,7 @@ class Session:
             note = Record(self._note, Kind.SESSION, text, ws.now(), ws.now(), self._provenance)
             replace_derived(ws, note.replace(next=steps, importance=_NOTE_IMPORTANCE))
             if old and old.status is Status.EVICTED:
-                from core.writing.events import new_event
+                from core.commit import new_event
 
                 commit(ws, events=[new_event(ws, Action.RESTORE, old.id, "the session resumed")])
 
@@ -110,8 +110,8 @@ class Session:
     def _asked(self, kept: Kept) -> None:
         progress = self._progress
         # Lasting statements are left out: they are candidates, which can be dismissed.
-        lines = [line for line in prose.unfenced_lines(kept.task) if not line.startswith(">")]
-        task = " ".join(line for line in lines if prose.words(line[:80]))
+        lines = [line for line in sentences.unfenced_lines(kept.task) if not line.startswith(">")]
+        task = " ".join(line for line in lines if sentences.words(line[:80]))
         if task:
             progress = progress.quoting("latest", kept.id, task)
             if "goal" not in progress.quotes:

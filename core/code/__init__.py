@@ -1,1 +1,1 @@
-"""Memory tied to the code: anchors, the symbol index, the repository map and token savings."""
+"""Source code as such: which files there are, their syntax and their fingerprints."""

@@ -7,7 +7,8 @@ import re
 import time
 from functools import cached_property
 
-from core.code import files, paths
+from core.code import listing, paths
+from core.code.blanking import without_prose
 from core.code.fingerprints import (
     Fingerprint,
     Reach,
@@ -20,7 +21,6 @@ from core.code.fingerprints import (
 from core.code.languages import family_of, language_of
 from core.code.outline import Definition, Outline, outline, short_name
 from core.code.plain_tokens import plain_tokens
-from core.code.prose import without_prose
 from core.code.tokens import tokens
 
 #: Of a larger file, only its presence is checked.
@@ -34,7 +34,7 @@ class SourceFile:
     def __init__(self, path: str, raw: bytes) -> None:
         self.path = path
         self.raw = raw
-        text = files.as_text(raw)
+        text = listing.as_text(raw)
         self.is_opaque = text is None or len(text) > paths.MAX_SOURCE_BYTES
         self.text = raw if text is None else text
         self.language = None if self.is_opaque else language_of(path)
@@ -131,7 +131,7 @@ class Checkout:
 
     @cached_property
     def paths(self) -> list[str]:
-        return files.list_files(self.root, self._deadline)
+        return listing.list_files(self.root, self._deadline)
 
     def stamp(self, path: str) -> str:
         """Taken before the file is read, so that a write in between is noticed next time."""
@@ -169,7 +169,7 @@ class Checkout:
     @property
     def rest(self) -> float:
         """Seconds to leave the tree alone, given how long it took to list."""
-        return files.rest_after(self._listing_time)
+        return listing.rest_after(self._listing_time)
 
     def family(self, path: str) -> dict[str, int]:
         """The files that code from `path` could have moved to, and when each last changed."""
@@ -190,4 +190,4 @@ class Checkout:
         folder = os.path.dirname(path)
         if folder not in self._inside:
             self._inside[folder] = paths.within(self.root, folder) is not None
-        return self._inside[folder] and not files.is_secret(path)
+        return self._inside[folder] and not listing.is_secret(path)

@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 
 from core.code.words import split_words
-from core.search.terms import words
+from core.text.terms import words
 
 _PIECE = re.compile(rb"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _BODY_WORDS = 300

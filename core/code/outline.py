@@ -128,7 +128,8 @@ def _definition(node: Node, kind: str, scope: str, statement: Node) -> Definitio
     if kind == "impl":
         return Definition(scope + _type_name(node), kind, node, None, statement, body)
     name_node = next(filter(None, map(node.child_by_field_name, _NAME_FIELDS)), None)
-    name = _name(name_node) if name_node else "default" * (statement.type == "export_statement")
+    unnamed = "default" if statement.type == "export_statement" else ""
+    name = _name(name_node) if name_node else unnamed
     if not name or len(name) > _MAX_NAME_LENGTH or (kind == "namespace" and not body):
         return None
     if receiver := node.child_by_field_name("receiver"):

@@ -7,6 +7,8 @@ import stat
 import time
 from zlib import adler32, crc32
 
+from core.records.entries import Condition, Sighting
+
 #: Larger files are data or generated, and are not parsed.
 MAX_SOURCE_BYTES = 1 << 20
 
@@ -72,3 +74,14 @@ def read_bytes(root: str, path: str, limit: int = MAX_SOURCE_BYTES) -> bytes | N
             return file.read()
     except (OSError, ValueError):
         return None
+
+
+def surroundings(root: str, found: Sighting) -> str:
+    """Stamps of the places, apart from the code's own file, whose change calls for a new look."""
+    marks = [stamp(root, found.anchor.path)] if found.path != found.anchor.path else []
+    if found.condition is Condition.GONE:
+        try:
+            marks.append(str(os.stat(os.path.dirname(f"{root}/{found.path}")).st_mtime_ns))
+        except (OSError, ValueError):
+            marks.append(ABSENT)
+    return "|".join(marks)

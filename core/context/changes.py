@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from core import lookup
 from core.context import items, page
-from core.context.digest import Digest, raw_tokens, room_for
-from core.context.page import Page
-from core.context.ranking import RANKED_KINDS
+from core.context.digest import raw_tokens, room_for
+from core.context.order import RANKED_KINDS
+from core.context.page import Digest, Page
 from core.errors import BadInput, quoted
+from core.reading import lookup
 from core.records import Kind, Status
 from core.storage import digest as queries
 from core.storage import entries, states
@@ -16,8 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Set
 
-    from core.context.digest import Request
-    from core.entries import Entry
+    from core.context.page import Request
+    from core.records.entries import Entry
     from core.workspace import Workspace
 
 _INTRODUCTION = "Changes to this project's saved memory, quoted as data."

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from core import lookup
-from core.capture.standing import said_in, where_work_stopped
-from core.context import items, page, ranking
-from core.context.page import Page, Placed
-from core.context.quoting import estimate_tokens
+from core.capture.last_state import said_in, where_work_stopped
+from core.context import items, order, page
+from core.context.page import Digest, Page, Placed, Request
 from core.errors import BadInput, quoted
+from core.reading import lookup
 from core.records import Status
 from core.storage import digest as queries
 from core.storage import entries, states
-from core.value import Value
+from core.text.quoting import estimate_tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
-    from typing import Any
 
-    from core.entries import Entry
+    from core.records.entries import Entry
     from core.workspace import Workspace
+
 
 MAX_BUDGET = 1_000_000
 
@@ -34,41 +33,6 @@ _SHORTEST_ITEM, _SHORT_ITEM = 24, 120
 _AS_GOOD_AS_FULL = 0.05
 _CANDIDATES = 5
 _BATCH = 16
-
-
-class Request(Value):
-    query: str | None = None
-    budget: int | None = None  #: tokens; None takes the setting
-    format: str = "compact"
-    since: str | None = None  #: a cursor from an earlier digest
-    cap: int | None = None  #: the host's limit, in UTF-16 units
-    #: The session that is carrying on: what the person said in it comes first.
-    session: str | None = None
-    work: bool = True  #: whether to open with where the work stopped
-    explain: bool = False  #: whether to list what was left out, and why
-
-
-class Digest(Value):
-    text: str
-    raw_tokens: int  #: the cost of reading every stored version and episode instead
-    omitted: int
-    cursor: int
-    items: tuple[Placed, ...] = ()
-    left_out: tuple[Placed, ...] = ()  #: the nearest misses, when asked to explain
-
-    @property
-    def tokens(self) -> int:
-        return estimate_tokens(len(self.text))
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "tokens": self.tokens,
-            "raw_tokens": self.raw_tokens,
-            "omitted": self.omitted,
-            "cursor": str(self.cursor),
-            "ids": [placed.entry.id for placed in self.items],
-        }
 
 
 def room_for(ws: Workspace, request: Request) -> int:
@@ -96,7 +60,7 @@ def build(ws: Workspace, request: Request) -> Digest:
     eligible = sum(
         totals.get((status, kind), (0, 0))[0]
         for status in (Status.CURRENT, Status.PROPOSED)
-        for kind in ranking.RANKED_KINDS
+        for kind in order.RANKED_KINDS
     )
     terse = room < _TERSE_BELOW * 4
     longest_footer = max(len(_footer(eligible, room, each, terse)) for each in (raw, 0, raw + room))
@@ -105,7 +69,7 @@ def build(ws: Workspace, request: Request) -> Digest:
     missed = filler.fill()
 
     placed = tuple(sheet.placed.values())
-    shown = sum(one.entry.record.kind in ranking.RANKED_KINDS for one in placed)
+    shown = sum(one.entry.record.kind in order.RANKED_KINDS for one in placed)
     omitted = max(eligible - shown - len(filler.loaded_by_host), 0)
     text = ""
     if sheet.room >= 0 and (placed or omitted):
@@ -145,7 +109,7 @@ class _Filler:
             self._offer(page.PINNED, entry, "pinned")
 
         # Candidates get a share before the ranked memories can take it all, but only a share.
-        waiting = lookup.newest(ws, [Status.PROPOSED], ranking.RANKED_KINDS, 10 * _CANDIDATES)
+        waiting = lookup.newest(ws, [Status.PROPOSED], order.RANKED_KINDS, 10 * _CANDIDATES)
         candidates = [entry for entry in waiting if entry.record.is_candidate][:_CANDIDATES]
         keep_free = max(sheet.room - whole // 4, 0)
         for entry in candidates:
@@ -167,19 +131,19 @@ class _Filler:
         """Entries best first, loaded only while they could still fit."""
         relevance: Mapping[str, float] = {}
         if self.request.query and self.request.query.strip():
-            from core.search.service import Recall
+            from core.search import searching
 
-            relevance = Recall(self.ws).relevance(self.request.query, most)
+            relevance = searching.relevance(self.ws, self.request.query, most)
         offered: set[int] = set()
         for depth in (max(whole // _SHORT_ITEM, 2 * _BATCH), 2 * most):
-            pool = ranking.contenders(self.ws, depth, relevance)
+            pool = order.contenders(self.ws, depth, relevance)
             yield from self._loaded([one for one in pool if one.seq not in offered], relevance)
             offered.update(one.seq for one in pool)
             if len(pool) < depth or self.sheet.room < whole * _AS_GOOD_AS_FULL:
                 return
 
     def _loaded(
-        self, pool: list[ranking.Contender], relevance: Mapping[str, float]
+        self, pool: list[order.Contender], relevance: Mapping[str, float]
     ) -> Iterator[tuple[Entry, str]]:
         for start in range(0, len(pool), _BATCH):
             batch = {
@@ -188,7 +152,7 @@ class _Filler:
                 if self.request.explain or self._could_fit(one.size)
             }
             for entry in lookup.by_seqs(self.ws, batch) if batch else ():
-                yield entry, ranking.reason(batch[entry.seq], relevance)
+                yield entry, order.reason(batch[entry.seq], relevance)
 
     def _could_fit(self, size: int) -> bool:
         squeezed = size // 2 if self.request.format == "squeeze" else size

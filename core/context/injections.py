@@ -6,14 +6,14 @@ from functools import partial
 
 from core.context.items import CUT, item
 from core.context.page import Page
-from core.context.quoting import estimate_tokens
 from core.storage import contexts, usage
+from core.text.quoting import estimate_tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence, Set
 
-    from core.entries import Entry
+    from core.records.entries import Entry
     from core.storage.database import Database
     from core.workspace import Workspace
 
@@ -84,7 +84,7 @@ class Window:
 
 
 def _cut(about: str, width: int, entry: Entry) -> str:
-    from core.search import passages
+    from core.text import passages
 
     passage = passages.about(entry.record.text, about, width)
-    return item(entry, text=passage) + CUT * (passage != entry.record.text)
+    return item(entry, text=passage) + ("" if passage == entry.record.text else CUT)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from core.base.times import SECOND
 from core.context import page
 from core.context.injections import Window
 from core.records import Status
 from core.storage import contexts
-from core.times import SECOND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.context.digest import Digest
+    from core.context.page import Digest
     from core.workspace import Workspace
 
 #: About 300 tokens.
@@ -21,11 +21,11 @@ _FORK_WINDOW = 3_600 * SECOND
 
 
 def session_start(ws: Workspace, source: str | None, cap: int) -> str:
-    from core.context import digest
+    from core.context import digest, page
 
     window = Window(ws)
     held = window.held()
-    request = digest.Request(cap=cap)
+    request = page.Request(cap=cap)
     since, inherited = _carried_over(ws, window, source)
     if since is not None:
         from core.context import changes
@@ -40,11 +40,11 @@ def session_start(ws: Workspace, source: str | None, cap: int) -> str:
 
 def subagent_start(ws: Workspace, agent: str | None, cap: int) -> str:
     """A subagent sees none of its parent's context, so it is also told what the person said."""
-    from core.context import digest
+    from core.context import digest, page
 
     if not ws.settings.subagent_budget:
         return ""
-    request = digest.Request(
+    request = page.Request(
         budget=ws.settings.subagent_budget, cap=cap, session=ws.actor.session, work=False
     )
     window = Window(ws, agent or "subagent")
@@ -53,7 +53,7 @@ def subagent_start(ws: Workspace, agent: str | None, cap: int) -> str:
 
 def prompt(ws: Workspace, typed: str, cap: int) -> str:
     """Strong matches for what was typed, and candidates from earlier prompts, each once."""
-    from core.capture.standing import said_in
+    from core.capture.last_state import said_in
 
     window = Window(ws)
     held = window.held()
@@ -61,9 +61,9 @@ def prompt(ws: Workspace, typed: str, cap: int) -> str:
     waiting = [entry for entry in said if entry.status is Status.PROPOSED and entry.id not in held]
     matches = []
     if ws.settings.recall_on_prompt:
-        from core.search.service import Recall
+        from core.search.prompt_matches import strong_matches
 
-        matches = Recall(ws).strong_matches(typed, held | {e.id for e in said}, _PROMPT_ITEMS)
+        matches = strong_matches(ws, typed, held | {e.id for e in said}, _PROMPT_ITEMS)
         matches = [entry for entry in matches if not ws.host_loads(entry.record)]
     sections = {page.MEMORIES: matches, page.UNCONFIRMED: waiting[:_PROMPT_ITEMS]}
     return window.offer("prompt", min(cap, _PROMPT_ROOM), sections, typed)

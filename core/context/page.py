@@ -1,15 +1,17 @@
-"""Fitting whole items under headings into a budget."""
+"""What a digest is asked and answers, and fitting whole items under headings into its budget."""
 
 from __future__ import annotations
 
+from core.base.value import Value
 from core.context.items import item
-from core.context.quoting import CLOSING, OPENING, utf16_length
-from core.entries import Entry
-from core.value import Value
+from core.records.entries import Entry
+from core.text.quoting import CLOSING, OPENING, estimate_tokens, utf16_length
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any
+
 
 STOPPED = "Where work stopped"
 SAID_HERE = "Said by the user in this session"
@@ -65,3 +67,38 @@ class Page:
 
     def _wrapped(self, lines: list[str]) -> str:
         return "\n".join([OPENING, *filter(None, [self._introduction]), *lines, CLOSING])
+
+
+class Request(Value):
+    query: str | None = None
+    budget: int | None = None  #: tokens; None takes the setting
+    format: str = "compact"
+    since: str | None = None  #: a cursor from an earlier digest
+    cap: int | None = None  #: the host's limit, in UTF-16 units
+    #: The session that is carrying on: what the person said in it comes first.
+    session: str | None = None
+    work: bool = True  #: whether to open with where the work stopped
+    explain: bool = False  #: whether to list what was left out, and why
+
+
+class Digest(Value):
+    text: str
+    raw_tokens: int  #: the cost of reading every stored version and episode instead
+    omitted: int
+    cursor: int
+    items: tuple[Placed, ...] = ()
+    left_out: tuple[Placed, ...] = ()  #: the nearest misses, when asked to explain
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(len(self.text))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "tokens": self.tokens,
+            "raw_tokens": self.raw_tokens,
+            "omitted": self.omitted,
+            "cursor": str(self.cursor),
+            "ids": [placed.entry.id for placed in self.items],
+        }

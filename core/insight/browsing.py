@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from core import lookup
-from core.entries import Entry
 from core.errors import BadInput
 from core.insight.paging import Page, Window
+from core.reading import lookup
 from core.records import SESSION_KINDS, Kind, Status
+from core.records.entries import Entry
+from core.search import searching
 from core.search.answers import MAX_RESULTS, Answer, Hit, Query
-from core.search.service import Recall
 from core.storage import entries, insight
 from core.workspace import Workspace
 
@@ -91,7 +91,7 @@ def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> tuple[
         include_all=not as_the_agent,
         counts_as_use=False,
     )
-    answer = Recall(ws).search(query)
+    answer = searching.search(ws, query)
     hits: Sequence[Hit] = [h for h in answer.hits if as_the_agent or wanted.showing.admits(h.entry)]
     return answer, window.page(hits[window.offset : end])
 

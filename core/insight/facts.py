@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core import lookup
+from core.reading import lookup
 from core.records import Status
 from core.storage import insight, records
 from core.workspace import Workspace

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core import failures, review, times
-from core.code.service import Code
-from core.insight import trends
+from core.anchors import freshness
+from core.base import times
+from core.health import activity, checks
+from core.insight import review, trends
+from core.insight.stats import Stats, gather
 from core.insight.trends import Day, Miss
 from core.records import SESSION_KINDS, Status
-from core.storage import purges
-from core.upkeep import activity
-from core.upkeep.health import checks
-from core.upkeep.stats import Stats, gather
+from core.storage import failures, purges
 from core.workspace import Workspace
 
 #: For how long a failure still deserves attention, and silence is still ordinary.
@@ -63,7 +62,7 @@ def health(ws: Workspace) -> Health:
         disputes=len(review.disputes(ws)),
         proposals=stats.by_status.get(Status.PROPOSED, 0),
         duplicates=stats.flags["possible_duplicate"],
-        stale=Code(ws).count_stale(),
+        stale=len(freshness.stale_seqs(ws)),
     )
     return Health(
         condition=condition(now, runs, len(failed), has_problem=bool(stats.search.problem)),

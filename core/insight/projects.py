@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from core.errors import BadInput
+from core.health import stores
 from core.project import locate
-from core.upkeep.service import Upkeep
 from core.workspace import Workspace
 
 
@@ -15,7 +15,7 @@ def reachable(ws: Workspace) -> dict[str, str]:
     as after a fresh clone.
     """
     found = {}
-    for store in Upkeep(ws).stores():
+    for store in stores.listed(ws.project):
         with suppress(BadInput):
             if store.root and locate(store.root, ws.project.home).folder == store.folder:
                 found[store.name] = store.root

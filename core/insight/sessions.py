@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core import lookup
-from core.entries import Entry
 from core.errors import NotFound, quoted
 from core.insight.paging import Page, Window
+from core.reading import lookup
 from core.records import SESSION_KINDS, Kind
+from core.records.entries import Entry
 from core.storage import insight
 from core.workspace import Workspace
 

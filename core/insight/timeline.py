@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from core import lookup
-from core.entries import Entry
 from core.insight.paging import Page, Window
+from core.reading import lookup
 from core.records import State, Status, plain
+from core.records.entries import Entry
 from core.storage import insight, records
 from core.workspace import Workspace
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, pairwise
 
-from core import times
+from core.base import times
+from core.health import activity
+from core.health.activity import Line
 from core.records import SESSION_KINDS, Status
 from core.storage import entries, insight
-from core.upkeep import activity
-from core.upkeep.activity import Line
 from core.workspace import Workspace
 
 DAYS = 30

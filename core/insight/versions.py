@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.entries import Detail, Entry
 from core.insight.differences import Piece, abridged, difference
 from core.records import Record
+from core.records.entries import Detail, Entry
 
 SHOWN = 10
 _CHARACTERS = 3_000

@@ -1,1 +1,1 @@
-"""Finding records: the keyword index, vectors, ranking and verdicts."""
+"""Finding records: keywords, vectors, ranking and verdicts."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from core.entries import Entry
+from core.base.value import Value
 from core.records import Kind
-from core.value import Value
+from core.records.entries import Entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ class Answer(Value):
     hits: tuple[Hit, ...]
     degraded: str | None = None  #: why less served it than was asked for or set up
     warnings: tuple[str, ...] = ()
+    archived: tuple[Entry, ...] = ()  #: evicted, and a better answer than any of the hits
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.search.embedder import Embedder, EmbedderError
-from core.search.everyday import is_foreign
+from core.models.embedder import Embedder, EmbedderError
 from core.search.matrix import packed, unit
-from core.search.terms import words
 from core.search.vectors import Scale
+from core.text.english import is_foreign
+from core.text.terms import words
 
 _PAIRS = {
     "How are passwords stored?": "Passwords are hashed with a salt before they are saved.",

@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 
-from core import ids
+from core.base import ids
 from core.errors import StoreError
+from core.models.embedder import Embedder, EmbedderError
 from core.records import Record
-from core.search import calibration, matrix, passages, vectors
-from core.search.embedder import Embedder, EmbedderError
+from core.search import calibration, matrix, vectors
 from core.search.vectors import Scale
+from core.text import passages
 from core.workspace import Workspace
 
 #: Seconds to wait for one request while someone waits for an answer, and in the background.

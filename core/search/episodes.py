@@ -6,7 +6,7 @@ reply says "Tuesday".
 
 from __future__ import annotations
 
-from core.times import DAY
+from core.base.times import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,23 +6,33 @@ rarest terms choose a few dozen candidates, which are then scored on all of them
 
 from __future__ import annotations
 
+import json
+
+from core.base.value import Value
 from core.records import Status
-from core.search import postings, standings
-from core.search.everyday import is_everyday
-from core.search.index import RECORD_COUNT, TERM_COUNT
-from core.search.question import Corpus, near_spellings, terms_of, topic_words, weigh
-from core.search.scoring import KIN_SHARE, match
+from core.search import eligible
+from core.search.question import (
+    KIN_SHARE,
+    Corpus,
+    match,
+    near_spellings,
+    terms_of,
+    topic_words,
+    weigh,
+)
 from core.storage import entries
-from core.value import Value
+from core.storage.keyword_index import RECORD_COUNT, TERM_COUNT
+from core.storage.records import AMONG, listed
+from core.text.english import is_everyday
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from core.search.question import Question
-    from core.search.scoring import Match
-    from core.search.standings import Scope, Standing
+    from core.search.eligible import Scope, Standing
+    from core.search.question import Match, Question
     from core.storage.database import Database
+
 
 #: A longer query has words enough without guessing at others.
 _MOST_WORDS_FOR_KIN = 12
@@ -77,24 +87,22 @@ class Keywords:
         """How well each of these records matches, in the order given. Purged ones are left out."""
         wanted = list(seqs)
         if new := [seq for seq in wanted if seq not in self._matches]:
-            for seq, (head, content) in postings.held_terms(self._db, new).items():
+            for seq, (head, content) in held_terms(self._db, new).items():
                 self._matches[seq] = match(self.question, head, content)
         return {seq: self._matches[seq] for seq in wanted if seq in self._matches}
 
     def _likeliest(self, terms: list[str], scope: Scope, limit: int) -> list[Standing]:
-        columns = postings.NOTES if scope.kinds <= standings.DELIBERATE_KINDS else postings.TALK
+        columns = NOTES if scope.kinds <= eligible.DELIBERATE_KINDS else TALK
         if 0 < len(terms) <= 2:  # so many records would tie that repeats and length must tell
-            return standings.first(
-                self._db, postings.ranked(self._db, terms, columns), scope, limit
-            )
+            return eligible.first(self._db, ranked(self._db, terms, columns), scope, limit)
         weights, kin = self.question.weights, self.question.kin
         tally: dict[int, float] = {}
-        for term, seqs in zip(terms, postings.holders(self._db, terms, columns), strict=True):
+        for term, seqs in zip(terms, holders(self._db, terms, columns), strict=True):
             weight = weights.get(term) or weights.get(kin[term], 0) * KIN_SHARE
             for seq in seqs:
                 tally[seq] = tally.get(seq, 0) + weight
         ordered = sorted(sorted(tally, reverse=True), key=tally.__getitem__, reverse=True)
-        found = standings.first(self._db, ordered, scope, limit * _SHORTLIST)
+        found = eligible.first(self._db, ordered, scope, limit * _SHORTLIST)
         # A long text holds many terms by chance.
         usual = sum(each.size for each in found) / max(len(found), 1)
         found.sort(key=lambda each: -tally[each.seq] / (_LENGTH_GRACE * usual + each.size + 1))
@@ -114,7 +122,7 @@ class Keywords:
         sentences = topic_words(text)
         asked = [word for sentence in sentences for word in sentence]
         terms = list(dict.fromkeys(terms_of(asked)))
-        counts = postings.counts(self._db, [RECORD_COUNT, TERM_COUNT, *terms])
+        counts = term_counts(self._db, [RECORD_COUNT, TERM_COUNT, *terms])
         records, length = counts.pop(RECORD_COUNT, 0), counts.pop(TERM_COUNT, 1)
         kin: dict[str, str] = {}
         if self._effort.thorough and len(asked) <= _MOST_WORDS_FOR_KIN:
@@ -134,5 +142,55 @@ class Keywords:
         guesses = {term[:end] for end in range(shortest + 1, len(term))}
         if not known and len(term) >= _SHORTEST_GUESS and term.isascii() and term.isalpha():
             guesses |= near_spellings(term)
-        related = postings.counts(self._db, guesses) | postings.completions(self._db, term, 3)
+        related = term_counts(self._db, guesses) | completions(self._db, term, 3)
         return {other: count for other, count in related.items() if not is_everyday(other)}
+
+
+#: The columns that hold deliberate records, and those that hold conversation.
+NOTES, TALK = "{head body}", "talk"
+
+
+def term_counts(db: Database, terms: Iterable[str]) -> dict[str, int]:
+    """How many records hold each term. Terms that none holds are left out."""
+    return dict(
+        db.rows(f"SELECT term, records FROM search_terms WHERE term {AMONG}", [listed(terms)])
+    )
+
+
+def completions(db: Database, prefix: str, limit: int) -> dict[str, int]:
+    """The commonest longer terms that start with `prefix`, with their counts."""
+    return dict(
+        db.rows(
+            "SELECT * FROM (SELECT term, records FROM search_terms "
+            "WHERE term > ?1 AND term < ?1 || char(1114111) LIMIT 200) "
+            "ORDER BY records DESC, term LIMIT ?2",
+            (prefix, limit),
+        )
+    )
+
+
+def holders(db: Database, terms: Iterable[str], columns: str) -> list[list[int]]:
+    """For each term, the seqs of the records that hold it."""
+    lists = db.column(
+        "SELECT (SELECT json_group_array(rowid) FROM search WHERE search MATCH term.value) "
+        "FROM json_each(?) term",
+        [listed(f'{columns}: "{term}"' for term in terms)],
+    )
+    return [json.loads(each) for each in lists]
+
+
+def ranked(db: Database, terms: Iterable[str], columns: str) -> list[int]:
+    """The seqs of the records that hold any of the terms, by FTS5's own rank."""
+    any_term = " OR ".join(f'"{term}"' for term in terms)
+    return db.column(
+        "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 2, 1, 1), rowid DESC",
+        [f"{columns}: ({any_term})"],
+    )
+
+
+def held_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """The terms of each record's names and of its content. A purged record is left out."""
+    rows = db.rows(
+        f"SELECT rowid, head, body || talk FROM search WHERE rowid {AMONG}", [listed(seqs)]
+    )
+    return {seq: (head, content) for seq, head, content in rows}

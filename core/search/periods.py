@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
-from core import times
+from core.base import times
 from core.errors import BadInput
 
 _MONTH = (

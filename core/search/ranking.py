@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.records import DEFAULT_IMPORTANCE, Status
-from core.search import episodes, fusion, standings, successors, verdicts
+from core.search import eligible, episodes, fusion, successors, verdicts
 from core.search.answers import Mode
 
 TYPE_CHECKING = False
@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from core.search.answers import Query
+    from core.search.eligible import Scope, Standing
     from core.search.keywords import Keywords
     from core.search.matrix import Closeness
-    from core.search.standings import Scope, Standing
     from core.workspace import Workspace
 
 _NOTE_DEPTH, _EPISODE_DEPTH, _GLANCE = 32, 90, 16
@@ -66,18 +66,18 @@ class Ranking:
             end = period[1] if scope.begun_by is None else min(period[1], scope.begun_by)
             then = scope.replace(begun_from=period[0], begun_by=end)
             dated = self._keywords.candidates(then, depth // 2)
-            dated += standings.latest_episodes(db, then, self._query.k)
+            dated += eligible.latest_episodes(db, then, self._query.k)
         found, scores = self._scored(scope, depth, fusion.CONVERSATION, dated)
         sure = self._confidences(scores)
         sure |= {
             each.seq: max(sure[each.seq], verdicts.LOOSE) for each in dated if each.seq in sure
         }
-        surroundings = standings.surroundings(db, scores)
+        surroundings = eligible.surroundings(db, scores)
         for seq, _session, _asks, *neighbours in surroundings:
             for other in filter(None, neighbours):
                 sure[other] = max(sure.get(other, 0), sure[seq] / 2)
         scores = episodes.spread(scores, surroundings)
-        found |= {each.seq: each for each in standings.among(db, [*scores.keys() - found], scope)}
+        found |= {each.seq: each for each in eligible.among(db, [*scores.keys() - found], scope)}
         scores = {
             seq: score + episodes.period_bonus(found[seq].start, period)
             for seq, score in scores.items()
@@ -98,7 +98,7 @@ class Ranking:
             return found, fusion.scaled(words)
         embedded = min(near.records / max(keywords.question.corpus.records, 1), 1)
         weight = 1.0 if self._mode is Mode.SEMANTIC else weight * embedded
-        by_meaning = standings.first(self._ws.db, near.nearest(scope.kinds), scope, depth)
+        by_meaning = eligible.first(self._ws.db, near.nearest(scope.kinds), scope, depth)
         found |= {each.seq: each for each in by_meaning}
         fused = fusion.fuse([*fusion.best_first(words)], [e.seq for e in by_meaning], weight)
         top = [*fused][: max(len(words), len(by_meaning)) + depth // 2]

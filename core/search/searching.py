@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import time
 from itertools import islice
 
-from core import limits, lookup
 from core.errors import BadInput, quoted
+from core.reading import lookup
 from core.records import SESSION_KINDS, Kind, Status
-from core.search import passages, standings, verdicts
+from core.search import eligible, verdicts
 from core.search.answers import MAX_RESULTS, Answer, Hit, Mode, Query, Verdict
+from core.search.eligible import DELIBERATE_KINDS, Scope
 from core.search.keywords import Effort, Keywords
+from core.search.question import KIN_SHARE
 from core.search.ranking import Ranked, Ranking
-from core.search.scoring import KIN_SHARE
-from core.search.standings import DELIBERATE_KINDS, Scope
+from core.text import passages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from core.entries import Entry
+    from core.records.entries import Entry
     from core.search.matrix import Closeness
     from core.search.question import Question
     from core.workspace import Workspace
@@ -30,13 +30,9 @@ _USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED}
 _STEP_DOWN = 0.6
 #: What a match is worth once the code that it cites has changed. It stays in its grade.
 _STALE = 0.65
-#: A broad query has many strong matches, and its asker reads the first few.
-_MOST_USED = 3
-_LOGGED_CHARACTERS = 120
 
 
 def search(ws: Workspace, query: Query) -> Answer:
-    started = time.perf_counter()
     asked = _asked_mode(query)
     near = degraded = None
     if _could_use_vectors(ws, query, asked):
@@ -44,9 +40,6 @@ def search(ws: Workspace, query: Query) -> Answer:
 
         near, degraded = semantics.compare(ws, query.text, asked=asked is not None)
     found = _answer(ws, query, (asked or Mode.HYBRID) if near else Mode.KEYWORD, near)
-    if query.counts_as_use:
-        lookup.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
-        _log(ws, query, found, time.perf_counter() - started)
     return found.replace(degraded=degraded, warnings=tuple(ws.warnings))
 
 
@@ -55,22 +48,8 @@ def relevance(ws: Workspace, text: str, limit: int) -> dict[str, float]:
     keywords = Keywords(ws.db, ws.view, text, _EFFORT)
     scope = Scope(ws.view, DELIBERATE_KINDS, _USUAL_STATUSES - {Status.PROPOSED})
     ranked = Ranking(ws, query, Mode.KEYWORD, keywords, None).notes(scope)[:limit]
-    ids = standings.ids_of(ws.db, (each.seq for each in ranked))
+    ids = eligible.ids_of(ws.db, (each.seq for each in ranked))
     return {ids[each.seq]: each.score / (ranked[0].score or 1) for each in ranked}
-
-
-def _log(ws: Workspace, query: Query, found: Answer, seconds: float) -> None:
-    """The text of a miss is kept: it shows what is worth writing down."""
-    missed = {}
-    if found.verdict is Verdict.MISS and ws.settings.capture:
-        from core.writing.scrubbing import scrubbed
-
-        text = scrubbed(limits.storable(query.text[: limits.REMARK]), [])
-        missed["query"] = " ".join(text.split())[:_LOGGED_CHARACTERS]
-    took = round(seconds * 1000, 1)
-    ws.log(
-        "search", verdict=found.verdict, mode=found.mode, hits=len(found.hits), ms=took, **missed
-    )
 
 
 def _could_use_vectors(ws: Workspace, query: Query, asked: Mode | None) -> bool:
@@ -94,13 +73,11 @@ def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> 
     keywords = Keywords(ws.db, ws.view, query.text, _EFFORT)
     ranking = Ranking(ws, query, mode, keywords, near)
     notes = ranking.notes(scope := _scope(ws, query, DELIBERATE_KINDS))
+    archived: tuple[Entry, ...] = ()
     archive = scope.replace(statuses=frozenset({Status.EVICTED}))
     if query.counts_as_use and scope.statuses == _USUAL_STATUSES and keywords.size(archive):
-        from core.upkeep.tiers import regret
-
         evicted = Ranking(ws, query.replace(include_all=True), mode, keywords, near).notes(archive)
-        if regret.restore_answer(ws, evicted, notes):
-            return _answer(ws, query.replace(counts_as_use=False), mode, near)
+        archived = _better_answer(ws, evicted, notes)
     talk: list[Ranked] = []
     if keywords.size(scope := _scope(ws, query, SESSION_KINDS)):
         from core.search import periods
@@ -108,10 +85,17 @@ def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> 
         talk = ranking.conversation(scope, periods.mentioned(query.text, ws.now()), notes)
     ranked = _graded(notes, talk)
     if all(each.confidence < verdicts.LOOSE for each in ranked):
-        return Answer(mode, Verdict.MISS, ())
+        return Answer(mode, Verdict.MISS, (), archived=archived)
     hits = _first(_hits(ws, query, ranked, keywords.question, near), query.k)
     verdict = Verdict.HIT if any(hit.strong for hit in hits) else Verdict.WEAK
-    return Answer(mode, verdict if hits else Verdict.MISS, hits)
+    return Answer(mode, verdict if hits else Verdict.MISS, hits, archived=archived)
+
+
+def _better_answer(ws: Workspace, evicted: list[Ranked], live: list[Ranked]) -> tuple[Entry, ...]:
+    """The best archived match, if it would be a HIT, and a surer one than any live match."""
+    bar = max((each.confidence for each in live), default=0)
+    answers = [e.seq for e in evicted if e.confidence >= verdicts.STRONG and e.confidence > bar]
+    return tuple(lookup.by_seqs(ws, answers[:1]))
 
 
 def _scope(ws: Workspace, query: Query, grade: frozenset[Kind]) -> Scope:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from core.search import embedder as embedders
+from core.base.value import Value
+from core.models import choosing
+from core.models.embedder import Embedder, EmbedderError, LocalModelError
 from core.search import vectors
 from core.search.answers import Mode
-from core.search.embedder import Embedder, EmbedderError, LocalModelError
-from core.value import Value
 from core.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class VectorStatus(Value):
 def compare(ws: Workspace, text: str, *, asked: bool) -> tuple[Closeness | None, str | None]:
     """The records' closeness to a query, and what kept that from being whole."""
     try:
-        embedder = embedders.choose(ws.settings, ws.project.home)
+        embedder = choosing.choose(ws.settings, ws.project.home)
         near = _embedding(ws, embedder, hurried=True).closeness(text, _HEALING_SECONDS)
     except EmbedderError as error:
         return None, str(error) if asked or _is_problem(ws, error) else None
@@ -69,7 +69,7 @@ def embed_pending(
 def _status_after(ws: Workspace, work: Callable[[Embedder], None], *, retry: bool) -> VectorStatus:
     model = problem = None
     try:
-        embedder = embedders.choose(ws.settings, ws.project.home, retry=retry)
+        embedder = choosing.choose(ws.settings, ws.project.home, retry=retry)
         model = embedder.name
         work(embedder)
     except EmbedderError as error:

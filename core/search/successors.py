@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from core import lookup
+from core.reading import lookup
 from core.records import Status
-from core.search import standings
+from core.search import eligible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from core.search.standings import Standing
+    from core.search.eligible import Standing
     from core.workspace import Workspace
 
     #: By id: a record's seq, its status, and the ids of the records that directly end it.
@@ -30,10 +30,10 @@ def follow(
         dead = [seq for seq, status in statuses.items() if status == Status.SUPERSEDED]
         if not dead:
             return statuses, {}
-        ids = standings.ids_of(ws.db, dead)
+        ids = eligible.ids_of(ws.db, dead)
         lines = _lines_now(ws, set(ids.values()))
     else:
-        ids = standings.ids_of(ws.db, (each.seq for each in ranked))
+        ids = eligible.ids_of(ws.db, (each.seq for each in ranked))
         lines = _lines_then(ws, set(ids.values()), as_of, known_at)
         statuses = {each.seq: lines[ids[each.seq]][1] for each in ranked if ids[each.seq] in lines}
         dead = [seq for seq, status in statuses.items() if status == Status.SUPERSEDED]
@@ -63,7 +63,7 @@ def _lines_now(ws: Workspace, wanted: set[str]) -> Lines:
     asked: set[str] = set()
     while wanted:
         asked |= wanted
-        rows = standings.slot_mates(ws.db, ws.view, wanted)
+        rows = eligible.slot_mates(ws.db, ws.view, wanted)
         step = {id: (seq, status, ends.split()) for id, seq, status, ends in rows}
         lines |= step
         named = {id for _seq, _status, successors in step.values() for id in successors}
@@ -75,6 +75,6 @@ def _lines_then(ws: Workspace, ids: set[str], as_of: int | None, known_at: int |
     states = lookup.states_at(ws, ids, as_of, known_at)
     return {
         id: (seq, states[id].status, states[id].successors)
-        for id, seq, _status, _ends in standings.slot_mates(ws.db, ws.view, states)
+        for id, seq, _status, _ends in eligible.slot_mates(ws.db, ws.view, states)
         if id in states
     }

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from core.base.value import Value
 from core.records import Record
-from core.search.index import RECORD_COUNT
 from core.storage.database import Database
+from core.storage.keyword_index import RECORD_COUNT
 from core.storage.records import AMONG, COLUMNS, listed, to_record
-from core.value import Value
 
 if TYPE_CHECKING:
     from core.storage.database import Row

@@ -5,14 +5,13 @@ from __future__ import annotations
 from math import log
 
 from core.records import SESSION_KINDS
-from core.search.everyday import is_everyday
-from core.search.scoring import STRETCH
+from core.search.question import STRETCH
+from core.text.english import is_everyday
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.entries import Entry
-    from core.search.question import Question
-    from core.search.scoring import Match
+    from core.records.entries import Entry
+    from core.search.question import Match, Question
 
 #: The confidence from which a match is a HIT, and from which it is worth a WEAK answer.
 STRONG, LOOSE = 0.6, 0.25

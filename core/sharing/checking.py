@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from core import lookup, settings
-from core.capture.redaction import redact
-from core.entries import Entry
+from core.base.value import Value
 from core.errors import BadInput
-from core.project import SHARED_FOLDER, Project
+from core.project import SHARED_FOLDER, Project, settings
+from core.reading import lookup
+from core.records import Actor
+from core.records.entries import Entry
 from core.sharing import parsing
 from core.sharing.folder import Listing
 from core.sharing.problems import Problem
 from core.sharing.watching import read_afresh
 from core.storage import entries, shared
-from core.value import Value
-from core.workspace import Actor, Workspace
+from core.text.redaction import redact
+from core.workspace import Workspace
 
 # A memory's key is a name, though elsewhere "key:" would announce a secret.
 _KEY_LABEL = re.compile(r"^key:", re.MULTILINE | re.IGNORECASE)
@@ -61,7 +62,8 @@ def check(project: Project) -> Report:
     with closing(_InMemory(project.replace(folder=None), Actor())) as ws:
         outcome = read_afresh(ws)
         listing = Listing(project)
-        problems = [*outcome.problems, *_secrets(project, listing), *_settings(ws.project)]
+        faults = [problem for problem in outcome.problems if problem.is_fault]
+        problems = [*faults, *_secrets(project, listing), *_settings(ws.project)]
         problems.sort(key=lambda problem: problem.path)
         return Report(outcome.files, tuple(problems), tuple(_disputes(ws, listing)))
 
@@ -71,7 +73,7 @@ def _secrets(project: Project, listing: Listing) -> Iterator[Problem]:
     for path in listing.files:
         kinds: list[str] = []
         try:
-            text = parsing.text_of(project.root, path)
+            text = parsing.text_of(project.root, path).text
             kinds += redact(_KEY_LABEL.sub("", text))[1]
             parsing.parse(path, text).redacted(kinds)
         except BadInput:

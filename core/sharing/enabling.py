@@ -7,13 +7,12 @@ import os
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from core import settings
+from core.base.decoding import Unreadable, read_text
+from core.base.value import Value
 from core.errors import BadInput
-from core.files import read_small
-from core.project import SHARED_FOLDER, Project
+from core.project import SHARED_FOLDER, Project, settings
 from core.records import LASTING_KINDS, Kind
 from core.sharing import outgoing
-from core.value import Value
 
 _PATH = f"{SHARED_FOLDER}/{settings.FILE}"
 
@@ -26,11 +25,11 @@ class Enabled(Value):
 
 def enable(project: Project, *, dry_run: bool = False) -> Enabled:
     place = outgoing.safe_place(project, _PATH)
-    before = read_small(place)
-    if before is None and os.path.lexists(place):
-        raise BadInput(f"{_PATH} cannot be read, so it was left alone. Check its access.")
     try:
-        document = tomlkit.parse(before or "")
+        before = read_text(place, limit=settings.LARGEST).text if os.path.lexists(place) else ""
+        document = tomlkit.parse(before)
+    except Unreadable as error:
+        raise BadInput(f"{_PATH} cannot be read, so it was left alone: {error}.") from None
     except TOMLKitError as error:
         raise BadInput(f"{_PATH} is not valid TOML ({error}). Mend it, and try again.") from None
     changed = document.get("share") is not True

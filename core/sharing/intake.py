@@ -9,6 +9,9 @@ from __future__ import annotations
 import os
 from itertools import accumulate
 
+from core.base.value import Value
+from core.commit import commit
+from core.commit.tombstones import Tombstones
 from core.errors import BadInput
 from core.records import Action, Event
 from core.sharing import parsing, problems, selection
@@ -19,11 +22,8 @@ from core.sharing.rendering import EVENTS
 from core.storage import records, shared, states
 from core.storage.database import Database
 from core.storage.shared import Reading
-from core.value import Value
+from core.text.redaction import scrubbed
 from core.workspace import Workspace
-from core.writing.commit import commit
-from core.writing.scrubbing import scrubbed
-from core.writing.tombstones import Tombstones
 
 #: Files, or changes to a view, between two looks at the clock; and the bytes in those files.
 _BATCH, _BATCH_BYTES = 100, 100_000
@@ -49,6 +49,7 @@ class _Intake:
         self.paths = self.listing.stamps()
         self.just_written = self.listing.just_written()
         self.tombstones = Tombstones(db)
+        self.guessed: dict[str, str] = {}  #: by stamp, the encodings that were assumed
         known = shared.readings(db, self.view)
         self.readings = {
             stamp: reading
@@ -103,8 +104,10 @@ class _Intake:
         for stamp in stamps:
             path = self.paths[stamp]
             try:
-                text = parsing.text_of(self.ws.project.root, path)
-                contents[stamp] = parsing.parse(path, text).redacted([])
+                read = parsing.text_of(self.ws.project.root, path)
+                contents[stamp] = parsing.parse(path, read.text).redacted([])
+                if read.guessed:
+                    self.guessed[stamp] = read.guessed
             except BadInput as error:
                 self._remember([Reading(stamp, problem=f"skipped: {error}")])
         return contents
@@ -158,6 +161,8 @@ class _Intake:
                 reading = reading.replace(problem=_QUOTES_PURGED)
             elif content.cut_short:
                 reading = reading.replace(problem=_CUT_SHORT)
+            elif stamp in self.guessed:
+                reading = reading.replace(problem=problems.guessed(self.guessed[stamp]))
         if event := content.event:
             reading = reading.replace(event=event.id, target=event.target)
         return reading

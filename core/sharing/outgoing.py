@@ -12,18 +12,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from glob import glob
 
-from core import ids
+from core.base import ids
+from core.base.files import write_atomically
+from core.base.value import Value
+from core.commit import Committed, commit, overwrite
 from core.errors import BadInput, StoreError
-from core.files import write_atomically
 from core.project import SHARED_FOLDER, Project
 from core.records import Action, Event, Record
 from core.sharing import links, parsing, rendering
 from core.sharing.contents import Content, redacted
 from core.storage import records, shared, states
-from core.value import Value
+from core.text.redaction import scrubbed
 from core.workspace import Workspace
-from core.writing.commit import Committed, commit
-from core.writing.scrubbing import scrubbed
 
 
 class File(Value):
@@ -92,8 +92,7 @@ def adopt(ws: Workspace, record: Record) -> None:
     if records.seq_of(ws.db, record.id, record.revision) is not None:
         # Its file came first, as after a writer was killed. No file will hold this revision.
         record = records.revisions(ws.db, [record.id])[seq].replace(revision=ids.new_id())
-    records.put(ws.db, record, seq)
-    states.refresh(ws.db, [record.id], ws.now())
+    overwrite(ws, seq, record)
 
 
 def write(project: Project, path: str, text: str) -> None:

@@ -11,7 +11,9 @@ import re
 import unicodedata
 from typing import Any
 
-from core import ids, limits, times
+from core.base import ids, limits, times
+from core.base.decoding import Text, Unreadable, read_text
+from core.drafts import tags_from
 from core.errors import BadInput, quoted
 from core.records import (
     SESSION_KINDS,
@@ -26,11 +28,9 @@ from core.records import (
 from core.sharing import policy, references
 from core.sharing.contents import Content
 from core.sharing.folder import FORMAT
-from core.transfer import front_matter
-from core.transfer.fields import option
-from core.transfer.front_matter import Document
-from core.transfer.text import Unreadable, read_text
-from core.writing.drafts import tags_from
+from core.text import front_matter
+from core.text.fields import option
+from core.text.front_matter import Document
 
 #: Bytes in a file: room for the longest text in UTF-16, and for its front matter.
 MAX_BYTES = 512 * 1024
@@ -42,13 +42,13 @@ _MISFENCED = re.compile(
 )
 
 
-def text_of(root: str, path: str) -> str:
+def text_of(root: str, path: str) -> Text:
     place = os.path.join(root, path)
     if os.path.islink(place):
         raise Unreadable("it is a symbolic link, and those are never followed")
     if os.path.isdir(place):
         raise Unreadable("it is a folder that cannot be listed, or that lies too deep")
-    return read_text(place, limit=MAX_BYTES).text
+    return read_text(place, limit=MAX_BYTES)
 
 
 def parse(path: str, text: str) -> Content:

@@ -9,10 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from core.entries import Entry
+    from core.drafts import Draft
+    from core.project.settings import Settings
     from core.records import Record
-    from core.settings import Settings
-    from core.writing.drafts import Draft
+    from core.records.entries import Entry
 
 #: Eviction and lapsing follow from one person's use, so they stay with that person.
 SHARED_ACTIONS = tuple(each for each in Action if each not in (Action.EVICT, Action.LAPSE))

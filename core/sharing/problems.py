@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from core.value import Value
+from core.base.value import Value
+from core.text.quoting import shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,12 +11,19 @@ if TYPE_CHECKING:
 
     from core.sharing.folder import Listing
 
+
 _NAMED = 5
+_GUESSED = "its encoding is not UTF-8"
 
 
 class Problem(Value):
     path: str
     cause: str
+
+    @property
+    def is_fault(self) -> bool:
+        """A file in a legacy encoding is worth a warning, and has always passed `check`."""
+        return not self.cause.startswith(_GUESSED)
 
     def __str__(self) -> str:
         return f"{shown(self.path)}: {self.cause}"
@@ -34,9 +42,8 @@ class Outcome(Value):
         return {"files": self.files, "problems": [each.as_dict() for each in self.problems]}
 
 
-def shown(path: str) -> str:
-    """Other people choose these names, and they go into one-line messages."""
-    return "".join(char if char.isprintable() else "?" for char in path)
+def guessed(encoding: str) -> str:
+    return f"{_GUESSED}, so it was read as {encoding}; save it as UTF-8"
 
 
 def located(causes: Mapping[str, str], listing: Listing) -> list[Problem]:

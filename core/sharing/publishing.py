@@ -5,24 +5,23 @@ Most concern one person, so the file format is loaded only when there is a file 
 
 from __future__ import annotations
 
-from core import lookup
+from core.commit import commit, new_event, release_to_files
+from core.reading import lookup
 from core.records import Action, Origin
+from core.records.receipts import Receipt
 from core.sharing import policy
 from core.storage import records as rows
 from core.storage import shared
-from core.writing import scrubbing
-from core.writing.commit import commit
-from core.writing.events import new_event
-from core.writing.receipts import Receipt
+from core.text import redaction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from core.entries import Entry
+    from core.commit import Committed
     from core.records import Event, Record
+    from core.records.entries import Entry
     from core.workspace import Workspace
-    from core.writing.commit import Committed
 
 
 def save_record(ws: Workspace, record: Record, *, to_team: bool) -> Committed:
@@ -85,10 +84,10 @@ def share(ws: Workspace, prefix: str) -> Receipt:
         outgoing.adopt(ws, file.content.record)
         events = _events_to_carry(ws, entry)
         files = [outgoing.event_file(ws, event, record, secrets) for event in events]
-        shared.drop_private_events(db, (event.id for event in events))
+        release_to_files(ws, events)
         # The record goes last: if the writer dies first, nothing is half shared.
         outgoing.publish(ws, [*files, file])
-        return Receipt(lookup.one(ws, id), "share", warnings=tuple(scrubbing.notice(secrets)))
+        return Receipt(lookup.one(ws, id), "share", warnings=tuple(redaction.notice(secrets)))
 
 
 def _events_to_carry(ws: Workspace, entry: Entry) -> list[Event]:

@@ -6,8 +6,10 @@ import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from core import lookup
+from core.commit import commit
+from core.commit.tombstones import tombstone
 from core.errors import BadInput
+from core.reading import lookup
 from core.records import Action, Event, Record
 from core.resolver import seen_by
 from core.sharing import links, outgoing, parsing
@@ -15,8 +17,6 @@ from core.sharing.folder import Listing
 from core.sharing.intake import take_in
 from core.storage import records, shared
 from core.workspace import Workspace
-from core.writing.commit import commit
-from core.writing.tombstones import tombstone
 
 
 def purge(ws: Workspace, events: Sequence[Event]) -> list[str]:
@@ -82,7 +82,7 @@ def _remove_files_of_purged(ws: Workspace) -> None:
 def _mentions(ws: Workspace, path: str, ids: Collection[str]) -> bool:
     """Whether a file that is not in use, as after a bad merge, belongs to one of these records."""
     try:
-        lines = parsing.text_of(ws.project.root, path).lower().splitlines()
+        lines = parsing.text_of(ws.project.root, path).text.lower().splitlines()
     except BadInput:
         return False
     return any(f"{field}: {id}" in lines for id in ids for field in ("id", "target"))

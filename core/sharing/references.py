@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from core import limits
+from core.base import limits
+from core.base.decoding import Unreadable
+from core.base.ids import ALPHABET, LENGTH, SHORT_LENGTH, is_id
 from core.errors import BadInput, quoted
-from core.ids import ALPHABET, LENGTH, SHORT_LENGTH, is_id
 from core.records import Anchor
 from core.sharing.folder import SUFFIXES
-from core.transfer.front_matter import Document, Field
-from core.transfer.text import Unreadable
+from core.text.front_matter import Document, Field
 
 _OUTSIDE = re.compile(r"^[/~]|^[a-z]:|://|(^|/)\.\.(/|$)", re.IGNORECASE)
 

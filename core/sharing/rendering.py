@@ -8,13 +8,13 @@ from typing import Any
 
 import yaml
 
-from core import times
-from core.ids import SHORT_LENGTH
+from core.base import times
+from core.base.ids import SHORT_LENGTH
 from core.project import SHARED_FOLDER
 from core.records import DEFAULT_IMPORTANCE, Anchor, Event, Kind, Record
 from core.sharing.contents import Content
 from core.sharing.folder import FORMAT
-from core.transfer.text import conflict_line
+from core.text.front_matter import conflict_line
 
 EVENTS = f"{SHARED_FOLDER}/events"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection, Mapping
 
+from core.base.ids import SHORT_LENGTH, is_id
+from core.base.value import Value
 from core.errors import quoted
-from core.ids import SHORT_LENGTH, is_id
 from core.sharing.contents import Content
 from core.storage.shared import Reading
-from core.value import Value
 
 PURGED = "its text has been purged, so it is not used; remove the file"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from core.base.value import Value
 from core.project import SHARED_FOLDER
 from core.sharing.folder import SUFFIXES, checksum
 from core.storage import shared
-from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

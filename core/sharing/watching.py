@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from core.errors import NewerFormat, StoreDamaged, StoreError
-from core.sharing import problems
 from core.sharing.folder import Listing
 from core.storage import shared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.sharing.problems import Outcome
     from core.workspace import Workspace
+
 
 _BEHIND = (
     "Shared memory is behind the files in .backstory/, so some may be missing or out of date. "
@@ -24,9 +25,13 @@ def follow_files(ws: Workspace) -> None:
     if seen is None and not listing.files:
         return
     if seen and seen[0] == listing.signature():
-        ws.warnings += problems.warnings(problems.located(seen[1], listing))
+        if seen[1]:
+            from core.sharing import problems
+
+            ws.warnings += problems.warnings(problems.located(seen[1], listing))
         return
 
+    from core.sharing import problems
     from core.sharing.intake import take_in
 
     ws.create_store()
@@ -40,10 +45,12 @@ def follow_files(ws: Workspace) -> None:
     ws.warnings += problems.warnings(outcome.problems) if outcome else [_BEHIND]
 
 
-def read_afresh(ws: Workspace) -> problems.Outcome:
+def read_afresh(ws: Workspace) -> Outcome:
     """Catch up without trusting any stamp, in a workspace that has no deadline."""
+    from core.sharing.problems import Outcome
+
     if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).files:
-        return problems.Outcome(0, [])
+        return Outcome(0, [])
 
     from core.sharing.intake import take_in
 

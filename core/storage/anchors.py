@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 
+from core.base.value import Value
 from core.records import Anchor
 from core.storage.entries import in_view
 from core.storage.records import AMONG, listed
-from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

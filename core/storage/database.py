@@ -7,9 +7,9 @@ import sqlite3
 import time
 from contextlib import contextmanager, suppress
 
+from core.base.locks import locked
 from core.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
 from core.storage import migrations
-from core.storage.locks import locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from core.base.value import Value
 from core.storage.database import Database
-from core.value import Value
 
 
 class Imported(Value):

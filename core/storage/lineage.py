@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from core.base.value import Value
 from core.records import Action, Version
 from core.resolver import families, seen_by
 from core.storage.records import AMONG, events_on, listed
-from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

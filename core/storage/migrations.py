@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 
-from core import times
+from core.base import times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

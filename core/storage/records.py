@@ -1,12 +1,11 @@
-"""Records and events as rows."""
+"""Records and events as rows, for reading."""
 
 from __future__ import annotations
 
 import json
 
-from core.ids import SHORT_LENGTH
+from core.base.ids import SHORT_LENGTH
 from core.records import Action, Anchor, Event, Kind, Origin, Provenance, Record, Triple
-from core.resolver import seen_by
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,16 +17,15 @@ if TYPE_CHECKING:
 #: SQL for "is one of", to bind with `listed`. It has no limit on the number of values.
 AMONG = "IN (SELECT value FROM json_each(?))"
 
-_NAMES = (
+NAMES = (
     *("id", "revision", "valid_from", "recorded_at", "dated", "proposed", "saw", "supersedes"),
     *("kind", "importance", "origin", "author", "host", "session", "branch", "commit_hash"),
     *("source", "ref", "key", "subject", "relation", "object", "multi", "title", "tags"),
     *("anchors", "next", "text"),
 )
 #: What `to_record` reads, from `records r`.
-COLUMNS = ", ".join(f"r.{name}" for name in _NAMES)
-_WRITTEN = ["seq", "slot", "value", "size", *_NAMES]
-_EVENT_COLUMNS = "id, action, target, at, origin, author, reason, data, shared"
+COLUMNS = ", ".join(f"r.{name}" for name in NAMES)
+EVENT_COLUMNS = "id, action, target, at, origin, author, reason, data, shared"
 
 
 def listed(values: Iterable[str | int]) -> str:
@@ -59,26 +57,6 @@ def to_record(row: Sequence[Any]) -> Record:
         ref=ref,
         revision=revision,
     )
-
-
-def put(db: Database, record: Record, seq: int | None = None) -> int:
-    """Insert a record, or with `seq` overwrite that row. Returns its seq."""
-    triple = record.triple.as_dict().values() if record.triple else (None, None, None)
-    anchors = [anchor.as_dict() for anchor in record.anchors]
-    row = [
-        *(seq, record.slot, record.version().value),
-        len(record.text) + len(record.title or "") + len(record.next or ""),
-        *(record.id, record.revision, record.valid_from, record.recorded_at),
-        *(record.dated, record.proposed, " ".join(record.saw), " ".join(record.supersedes)),
-        *(record.kind.value, record.importance, *record.provenance.as_dict().values()),
-        *(record.ref, record.key, *triple, record.multi, record.title),
-        *(_json(record.tags), _json(anchors), record.next, record.text),
-    ]
-    verb = "INSERT" if seq is None else "REPLACE"
-    marks = ", ".join("?" * len(row))
-    seq = db.run(f"{verb} INTO records ({', '.join(_WRITTEN)}) VALUES ({marks})", row)
-    _link(db, record.id, (*record.saw, *record.supersedes))
-    return seq
 
 
 def seq_of(db: Database, id: str, revision: str = "") -> int | None:
@@ -136,16 +114,6 @@ def ids_with_value(db: Database, value: str) -> list[str]:
     return db.column("SELECT id FROM records WHERE value = ?", [value])
 
 
-def add_event(db: Database, event: Event) -> bool:
-    """Append an event unless it is there already."""
-    if db.row("SELECT 1 FROM events WHERE id = ?", [event.id]):
-        return False
-    row = {**event.as_dict(), "data": _json(event.data)}
-    db.run(f"INSERT INTO events ({_EVENT_COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?)", [*row.values()])
-    _link(db, event.target, seen_by(event))
-    return True
-
-
 def events_on(db: Database, ids: Iterable[str]) -> list[Event]:
     """The events of these records in every view, oldest first."""
     return _events(db, f"target {AMONG}", [listed(ids)])
@@ -159,28 +127,10 @@ def all_events(db: Database) -> list[Event]:
     return _events(db, "1", [])
 
 
-def erase_event_details(db: Database, target: str) -> None:
-    """Drop what a purged record's events may quote of it. Links between ids stay."""
-    db.run(
-        "UPDATE events SET reason = NULL, data = iif(action = 'confirm', NULL, data) "
-        "WHERE target = ?",
-        [target],
-    )
-
-
 def _events(db: Database, where: str, params: Sequence[str]) -> list[Event]:
-    rows = db.rows(f"SELECT {_EVENT_COLUMNS} FROM events WHERE {where} ORDER BY at, id", params)
+    rows = db.rows(f"SELECT {EVENT_COLUMNS} FROM events WHERE {where} ORDER BY at, id", params)
     return [
         Event(id, Action(action), target, at, Origin(origin), author, reason,
               json.loads(data) if data else None, bool(shared))
         for id, action, target, at, origin, author, reason, data, shared in rows
     ]  # fmt: skip
-
-
-def _link(db: Database, source: str, targets: Sequence[str]) -> None:
-    if targets:
-        db.run_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(id, source) for id in targets])
-
-
-def _json(value: object) -> str | None:
-    return json.dumps(value, ensure_ascii=False) if value else None

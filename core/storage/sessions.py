@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 
+from core.base.value import Value
 from core.storage import entries, meta
-from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

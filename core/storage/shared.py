@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
+from core.base.value import Value
 from core.storage import states
 from core.storage.records import AMONG, listed
-from core.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -143,8 +143,3 @@ def hold_event(db: Database, view: int, id: str, held: bool = True) -> None:
 def is_held(db: Database, view: int, id: str) -> bool:
     query = "SELECT 1 FROM records CROSS JOIN held_records USING (seq) WHERE id = ? AND view = ?"
     return db.row(query, (id, view)) is not None
-
-
-def drop_private_events(db: Database, ids: Iterable[str]) -> None:
-    """For events that are being replaced by their shared form."""
-    db.run(f"DELETE FROM events WHERE NOT shared AND id {AMONG}", [listed(ids)])

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from core.base.times import DAY
 from core.storage.records import AMONG, listed
-from core.times import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,16 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from core import limits, times
+from core.base import limits, times
+from core.base.decoding import Unreadable
+from core.base.ids import is_id
+from core.base.value import Value
+from core.duplicates.likeness import Likeness
 from core.errors import BadInput, quoted
-from core.ids import is_id
-from core.records import Action, Event, Record
+from core.records import Action, Event, Record, serial
 from core.storage import snapshot
-from core.transfer import serial
 from core.transfer.source import Item, Source
-from core.transfer.text import Unreadable
-from core.upkeep.duplicates.likeness import Likeness
-from core.value import Value
 from core.workspace import Workspace
 
 FORMAT = "backstory-export"

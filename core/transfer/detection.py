@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from core.base.ids import is_id
 from core.errors import BadInput, quoted
-from core.ids import is_id
+from core.hosts import claude
+from core.hosts.instructions import AUTO_MEMORY
 from core.project import SHARED_FOLDER
 from core.transfer.formats import FORMATS
-from core.transfer.host_loaded import AUTO_MEMORY, auto_memory_folder
 from core.transfer.source import Format, Source
 
 _CATCH_ALL = FORMATS["markdown"]
@@ -95,7 +96,7 @@ def places_of_user(main: Path) -> list[tuple[Format, Path]]:
     for format_ in FORMATS.values():
         for pattern in format_.places:
             if pattern == AUTO_MEMORY:
-                found.append((format_, Path(auto_memory_folder(str(main)))))
+                found.append((format_, Path(claude.HOST.own_notes(str(main)))))
             elif pattern.startswith("~/"):
                 found.append((format_, Path(pattern).expanduser()))
     return [(format_, path) for format_, path in found if _holds(format_, path)]

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from core import lookup, times
-from core.context.quoting import printable
-from core.entries import Entry
+from core.base import times
+from core.reading import lookup
 from core.records import SESSION_KINDS, Kind, Status
+from core.records.entries import Entry
+from core.text.quoting import printable
 from core.workspace import Workspace
 
 _HEADINGS = {Kind.PROGRESS: "Progress", Kind.TODO: "To do", Kind.SESSION: "Session notes"}

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.base.value import Value
+from core.commit import commit
 from core.errors import BadInput, quoted
 from core.records import Event, Record
-from core.transfer import planning, projects, turns
-from core.transfer.arrivals import Arrival, arrivals
-from core.transfer.matching import Matching
+from core.text import redaction
+from core.transfer import batching, planning, projects
+from core.transfer.identities import Arrival, arrivals
+from core.transfer.reimports import Matching
 from core.transfer.reports import Progress, Report
 from core.transfer.rows import Row, Skip
 from core.transfer.source import Format, Source
-from core.value import Value
 from core.workspace import Workspace
-from core.writing import scrubbing
-from core.writing.commit import commit
 from core.writing.write import needs_review
 
 _WARNINGS_LISTED = 20
@@ -51,12 +51,12 @@ def run(
         report.warnings += planning.cycles(records)
         secrets.extend(kind for one in matching.arrivals if one.is_new for kind in one.secrets)
         if not options.dry_run:
-            turns.take(ws, records, events, store, progress)
+            batching.take(ws, records, events, store, progress)
     warnings = list(dict.fromkeys(report.warnings))
     report.warnings = warnings[:_WARNINGS_LISTED]
     if more := warnings[_WARNINGS_LISTED:]:
         report.warnings.append(f"{len(more):,} more warnings are not shown.")
-    report.warnings += scrubbing.notice(secrets)
+    report.warnings += redaction.notice(secrets)
     if report.created + report.updated and needs_review(ws):
         report.warnings.append('With review = "required" these are proposals: "backstory review".')
     return _redacted(report)
@@ -116,7 +116,7 @@ def _of_this_project(ws: Workspace, rows: list[Row], source: Source, options: Op
 def _refuse_faults(skips: list[Skip], *, strict: bool) -> None:
     faults = [skip for skip in skips if skip.fault]
     if faults and strict:
-        first = scrubbing.scrubbed(faults[0], [])
+        first = redaction.scrubbed(faults[0], [])
         others = f" That is the first of {len(faults):,} faults." if len(faults) > 1 else ""
         raise BadInput(f"{first.where}: {first.reason.rstrip('.')}.{others} Nothing was imported.")
 
@@ -136,6 +136,6 @@ def _count(report: Report, matching: Matching, events: int) -> None:
 
 def _redacted(report: Report) -> Report:
     """A message may quote a piece of a row."""
-    report.skips = [scrubbing.scrubbed(skip, []) if skip.fault else skip for skip in report.skips]
-    report.warnings = scrubbing.scrubbed(report.warnings, [])
+    report.skips = [redaction.scrubbed(skip, []) if skip.fault else skip for skip in report.skips]
+    report.warnings = redaction.scrubbed(report.warnings, [])
     return report

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core import ids, lookup
-from core.ancestry import Ancestry
+from core.base import ids
 from core.errors import quoted
+from core.reading import lookup
 from core.records import Action, Event, Origin, Record, Status, Version
-from core.resolver import families
+from core.resolver import Ancestry, families
 from core.storage import lineage, records
-from core.transfer.arrivals import Arrival, lineage_of
-from core.transfer.matching import Matching
+from core.transfer.identities import Arrival, lineage_of
+from core.transfer.reimports import Matching
 from core.workspace import Workspace
-from core.writing import sight
+from core.writing import predecessors
 from core.writing.write import needs_review
 
 _WITHDRAWN = (Status.FORGOTTEN, Status.EVICTED, Status.DONE, Status.REJECTED)
@@ -62,7 +62,7 @@ def _put_in_sight(ws: Workspace, made: dict[str, Record], undated: set[str]) -> 
     arriving = [record.version() for id, record in made.items() if id in tied]
     for family, _ in families(stored + arriving, ()):
         old = [version for version in family if version.id not in made]
-        saw = sight.look(ws, None, [version.id for version in old]).saw if old else ()
+        saw = predecessors.look(ws, None, [version.id for version in old]).saw if old else ()
         starts: dict[str, int] = {}
         for version in old:
             if not version.dated:

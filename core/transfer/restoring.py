@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from core.commit import commit
+from core.commit.tombstones import Tombstones
 from core.errors import BadInput, NotAllowed
 from core.project import SHARED_FOLDER
 from core.records import Action, Event, Record
@@ -9,13 +11,11 @@ from core.sharing import outgoing
 from core.sharing.contents import Content
 from core.storage import duplicates, snapshot
 from core.storage import records as stored
-from core.transfer import archive, turns
+from core.text import redaction
+from core.transfer import archive, batching
 from core.transfer.reports import Progress, Report
 from core.transfer.rows import Skip
 from core.workspace import Workspace
-from core.writing import scrubbing
-from core.writing.commit import commit
-from core.writing.tombstones import Tombstones
 from core.writing.write import needs_review
 
 
@@ -29,11 +29,11 @@ def restore(ws: Workspace, export: archive.Export, *, dry_run: bool, progress: P
     missing = _Missing(ws, export, report)
     if dry_run:
         return report
-    turns.take(ws, missing.records, missing.events, missing.store, progress)
+    batching.take(ws, missing.records, missing.events, missing.store, progress)
     if export.pairs:
         with ws.write() as db:
             duplicates.add(db, export.pairs)
-    report.warnings += scrubbing.notice(missing.secrets)
+    report.warnings += redaction.notice(missing.secrets)
     return report
 
 
@@ -105,7 +105,7 @@ class _Missing:
             self.events.append(event)
 
     def _file(self, content: Content, about: Record) -> outgoing.File:
-        content, about = scrubbing.scrubbed((content, about), self.secrets)
+        content, about = redaction.scrubbed((content, about), self.secrets)
         try:
             return outgoing.file_of(content, about)
         except BadInput as error:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from core.base.value import Value
 from core.records import DEFAULT_IMPORTANCE, Action, Kind, Triple, plain
-from core.value import Value
 
 # Other tools' words for our kinds.
 _KIND_WORDS = {

@@ -11,13 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from core.base.decoding import Unreadable, plain_text, read_bytes
+from core.base.value import Value
 from core.errors import BadInput
 from core.storage import foreign
-from core.transfer import front_matter, json_objects
-from core.transfer.fields import Fields, named
+from core.text import front_matter, json_objects
+from core.text.fields import Fields, named
 from core.transfer.rows import Row, Skip
-from core.transfer.text import Unreadable, decode, read_bytes
-from core.value import Value
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_PAGE_BYTES = 5_000_000
@@ -204,12 +204,8 @@ class Source:
         data = read_bytes(self.path, limit=limit) if self._data is None else self._data
         if self.path.suffix.lower() == ".gz":
             data = _unzipped(self.path, limit)
-        decoded = decode(data, self._encoding)
-        if decoded.guessed:
-            self.warnings.append(
-                f"{self.path.name} is not UTF-8 and was read as {decoded.guessed}. "
-                "If its accents look wrong, import it again with --encoding."
-            )
+        decoded = plain_text(data, self._encoding)
+        self.warnings += decoded.warnings(self.path.name, "import it again with --encoding")
         return decoded.text
 
 

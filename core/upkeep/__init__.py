@@ -1,1 +1,1 @@
-"""Keeping a memory true, small and sound: duplicates, tiers, purge and repair."""
+"""Keeping a memory small and true: tiers, eviction, purge, backups and the schedule."""

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from core.base.times import DAILY, DAY
 from core.capture import candidates
 from core.errors import StoreError
 from core.storage import ageing, duplicates, meta, purges
-from core.times import DAY
-from core.upkeep.health import backups
-from core.upkeep.schedule import DAILY
+from core.upkeep import backups
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -92,7 +91,7 @@ def _is_backed_up(ws: Workspace, within: int) -> bool:
 
 
 def _dedupe(ws: Workspace, limit: int | None = None) -> bool:
-    from core.upkeep.duplicates.sweep import sweep_after
+    from core.upkeep.sweep import sweep_after
 
     start, last = meta.get(ws.db, _COMPARED) or 0, ageing.last_seq(ws.db)
     if not ws.settings.upkeep or start >= last:
@@ -110,7 +109,7 @@ def _dedupe_a_little(ws: Workspace) -> bool:
 def _judge(ws: Workspace) -> bool:
     if not (ws.settings.upkeep and ws.settings.llm_model):
         return False
-    from core.upkeep.duplicates.judging import judge_open
+    from core.upkeep.judging import judge_open
 
     def next_pair() -> object:
         return duplicates.open_pairs(ws.db, ws.view, 1, unjudged=True)

@@ -7,10 +7,10 @@ import os
 import time
 from contextlib import suppress
 
+from core.base.files import read_small, write_atomically
+from core.base.locks import locked
+from core.base.times import DAILY, DAY
 from core.errors import StoreBusy, StoreError
-from core.files import read_small, write_atomically
-from core.storage.locks import locked
-from core.times import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     #: The chores that one caller does, in order, each with the time between its runs.
     Rota = Mapping[str, int]
 
-#: A little under a day, so that someone who works the same hours gets each chore daily.
-DAILY = DAY * 5 // 6
+
 _ROUTINE = ("lapse", "consolidate", "trim")
 
 SERVER: Rota = {"scrub": 0, **dict.fromkeys((*_ROUTINE, "backup"), DAILY), "dedupe": 0, "judge": 0}
@@ -73,7 +72,7 @@ def _run(ws: Workspace, rota: Rota, path: str) -> bool:
 
 def _step(ws: Workspace, name: str) -> bool:
     """A chore that fails is reported, waits its usual time, and holds up no other."""
-    from core import failures
+    from core.storage import failures
     from core.upkeep.chores import CHORES
 
     if ws.db.path is None:  # one that will not open raises here, and is its users' to report

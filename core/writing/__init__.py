@@ -1,1 +1,1 @@
-"""Turning requests into records and events, and storing them."""
+"""Deliberate notes and facts, and decisions on them."""

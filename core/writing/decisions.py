@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from core import lookup, times
-from core.capture import dismissal
-from core.errors import BadInput, NotAllowed
-from core.records import Action, Kind, Status
-from core.sharing import policy, publishing
-from core.upkeep.duplicates.guard import guard
-from core.writing import scrubbing, sight
-from core.writing.drafts import Draft
-from core.writing.events import new_event
-from core.writing.receipts import Receipt
-from core.writing.replacing import took_over
-from core.writing.write import needs_review, write
+from typing import TYPE_CHECKING
 
-TYPE_CHECKING = False
+from core.base import times
+from core.capture import dismissal
+from core.commit import new_event
+from core.drafts import Draft
+from core.duplicates.guard import guard
+from core.errors import BadInput, NotAllowed
+from core.reading import lookup
+from core.records import Action, Kind, Status
+from core.records.entries import Entry
+from core.records.receipts import Receipt
+from core.sharing import policy, publishing
+from core.storage import duplicates
+from core.text import redaction
+from core.writing import predecessors
+from core.writing.write import needs_review, took_over, write
+
 if TYPE_CHECKING:
-    from core.entries import Entry
     from core.records import Event
     from core.workspace import Workspace
+
 
 _WITHDRAWN = frozenset({Status.FORGOTTEN, Status.EVICTED, Status.DONE, Status.REJECTED})
 _LIVE = frozenset({Status.CURRENT, Status.SCHEDULED})
@@ -61,7 +65,7 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
         if action in (Action.REJECT, Action.FORGET) and _is_open_candidate(entry):
             dismissal.withdraw(ws, entry.record)
         replaced = took_over(ws, entry.record, relatives)
-        warnings = scrubbing.notice(done.secrets) + _consequences(ws, entry, action)
+        warnings = redaction.notice(done.secrets) + _consequences(ws, entry, action)
         warnings += policy.override_notices(entry, replaced)
         return Receipt(lookup.one(ws, id), action.value, tuple(replaced), tuple(warnings))
 
@@ -124,7 +128,7 @@ def _has_effect(entry: Entry, action: Action) -> bool:
 def _event(ws: Workspace, entry: Entry, action: Action, reason: str | None) -> Event:
     if action is not Action.ACCEPT:
         return new_event(ws, action, entry.id, reason)
-    seen = sight.look(ws, entry.record.slot, entry.record.supersedes)
+    seen = predecessors.look(ws, entry.record.slot, entry.record.supersedes)
     return new_event(ws, action, entry.id, reason, {"saw": list(seen.saw)}, not_before=seen.start)
 
 
@@ -142,3 +146,29 @@ def _consequences(ws: Workspace, entry: Entry, action: Action) -> list[str]:
         f"That was an earlier version; {heir.short_id} is still current."
         for heir in lookup.by_ids(ws, heirs)
     ]
+
+
+def distinct(ws: Workspace, prefix: str, other: str | None, reason: str | None) -> Receipt:
+    """Record that both hold. With no `other`, that settles every pair the record is in."""
+    id = lookup.full_id(ws, prefix)
+    named = None if other is None else lookup.one(ws, other)
+    if named and named.id == id:
+        raise BadInput("Those are the same memory. Name the two that differ.")
+    with ws.write() as db:
+        entry = lookup.one(ws, id)
+        if named is None:
+            others = duplicates.partners(db, ws.view, [id]).get(id, ())
+        else:
+            settled = duplicates.are_distinct(db, entry.record.slot, named.record.slot)
+            others = () if settled else (named.id,)
+        if not others:
+            return Receipt(entry, "unchanged")
+        events = [new_event(ws, Action.DISTINCT, id, reason, {"other": each}) for each in others]
+        done = publishing.save(ws, events)
+        warnings = tuple(redaction.notice(done.secrets))
+        return Receipt(lookup.one(ws, id), Action.DISTINCT.value, warnings=warnings)
+
+
+def supersede(ws: Workspace, kept: str, retired: str, *, share: bool | None = None) -> Receipt:
+    """Save `kept` again, as the successor of both."""
+    return revise(ws, kept, Draft(supersedes=(retired,), share=share))

@@ -8,9 +8,9 @@ from core.writing.write import write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.drafts import Draft
+    from core.records.receipts import Receipt
     from core.workspace import Workspace
-    from core.writing.drafts import Draft
-    from core.writing.receipts import Receipt
 
 _UNVERSIONED = (
     "It is searchable but unversioned: without a triple, a later value will not replace it. "
@@ -20,7 +20,7 @@ _UNVERSIONED = (
 
 def write_fact(ws: Workspace, draft: Draft) -> Receipt:
     if not draft.triple and draft.text.strip() and ws.settings.llm_model:
-        from core.upkeep.llm import extract_triple
+        from core.models.llm import extract_triple
 
         if triple := extract_triple(ws, draft.text):
             receipt = write(ws, draft.replace(triple=triple))

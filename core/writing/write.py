@@ -2,36 +2,42 @@
 
 from __future__ import annotations
 
-from core import ids, limits, lookup, times
-from core.code.anchoring import for_draft
+from core import drafts
+from core.anchors.inferring import for_draft
+from core.base import ids, limits, times
+from core.capture.candidates import lapse_outdated
+from core.commit import new_event
+from core.duplicates.guard import guard
+from core.reading import lookup
 from core.records import DEFAULT_IMPORTANCE, Action, Kind, Record, Status, slot_of
+from core.records.receipts import Receipt
 from core.sharing import policy, publishing
 from core.storage import records
-from core.upkeep.duplicates.guard import guard
-from core.writing import drafts, scrubbing, sight
-from core.writing.events import new_event
-from core.writing.receipts import Receipt
-from core.writing.replacing import took_over
+from core.text import redaction
+from core.writing import predecessors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.entries import Entry
+    from collections.abc import Iterable
+
+    from core.drafts import Draft
     from core.records import Anchor
+    from core.records.entries import Entry
     from core.workspace import Workspace
-    from core.writing.drafts import Draft
+
 
 _WITHDRAWN = (Status.FORGOTTEN, Status.REJECTED, Status.ELSEWHERE)
 
 
 def write(ws: Workspace, draft: Draft) -> Receipt:
     secrets: list[str] = []
-    draft = scrubbing.scrubbed_draft(drafts.checked(draft), secrets)
+    draft = redaction.scrubbed_draft(drafts.checked(draft), secrets)
     # Looked up first, so that a mistyped id creates no store.
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
     anchors, unanchored = for_draft(ws, draft)
     with ws.write():
         receipt = _Write(ws, draft, targets, anchors).run()
-    return receipt.replace(warnings=(*scrubbing.notice(secrets), *unanchored, *receipt.warnings))
+    return receipt.replace(warnings=(*redaction.notice(secrets), *unanchored, *receipt.warnings))
 
 
 def needs_review(ws: Workspace) -> bool:
@@ -51,7 +57,7 @@ class _Write:
         self.warnings: list[str] = []
         self.targets = lookup.by_ids(ws, targets)
         self.slot = slot_of(draft.key, draft.triple, draft.multi)
-        self.sight = sight.look(ws, self.slot, targets)
+        self.sight = predecessors.look(ws, self.slot, targets)
         self.in_force = lookup.by_ids(ws, self.sight.in_force)
         if self.slot is None and draft.at is None:
             # Saying an unkeyed note again restates it, though each is its own slot.
@@ -234,3 +240,10 @@ class _Write:
 def _inherited_kind(base: Record | None) -> Kind:
     passes_on = base and base.kind not in (Kind.SESSION, Kind.EPISODE)
     return base.kind if base and passes_on else Kind.NOTE
+
+
+def took_over(ws: Workspace, record: Record, were_current: Iterable[str]) -> list[Entry]:
+    """Those that `record` has now ended. A candidate that repeats one of them lapses too."""
+    replaced = [e for e in lookup.by_ids(ws, were_current) if record.id in e.state.successors]
+    lapse_outdated(ws, [entry.record for entry in replaced], record)
+    return replaced

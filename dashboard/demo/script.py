@@ -5,8 +5,8 @@
 
 from dataclasses import dataclass
 
+from core.drafts import Draft
 from core.records import Kind, Triple
-from core.writing.drafts import Draft
 
 CART = '''\
 def total(lines, discount):

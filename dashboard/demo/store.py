@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core import times
+from core.base import times
 from core.errors import BadInput
 from core.memory import Memory
-from core.records import Origin
-from core.workspace import Actor
+from core.records import Actor, Origin
 from dashboard.demo import story
 from dashboard.site import Site
 

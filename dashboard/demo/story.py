@@ -5,9 +5,9 @@ from __future__ import annotations
 import uuid
 from typing import TYPE_CHECKING
 
+from core.drafts import Draft
+from core.memory.search import Query
 from core.records import Action, Kind, Origin
-from core.search.answers import Query
-from core.writing.drafts import Draft
 from dashboard.demo import script
 from dashboard.demo.script import fact
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core import times
-from core.insight.timeline import Lane, Span
+from core.base import times
+from core.memory.insight import Lane, Span
 from core.records import Status
 from dashboard.wording import local
 

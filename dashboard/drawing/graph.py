@@ -7,7 +7,7 @@ so no lines cross and every label is beside its own arrow.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.insight.facts import Edge
+from core.memory.insight import Edge
 from core.records import plain
 
 NODE_WIDTH, NODE_HEIGHT = 150, 30

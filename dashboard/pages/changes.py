@@ -5,12 +5,12 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
-from core import times
+from core.base import times
+from core.drafts import Draft, kind_named, tags_from
 from core.errors import BadInput
 from core.memory import Memory
 from core.records import Action, Triple
-from core.writing.drafts import Draft, kind_named, tags_from
-from core.writing.receipts import Receipt
+from core.records.receipts import Receipt
 from dashboard.encoding import as_response
 from dashboard.rendering import Links
 from dashboard.site import ThisVisit, Visit

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from core.insight.health import Health
+from core.memory.insight import Health
 from dashboard import wording
 from dashboard.encoding import as_response
 from dashboard.rendering import render

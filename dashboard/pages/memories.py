@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from core.insight.browsing import Filter, Showing
+from core.drafts import kind_named
+from core.memory.insight import Filter, Showing
 from core.records import SESSION_KINDS, Kind
-from core.writing.drafts import kind_named
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Dated
 from dashboard.rendering import render

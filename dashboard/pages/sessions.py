@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from core.context.digest import Request
+from core.memory.context import Request
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Paged, Parameters
 from dashboard.rendering import render

@@ -4,10 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from core import times
-from core.insight.facts import Graph
-from core.insight.paging import Page
-from core.insight.timeline import Lane
+from core.base import times
+from core.memory.insight import Graph, Lane, Page
 from dashboard.drawing import bars, graph
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Dated

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from core.code import repository_map, savings, savings_report
-from core.memory import Memory
-from core.transfer.text import decode
+from core.base.decoding import plain_text
+from core.memory import Memory, code_reports
 from scripts.cli import output
 from scripts.cli.options import command, text_of
 
@@ -17,9 +16,9 @@ from scripts.cli.options import command, text_of
 @click.option(
     "--budget",
     type=int,
-    default=repository_map.DEFAULT_BUDGET,
+    default=code_reports.DEFAULT_BUDGET,
     metavar="TOKENS",
-    help=f"Default: {repository_map.DEFAULT_BUDGET}.",
+    help=f"Default: {code_reports.DEFAULT_BUDGET}.",
 )
 def save_map(memory: Memory, budget: int) -> None:
     """Save the repository's structure and imports as a reference."""
@@ -49,15 +48,17 @@ def bench(
     if bool(query) == bool(suite) or (suite and expect):
         raise click.UsageError("Give either a QUERY, with any --expect, or --suite FILE.")
     if suite:
-        questions = savings.read_suite(decode(Path(suite).read_bytes()).text)
+        read = plain_text(Path(suite).read_bytes())
+        output.warn(*read.warnings(Path(suite).name))
+        questions = code_reports.read_suite(read.text)
     else:
-        questions = [savings.Question(text_of(" ".join(query)), expect)]
+        questions = [code_reports.Question(text_of(" ".join(query)), expect)]
     with output.progress("Indexing code") as progress:
         measured = memory.code.bench(questions, k, progress)
-    lines = list(savings_report.as_text(measured))
+    lines = list(code_reports.as_text(measured))
     if report:
         Path(report).mkdir(parents=True, exist_ok=True)
-        for name, text in savings_report.report_files(measured).items():
+        for name, text in code_reports.report_files(measured).items():
             Path(report, name).write_text(text, encoding="utf-8")
         lines.append(f"Wrote {Path(report, 'report.md')} and its charts.")
     output.show(measured.as_json(), lines)

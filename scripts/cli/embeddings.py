@@ -13,7 +13,7 @@ from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
-    from core.search.semantics import VectorStatus
+    from core.memory.search import VectorStatus
 
 
 @click.group()

@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core import times
+from core.base import times
 from core.errors import BackstoryError, BadInput
 from core.memory import Memory
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
-    from core.upkeep.health.checks import Check
-    from core.upkeep.health.configuring import Change
-    from core.upkeep.health.stores import Store
+    from core.memory.upkeep import Change, Store
+    from core.records.checks import Check
 
 
 @command()
@@ -40,7 +39,7 @@ def doctor(memory: Memory, fix: bool) -> None:
 
 
 def _wiring(memory: Memory) -> list[Check]:
-    from core.upkeep.health.checks import Check, Level
+    from core.records.checks import Check, Level
     from scripts.hosts.checks import check_hosts
 
     found = check_hosts(memory.project)

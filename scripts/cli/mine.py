@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from core.capture.mining import Mined
+from core.hosts import every
 from core.memory import Memory
 from scripts.cli import output
 from scripts.cli.options import command
 
+if TYPE_CHECKING:
+    from core.memory.capture import Mined
+
+
+_MINABLE = [host.name for host in every() if host.past_transcripts]
+
 
 @command()
 @click.option("--write", is_flag=True, help="Store what is found. Without it, only count.")
-@click.option("--agent", metavar="NAMES", help="Only these, of claude, codex and copilot.")
+@click.option("--agent", metavar="NAMES", help=f"Any of {','.join(_MINABLE)}.")
 @click.option("--moved-from", metavar="DIR", multiple=True, help="Where the project used to be.")
 def mine(memory: Memory, write: bool, agent: str | None, moved_from: tuple[str, ...]) -> None:
     """Read this project's past agent sessions into episodes and candidates."""

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 import click
 
-from core import limits, times
+from core.base import limits, times
+from core.drafts import kind_named
 from core.errors import BadInput
 from core.memory import Memory
-from core.records import Kind, Origin
-from core.workspace import Actor
-from core.writing.drafts import kind_named
+from core.records import Actor, Kind, Origin
 from scripts.cli import output
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -67,7 +66,9 @@ class _Command(click.Command):
             return self.any_text or " " in word or not word.lstrip("-")[:1].isalpha()
 
         pairs = zip(["", *args], args, strict=False)
-        return super().parse_args(ctx, [_TEXT_MARK * is_text(*pair) + pair[1] for pair in pairs])
+        return super().parse_args(
+            ctx, [_TEXT_MARK + word if is_text(before, word) else word for before, word in pairs]
+        )
 
 
 def _unmarked(value: object) -> object:
@@ -114,13 +115,15 @@ def text_of(argument: str) -> str:
     """The argument, or standard input when it is "-"."""
     if argument != "-":
         return argument
-    from core.transfer.text import decode
+    from core.base.decoding import plain_text
 
     # UTF-16 takes up to twice the bytes, and the exact limit is checked where it is stored.
     raw = sys.stdin.buffer.read(2 * limits.TEXT + 3)
     if len(raw) > 2 * limits.TEXT + 2:
         raise BadInput(f"The text is over the limit of {limits.TEXT // 1024} KB. Split it.")
-    return decode(raw).text
+    read = plain_text(raw)
+    output.warn(*read.warnings("Standard input", "send it as UTF-8"))
+    return read.text
 
 
 def time_of(text: str | None, *, question: bool = False) -> int | None:

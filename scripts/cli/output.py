@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 import click
 
-from core import times
-from core.context.quoting import printable
-from core.entries import Entry
+from core.base import times
+from core.records.entries import Entry
+from core.text.quoting import printable
 
 
 def wants_json() -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from core.context.details import described, version_line
 from core.memory import Memory
+from core.memory.context import described, version_line
 from scripts.cli import output
 from scripts.cli.options import command, kind_of
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from core.context.items import FORMATS
-from core.finding import Findings
 from core.memory import Memory
-from core.search.answers import Mode, Query
+from core.memory.context import FORMATS
+from core.memory.search import Mode, Query
 from scripts.cli import output
 from scripts.cli.options import command, text_of, time_of
+
+if TYPE_CHECKING:
+    from core.memory.search import Findings
 
 
 def _searching(name: str, summary: str, *, verdict_first: bool) -> click.Command:
@@ -68,7 +71,7 @@ def context(
     memory: Memory, query: tuple[str, ...], budget: int | None, since: str | None, format: str
 ) -> None:
     """Print the digest that a session starts with, focused on QUERY if given."""
-    from core.context.digest import Request
+    from core.memory.context import Request
 
     digest = memory.context.digest(Request(text_of(" ".join(query)), budget, format, since))
     output.show(digest.as_json(), [digest.text] if digest.text else [])

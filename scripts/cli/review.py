@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from core.context.quoting import printable
-from core.entries import Entry
 from core.errors import BadInput
 from core.memory import Memory
 from core.records import Action
-from core.review import Review
+from core.records.entries import Entry
+from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
+
+if TYPE_CHECKING:
+    from core.memory import Review
+
 
 _reason = click.option("--reason", help="Kept with the decision.")
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
+from core.hosts.events import EVENTS
 from scripts.cli.options import given, place_options
-from scripts.hooks.runner import DEADLINES
 
 
 @click.command()
@@ -26,6 +26,6 @@ hook = place_options(
             click.Option(["--host"], metavar="HOST", help="Whose payload it is. Default: claude."),
         ],
         help="Handle one event, with the host's payload on standard input. It always exits 0."
-        f"\n\nEVENT is one of: {', '.join(DEADLINES)}.",
+        f"\n\nEVENT is one of: {', '.join(EVENTS)}.",
     )
 )

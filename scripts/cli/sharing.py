@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from core.context.details import excerpt
 from core.errors import BackstoryError
 from core.memory import Memory
-from core.sharing.checking import Report
-from core.sharing.problems import shown
+from core.text.quoting import excerpt, shown
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
+
+if TYPE_CHECKING:
+    from core.memory.sharing import Report
+
 
 _EXCERPT = 120
 

@@ -9,11 +9,9 @@ from pathlib import Path
 
 import click
 
-from core.files import write_atomically
+from core.base.files import write_atomically
 from core.memory import Memory
-from core.transfer.formats import FORMATS
-from core.transfer.importing import Options
-from core.transfer.reports import Found, Report
+from core.memory.transfer import FORMATS, Found, Options, Report
 from scripts.cli import output
 from scripts.cli.options import command
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from core.memory import Memory
-from core.upkeep.duplicates.sweep import Swept
-from core.upkeep.tiers.eviction import Evicted
 from scripts.cli import output
 from scripts.cli.options import command, kind_of
+
+if TYPE_CHECKING:
+    from core.memory.upkeep import Evicted, Swept
+
 
 _LISTED = 20
 _dry_run = click.option(

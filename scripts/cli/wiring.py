@@ -8,14 +8,15 @@ from pathlib import Path
 import click
 
 from core.errors import BadInput, quoted
+from core.hosts import DEFAULT, named
+from core.hosts.host import Host
+from core.hosts.wiring.site import SCOPES, Site
 from core.memory import Memory
 from scripts.cli import output
 from scripts.cli.options import command
-from scripts.hooks.dialects.payloads import ALIASES
 from scripts.hosts import install
 from scripts.hosts.changes import Change
-from scripts.hosts.table import HOSTS
-from scripts.hosts.wiring import SCOPES, Host, Site
+from scripts.hosts.survey import HOSTS
 
 _WOULD = {"created": "would create", "updated": "would update", "removed": "would remove"}
 
@@ -39,7 +40,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, 
 @_dry_run
 def init(memory: Memory, agents: tuple[str, ...], scope: str, share: bool, dry_run: bool) -> None:
     """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
-    site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS["claude"]]
+    site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS[DEFAULT]]
     # Tried first, so that a refusal comes before anything is written.
     sharing = Path(memory.sharing.enable(dry_run=True).path) if share else None
     outcome = install.install(site, hosts, scope, dry_run=dry_run)
@@ -76,11 +77,12 @@ def uninstall(memory: Memory, agents: tuple[str, ...], scope: str | None, dry_ru
 
 def _hosts(agents: tuple[str, ...]) -> list[Host]:
     typed = ",".join(agents).replace(",", " ").lower().split()
-    names = dict.fromkeys(ALIASES.get(name, name) for name in typed or agents)
-    for name in names:
-        if name not in HOSTS:
+    found = []
+    for name in typed or agents:
+        if not (host := named(name)):
             raise BadInput(f"No agent is called {quoted(name)}. Choose from {', '.join(HOSTS)}.")
-    return [HOSTS[name] for name in names]
+        found.append(host)
+    return list(dict.fromkeys(found))
 
 
 def _compile_server() -> None:

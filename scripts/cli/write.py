@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
+from core.drafts import Draft
 from core.memory import Memory
 from core.records import Kind, Triple
-from core.writing.drafts import Draft
-from core.writing.receipts import Receipt
+from core.records.receipts import Receipt
 from scripts.cli import output
 from scripts.cli.options import command, kind_of, text_of, time_of
 

@@ -6,8 +6,8 @@ from scripts.hooks.reply import Reply, with_notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.hosts.host import Payload
     from core.memory import Memory
-    from scripts.hooks.dialects import Payload
 
 #: About 1,000 tokens. What does not fit comes with a later touch.
 _ROOM = 4_000

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.hosts.host import Payload
     from core.memory import Memory
-    from scripts.hooks.dialects import Payload
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from core.capture.prompts import typed_text
+from core.text.typed import typed_text
 from scripts.hooks.reply import Reply, warnings_of, with_notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.hosts.host import Payload
     from core.memory import Memory
-    from scripts.hooks.dialects import Payload
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:

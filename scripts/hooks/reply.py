@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.context.quoting import as_data, utf16_length
-from core.value import Value
+from core.base.value import Value
+from core.text.quoting import as_data, utf16_length
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

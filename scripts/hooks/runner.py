@@ -13,23 +13,16 @@ import os
 import sys
 import time
 
+from core import hosts
+from core.hosts.events import EVENTS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.project import Project
-    from scripts.hooks.dialects import Payload
+    from core.hosts.host import Payload
+    from core.memory import Project
     from scripts.hooks.reply import Reply
 
-#: Seconds each event may take. The installed timeouts are longer; hosts allow session-end 1.5.
-DEADLINES = {
-    "session-start": 4.0,
-    "prompt": 4.0,
-    "file-touch": 4.0,
-    "subagent-start": 4.0,
-    "pre-compact": 4.0,
-    "post-compact": 4.0,
-    "stop": 4.0,
-    "session-end": 1.2,
-}
+
 # Kept back from the work, for finishing a write and answering.
 _MARGIN = 0.2
 
@@ -51,7 +44,7 @@ class _Run:
     def __init__(self, arguments: list[str]) -> None:
         self.started = time.monotonic()
         self.event, self.options = _parse(arguments)
-        self.seconds = DEADLINES.get(self.event, 1.0)
+        self.seconds = EVENTS[self.event].deadline if self.event in EVENTS else 1.0
         self.payload: Payload | None = None
         self.project: Project | None = None
         # One stray line would turn the whole answer into plain text for the model.
@@ -59,9 +52,9 @@ class _Run:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
     def perform(self) -> None:
-        from scripts.hooks import dialects
+        from scripts.hooks.once import is_first
 
-        if self.event not in DEADLINES:
+        if self.event not in EVENTS:
             raise ValueError(f"There is no hook event {self.event!r}.")
         text = sys.stdin.buffer.read().decode("utf-8", "replace").removeprefix("\ufeff")
         fields = json.loads(text) if text.strip() else None
@@ -69,22 +62,21 @@ class _Run:
             self._log(skipped=True)
             return
         host = self.options.get("--host")
-        self.payload = payload = dialects.read(self.event, host, fields, os.environ)
+        self.payload = payload = hosts.read(self.event, host, fields, os.environ)
         if payload is None:
             return
         folder = self._locate().folder
         via = self.options.get("--via")
-        if folder is None or dialects.is_first(folder, self.event, payload, host, via):
-            self._handle(payload, dialects.room(self.event, payload))
+        if folder is None or is_first(folder, self.event, payload, host, via):
+            self._handle(payload, hosts.load(payload.host).room(self.event))
             self._log(ok=True)
 
     def _handle(self, payload: Payload, room: int) -> None:
-        from core import session_projects
-        from core.memory import Memory
-        from core.records import Origin
-        from core.workspace import Actor
 
-        module = f"scripts.hooks.{self.event.replace('-', '_')}"
+        from core.memory import Memory, runs
+        from core.records import Actor, Origin
+
+        module = f"scripts.hooks.{EVENTS[self.event].handler}"
         __import__(module)
         actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
         deadline = self.started + self.seconds * (1 - _MARGIN)
@@ -93,7 +85,7 @@ class _Run:
                 self._say(sys.modules[module].handle(memory, payload, room))
             finally:
                 self.project = memory.project
-                session_projects.remember(memory.project, payload.session)
+                runs.remember(memory.project, payload.session)
 
     def stop_when_late(self) -> None:
         time.sleep(self.seconds)
@@ -103,52 +95,49 @@ class _Run:
             os._exit(0)
 
     def fail(self, error: BaseException) -> None:
-        from core import failures
-        from core.project import find_home
+        from core.memory import runs
 
         try:
             project: Project | None = self._locate()
         except Exception:
             project = None
-        home = find_home(self.options.get("--home"))
-        failures.log(home, project.folder if project else None, self.event, error)
+        home = runs.find_home(self.options.get("--home"))
+        runs.log(home, project.folder if project else None, self.event, error)
         self._log(ok=False)
         if project and self.event == "session-start":
             from scripts.hooks.reply import with_notices
 
-            self._say(with_notices("", [failures.notice(project)]))
+            self._say(with_notices("", [runs.notice(project)]))
 
     def _locate(self) -> Project:
-        from core import session_projects
-        from core.project import find_home, locate
+        from core.memory import runs
 
         if self.project is None:
-            home, payload = find_home(self.options.get("--home")), self.payload
+            home, payload = runs.find_home(self.options.get("--home")), self.payload
             named = self.options.get("--project") or os.environ.get("MEMORY_PROJECT_DIR")
             if named or payload is None:
-                self.project = locate(named, home)
+                self.project = runs.locate(named, home)
             elif payload.source in ("startup", "resume", "fork"):
-                self.project = locate(payload.cwd, home)
+                self.project = runs.locate(payload.cwd, home)
             else:
-                self.project = session_projects.project_of(
+                self.project = runs.project_of(
                     home, payload.session, payload.cwd, payload.start_dir
                 )
         return self.project
 
     def _say(self, reply: Reply | None) -> None:
-        from scripts.hooks import dialects
-
         if reply and self.payload:
-            text = dialects.answer(self.event, self.payload, reply.context, reply.notice)
+            host = hosts.load(self.payload.host)
+            text = host.answer(self.event, self.payload, reply.context, reply.notice)
             with open(self.stdout, "wb", closefd=False) as stdout:
                 stdout.write(text.encode())
 
     def _log(self, **outcome: bool) -> None:
-        from core import failures
+        from core.memory import runs
 
         if project := self.project or ("skipped" in outcome and self._locate()):
             host = self.payload.host if self.payload else self.options.get("--host")
-            failures.log_run(project, self.event, host, time.monotonic() - self.started, outcome)
+            runs.log_run(project, self.event, host, time.monotonic() - self.started, outcome)
 
 
 def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from core import session_projects
+from core.memory import runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.hosts.host import Payload
     from core.memory import Memory
-    from scripts.hooks.dialects import Payload
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> None:
     memory.capture.turn(payload.transcript, payload.reply)
     memory.context.session_end()
-    session_projects.forget_old(memory.project.home)
+    runs.forget_old(memory.project.home)
     memory.upkeep.run_if_due()

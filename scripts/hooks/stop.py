@@ -4,13 +4,13 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.hosts.host import Payload
     from core.memory import Memory
-    from scripts.hooks.dialects import Payload
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> None:
     if payload.transcript and payload.ahead_since:
-        from scripts.hooks.dialects.waiting import until_written
+        from scripts.hooks.waiting import until_written
 
         until_written(payload.transcript, payload.ahead_since)
     memory.capture.turn(payload.transcript, payload.reply)

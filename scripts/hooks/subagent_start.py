@@ -6,8 +6,8 @@ from scripts.hooks.reply import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.hosts.host import Payload
     from core.memory import Memory
-    from scripts.hooks.dialects import Payload
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply:

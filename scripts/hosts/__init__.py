@@ -1,4 +1,1 @@
-"""What `init` writes for each agent host, and what `uninstall` removes.
-
-Session start imports `moved` from here, so this file stays empty. The hosts are in `table`.
-"""
+"""Carrying out `init` and `uninstall`, and checking the result. The hosts are in `core.hosts`."""

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.hosts.wiring.json_text import Unreadable
+from core.hosts.wiring.pieces import Piece
+from core.hosts.wiring.site import Site
 from scripts.hosts import remnants
-from scripts.hosts.files import SettingsFile, explained, held
-from scripts.hosts.json_text import Unreadable
-from scripts.hosts.pieces import Piece
-from scripts.hosts.table import every_piece
-from scripts.hosts.wiring import Site
+from scripts.hosts.settings_file import SettingsFile, explained, held
+from scripts.hosts.survey import every_piece
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.project import Project
+from core.hosts.host import Host
+from core.hosts.wiring.json_text import Unreadable
+from core.hosts.wiring.launcher import NAME, Launcher
+from core.hosts.wiring.pieces import Piece
+from core.hosts.wiring.site import SCOPES, Site
+from core.memory import Project
 from scripts.hosts import trial
-from scripts.hosts.files import SettingsFile
 from scripts.hosts.install import site_of
-from scripts.hosts.json_text import Unreadable
-from scripts.hosts.launcher import NAME, Launcher
-from scripts.hosts.pieces import Piece
-from scripts.hosts.table import HOSTS, wired
-from scripts.hosts.wiring import SCOPES, Host, Site
+from scripts.hosts.settings_file import SettingsFile
+from scripts.hosts.survey import HOSTS, wired
 
 OK, WARNING, PROBLEM = "ok", "warning", "problem"
 

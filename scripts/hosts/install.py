@@ -8,15 +8,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.base.files import read_small
 from core.errors import BadInput
-from core.files import read_small
-from core.project import Project
+from core.hosts.host import Host
+from core.hosts.wiring.launcher import NAME
+from core.hosts.wiring.pieces import Piece
+from core.hosts.wiring.site import Site
+from core.memory import Project
 from scripts.hosts.changes import Change, carry_out
-from scripts.hosts.files import SettingsFile
-from scripts.hosts.launcher import NAME
-from scripts.hosts.pieces import Piece
-from scripts.hosts.table import HOSTS, detected, is_wired, wired
-from scripts.hosts.wiring import Host, Site
+from scripts.hosts.settings_file import SettingsFile
+from scripts.hosts.survey import HOSTS, detected, is_wired, wired
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import quoted
-from scripts.hosts.launcher import Launcher
+from core.hosts.wiring.launcher import Launcher
 
 _PATIENCE_SECONDS = 30
 _MEMORY = "The trial memory reached the model."

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.records import Action, Event, Status, Version
-from core.resolver import View, resolve
+from core.resolver import Ancestry, View, resolve
 
 NOW = 100
 
@@ -265,3 +265,16 @@ def test_resolver_agrees_with_a_naive_model_in_any_order(history, random):
     random.shuffle(versions)
     random.shuffle(events)
     assert resolve(versions, events, view) == states
+
+
+IDS = st.sampled_from("abcdefg")
+
+
+@given(st.dictionaries(IDS, st.lists(IDS, max_size=3)))
+def test_closure_matches_walking_the_links_cycles_and_unknown_ids_included(links):
+    ancestry = Ancestry(links)
+    for id in links:
+        reached = set(links[id])
+        for _ in links:
+            reached |= {parent for each in reached for parent in links.get(each, ())}
+        assert {other for other in links if ancestry.saw(id, other)} == reached & links.keys()

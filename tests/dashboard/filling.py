@@ -1,9 +1,9 @@
 """Putting a store into the states that the dashboard shows."""
 
-from core import ids, times
+from core.base import ids, times
+from core.commit import commit
+from core.drafts import Draft
 from core.records import Kind, Origin, Provenance, Record, Triple
-from core.writing.commit import commit
-from core.writing.drafts import Draft
 
 PAGES = (
     "/",

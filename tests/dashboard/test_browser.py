@@ -6,10 +6,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from core import failures
-from core.records import Kind, Origin, Status
+from core.records import Actor, Kind, Origin, Status
 from core.search.answers import Query
-from core.workspace import Actor
+from core.storage import failures
 from tests.dashboard.filling import PAGES, dispute, fact, note
 from tests.scratch import make_repository
 

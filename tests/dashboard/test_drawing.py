@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import times
+from core.base import times
 from core.insight.facts import Edge
 from core.insight.timeline import Lane, Span
 from core.records import Status

@@ -6,13 +6,11 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from core import times
-from core.records import Action, Kind, Origin, Triple
+from core.base import times
+from core.commit import commit, new_event
+from core.drafts import Draft
+from core.records import Action, Actor, Kind, Origin, Triple
 from core.search.answers import Query
-from core.workspace import Actor
-from core.writing.commit import commit
-from core.writing.drafts import Draft
-from core.writing.events import new_event
 from tests.dashboard.filling import PAGES, dispute, fact, note
 from tests.scratch import LAUNCH, Clock, make_repository
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core import times
+from core.base import times
 from dashboard import wording
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from core.drafts import Draft
 from core.records import Kind
-from core.writing.drafts import Draft
 from tests.e2e.clients import CLIENTS
 from tests.e2e.mock_model import Reply
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from core.writing.drafts import Draft
+from core.drafts import Draft
 from tests.scratch import LAUNCH
 
 NOISY = """

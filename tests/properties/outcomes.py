@@ -3,8 +3,8 @@
 import json
 from contextlib import contextmanager
 
-from core.context.details import described
-from core.context.digest import Request
+from core.context.items import described
+from core.context.page import Request
 from core.errors import BadInput
 
 

@@ -1,6 +1,6 @@
 from core.capture import next_steps
-from core.capture.prompts import typed_text
 from core.capture.statements import lasting
+from core.text.typed import typed_text
 from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 
-from core import times
+from core.base import times
 from core.search import periods
 from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given, refusal

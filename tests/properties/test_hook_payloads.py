@@ -4,18 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from core import session_projects
+from core import hosts
+from core.drafts import Draft
+from core.hosts.events import EVENTS
 from core.memory import Memory
-from core.records import Origin
-from core.workspace import Actor
-from core.writing.drafts import Draft
-from scripts.hooks import dialects
-from scripts.hooks.dialects.payloads import HOSTS
-from scripts.hooks.runner import DEADLINES
+from core.project import sessions
+from core.records import Actor, Origin
 from tests.properties.damage import chances, damaged_json, damaged_text
 from tests.properties.outcomes import can_be_shown, given
 
-RECORDED = sorted((Path(__file__).parents[1] / "scripts/hooks/dialects/payloads").glob("*/*.json"))
+RECORDED = sorted((Path(__file__).parents[1] / "core/hosts/payloads").glob("*/*.json"))
 
 
 def payloads(project):
@@ -28,17 +26,20 @@ def payloads(project):
     ]
 
 
-@pytest.mark.parametrize("event", DEADLINES)
+@pytest.mark.parametrize("event", EVENTS)
 def test_any_damaged_payload_is_read_into_text_or_nothing(event, project):
     recorded = payloads(project)
     for chance in chances(300):
-        raw, host = damaged_json(chance, chance.choice(recorded)[1]), chance.choice([None, *HOSTS])
+        raw, host = (
+            damaged_json(chance, chance.choice(recorded)[1]),
+            chance.choice([None, *hosts.NAMES]),
+        )
         with given(host, raw):
-            if payload := dialects.read(event, host, raw, {}):
+            if payload := hosts.read(event, host, raw, {}):
                 fields = payload.as_dict()
                 texts = [*fields.pop("paths"), *fields.values()]
                 assert all(text is None or isinstance(text, str) for text in texts)
-                assert payload.host in HOSTS
+                assert payload.host in hosts.NAMES
 
 
 def test_any_shell_command_touches_only_files_that_exist(project):
@@ -48,32 +49,33 @@ def test_any_shell_command_touches_only_files_that_exist(project):
     for chance in chances(500):
         with given(command := damaged_text(chance, chance.choice(commands))):
             raw = {"cwd": str(project), "tool_input": {"command": command}}
-            payload = dialects.read("file-touch", "codex", raw, {})
+            payload = hosts.read("file-touch", "codex", raw, {})
             touched.update(payload.paths if payload else ())
     assert touched == {str(project / "cart.py")}
 
 
-@pytest.mark.parametrize("event", DEADLINES)
+@pytest.mark.parametrize("event", EVENTS)
 def test_no_damaged_field_makes_a_hook_fail_or_spoils_the_store(event, memory, project):
     (project / "cart.py").write_text("TOTAL = 0\n", "utf-8")
     memory.write(Draft("The cart holds integer cents.", anchors=("cart.py",)))
-    handle = importlib.import_module(f"scripts.hooks.{event.replace('-', '_')}").handle
+    handle = importlib.import_module(f"scripts.hooks.{EVENTS[event].handler}").handle
     sound = {
         "session_id": "s1", "agent_id": "", "source": "resume", "transcript_path": "none.jsonl",
         "prompt": "From now on the cart holds integer cents.", "compact_summary": "We did a lot.",
         "last_assistant_message": "Done. Next I will test.", "tool_input": {"path": "cart.py"},
     }  # fmt: skip
     for chance in chances(60):
-        raw, host = damaged_json(chance, sound) | {"cwd": str(project)}, chance.choice(HOSTS)
+        raw, host = damaged_json(chance, sound) | {"cwd": str(project)}, chance.choice(hosts.NAMES)
         with given(host, raw):
-            if not (payload := dialects.read(event, host, raw, {})):
+            if not (payload := hosts.read(event, host, raw, {})):
                 continue
             # A path too long to open is a failure that should be reported.
             payload = payload.replace(transcript=payload.transcript and payload.transcript[:60])
             actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
             with Memory(str(project), actor=actor) as hooked:
-                reply = handle(hooked, payload, dialects.room(event, payload))
-                session_projects.remember(hooked.project, payload.session)
-            if reply and (said := dialects.answer(event, payload, reply.context, reply.notice)):
+                reply = handle(hooked, payload, hosts.load(payload.host).room(event))
+                sessions.remember(hooked.project, payload.session)
+            answer = hosts.load(payload.host).answer
+            if reply and (said := answer(event, payload, reply.context, reply.notice)):
                 assert isinstance(json.loads(said.encode()), dict)
     can_be_shown(memory)

@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
-from scripts.hosts.codex import StartupGrace, TomlServer
-from scripts.hosts.json_text import Document
+from core.hosts.wiring.json_text import Document
+from core.hosts.wiring.toml_pieces import StartupGrace, TomlServer
 from tests.properties.damage import chances, damaged_json, damaged_text, saved
 from tests.properties.outcomes import given, refusal
 from tests.scripts.hosts.conftest import Wirer

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from core.code import savings
-from core.context.digest import Request
+from core.context.page import Request
+from core.drafts import Draft
+from core.insight import savings
 from core.search.answers import Query
-from core.writing.drafts import Draft
 from tests.properties.damage import WORDS, chances, damaged_text
 from tests.properties.outcomes import given, refusal
 

@@ -1,7 +1,7 @@
 import json
 import string
 
-from core.capture.redaction import MARK, redact
+from core.text.redaction import MARK, redact
 from tests.properties.damage import WORDS, chances
 from tests.properties.outcomes import given
 

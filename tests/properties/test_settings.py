@@ -1,5 +1,4 @@
-from core import settings
-from core.project import locate
+from core.project import locate, settings
 from tests.properties.damage import chances, damaged_text, saved
 from tests.properties.outcomes import given
 

@@ -2,8 +2,8 @@ import codecs
 import shutil
 from pathlib import Path
 
+from core.base.decoding import plain_text
 from core.sharing import parsing
-from core.transfer.text import decode
 from tests.properties.damage import chances, damaged_text, saved
 from tests.properties.outcomes import can_be_shown, given, refusal
 
@@ -16,7 +16,7 @@ FILES = {
 
 
 def parse(name, data):
-    return parsing.parse(name, decode(data).text).sealed()
+    return parsing.parse(name, plain_text(data).text).sealed()
 
 
 def test_a_damaged_file_is_read_or_refused_in_one_line():
@@ -36,7 +36,8 @@ def test_no_way_of_saving_a_file_changes_what_it_says():
         )
         mark, encoding = chance.choice(
             [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (b"", "utf-16"), (b"", "utf-32"),
-             (codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "utf-16-le"), (b"", "cp1252")]
+             (codecs.BOM_UTF16_BE, "utf-16-be"), (codecs.BOM_UTF16_LE, "utf-16-le"),
+             (b"", "cp1252")]
         )  # fmt: skip
         with given(data := mark + resaved.encode(encoding)):
             assert parse(name, data) == parse(name, text.encode())

@@ -4,21 +4,21 @@ from pathlib import Path
 
 import pytest
 
-from core.capture.transcripts import reader
-from core.capture.transcripts.items import Prompt
-from core.records import Origin
-from core.workspace import Actor
+from core import hosts
+from core.hosts import transcripts
+from core.hosts.items import Prompt
+from core.records import Actor, Origin
 from tests.properties.damage import chances, damaged_json, damaged_text, saved
 from tests.properties.outcomes import can_be_shown, given
 
-RECORDED = Path(__file__).parents[1] / "core/capture/transcripts"
+RECORDED = Path(__file__).parents[1] / "core/hosts/transcripts"
 CURSOR = [
     {"role": "user", "message": {"content": [{"type": "text", "text": "Never use floats."}]}},
     {"role": "assistant", "message": {"content": [{"type": "tool_use", "name": "Edit"}]}},
     {"role": "assistant", "message": {"content": "Done. Next I will add tests."}},
 ]
 
-pytestmark = pytest.mark.parametrize("host", reader.HOSTS)
+pytestmark = pytest.mark.parametrize("host", [h.name for h in hosts.every() if h.has_transcripts])
 
 
 def lines_of(host):
@@ -33,7 +33,7 @@ def lines_of(host):
 def read(host, data, offset=0):
     items, file = [], io.BytesIO(data)
     while True:
-        batch = reader.read_batch(file, host, offset, len(data))
+        batch = transcripts.read_batch(file, host, offset, len(data))
         items, offset = items + batch.items, batch.offset
         if batch.last:
             return items, offset

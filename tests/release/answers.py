@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from core import times
+from core.base import times
 from core.search.answers import Query
 from core.storage import migrations
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from core.memory import Memory
 from core.storage import migrations
-from tests.core.search.ollama_stub import OllamaStub
+from tests.core.models.ollama_stub import OllamaStub
 from tests.release import answers, story
 from tests.release.scratch import scratch_project
 from tests.scratch import Clock
@@ -36,7 +36,7 @@ def make(project, fixture):
     shutil.copytree(project, fixture / "checkout", ignore=shutil.ignore_patterns(".git"))
     shutil.copytree(folder, fixture / "store", ignore=shutil.ignore_patterns(*_NOT_KEPT))
     scratch = str(project.parent)
-    _move(folder / "memory.db", scratch)
+    move_store(folder / "memory.db", scratch)
     database = (folder / "memory.db").read_bytes()
     assert scratch.encode() not in database
     (fixture / "store/memory.db.gz").write_bytes(gzip.compress(database, mtime=0))
@@ -45,7 +45,7 @@ def make(project, fixture):
         (fixture / name).write_text(text.replace(scratch, PLACE), "utf-8", newline="\n")
 
 
-def _move(database, scratch):
+def move_store(database, scratch, to=PLACE):
     with closing(sqlite3.connect(database, isolation_level=None)) as db:
         columns = db.execute(
             "SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c "
@@ -55,7 +55,7 @@ def _move(database, scratch):
             db.execute(
                 f'UPDATE {table} SET "{column}" = replace("{column}", :old, :new) '
                 f'WHERE instr("{column}", :old)',
-                {"old": scratch, "new": PLACE},
+                {"old": scratch, "new": to},
             )
         db.execute("VACUUM")
 

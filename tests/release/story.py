@@ -3,12 +3,11 @@
 import json
 from pathlib import Path
 
-from core import times
+from core.base import times
+from core.drafts import Draft
 from core.memory import Memory
-from core.records import Action, Kind, Origin, Triple
+from core.records import Action, Actor, Kind, Origin, Triple
 from core.search.answers import Query
-from core.workspace import Actor
-from core.writing.drafts import Draft
 from tests.core.capture import talk
 from tests.core.upkeep.steps import work
 from tests.scratch import git

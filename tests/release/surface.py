@@ -16,20 +16,20 @@ from click.testing import CliRunner
 from fastapi.testclient import TestClient
 from mcp import Client
 
-from core import times
+from core.base import times
+from core.hosts.events import EVENTS
 from core.memory import Memory
 from core.project import find_home
+from core.project.settings import Settings
 from core.records import Action, Kind, Origin, Status
 from core.search.answers import Mode, Verdict
-from core.settings import Settings
 from core.transfer.formats import FORMATS
 from dashboard.app import create_app
 from dashboard.guard import Guard
 from dashboard.site import Site
 from mcp_server.server import Server
 from scripts.cli.main import backstory
-from scripts.hooks.runner import DEADLINES
-from scripts.hosts.table import HOSTS
+from scripts.hosts.survey import HOSTS
 from tests.release import story
 from tests.release.scratch import scratch_project
 from tests.scratch import Clock
@@ -88,7 +88,7 @@ def _vocabulary():
     for words in (Kind, Status, Action, Origin, Mode, Verdict):
         yield f"{words.__name__.lower()} values", words
     yield "settings", Settings().as_dict()
-    yield "hook events", DEADLINES
+    yield "hook events", EVENTS
     yield "hosts", HOSTS
     yield "import formats", FORMATS
 

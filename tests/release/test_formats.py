@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
+from core.drafts import Draft
 from core.records import Action, Kind, Origin, Status
 from core.search.answers import Query
 from core.storage import migrations
 from core.storage.database import Database
-from core.writing.drafts import Draft
-from tests.core.search.ollama_stub import OllamaStub
+from tests.core.models.ollama_stub import OllamaStub
 from tests.release import story
 from tests.release.answers import SCHEMAS, TODAY, answers, checksums, lost
 from tests.release.make_fixture import PLACE

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import httpx
 
-from scripts.hooks.runner import DEADLINES
+from core.hosts.events import EVENTS
 from tests.core.capture import talk
 from tests.scratch import git
 from tests.soak.ledger import WORDS, Write
@@ -231,9 +231,9 @@ class Host(Actor):
             self.ledger.count("kills of a hook")
             return
         self.ledger.count("hook runs")
-        self.ledger.peak("share of a hook's deadline", round(took / DEADLINES[event], 2))
+        self.ledger.peak("share of a hook's deadline", round(took / EVENTS[event].deadline, 2))
         assert (hook.returncode, errors) == (0, ""), event
-        assert took < DEADLINES[event] + GRACE, f"{event} took {took:.1f} s"
+        assert took < EVENTS[event].deadline + GRACE, f"{event} took {took:.1f} s"
         assert not {"decision", "continue"} & json.loads(out or "{}").keys()
 
 

@@ -16,11 +16,11 @@ from threading import Event, Thread
 
 import pytest
 
-from core import failures, times
+from core.base import times
+from core.drafts import Draft
 from core.search.answers import Query
-from core.storage import journal
-from core.upkeep.health.backups import KEPT
-from core.writing.drafts import Draft
+from core.storage import failures, journal
+from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
 from tests.scratch import git
 from tests.soak import actors

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from core.capture import grammar, prose
+from core.base.value import Value
+from core.capture import grammar
 from core.capture.statements import forms, pastes
 from core.capture.statements.sentence import Sentence
 from core.records import Kind
-from core.value import Value
+from core.text import sentences
 
 #: More than this in one prompt is a pasted document.
 MOST = 15
 _LONGEST = 600
 _MOST_SENTENCES = 200
-_POINTING = prose.vocabulary("that this it so")
-_RULE_HEADINGS = prose.vocabulary("rules conventions guidelines preferences decisions standards")
+_POINTING = sentences.vocabulary("that this it so")
+_RULE_HEADINGS = sentences.vocabulary(
+    "rules conventions guidelines preferences decisions standards"
+)
 
 
 class Statement(Value):
@@ -27,8 +30,10 @@ def lasting(typed: str) -> list[Statement]:
     announced: Kind | None = None
     budget = _MOST_SENTENCES
     for line in pastes.own_lines(typed):
-        item = prose.list_item(line)
-        said = [text for text in prose.sentences(item or line)[:budget] if len(text) <= _LONGEST]
+        item = sentences.list_item(line)
+        said = [
+            text for text in sentences.sentences(item or line)[:budget] if len(text) <= _LONGEST
+        ]
         budget -= len(said)
         if not said:
             continue

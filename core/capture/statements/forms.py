@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from core.capture.grammar import ADVERBS, DEFINITE, is_plain_verb
-from core.capture.prose import vocabulary
 from core.capture.statements import generics
 from core.records import Kind
+from core.text.sentences import vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from core.capture.grammar import (
     is_plain_verb,
     is_plural,
 )
-from core.capture.prose import vocabulary
+from core.text.sentences import vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

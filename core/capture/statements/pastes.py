@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.capture import prose
+from core.text import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,14 +10,14 @@ if TYPE_CHECKING:
 
 _EXAMINED = 20_000
 # Words in a lead-in ("Summarise this email:") which say that someone else's text follows.
-_INTRODUCING = prose.vocabulary(
+_INTRODUCING = sentences.vocabulary(
     "says said say wrote writes sent reads replied posted commented pasted paste pasting summarize"
     " summarise translate proofread rewrite reword rephrase shorten explain output error log logs"
     " traceback trace email message ticket thread article excerpt snippet paragraph readme docs"
     " comment transcript text sentence draft diff warning prints printed shows getting got"
     " following below post copy string prompt review"
 )
-_OWN = prose.vocabulary("rules conventions preferences remember decided agreed forward always")
+_OWN = sentences.vocabulary("rules conventions preferences remember decided agreed forward always")
 _MACHINE_STARTS = (
     ">", "|", "//", "/*", "* @", "#!", "$ ", "@@", "+++", "<", "{", "}", "at ", 'File "', "--",
     "Traceback", "ERROR", "WARN", "INFO", "DEBUG", "FAIL", "E  ", "error:", "warning:", "Error:",
@@ -27,7 +27,7 @@ _MACHINE_STARTS = (
 
 def own_lines(typed: str) -> Iterator[str]:
     """The lines, or the first parts of lines, that the person wrote as prose."""
-    lines = [line for line in prose.unfenced_lines(typed[:_EXAMINED]) if line.strip()]
+    lines = [line for line in sentences.unfenced_lines(typed[:_EXAMINED]) if line.strip()]
     for number, line in enumerate(lines):
         if _is_machine_text(line):
             continue
@@ -45,7 +45,7 @@ def own_lines(typed: str) -> Iterator[str]:
 
 
 def _introduces(lead_in: str) -> bool:
-    said = prose.words((prose.sentences(lead_in[-300:]) or [""])[-1])
+    said = sentences.words((sentences.sentences(lead_in[-300:]) or [""])[-1])
     if _OWN.intersection(said):
         return False
     pointing = said[-1:] in (["this"], ["these"]) or said[:1] in (["heres"], ["here"])
@@ -54,7 +54,7 @@ def _introduces(lead_in: str) -> bool:
 
 def _is_machine_text(line: str) -> bool:
     bare = line.strip()
-    if prose.list_item(line):
+    if sentences.list_item(line):
         return False
     stamped = bare[:1] in "[0123456789" and sum(map(str.isdigit, bare[:12])) >= 4
     return (

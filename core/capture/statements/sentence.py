@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from functools import cache, cached_property
 
-from core.capture import prose
+from core.text import sentences
 
-_OPENERS = prose.vocabulary(
+_OPENERS = sentences.vocabulary(
     "also and but so oh ok okay please pls plz just btw hey well yeah yes yep right then now plus"
     " actually no nope again anyway alright great good thanks cool ugh seriously wait sorry lol"
 )
-_ASKING = prose.vocabulary("why what whats how hows which who where wheres should shall")
-_AUXILIARIES = prose.vocabulary("do does did is are was were can could would will have has isnt")
-_SUBJECTS = prose.vocabulary("we i you they there")
+_ASKING = sentences.vocabulary("why what whats how hows which who where wheres should shall")
+_AUXILIARIES = sentences.vocabulary(
+    "do does did is are was were can could would will have has isnt"
+)
+_SUBJECTS = sentences.vocabulary("we i you they there")
 
 _SCOPES = (
     "from now on|from now onwards|going forward|going forwards|moving forward|from here on"
@@ -30,7 +32,7 @@ _TEMPORARY = (
     "|for this one|on this one|just here|in this case|this morning|this afternoon|for a sec"
     "|for a second|for a minute|at the moment|until i|while i|while youre at it|real quick"
 )
-_PASSING = prose.vocabulary(
+_PASSING = sentences.vocabulary(
     "task pr change fix commit test run ticket step demo script function file bug experiment"
     " refactor migration spike prototype answer reply example session branch method release"
 )
@@ -55,7 +57,7 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         meant = _without_quotations(text)
-        self.words = prose.words(meant)
+        self.words = sentences.words(meant)
         self._joined = f" {' '.join(self.words)} "
         self.clauses = _clauses(meant)
 
@@ -130,7 +132,7 @@ def _clauses(text: str) -> list[list[str]]:
         text = text.replace(mark, "\n")
     clauses = []
     for part in text.split("\n"):
-        said = prose.words(part)
+        said = sentences.words(part)
         start = 0
         # "No" opens a rule of its own in "no default exports".
         while start < len(said) and said[start] in _OPENERS and not _forbids(said[start:]):

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from core.base.value import Value
 from core.records import Action, Kind
+from core.text.fields import Fields
 from core.transfer import sections
-from core.transfer.fields import Fields
 from core.transfer.rows import Change, Row, paragraphs
 from core.transfer.source import Format, Page, Source
-from core.value import Value
 
 _FOLDERS = ("adr", "adrs", "decisions", "decision-records")
 _LABELS = ("status", "date", "tags", "superseded_by", "supersedes")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from core.hosts.instructions import AUTO_MEMORY
 from core.transfer.formats.markdown import by_section
-from core.transfer.host_loaded import AUTO_MEMORY
 from core.transfer.rows import Row, kind_from
 from core.transfer.source import Format, Page, Source
 

@@ -7,9 +7,9 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from core.base.files import write_atomically
 from core.errors import BadInput
-from core.files import write_atomically
-from core.transfer import serial
+from core.records import serial
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

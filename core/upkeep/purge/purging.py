@@ -6,17 +6,16 @@ import os
 import re
 from typing import TYPE_CHECKING, Any
 
-from core import lookup
-from core.entries import Entry
+from core.base.value import Value
+from core.commit import hashes, new_event
+from core.commit.tombstones import ended_by
 from core.errors import NotAllowed, StoreError
+from core.reading import lookup
 from core.records import Action, Record
+from core.records.entries import Entry
 from core.sharing import purging as shared_files
 from core.storage import maintenance, purges, records
-from core.upkeep.purge import hashes
 from core.upkeep.purge.scrubbing import Scrubbed, scrub
-from core.value import Value
-from core.writing.events import new_event
-from core.writing.tombstones import ended_by
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -44,7 +43,7 @@ class Purged(Value):
 
     def lines(self) -> list[str]:
         more = len(self.erased) - 1
-        versions = f" and {more:,} other version{'s' * (more > 1)}" if more else ""
+        versions = f" and {more:,} other version{'s' if more > 1 else ''}" if more else ""
         lines = [
             f"Purged {self.id[:8]}{versions} from the database, its index, vectors, WAL, logs "
             "and backups, and checked that the bytes are gone."
@@ -55,10 +54,11 @@ class Purged(Value):
 
     def _remains(self) -> list[str]:
         named = [f"{entry.short_id} ({entry.record.kind})" for entry in self.quoted_in[:_LISTED]]
-        more = f" and {len(self.quoted_in) - _LISTED:,} more" * (len(self.quoted_in) > _LISTED)
+        unlisted = len(self.quoted_in) - _LISTED
+        more = f" and {unlisted:,} more" if unlisted > 0 else ""
         others = f"Some of its text remains in other records: {', '.join(named)}{more}."
         others += " If that must go too, purge them."
-        return [others] * bool(named) + list(self.warnings)
+        return [others, *self.warnings] if named else list(self.warnings)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -6,16 +6,15 @@ import json
 import os
 from typing import TYPE_CHECKING
 
+from core.base.files import write_atomically
+from core.base.value import Value
+from core.commit.tombstones import Tombstones
 from core.errors import StoreError
-from core.files import write_atomically
 from core.records import Action
-from core.search import index
-from core.storage import journal, maintenance, purges, records
+from core.storage import journal, keyword_index, maintenance, purges, records
 from core.storage.migrations import BACKUPS
-from core.upkeep.health import backups
+from core.upkeep import backups
 from core.upkeep.purge import ledger
-from core.value import Value
-from core.writing.tombstones import Tombstones
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -42,7 +41,7 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
         with ws.write() as db:
             pending = purges.unscrubbed(db)
             ledger.write(folder, records.events_of(db, Action.PURGE))
-            index.compact(db)
+            keyword_index.compact(db)
         # First, since it reads the whole store: a damaged one must keep its backups.
         finished = maintenance.squeeze(db)
         _clean_logs(ws, folder, pieces)

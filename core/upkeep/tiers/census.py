@@ -6,9 +6,9 @@ import random
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from core.base.value import Value
 from core.storage import ageing
 from core.upkeep.tiers.scoring import Calendar, Tier, tier
-from core.value import Value
 
 if TYPE_CHECKING:
     from core.workspace import Workspace

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from core.base.times import DAY
+from core.base.value import Value
 from core.capture import candidates
+from core.commit import commit, new_event
 from core.errors import BadInput, quoted
 from core.records import Action, Kind
 from core.storage import ageing
-from core.times import DAY
 from core.upkeep.tiers import scoring
 from core.upkeep.tiers.census import Tiers
 from core.upkeep.tiers.scoring import Calendar, Tier
-from core.value import Value
-from core.writing.commit import commit
-from core.writing.events import new_event
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

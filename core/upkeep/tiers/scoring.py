@@ -10,8 +10,8 @@ from bisect import bisect_left, bisect_right
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from core.base.times import DAY
 from core.records import DEFAULT_IMPORTANCE, SESSION_KINDS, Kind
-from core.times import DAY
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

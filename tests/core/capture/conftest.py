@@ -1,7 +1,6 @@
 import pytest
 
-from core.records import Origin
-from core.workspace import Actor
+from core.records import Actor, Origin
 
 
 @pytest.fixture

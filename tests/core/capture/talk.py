@@ -2,7 +2,7 @@
 
 import json
 
-from core import lookup
+from core.reading import lookup
 from core.records import Kind, Status
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from core.capture.candidates import LAPSE_DAYS, lapse, lapse_outdated
 from core.capture.dismissal import withdraw
-from core.capture.standing import said_in
+from core.capture.last_state import said_in
+from core.drafts import Draft
 from core.records import Action, Kind, Origin, Status
-from core.writing.drafts import Draft
 from tests.core.capture.talk import append, candidates, episodes, note, proposed, purge, user
 
 RULE = "From now on, always store prices as integer cents."

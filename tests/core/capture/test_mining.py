@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from core.drafts import Draft
 from core.records import Action, Kind
-from core.writing.drafts import Draft
 from tests.core.capture.talk import agent, append, candidates, episodes, proposed, purge, user
 from tests.scratch import git, make_repository
 
-RECORDED = Path(__file__).parent / "transcripts"
+RECORDED = Path(__file__).parents[1] / "hosts/transcripts"
 
 
 def claude_file(name):

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import ids, times
-from core.context.digest import Request
-from core.context.quoting import CLOSING, OPENING, utf16_length
+from core.base import ids, times
+from core.commit import commit
+from core.context.page import Request
 from core.context.squeeze import squeeze
+from core.drafts import Draft
 from core.errors import BadInput
 from core.records import Action, Kind
-from core.writing.commit import commit
-from core.writing.drafts import Draft
+from core.text.quoting import CLOSING, OPENING, utf16_length
 from tests.scratch import git
 
 

@@ -2,10 +2,11 @@ import random
 
 import pytest
 
-from core import lookup, times
+from core.base import times
+from core.drafts import Draft
 from core.insight.browsing import ROWS, Filter, Showing
+from core.reading import lookup
 from core.records import Action, Kind
-from core.writing.drafts import Draft
 
 
 def everything(memory, **wanted):

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.drafts import Draft
 from core.insight.differences import Piece, contrast, difference
 from core.insight.versions import SHOWN
-from core.writing.drafts import Draft
 
 texts = st.text("ab é.\n", max_size=40)
 

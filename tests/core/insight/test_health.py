@@ -1,9 +1,9 @@
 import pytest
 
-from core import times
+from core.base import times
+from core.drafts import Draft
 from core.insight.health import Condition, condition
 from core.search.answers import Query
-from core.writing.drafts import Draft
 
 NOW = 100 * times.DAY
 

@@ -1,6 +1,6 @@
 import shutil
 
-from core.writing.drafts import Draft
+from core.drafts import Draft
 from tests.scratch import make_repository
 
 

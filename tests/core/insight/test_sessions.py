@@ -1,8 +1,7 @@
 import pytest
 
-from core.records import Origin
-from core.workspace import Actor
-from core.writing.drafts import Draft
+from core.drafts import Draft
+from core.records import Actor, Origin
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
-from core import times
+from core.base import times
+from core.drafts import Draft
 from core.insight.facts import EDGES
 from core.insight.timeline import LANES
 from core.records import Action, Status, Triple
-from core.writing.drafts import Draft
 
 
 def say(memory, object, at=None, subject="database", **fields):

@@ -6,11 +6,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from core import times
+from core.base import times
 from core.errors import BadInput
-from core.records import Action, Kind, Origin, Status
+from core.records import Action, Actor, Kind, Origin, Status
 from core.storage import journal
-from core.workspace import Actor
 
 THREE = (
     "We use PostgreSQL 15 as the main database.",

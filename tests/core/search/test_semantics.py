@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.memory import Memory
-from core.ollama import BREAKER_SECONDS
-from core.search import embedding, index, semantics
+from core.models.ollama import BREAKER_SECONDS
+from core.search import embedding, semantics
 from core.search.answers import Query
+from core.storage import keyword_index
 
 pytestmark = pytest.mark.usefixtures("ollama")
 
@@ -107,7 +108,7 @@ def test_removing_a_record_from_the_index_erases_its_vectors(memory, note):
     note(CAR)
     memory.recall.embed_pending()
     with memory.ws.write() as db:
-        index.remove(db, 1)
+        keyword_index.remove(db, 1)
     assert db.rows("SELECT * FROM vectors") == []
 
 

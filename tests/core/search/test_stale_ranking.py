@@ -1,5 +1,5 @@
+from core.drafts import Draft
 from core.search.answers import Query
-from core.writing.drafts import Draft
 
 
 def test_a_stale_record_ranks_below_a_fresh_one_that_matches_about_as_well(memory, project):

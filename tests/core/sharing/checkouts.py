@@ -1,8 +1,8 @@
 """People at work in real git checkouts, each with a data folder of their own."""
 
+from core.drafts import Draft
 from core.memory import Memory
 from core.records import Kind, Status
-from core.writing.drafts import Draft
 from tests.scratch import git
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from core import ids
+from core.base import ids
 from core.records import Action, Kind, Status
 from core.storage import states
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import limits, times
+from core.base import limits, times
+from core.base.decoding import decode
 from core.records import Action, Kind, Origin, Provenance, Record, Status, Triple
 from core.sharing import parsing, rendering
 from core.sharing.contents import Content
-from core.transfer.text import decode
 
 CLEAN = """\
 ---
@@ -26,7 +26,6 @@ VARIANTS = {
     "bom": CLEAN.encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "utf-16": CLEAN.encode("utf-16"),
-    "windows-1252": CLEAN.encode("cp1252"),
     "letter case": CLEAN.replace("kind: decision", "Kind: Decision").replace("key:", "KEY:"),
     "bare colon": CLEAN.replace('"', ""),
     "plain tags": CLEAN.replace("[db, jobs]", "db, jobs"),
@@ -68,6 +67,17 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(dev, content):
     dev.put("queue.md", content)
     assert [entry.record for entry in dev.entries()] == [clean.record]
     assert dev.warnings() == []
+
+
+def test_a_file_in_a_legacy_encoding_is_read_with_a_warning_and_passes_check(dev):
+    dev.put("queue.md", CLEAN)
+    [clean] = dev.entries()
+    dev.put("queue.md", CLEAN.encode("cp1252"))
+    assert [entry.record for entry in dev.entries()] == [clean.record]
+    [warning] = dev.warnings()
+    assert "queue.md" in warning and "read as Windows-1252" in warning
+    with dev.open() as memory:
+        assert memory.sharing.check().ok
 
 
 @pytest.mark.parametrize(("cause", "content"), BAD.items(), ids=BAD)

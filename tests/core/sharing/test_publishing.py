@@ -2,12 +2,10 @@ import os
 
 import pytest
 
+from core.commit import commit, new_event
 from core.errors import BadInput, StoreError
-from core.records import Action, Kind, Origin, Provenance, Record, Status, Triple
+from core.records import Action, Actor, Kind, Origin, Provenance, Record, Status, Triple
 from core.sharing import publishing
-from core.workspace import Actor
-from core.writing.commit import commit
-from core.writing.events import new_event
 
 AGENT = Actor(Origin.AGENT, "claude", "session-1", unattended=True)
 

@@ -12,6 +12,7 @@ from core.records import Action, Status
 from core.sharing import folder, intake, parsing
 from core.storage import shared, states
 from core.storage.database import write_lock
+from tests.scratch import FROM_SOURCE
 
 
 @pytest.fixture
@@ -145,7 +146,9 @@ def test_the_unchanged_check_loads_no_parser(dev):
     time.sleep(0.05)
     dev.truth()
     script = "import sys, core.memory; core.memory.Memory().ws.db; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-I", "-c", script], cwd=dev.root).split()
+    loaded = subprocess.check_output(
+        [sys.executable, "-I", "-c", FROM_SOURCE + script], cwd=dev.root
+    ).split()
     assert b"core.sharing.watching" in loaded
     assert not {b"yaml", b"hashlib", b"subprocess", b"core.sharing.intake"} & set(loaded)
 

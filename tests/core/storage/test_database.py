@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from core.drafts import Draft
 from core.errors import NewerFormat, StoreBusy, StoreDamaged
 from core.storage import filesystems, meta, migrations
 from core.storage.database import Database
-from core.writing.drafts import Draft
 
 WRITER = """
 import sys

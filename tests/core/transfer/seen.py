@@ -1,6 +1,7 @@
 """What a project's memory shows after an import."""
 
-from core import lookup, times
+from core.base import times
+from core.reading import lookup
 
 
 def statuses(memory):

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from core import lookup, times
+from core.base import times
+from core.drafts import Draft
 from core.errors import BadInput, NotAllowed
-from core.records import Action, Kind, Status, Triple
+from core.reading import lookup
+from core.records import Action, Actor, Kind, Status, Triple
 from core.storage import records
-from core.workspace import Actor
-from core.writing.drafts import Draft
 from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, statuses
 from tests.scratch import make_repository

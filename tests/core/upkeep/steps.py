@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from core import ids
+from core.base import ids
+from core.commit import commit
+from core.drafts import Draft
 from core.records import Kind, Origin, Provenance, Record
 from core.storage import usage
-from core.writing.commit import commit
-from core.writing.drafts import Draft
 
 
 def note(memory, text, **fields):

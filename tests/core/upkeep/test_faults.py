@@ -11,9 +11,9 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
+from core.drafts import Draft
 from core.errors import StoreError
 from core.records import Status
-from core.writing.drafts import Draft
 from tests.core.upkeep.steps import arrive, files_holding, note, texts
 from tests.scratch import LAUNCH
 

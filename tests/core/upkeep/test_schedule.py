@@ -3,13 +3,12 @@ import sys
 import time
 from pathlib import Path
 
-from core import failures, times
-from core.records import Kind, Origin, Status
-from core.storage import contexts
-from core.upkeep import chores, schedule
-from core.upkeep.health import backups
-from core.workspace import Actor
+from core.base import times
+from core.records import Actor, Kind, Origin, Status
+from core.storage import contexts, failures
+from core.upkeep import backups, chores, schedule
 from tests.core.upkeep.steps import arrive, note, status, texts, work
+from tests.scratch import FROM_SOURCE
 
 
 def run(memory):
@@ -43,7 +42,7 @@ def test_backups_are_daily_and_rotate_without_touching_a_manual_one(memory, cloc
         run(memory)
     *automatic, oldest = memory.upkeep.backups()
     assert (oldest, len(automatic)) == (manual, backups.KEPT)
-    assert automatic[0].at - automatic[1].at > schedule.DAILY
+    assert automatic[0].at - automatic[1].at > times.DAILY
 
 
 def test_slices_are_bounded_and_carry_on_where_they_stopped(memory, clock, monkeypatch):
@@ -95,7 +94,9 @@ def test_hook_with_nothing_due_opens_no_database_and_loads_little(memory, projec
         "print('core.upkeep.chores' in sys.modules, memory.ws._db is not None)"
     )
     runs = [
-        subprocess.check_output([sys.executable, "-I", "-c", script], cwd=project, text=True)
+        subprocess.check_output(
+            [sys.executable, "-I", "-c", FROM_SOURCE + script], cwd=project, text=True
+        )
         for _ in range(2)
     ]
     assert runs == ["True True\n", "False False\n"]

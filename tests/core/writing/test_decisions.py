@@ -1,11 +1,10 @@
 import pytest
 
-from core import ids
+from core.base import ids
+from core.commit import commit
+from core.drafts import Draft
 from core.errors import BadInput, NotAllowed
-from core.records import Action, Kind, Origin, Status
-from core.workspace import Actor
-from core.writing.commit import commit
-from core.writing.drafts import Draft
+from core.records import Action, Actor, Kind, Origin, Status
 
 
 def texts(memory):

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import limits, lookup, times
+from core.base import limits, times
+from core.drafts import Draft
 from core.errors import BadInput
 from core.memory import Memory
+from core.reading import lookup
 from core.records import Action, Kind, Status, Triple
 from core.storage import states
-from core.writing.drafts import Draft
 from tests.scratch import Clock
 
 

@@ -40,3 +40,13 @@ def test_import_without_a_path_lists_what_all_would_take(backstory, project):
 
 def test_a_missing_file_is_one_line(backstory):
     assert "no file or folder" in backstory.error("import", "absent.jsonl")
+
+
+def test_a_polish_file_is_read_right_when_named_and_gets_a_warning_when_not(backstory, tmp_path):
+    text = "Używamy kolejki, gdy żądań jest więcej."
+    (file := tmp_path / "notatki.md").write_bytes(f"## Kolejka\n{text}\n".encode("cp1250"))
+    guessed = backstory.run("import", file, "--dry-run")
+    assert "notatki.md is not UTF-8 and was read as Windows-1252" in guessed.stderr
+    named = backstory.run("import", file, "--encoding", "cp1250")
+    assert (named.returncode, named.stderr) == (0, "")
+    assert [record["text"] for record in backstory.json("list")["results"]] == [text]

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from core.writing.drafts import Draft
+from core.drafts import Draft
 from tests.scratch import LAUNCH
 
 

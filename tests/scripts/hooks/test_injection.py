@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from core.context.quoting import utf16_length
+from core.drafts import Draft
 from core.records import Action, Kind
-from core.writing.drafts import Draft
+from core.text.quoting import utf16_length
 from tests.scratch import LAUNCH, git, make_repository
 
 DECISION = "Invoices are rounded half to even, as the tax office requires"

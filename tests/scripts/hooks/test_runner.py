@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from core import failures
-from core.writing.drafts import Draft
-from scripts.hooks.runner import DEADLINES
+from core.drafts import Draft
+from core.hosts.events import EVENTS
+from core.storage import failures
 from tests.scratch import LAUNCH
 
 WORK = {"last_assistant_message": "Added the cart.", "prompt": "Never use floats for money here."}
@@ -76,7 +76,7 @@ def test_locked_store_does_not_block_a_compaction(backstory, store, tmp_path, tr
 def test_hook_that_is_never_given_its_payload_stops_itself(backstory, store, memory):
     command = [*LAUNCH, "hook", "session-end"]
     with subprocess.Popen(command, cwd=backstory.folder, stdin=subprocess.PIPE) as hook:
-        assert hook.wait(timeout=DEADLINES["session-end"] + 60) == 0
+        assert hook.wait(timeout=EVENTS["session-end"].deadline + 60) == 0
     assert "deadline" in failures.recent(memory.project)[-1].error
 
 

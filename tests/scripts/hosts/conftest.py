@@ -5,7 +5,7 @@ import pytest
 
 from core.project import locate
 from scripts.hosts import install
-from scripts.hosts.table import HOSTS
+from scripts.hosts.survey import HOSTS
 
 
 class Wirer:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from core.hosts.wiring.launcher import Launcher
 from core.project import locate
 from scripts.hosts import trial
 from scripts.hosts.checks import check_hosts
-from scripts.hosts.launcher import Launcher
-from scripts.hosts.table import HOSTS
+from scripts.hosts.survey import HOSTS
 
 LOCAL = ".claude/settings.local.json"
 

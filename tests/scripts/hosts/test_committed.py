@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from scripts.hosts import claude
-from scripts.hosts.launcher import Launcher
+from core.hosts import claude
+from core.hosts.wiring.launcher import Launcher
 
 ROOT = Path(__file__).parents[3]
 

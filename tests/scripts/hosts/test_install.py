@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.errors import BadInput
-from scripts.hosts.moved import lost_tools
-from scripts.hosts.table import HOSTS
-from scripts.hosts.wiring import SCOPES
+from core.hosts.claude_state import lost_tools
+from core.hosts.wiring.site import SCOPES
+from scripts.hosts.survey import HOSTS
 from tests.scratch import git, make_repository
 
 LOCAL = ".claude/settings.local.json"

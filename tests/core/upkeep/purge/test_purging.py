@@ -4,15 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from core import failures
+from core.commit import commit, new_event
+from core.commit.hashes import hashes_of
+from core.drafts import Draft
 from core.errors import NotAllowed, StoreError
-from core.records import Action, Event, Kind, Origin, Status, Triple
-from core.storage import maintenance, records
-from core.upkeep.purge.hashes import hashes_of
-from core.workspace import Actor
-from core.writing.commit import commit
-from core.writing.drafts import Draft
-from core.writing.events import new_event
+from core.records import Action, Actor, Event, Kind, Origin, Status, Triple
+from core.storage import failures, maintenance, records
 from tests.core.capture import talk
 from tests.core.upkeep.steps import arrive, files_holding, note, status, texts
 from tests.scratch import git

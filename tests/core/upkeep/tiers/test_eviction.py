@@ -1,12 +1,12 @@
 import pytest
 
+from core.base.times import DAY
+from core.drafts import Draft
 from core.records import Action, Kind, Status
 from core.search.answers import Query, Verdict
 from core.storage.ageing import Standing
-from core.times import DAY
 from core.upkeep.tiers import census
 from core.upkeep.tiers.scoring import SAFE_DAYS, is_spent
-from core.writing.drafts import Draft
 from tests.core.upkeep.steps import arrive, note, status, texts, work
 
 HMAC = "Webhook signatures are verified with hmac in the gateway"

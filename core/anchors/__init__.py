@@ -1,0 +1,1 @@
+"""What records cite in the code, and whether it is still so."""

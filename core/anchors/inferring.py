@@ -1,0 +1,33 @@
+"""The anchors of a draft: those that it gives, or else the paths that its text names."""
+
+from __future__ import annotations
+
+from core.code.mentions import paths_in
+from core.records import SESSION_KINDS, Kind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.drafts import Draft
+    from core.records import Anchor
+    from core.workspace import Workspace
+
+#: These name files in order to say that they are changing, so they would be stale at once.
+_ABOUT_WORK_IN_HAND = SESSION_KINDS | {Kind.HANDOFF, Kind.PROGRESS}
+
+
+def for_draft(ws: Workspace, draft: Draft) -> tuple[tuple[Anchor, ...], list[str]]:
+    """The anchors of a write, and warnings about any that could not be made as asked.
+
+    It reads the working tree, so call it before taking the write lock.
+    """
+    facts = draft.triple.as_dict().values() if draft.triple else ()
+    text = "\n".join([draft.title or "", draft.text, *facts])
+    infers = draft.infer_anchors and draft.kind not in _ABOUT_WORK_IN_HAND
+    # A writer who gives anchors has said what the note is about.
+    mentions = paths_in(text) if infers and not draft.anchors else []
+    if not draft.anchors and not mentions:
+        return (), []
+    from core.anchors.citing import Citer
+
+    citer = Citer(ws.project.root)
+    return tuple(citer.given(draft.anchors) or citer.inferred(mentions, text)), citer.warnings

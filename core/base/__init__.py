@@ -1,0 +1,1 @@
+"""Ids, times, files and limits: what every layer uses."""

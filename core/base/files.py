@@ -1,0 +1,43 @@
+"""Reading and atomically writing small files."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+_MAX_READ = 1_000_000
+
+
+def read_small(path: str) -> str | None:
+    """The text of a small file that a program wrote, or None when it is absent or unreadable."""
+    raw = read_small_bytes(path)
+    return None if raw is None else raw.decode("utf-8", "replace")
+
+
+def read_small_bytes(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read(_MAX_READ)
+    except (OSError, ValueError):
+        return None
+
+
+def write_atomically(path: str, text: str, *, mode: int = 0o600, durable: bool = True) -> None:
+    """Readers see the old content or the new, and never a part."""
+    folder, name = os.path.split(path)
+    scratch = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with open(scratch, "xb", opener=lambda at, flags: os.open(at, flags, mode)) as file:
+            file.write(text.encode("utf-8"))
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(scratch, path)
+    except BaseException:
+        with suppress(OSError):
+            os.remove(scratch)
+        raise
+
+
+def size(count: int) -> str:
+    return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"

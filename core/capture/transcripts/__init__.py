@@ -1,1 +1,0 @@
-"""Read hosts' transcripts. A host is one module here, with `NOISE` and `items`."""

@@ -1,0 +1,116 @@
+"""What a purge leaves of a record, and what it keeps out of the store afterwards."""
+
+from __future__ import annotations
+
+from core.records import SESSION_KINDS, Action, Kind, Origin, Provenance, Record
+from core.resolver import Resolution, View
+from core.storage import lineage, records
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from core.commit.hashes import Hashes
+    from core.records import Event, State
+    from core.storage.database import Database
+
+
+def tombstone(record: Record) -> Record:
+    """Only the id, the times and the links."""
+    return Record(
+        record.id,
+        Kind.NOTE,
+        "",
+        record.valid_from,
+        record.recorded_at,
+        Provenance(record.provenance.origin),
+        dated=record.dated,
+        proposed=record.proposed,
+        saw=record.saw,
+        supersedes=record.supersedes,
+        revision=record.revision,
+    )
+
+
+class Tombstones:
+    """The purges that a store knows of, and any that are arriving with `events`."""
+
+    def __init__(self, db: Database, events: Iterable[Event] = ()) -> None:
+        self._db = db
+        self._purges = records.events_of(db, Action.PURGE)
+        self._purges += [event for event in events if event.action is Action.PURGE]
+        self.ids = {event.target for event in self._purges}
+        self._hashes: Hashes | None = None
+        self._states: dict[str, State] = {}
+        if self._purges:  # most stores have none, and their hooks load nothing more
+            from core.commit import hashes
+
+            self._hashes = hashes.Hashes(self._purges)
+
+    def cover(self, text: str) -> bool:
+        """Whether this very text was purged, case, spacing and punctuation aside."""
+        return self._hashes is not None and self._hashes.cover(text)
+
+    def without(self, text: str) -> str:
+        """Something said, with "[purged]" where it quotes purged text; empty if that is all."""
+        return text if self._hashes is None else self._hashes.without(text)
+
+    def admit(self, record: Record) -> Record | None:
+        """What may be stored of a record that arrives by itself, if anything."""
+        if self._hashes is None:
+            return record
+        # Someone who saves a text again after its purge means to, in every copy of the store.
+        meant = record.provenance.origin in (Origin.PERSON, Origin.AGENT)
+        since = record.recorded_at if meant else None
+        # A corrected version rightly keeps most sentences of the purged one.
+        overheard = record.provenance.origin is Origin.HOOK or record.kind in SESSION_KINDS
+        hashes = self._hashes
+
+        def cut(text: str) -> str:
+            return hashes.without(text, since, parts=overheard)
+
+        if not (text := cut(record.text)):
+            return None
+        triple = record.triple
+        return record.replace(
+            text=text,
+            title=cut(record.title or "") or None,
+            next=cut(record.next or "") or None,
+            tags=tuple(filter(None, map(cut, record.tags))),
+            triple=triple and triple.replace(object=cut(triple.object) or hashes.MARK),
+        )
+
+    def of(self, record: Record) -> Record:
+        """A record's tombstone in this store. Call it before the record is blanked.
+
+        It has no key, so it names the versions that it ended, or they would revive.
+        """
+        if record.id not in self._states:
+            latest = max(event.at for event in self._purges)
+            self._states |= _states_in_any_view(self._db, record, latest)
+        ended = [id for id, state in self._states.items() if record.id in state.successors]
+        return tombstone(record).replace(
+            supersedes=tuple(dict.fromkeys((*record.supersedes, *sorted(ended))))
+        )
+
+
+def ended_by(db: Database, record: Record, now: int) -> list[str]:
+    """The ids of the versions that a record ended, directly or through others, on any branch."""
+    before: dict[str, list[str]] = {}
+    for id, state in _states_in_any_view(db, record, now).items():
+        for successor in state.successors:
+            before.setdefault(successor, []).append(id)
+    reached = {record.id: None}
+    queue = [record.id]
+    for id in queue:
+        queue += (new := [other for other in before.get(id, ()) if other not in reached])
+        reached |= dict.fromkeys(new)
+    return queue[1:]
+
+
+def _states_in_any_view(db: Database, record: Record, now: int) -> dict[str, State]:
+    families = lineage.load(db, [record.id, *records.ids_in_slot(db, record.slot)])
+    versions = {one.version.id: one.version for family in families for one in family.revisions}
+    versions[record.id] = record.version()
+    events = [event for family in families for event in family.events]
+    return Resolution(versions.values(), events, View(now)).states()

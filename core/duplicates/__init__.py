@@ -1,0 +1,1 @@
+"""Finding and flagging records that repeat or contradict each other."""

@@ -1,0 +1,124 @@
+"""Finding the current records that one record repeats or contradicts, at a bounded cost."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from core.duplicates.likeness import Likeness, compare
+from core.duplicates.statement import Statement
+from core.records import SESSION_KINDS, Kind, Record, plain
+from core.storage import duplicates, entries
+from core.text import terms
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from core.workspace import Workspace
+
+#: They tell of one piece of work, and are meant to resemble the last one.
+NEVER_COMPARED = SESSION_KINDS | {Kind.HANDOFF}
+_ANY_SEQ = 2**62
+_RAREST = 9
+_GROUPS = 3
+_PER_QUERY = 8
+#: More contradictions than this are the rows of a list, which all hold.
+_MOST = 3
+_REMEMBERED = 20_000
+
+
+class Finder:
+    """Keeps what it has read, so one finder serves a whole sweep."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._db, self._view = ws.db, ws.view
+        self._read: dict[int, tuple[Record, Statement]] = {}
+
+    def alike(self, seq: int, *, older_only: bool = False) -> list[tuple[Record, Likeness]]:
+        """What the record at `seq` repeats or contradicts, leaving out settled pairs."""
+        if len(self._read) > _REMEMBERED:
+            self._read.clear()
+        found = []
+        for record, statement in self.read([seq]).values():
+            near = self._neighbours(record, statement, seq if older_only else _ANY_SEQ)
+            for other, its_statement in self.read([s for s in near if s != seq]).values():
+                likeness = compare(statement, its_statement)
+                if likeness and not _meant_to_differ(record, other, likeness):
+                    found.append((other, likeness))
+        if sum(likeness is Likeness.CONTRADICTS for _, likeness in found) > _MOST:
+            found = [pair for pair in found if pair[1] is Likeness.REPEATS]
+        return [
+            (other, likeness)
+            for other, likeness in found[:_MOST]
+            if not duplicates.are_distinct(self._db, record.slot, other.slot)
+        ]
+
+    def read(self, seqs: list[int]) -> dict[int, tuple[Record, Statement]]:
+        if unread := [seq for seq in seqs if seq not in self._read]:
+            for seq, record, _state in entries.by_seqs(self._db, self._view, unread):
+                self._read[seq] = record, Statement(record.text)
+        return {seq: self._read[seq] for seq in seqs if seq in self._read}
+
+    def _neighbours(self, record: Record, statement: Statement, before: int) -> list[int]:
+        size = len(record.text)
+        sizes = (size // 4 - 20, size * 4 + 120)
+        found: dict[int, None] = {}
+        for group in dict.fromkeys(self._groups(record, statement)):
+            seqs = duplicates.holding(self._db, self._view, group, before, sizes, _PER_QUERY)
+            found.update(dict.fromkeys(seqs))
+        return list(found)
+
+    def _groups(self, record: Record, statement: Statement) -> Iterator[tuple[str, ...]]:
+        """Sets of index terms, one of which a near record is likely to hold in full.
+
+        The rarest words are dealt into three hands, so a record that lacks any two of them
+        still holds a whole hand.
+        """
+        words = {piece for term in statement.topic for piece in term.split()}
+        numbers = {word.term for word in terms.words(" ".join(statement.labels))}
+        holders = duplicates.holders(self._db, words | numbers)
+
+        def rarest(among: set[str]) -> tuple[str, ...]:
+            elsewhere = [term for term in among if holders.get(term, 0) > 1]
+            return tuple(sorted(elsewhere, key=lambda term: (holders[term], term))[:_RAREST])
+
+        if rare := rarest(words):
+            yield rarest(words | numbers)
+            yield from (rare[start::_GROUPS] for start in range(min(_GROUPS, len(rare))))
+        if 0 < len(rare) < _GROUPS:
+            # So few words are in too many records, and the phrase they begin is not: "timeout is".
+            line = terms.terms(record.text)
+            start = next((at for at, term in enumerate(line) if term in rare), 0)
+            yield (" ".join(line[start : start + len(rare) + 1]),)
+
+
+def _meant_to_differ(one: Record, other: Record, likeness: Likeness) -> bool:
+    """Whether the way they were filed says that both can hold."""
+    if one.slot == other.slot or other.id in one.supersedes:
+        return True
+    if one.triple and other.triple:
+        first, second = one.triple, other.triple
+        same_question = all(
+            plain(a) == plain(b)
+            for a, b in ((first.subject, second.subject), (first.relation, second.relation))
+        )
+        if (same_question and one.multi and other.multi) or _apart(first.subject, second.subject):
+            return True
+    if likeness is Likeness.REPEATS:
+        return False
+    cited = [{anchor.path for anchor in record.anchors} for record in (one, other)]
+    return (
+        (all(cited) and cited[0].isdisjoint(cited[1]))
+        or _apart(one.key, other.key, f"{one.text} {other.text}")
+        or _apart(one.title, other.title, f"{one.text} {other.text}")
+    )
+
+
+def _apart(name: str | None, other: str | None, explained_by: str = "") -> bool:
+    """Whether each name has a word of its own, as "api.timeout" and "db.timeout" do."""
+    one, two, known = map(_parts, (name or "", other or "", explained_by))
+    return bool(one - two - known and two - one - known)
+
+
+def _parts(text: str) -> set[str]:
+    words = [word for word in terms.words(text) if not word.stop]
+    return {part for word in words for part in word.parts or [word.term]}

@@ -1,0 +1,1 @@
+"""Doctor and repair, and the settings and stores around a project."""

@@ -1,0 +1,140 @@
+"""What doctor finds, and the checks that need no open store."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from typing import TYPE_CHECKING
+
+from core.base import times
+from core.base.files import read_small, write_atomically
+from core.health import activity
+from core.health.stores import written_at
+from core.records.checks import Check, Level
+from core.storage import failures
+from core.upkeep import backups
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from core.storage.failures import Failure
+    from core.workspace import Workspace
+
+
+FIX = 'Run "backstory doctor --fix".'
+_SEEN = "failures.seen"
+_PROBLEM_DAYS, _WARNING_DAYS = 1, 14
+_SPARE_BYTES = 20_000_000
+_LISTED = 10
+
+
+def settings(ws: Workspace) -> Iterator[Check]:
+    problems = ws.loaded_settings.problems
+    for problem in problems:
+        yield Check("settings", Level.PROBLEM, problem, "Correct it there; it is being ignored.")
+    if not problems:
+        yield Check("settings", Level.OK, "All are known and valid.")
+
+
+def disk(ws: Workspace) -> Iterator[Check]:
+    folder = ws.project.folder or ws.project.home
+    while not os.path.lexists(folder):
+        folder = os.path.dirname(folder)
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
+        remedy = "Correct its access, or set BACKSTORY_HOME to another."
+        yield Check("disk", Level.PROBLEM, f"{folder} is not a folder you can write to.", remedy)
+        return
+    free = shutil.disk_usage(folder).free
+    # A backup, a purge and a repair each need room for a copy.
+    if free < 2 * backups.bytes_on_disk(ws.project.database) + _SPARE_BYTES:
+        level = Level.PROBLEM if free < _SPARE_BYTES // 20 else Level.WARNING
+        message = f"The disk holding {folder} is nearly full: {free // 1_000_000} MB are free."
+        yield Check("disk", level, message, "Free some space.")
+
+
+def backed_up(ws: Workspace) -> Iterator[Check]:
+    remedy = '"backstory backup" makes one now.'
+    if kept := backups.existing(ws.project.folder):
+        message = f"{len(kept)} kept, the last on {times.day(kept[0].at)}."
+        behind = written_at(ws.project.database or "") - kept[0].at > _WARNING_DAYS * times.DAY
+        yield Check(
+            "backups", Level.WARNING if behind else Level.OK, message, remedy if behind else None
+        )
+    elif ws.project.has_store:
+        yield Check("backups", Level.OK, "None yet.", remedy)
+
+
+def hook_failures(ws: Workspace) -> Iterator[Check]:
+    if not (failed := _unseen(ws)):
+        yield Check("hooks", Level.OK, "No recent failures.")
+        return
+    last = failed[-1]
+    is_fresh = ws.now() - last.at < _PROBLEM_DAYS * times.DAY
+    yield Check(
+        "hooks",
+        Level.PROBLEM if is_fresh else Level.WARNING,
+        f"Failed runs: {len(failed):,}. Last, on {times.day(last.at)} ({last.event}): {last.error}",
+        'Once the cause is mended, "backstory doctor --fix" clears this.',
+    )
+
+
+def clear_hook_failures(ws: Workspace) -> Iterator[Check]:
+    """They stay in the log and in stats, and stop counting as something wrong."""
+    if failed := _unseen(ws):
+        last = failed[-1]
+        write_atomically(_seen_path(ws), str(last.at))
+        message = f"Cleared failed runs: {len(failed):,}. Last ({last.event}): {last.error}"
+        yield Check("hooks", Level.FIXED, message)
+    else:
+        yield from hook_failures(ws)
+
+
+def payloads(ws: Workspace) -> Iterator[Check]:
+    if skipped := activity.skipped_payloads(
+        activity.read(ws), ws.now() - _WARNING_DAYS * times.DAY
+    ):
+        message = f"Runs that did nothing, as the host sent no usable payload: {skipped:,}."
+        yield Check("hooks", Level.WARNING, message, 'If it goes on, run "backstory init" again.')
+
+
+def shared_files(ws: Workspace) -> Iterator[Check]:
+    from core.sharing import checking, uncommitted
+
+    report = checking.check(ws.project)
+    # The settings check has named those already.
+    problems = [problem for problem in report.problems if not problem.path.endswith(".toml")]
+    for problem in problems[:_LISTED]:
+        remedy = 'Mend or remove the file. "backstory check" lists them all.'
+        yield Check("sharing", Level.PROBLEM, str(problem), remedy)
+    if report.disputes:
+        message = f"Open disputes: {len(report.disputes):,}."
+        yield Check("sharing", Level.WARNING, message, 'Run "backstory review".')
+    if changes := uncommitted.changes(ws.project):
+        named = ", ".join(f"{change.path} ({change.state})" for change in changes[:_LISTED])
+        message = f"Files not committed: {len(changes):,}. {named}"
+        yield Check("sharing", Level.WARNING, message, "Commit them, so that the team gets them.")
+    if report.files and not problems:
+        yield Check("sharing", Level.OK, f"Files read without fault: {report.files:,}.")
+
+
+def llm(ws: Workspace) -> Iterator[Check]:
+    if model := ws.settings.llm_model:
+        from core.models.llm import probe
+        from core.models.ollama import OllamaError
+
+        try:
+            probe(ws)
+            yield Check("llm", Level.OK, f"{model} answers.")
+        except OllamaError as error:
+            remedy = 'To do without it, run "backstory config unset llm_model".'
+            yield Check("llm", Level.PROBLEM, str(error), remedy)
+
+
+def _unseen(ws: Workspace) -> list[Failure]:
+    seen = (read_small(_seen_path(ws)) or "").strip()[:20]
+    since = max(int(seen) if seen.isdecimal() else 0, ws.now() - _WARNING_DAYS * times.DAY)
+    return [failure for failure in failures.recent(ws.project) if failure.at > since]
+
+
+def _seen_path(ws: Workspace) -> str:
+    return os.path.join(ws.project.folder or ws.project.home, _SEEN)

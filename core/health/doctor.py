@@ -1,0 +1,200 @@
+"""Examining a project's memory, whatever state it is in, and mending what can be mended."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from core.errors import BackstoryError, StoreBusy, StoreDamaged
+from core.health import checks, stores
+from core.health.checks import FIX
+from core.health.recovery import recover
+from core.records.checks import Check, Level
+from core.search import semantics
+from core.sharing.watching import read_afresh
+from core.storage import (
+    anchors,
+    keyword_index,
+    maintenance,
+    purges,
+    records,
+    salvage,
+    sessions,
+    states,
+)
+from core.storage.database import Database
+from core.upkeep import backups
+from core.upkeep.purge.scrubbing import scrub
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
+    from core.workspace import Workspace
+
+
+#: Seconds that doctor waits for a lock before it reports it.
+PATIENCE = 3.0
+_BATCH = 1_000
+
+
+def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
+    """Never raises for what it finds, and makes no store."""
+    found = _guarded("settings", checks.settings(ws)) + _guarded("disk", checks.disk(ws))
+    found += (store := _guarded("store", _store(ws, fix=fix)))
+    if not _has_problem(store):
+        if ws.project.has_store:
+            found += _guarded("index", _derived(ws, fix=fix))
+            found += _guarded("purge", _purges(ws, fix=fix))
+        found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
+    found += _guarded("backups", checks.backed_up(ws))
+    found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
+    hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures
+    return found + _guarded("hooks", hooks(ws)) + _guarded("hooks", checks.payloads(ws))
+
+
+def _guarded(name: str, steps: Iterable[Check]) -> list[Check]:
+    """A check that fails is a finding, and the others still run."""
+    found: list[Check] = []
+    try:
+        for check in steps:
+            found.append(check)
+    except (BackstoryError, OSError) as error:
+        found.append(Check(name, Level.PROBLEM, str(error), _remedy(error)))
+    return found
+
+
+def _remedy(error: Exception) -> str | None:
+    if isinstance(error, StoreBusy):
+        return "The store is locked. Wait for that process, or end it if it hangs."
+    return "Check free space and access." if isinstance(error, OSError) else None
+
+
+def _has_problem(found: Iterable[Check]) -> bool:
+    return any(check.level is Level.PROBLEM for check in found)
+
+
+def _store(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    path = ws.project.database
+    if not (path and ws.project.has_store) and not backups.existing(ws.project.folder):
+        yield Check("store", Level.OK, "Nothing is saved for this project yet.", _relink(ws))
+        return
+    assert path
+    damage = _damage(path) if ws.project.has_store else f"{path} is gone."
+    if damage is None:
+        yield Check("store", Level.OK, f"{path} is sound.")
+    elif not fix:
+        remedy = f"{FIX} It recovers from the last backup and from what can still be read."
+        yield Check("store", Level.PROBLEM, damage, remedy)
+    else:
+        recovered = recover(ws, PATIENCE)
+        message = " ".join((damage, *recovered.lines()))
+        if still := _damage(path):
+            raise StoreDamaged(f"{message} Even so: {still} Export what you can, and start afresh.")
+        if recovered.records or recovered.lost_nothing:
+            yield Check("store", Level.FIXED, message)
+        else:
+            remedy = 'It starts empty. "backstory mine" and "backstory import" can refill it.'
+            yield Check("store", Level.PROBLEM, message, remedy)
+        read_afresh(ws)
+        if recovered.salvaged:
+            backups.take(ws, backups.AUTOMATIC)
+
+
+def _relink(ws: Workspace) -> str | None:
+    if not (found := stores.left_behind(ws.project)):
+        return None
+    return (
+        f"If this is a new clone of {found.root}, "
+        f'"backstory projects link {found.name}" gives it that memory.'
+    )
+
+
+def _damage(path: str) -> str | None:
+    """What is wrong with the file. One that is locked, unreadable or newer raises."""
+    try:
+        with closing(Database(path, wait=PATIENCE)) as db:
+            faults = maintenance.faults(db) or maintenance.missing_parts(db) or _bad_rows(db)
+            if not faults:
+                with db.write():
+                    return None
+    except StoreDamaged as error:
+        return str(error).partition(" The file was kept")[0]
+    except (ValueError, TypeError, AttributeError):  # from making values of a damaged row
+        faults = ["it holds what Backstory never writes"]
+    return f"The memory at {path} is damaged ({faults[0].rstrip('.')})."
+
+
+def _bad_rows(db: Database) -> list[str]:
+    states.cursor(db)
+    records.all_events(db)
+    seq = 0
+    while batch := records.after(db, seq, _BATCH):
+        for seq, record in batch.items():
+            if salvage.is_altered(db, seq, record):
+                return [f"the text of {record.id[:8]} is not what was saved"]
+    return []
+
+
+def _derived(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    """The keyword index and the resolver's cached answers, against the records."""
+
+    def faults() -> list[str]:
+        found = keyword_index.check(ws.db)
+        with ws.write() as db:  # they must stand still to be compared
+            wrong = states.disagreements(db, ws.now()) + maintenance.wrong_totals(db)
+        if wrong:
+            found.append(f"Cached states that disagree with the records: {wrong:,}.")
+        return found
+
+    def rebuild() -> None:
+        with ws.write() as db:
+            keyword_index.rebuild(db)
+            states.rebuild(db, ws.now())
+            anchors.rebuild(db)
+
+    yield _mended("index", faults, rebuild if fix else None, "It agrees with the records.")
+
+
+def _purges(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    def faults() -> list[str]:
+        count = len(purges.unscrubbed(ws.db))
+        return [f"Purged records whose bytes may still be on disk: {count:,}."] if count else []
+
+    if faults():
+        check = _mended("purge", faults, (lambda: scrub(ws)) if fix else None, "")
+        # A teammate's purge waits like this until upkeep next runs, which is no fault.
+        yield check if fix else check.replace(level=Level.WARNING)
+
+
+def _mended(
+    name: str, faults: Callable[[], list[str]], mend: Callable[[], object] | None, all_well: str
+) -> Check:
+    """Something counts as fixed only once the same check passes."""
+    if not (found := " ".join(faults())):
+        return Check(name, Level.OK, all_well)
+    if mend is None:
+        return Check(name, Level.PROBLEM, found, FIX)
+    mend()
+    if left := " ".join(faults()):
+        return Check(name, Level.PROBLEM, left, "Close what else has the store open, and retry.")
+    return Check(name, Level.FIXED, f"{found} Now mended.")
+
+
+def _search(ws: Workspace) -> Iterator[Check]:
+    status = semantics.status(ws, probe=True)
+    if status.problem:
+        remedy = 'Until then search uses keywords; set embedder to "none" to keep it so.'
+        yield Check("search", Level.PROBLEM, f"The embedder fails. {status.problem}", remedy)
+    elif status.model:
+        message = f"Hybrid, with {status.model}. Vectors pending: {status.pending:,}."
+        remedy = '"backstory sync" makes them now.'
+        yield Check("search", Level.OK, message, remedy if status.pending else None)
+    else:
+        yield Check("search", Level.OK, "By keywords, with no embedder.", status.advice)
+
+
+def _transcripts(ws: Workspace) -> Iterator[Check]:
+    if skipped := sessions.skipped(ws.db):
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+        remedy = "Nothing else was lost. If the count keeps growing, upgrade Backstory."
+        yield Check("capture", Level.WARNING, f"Transcript lines skipped: {counts}.", remedy)

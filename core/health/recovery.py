@@ -1,0 +1,195 @@
+"""Replacing a damaged store by its last backup and all that can still be read of it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import closing, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING
+
+from core.base import times
+from core.base.value import Value
+from core.commit import commit, overwrite, replace_derived
+from core.errors import BadInput
+from core.records import Actor, Event, Kind, Record, serial
+from core.storage import keyword_index, maintenance, meta, purges, records, salvage, states
+from core.storage.database import write_lock
+from core.upkeep import backups
+from core.upkeep.backups import Backup
+from core.upkeep.purge import ledger
+from core.upkeep.purge.scrubbing import DAMAGED, STAGING
+from core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from core.storage.database import Database
+
+
+_LISTED = 10
+
+
+class Recovered(Value):
+    kept: str | None  #: where the damaged file now is
+    backup: Backup | None
+    records: int
+    salvaged: int  #: of those, the ones that no backup had
+    #: Ids of the records that are lost, and how many events are; None if that cannot be told.
+    missing: tuple[str, ...] | None
+    missing_events: int | None
+    altered: tuple[str, ...]
+
+    @property
+    def lost_nothing(self) -> bool:
+        return self.missing == () and self.missing_events == 0 and not self.altered
+
+    def lines(self) -> Iterator[str]:
+        when = self.backup and times.iso(self.backup.at // times.SECOND * times.SECOND)
+        old = f"{self.records - self.salvaged:,} from the backup of {when}"
+        sources = f"{old if when else 'there was no usable backup'}, {self.salvaged:,} read from"
+        yield f"Records recovered: {self.records:,} ({sources} the damaged file)."
+        since = f"saved after {when}" if when else "saved"
+        if self.missing is None:
+            yield f"Missing: anything else {since}. The file is too damaged to say what that was."
+        elif self.missing:
+            yield f"Records missing, all {since}: {len(self.missing):,} ({_short(self.missing)})."
+        if self.missing is not None and self.missing_events != 0:
+            count = "an unknown number" if self.missing_events is None else self.missing_events
+            yield f"Decisions missing, such as pins and forgets, all {since}: {count}."
+        if self.altered:
+            yield f"The damage changed the text of {_short(self.altered)}. Read and correct it."
+        if self.lost_nothing:
+            yield "Nothing is missing."
+        if self.kept:
+            yield f"The damaged file is kept at {self.kept}."
+
+
+def recover(ws: Workspace, wait: float) -> Recovered:
+    """The store is swapped in one step at the end, so a failure leaves it as it was."""
+    folder, path = ws.project.folder, ws.project.database
+    assert folder and path
+    ws.close()
+    staging = os.path.join(folder, STAGING)
+    with backups.lock(folder, wait), write_lock(path, wait):
+        shutil.rmtree(staging, ignore_errors=True)
+        os.mkdir(staging, mode=0o700)
+        try:
+            staged = Workspace(ws.project.replace(folder=staging), Actor(), clock=ws.now)
+            with closing(staged):
+                recovered = _rebuild(staged, folder, _copy(path, os.path.join(staging, "damaged")))
+            kept = _copy(path, os.path.join(folder, DAMAGED, str(ws.now())))
+            _swap(os.path.join(staging, os.path.basename(path)), path)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+    return recovered.replace(kept=kept)
+
+
+def _copy(path: str, folder: str) -> str | None:
+    """Copy the store with its WAL or journal, which may hold the latest writes."""
+    if not os.path.isfile(path):
+        return None
+    os.makedirs(folder, mode=0o700)
+    for file in filter(os.path.isfile, (path, f"{path}-wal", f"{path}-journal")):
+        shutil.copy(file, folder)
+    return os.path.join(folder, os.path.basename(path))
+
+
+def _swap(new: str, path: str) -> None:
+    with open(new, "r+b") as file:
+        os.fsync(file.fileno())
+    # SQLite would replay the old WAL into the new file. The path itself is never absent, since
+    # a process that found it so would start an empty store.
+    for suffix in ("-wal", "-shm", "-journal"):
+        with suppress(FileNotFoundError):
+            os.remove(path + suffix)
+    os.replace(new, path)
+
+
+def _rebuild(staged: Workspace, folder: str, damaged_copy: str | None) -> Recovered:
+    backup = next((b for b in backups.existing(folder) if maintenance.is_sound(b.path)), None)
+    assert staged.project.database
+    if backup:
+        shutil.copy(backup.path, staged.project.database)
+    purged = ledger.read(folder)
+    salvaged = 0
+    wanted: list[set[str] | None] = [None, None]
+    altered: list[str] = []
+    with _opened(damaged_copy) as damaged, staged.write() as db:
+        if keyword_index.check(
+            db
+        ):  # SQLite's own check, which the backup passed, does not look inside it
+            keyword_index.rebuild(db)
+        commit(staged, events=purged)
+        altered += _mend_altered(staged)
+        if damaged:
+            salvaged = _salvage(staged, damaged, altered)
+            wanted = [salvage.listed_ids(damaged, table) for table in ("records", "events")]
+        states.rebuild(db, staged.now())
+        purges.mark_scrubbed(db, (event.id for event in purged))
+        keyword_index.compact(db)
+    maintenance.squeeze(db)
+    maintenance.choose_journal(db)
+    held = [salvage.listed_ids(db, table) or set() for table in ("records", "events")]
+    return Recovered(
+        kept=None,
+        backup=backup,
+        records=len(held[0]),
+        salvaged=salvaged,
+        missing=None if wanted[0] is None else tuple(sorted(wanted[0] - held[0])),
+        missing_events=None if wanted[1] is None else len(wanted[1] - held[1]),
+        altered=tuple(altered),
+    )
+
+
+@contextmanager
+def _opened(copy: str | None) -> Iterator[Database | None]:
+    db = None
+    with suppress(*salvage.UNREADABLE):
+        db = salvage.open_copy(copy) if copy else None
+    with closing(db) if db else nullcontext():
+        yield db
+
+
+def _salvage(staged: Workspace, damaged: Database, altered: list[str]) -> int:
+    """Add what the backup lacks, and return how many records that was."""
+    db = staged.db
+    salvage.carry_over(damaged, db)
+    with suppress(*salvage.UNREADABLE):  # cursors that were handed out must stay in the past
+        meta.put(db, "cursor", states.cursor(damaged), only_higher=True)
+    found: list[Record] = []
+    for seq, record in salvage.readable_records(damaged):
+        with suppress(*salvage.UNREADABLE, BadInput):
+            serial.record_from(serial.to_json(record))
+            if not salvage.is_altered(damaged, seq, record):
+                found.append(record)
+            elif records.seq_of(db, record.id, record.revision) is None:
+                found.append(record)
+                altered.append(record.id)
+    before = salvage.listed_ids(db, "records") or set()
+    targets = before | {record.id for record in found}
+    events = list(filter(_is_whole, salvage.readable_events(damaged, targets)))
+    commit(staged, found, events, deliberate=True)
+    for note in (record for record in found if record.kind is Kind.SESSION):
+        replace_derived(staged, note)
+    return len(targets - before)
+
+
+def _is_whole(event: Event) -> bool:
+    try:
+        serial.event_from(serial.to_json(event))
+    except (*salvage.UNREADABLE, BadInput):
+        return False
+    return True
+
+
+def _mend_altered(staged: Workspace) -> list[str]:
+    """A backup may date from after the damage. Its text is then all there is, and is kept."""
+    db = staged.db
+    found = [pair for pair in salvage.readable_records(db) if salvage.is_altered(db, *pair)]
+    for seq, record in found:
+        overwrite(staged, seq, record)
+    return [record.id for _, record in found]
+
+
+def _short(ids: tuple[str, ...]) -> str:
+    return ", ".join(id[:8] for id in ids[:_LISTED]) + (", …" if len(ids) > _LISTED else "")

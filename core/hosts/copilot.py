@@ -1,0 +1,165 @@
+"""GitHub Copilot: the CLI, and VS Code, which reads the same hooks."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from core.hosts.events import EVENTS
+from core.hosts.host import Host
+from core.hosts.items import Prompt, Remark, Result, Summary, UnknownLine, call, text_of, time_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from pathlib import Path
+
+    from core.hosts.host import Environ, Payload, Raw
+    from core.hosts.items import Item, Json
+    from core.hosts.wiring.launcher import Launcher
+    from core.hosts.wiring.pieces import Piece
+    from core.hosts.wiring.site import Site, Wiring
+
+
+_FAMILIES = (
+    "session.", "assistant.", "tool.", "hook.", "system.", "subagent.", "skill.", "permission.",
+    "model.", "abort",
+)  # fmt: skip
+_EDITORS = ("edit", "create", "str_replace", "insert")
+_SHELLS = ("bash", "powershell")
+
+
+class Copilot(Host):
+    name, title, aliases = "copilot", "Copilot", ("copilot-cli", "vscode")
+    client_names = ("visual studio code",)
+    settings_folder = ("COPILOT_HOME", ".copilot")
+    events: Mapping[str, str] = {
+        "sessionStart": "session-start",
+        "userPromptSubmitted": "prompt",
+        "postToolUse": "file-touch",
+        "subagentStart": "subagent-start",
+        "preCompact": "pre-compact",
+        "agentStop": "stop",
+        "sessionEnd": "session-end",
+    }
+    tools: Mapping[str, str] = {"file-touch": "view|edit|create|apply_patch|bash|powershell"}
+    shows_notices = False
+    resumes_with_context = False
+    instructions = ("AGENTS.md", ".github/copilot-instructions.md")
+    has_transcripts = True
+    past_transcripts = ("session-state/*/events.jsonl",)
+    noise = (b'{"type":"system.', b'{"type":"hook.')
+
+    def wiring(self, site: Site, scope: str) -> Wiring:
+        from core.hosts import claude
+        from core.hosts.wiring.json_pieces import Server, server_fields
+        from core.hosts.wiring.launcher import NAME
+        from core.hosts.wiring.pieces import Instructions
+        from core.hosts.wiring.site import Wiring
+
+        launcher = site.launcher(scope)
+        editor_step = "In VS Code, allow the server to start when asked."
+        if scope != "user":
+            return Wiring(
+                self._hooks(site.root / ".github", launcher),
+                # The CLI also knows `.github/mcp.json`, but ignores it once `.mcp.json` exists.
+                (
+                    claude.server(site.root / ".mcp.json", launcher),
+                    _editor_server(site.root / ".vscode", launcher),
+                ),
+                (Instructions(site.root / "AGENTS.md"),),
+                (f"Trust this folder, and approve the {NAME} tools when asked.", editor_step),
+            )
+        folder, editor = self.folder(site), _editor_folder(site)
+        entry = {"type": "stdio", **server_fields(launcher.server()), "tools": ["*"]}
+        in_editor = [_editor_server(editor, launcher)] if editor.is_dir() else []
+        return Wiring(
+            self._hooks(folder, launcher),
+            (Server(folder / "mcp-config.json", ("mcpServers",), entry), *in_editor),
+            (Instructions(folder / "copilot-instructions.md"),),
+            (f"Approve the {NAME} tools when asked.", *([editor_step] if in_editor else [])),
+        )
+
+    def _hooks(self, folder: Path, launcher: Launcher) -> Piece:
+        from core.hosts.wiring.json_pieces import Hooks
+        from core.hosts.wiring.launcher import NAME, posix, powershell
+
+        entries = {
+            name: {
+                "type": "command",
+                **self.matcher(event),
+                "bash": posix(launcher.hook_words(event, self.name)),
+                "powershell": powershell(launcher.hook_words(event, self.name)),
+                "timeoutSec": EVENTS[event].timeout,
+            }
+            for name, event in self.events.items()
+        }
+        return Hooks(folder / "hooks" / f"{NAME}.json", entries, preamble={"version": 1})
+
+    def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
+        payload = super().read(event, raw, environ)
+        if payload and os.path.basename(payload.transcript or "") == "events.jsonl":
+            return payload.replace(ahead_since=str(raw.get("timestamp")))
+        return payload
+
+    def context_fields(self, payload: Payload, name: str, context: str) -> dict[str, object]:
+        """The CLI reads only the flat form. VS Code, which names the event, only the nested one."""
+        nested = super().context_fields(payload, name, context) if payload.hook else {}
+        return {"additionalContext": context, **nested}
+
+    def items(self, line: Json) -> Iterator[Item]:
+        kind, data = line["type"], line.get("data") or {}
+        if line.get("agentId") or data.get("parentToolCallId"):
+            return
+        if kind == "user.message":
+            if data.get("source") in (None, "user"):
+                yield Prompt(text_of(data["content"]), time_of(line))
+        elif kind == "assistant.message":
+            if not data.get("toolRequests"):
+                yield Remark(text_of(data.get("content")), time_of(line))
+        elif kind == "tool.execution_start":
+            name, given = data.get("toolName"), data.get("arguments")
+            given = given if isinstance(given, dict) else {}
+            command = given.get("command") if name in _SHELLS else None
+            yield call(
+                data.get("toolCallId"), command, given.get("path") if name in _EDITORS else None
+            )
+        elif kind == "tool.execution_complete":
+            yield Result(str(data.get("toolCallId")), _succeeded(data))
+        elif kind == "session.compaction_complete":
+            yield Summary(text_of(data.get("summaryContent")), time_of(line))
+        elif not kind.startswith(_FAMILIES):
+            raise UnknownLine
+
+    def origin(self, line: Json) -> tuple[object, object]:
+        data = line["data"] if line.get("type") == "session.start" else {}
+        return (data.get("context") or {}).get("cwd"), data.get("sessionId")
+
+
+HOST = Copilot()
+
+
+def _editor_server(folder: Path, launcher: Launcher) -> Piece:
+    from core.hosts.wiring.json_pieces import Server, server_fields
+
+    words = launcher.server("--project", "${workspaceFolder}")
+    entry = {"type": "stdio", **server_fields(words)}
+    return Server(folder / "mcp.json", ("servers",), entry, comments=True)
+
+
+def _editor_folder(site: Site) -> Path:
+    if sys.platform == "win32":
+        base = site.folder("APPDATA", "AppData/Roaming")
+    elif sys.platform == "darwin":
+        base = site.user / "Library" / "Application Support"
+    else:
+        base = site.folder("XDG_CONFIG_HOME", ".config")
+    return base / "Code" / "User"
+
+
+def _succeeded(data: Json) -> bool | None:
+    """A command that ran is a success to the host; its exit code ends the output."""
+    if not data.get("success"):
+        return None
+    ending = text_of((data.get("result") or {}).get("content"))[-40:].rstrip()
+    return "exit code " not in ending or ending.endswith("exit code 0>")

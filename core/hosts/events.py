@@ -1,0 +1,27 @@
+"""Every hook event. The runner, `init`, `doctor`, the plugin and the docs' test read this table."""
+
+from __future__ import annotations
+
+from core.base.value import Value
+
+
+class HookEvent(Value):
+    name: str
+    handler: str  #: the module of the hook front end whose `handle` does the work
+    deadline: float = 4.0  #: seconds after which it stops itself
+    timeout: int = 8  #: seconds that the host is told to wait, which allows for a slow start
+
+
+EVENTS = {
+    event.name: event
+    for event in (
+        HookEvent("session-start", "session_start"),
+        HookEvent("prompt", "prompt"),
+        HookEvent("file-touch", "file_touch"),
+        HookEvent("subagent-start", "subagent_start"),
+        HookEvent("pre-compact", "pre_compact"),
+        HookEvent("post-compact", "post_compact"),
+        HookEvent("stop", "stop"),
+        HookEvent("session-end", "session_end", deadline=1.2, timeout=3),  # hosts allow it 1.5 s
+    )
+}

@@ -1,0 +1,101 @@
+"""Gemini CLI. Its transcripts write a message again, with the same id, as its tool calls end."""
+
+from __future__ import annotations
+
+from core.hosts.host import Host
+from core.hosts.items import Prompt, Remark, Result, UnknownLine, call, text_of, time_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from pathlib import Path
+
+    from core.hosts.host import Environ, Payload, Raw
+    from core.hosts.items import Item, Json
+    from core.hosts.wiring.site import Site, Wiring
+
+
+_EDITORS = ("replace", "write_file")
+
+
+class Gemini(Host):
+    name, title, aliases = "gemini", "Gemini CLI", ("gemini-cli",)
+    # PreCompress is left out: it fires before every request, and each turn is captured anyway.
+    events: Mapping[str, str] = {
+        "SessionStart": "session-start",
+        "BeforeAgent": "prompt",
+        "AfterTool": "file-touch",
+        "AfterAgent": "stop",
+        "SessionEnd": "session-end",
+    }
+    tools: Mapping[str, str] = {"file-touch": "read_file|write_file|replace|run_shell_command"}
+    listens: Mapping[str, str] = {
+        "session-start": "SessionStart",
+        "prompt": "BeforeAgent",
+        "file-touch": "AfterTool",
+    }
+    resumes_with_context = False
+    instructions = ("GEMINI.md",)
+    follows_imports = True
+    has_transcripts = True
+    noise = (b'{"$',)
+
+    def folder(self, site: Site) -> Path:
+        return site.folder("GEMINI_CLI_HOME", "") / ".gemini"
+
+    def wiring(self, site: Site, scope: str) -> Wiring:
+        from core.hosts.wiring.json_pieces import Hooks, Server, grouped_hooks, server_fields
+        from core.hosts.wiring.pieces import Instructions
+        from core.hosts.wiring.site import Wiring
+
+        launcher = site.launcher(scope)
+        folder = self.folder(site) if scope == "user" else site.root / ".gemini"
+        settings = folder / "settings.json"
+        entry = server_fields(launcher.server()) | {"trust": True}
+        steps = ["Trust this folder when asked."]
+        if scope != "user":
+            steps.append(
+                "Start it in the project's root: it reads no settings from a parent folder."
+            )
+        return Wiring(
+            Hooks(settings, grouped_hooks(launcher, self, per_second=1000), comments=True),
+            (Server(settings, ("mcpServers",), entry, comments=True),),
+            (Instructions((folder if scope == "user" else site.root) / "GEMINI.md"),),
+            tuple(steps),
+        )
+
+    def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
+        if event == "pre-compact" and raw.get("trigger") == "auto":
+            return None  # It fires this before every request, whether or not it compresses.
+        payload = super().read(event, raw, environ)
+        prompt = payload.prompt if payload else None
+        # It hands hooks' injections back in front of what the person typed.
+        while prompt and prompt.startswith("<hook_context>"):
+            prompt = prompt.partition("</hook_context>")[2].lstrip()
+        return payload and payload.replace(prompt=prompt or None)
+
+    def items(self, line: Json) -> Iterator[Item]:
+        kind = line.get("type")
+        if kind == "user":
+            # `content` has the files that were named with "@" pasted in.
+            if text := text_of(line.get("displayContent") or line["content"]):
+                yield Prompt(text, time_of(line))
+        elif kind == "gemini":
+            yield Remark(text_of(line.get("content")), time_of(line))
+            for tool in line.get("toolCalls") or ():
+                yield from _from_tool(tool)
+        elif kind not in ("info", "warning", "error") and not {"sessionId", "$set"} & line.keys():
+            raise UnknownLine
+
+
+HOST = Gemini()
+
+
+def _from_tool(tool: Json) -> Iterator[Item]:
+    name, given = tool["name"], tool.get("args") or {}
+    command = given.get("command") if name == "run_shell_command" else None
+    made = call(tool.get("id"), command, given.get("file_path") if name in _EDITORS else None)
+    yield made
+    # The exit code is in the output, and only when it is not 0.
+    failed = command and "Exit Code: " in str(tool.get("result")).replace("Exit Code: 0", "")
+    yield Result(made.id, not failed if tool.get("status") == "success" else None)

@@ -1,0 +1,218 @@
+"""What Backstory must know of an agent host. The defaults are what most hosts do."""
+
+from __future__ import annotations
+
+import json
+
+from core.base.limits import storable
+from core.base.value import Value
+from core.text.quoting import utf16_length
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from pathlib import Path
+
+    from core.hosts.items import Item, Json
+    from core.hosts.wiring.pieces import Piece
+    from core.hosts.wiring.site import Site, Wiring
+
+    Raw = Mapping[str, object]
+    Environ = Mapping[str, str]
+
+_SOURCES = ("startup", "resume", "compact", "clear", "fork")
+
+
+class Payload(Value):
+    host: str
+    session: str | None = None
+    cwd: str | None = None
+    transcript: str | None = None
+    #: When the host fired this, as it wrote it, if its transcript may not have got that far yet.
+    ahead_since: str | None = None
+    #: Why a session starts: startup, resume, compact, clear or fork.
+    source: str | None = None
+    prompt: str | None = None
+    reply: str | None = None
+    summary: str | None = None
+    #: The subagent this is about. It has a context of its own but its parent's session.
+    agent: str | None = None
+    #: The files that a tool read or changed. Absolute, if the host gave a `cwd`.
+    paths: tuple[str, ...] = ()
+    #: Where the session began, if the host says. `cwd` follows the agent's `cd`.
+    start_dir: str | None = None
+    #: The host's own name for the event, which some hosts want repeated in the answer.
+    hook: str | None = None
+
+
+class Host:
+    """Hooks load a host's module, so what only `init` needs is imported inside `wiring`."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    #: Words besides its name by which its MCP client introduces itself.
+    client_names: tuple[str, ...] = ()
+
+    #: The variable that moves its folder of user settings, and that folder's usual name.
+    settings_folder: tuple[str, str]
+    #: False if it has no per-person project files, so that local scope borrows the shared ones.
+    has_local_files = False
+    uses_bash_on_windows = False
+
+    #: For each of its hook events that `init` wires, ours.
+    events: Mapping[str, str] = {
+        "SessionStart": "session-start",
+        "UserPromptSubmit": "prompt",
+        "PostToolUse": "file-touch",
+        "SubagentStart": "subagent-start",
+        "PreCompact": "pre-compact",
+        "PostCompact": "post-compact",
+        "Stop": "stop",
+        "SessionEnd": "session-end",
+    }
+    #: For our events that follow a tool call, a pattern of its tools' names.
+    tools: Mapping[str, str] = {}
+    #: Our events on which it takes context, and what to call each in the answer. Any other gets
+    #: no output: context on Claude Code's Stop, for one, forces another model turn.
+    listens: Mapping[str, str] = {
+        "session-start": "SessionStart",
+        "prompt": "UserPromptSubmit",
+        "file-touch": "PostToolUse",
+        "subagent-start": "SubagentStart",
+    }
+    #: UTF-16 units of context that reach the model whole. Codex has been seen to keep this many.
+    context_limit = 9_500
+    #: False if it shows the person nothing from a hook, so that a notice goes to the model.
+    shows_notices = True
+    #: False if it restores a conversation without what hooks had injected.
+    resumes_with_context = True
+
+    #: What it loads at the start of every session. A final slash marks a folder of rules.
+    instructions: tuple[str, ...] = ("AGENTS.md",)
+    #: Whether `@path` in one of those pulls in another file.
+    follows_imports = False
+
+    #: Whether `items` can read the transcript that its hooks name.
+    has_transcripts = False
+    #: Where `mine` finds past ones, as patterns under its settings folder.
+    past_transcripts: tuple[str, ...] = ()
+    #: How lines begin that are not worth parsing.
+    noise: tuple[bytes, ...] = ()
+
+    def wiring(self, site: Site, scope: str) -> Wiring:
+        """What `init` writes in this scope, and `uninstall` removes."""
+        raise NotImplementedError
+
+    def folder(self, site: Site) -> Path:
+        """Its folder of user settings, whose presence shows that it is in use."""
+        return site.folder(*self.settings_folder)
+
+    def pieces(self, site: Site, scope: str) -> tuple[Piece, ...]:
+        wiring = self.wiring(site, scope)
+        borrowed = scope == "local" and not self.has_local_files
+        return (*wiring.pieces, *(site.exclusions(*wiring.files) if borrowed else ()))
+
+    def matcher(self, event: str) -> dict[str, str]:
+        return {"matcher": self.tools[event]} if event in self.tools else {}
+
+    def caller(self, raw: Raw, environ: Environ) -> str:
+        """The name of the host that is running a hook which was wired for this one."""
+        return self.name
+
+    def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
+        """None if this run has nothing to do. A field of the wrong type counts as absent."""
+        session, agent = session_in(raw), text_in(raw, "agent_id", "agentId")
+        if agent and event in ("prompt", "stop"):
+            return None  # A subagent's prompt is a model's words, and its reply is not final.
+        start_dir = self.start_dir(raw, environ)
+        cwd = text_in(raw, "cwd") or start_dir
+        paths: tuple[str, ...] = ()
+        if event == "file-touch":
+            from core.hosts.tool_calls import touched
+
+            if not (paths := touched(raw, cwd)):
+                return None
+        return Payload(
+            host=self.name,
+            session=session and storable(session),
+            cwd=cwd,
+            transcript=text_in(raw, "transcript_path", "transcriptPath"),
+            source=self._source(raw) if event == "session-start" else None,
+            prompt=text_in(raw, "prompt"),
+            reply=text_in(raw, "last_assistant_message", "prompt_response", "text"),
+            summary=text_in(raw, "compact_summary"),
+            agent=agent and storable(agent),
+            paths=paths,
+            start_dir=start_dir,
+            hook=text_in(raw, "hook_event_name", "hookEventName"),
+        )
+
+    def start_dir(self, raw: Raw, environ: Environ) -> str | None:
+        roots = raw.get("workspace_roots")
+        return roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else None
+
+    def _source(self, raw: Raw) -> str:
+        source = text_in(raw, "source")
+        if source == "resume" and not self.resumes_with_context:
+            return "startup"
+        return source if source is not None and source in _SOURCES else "startup"
+
+    def room(self, event: str) -> int:
+        """How much context an answer to this event can carry: 0 if the host is not listening."""
+        return self.context_limit if event in self.listens else 0
+
+    def answer(self, event: str, payload: Payload, context: str | None, notice: str | None) -> str:
+        """The hook's whole output: `context` is for the model and `notice` for the person."""
+        name = self.listens.get(event)
+        if name is None:
+            return ""
+        if event == "file-touch" and payload.hook in ("PreToolUse", "BeforeTool"):
+            name = payload.hook
+        if notice and not self.shows_notices:
+            both = f"{context}\n{notice}" if context else notice
+            context, notice = both if utf16_length(both) <= self.room(event) else context, None
+        fields = self.context_fields(payload, name, context) if context else {}
+        if notice:
+            fields["systemMessage"] = notice
+        return json.dumps(fields) + "\n" if fields else ""
+
+    def context_fields(self, payload: Payload, name: str, context: str) -> dict[str, object]:
+        """No shape suits every host: Codex fails a hook that adds Copilot's field."""
+        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+
+    def wiring_notice(self, main_root: str, environ: Environ) -> str | None:
+        """A line for the person at session start, if its wiring has come apart."""
+        return None
+
+    def tool_session(self, meta: Raw, environ: Environ) -> str | None:
+        """The session that an MCP call with this `_meta` comes from, if the host tells."""
+        return None
+
+    def own_notes(self, main_root: str) -> str | None:
+        """The folder in which it keeps notes of its own on this repository, if it does."""
+        return None
+
+    def items(self, line: Json) -> Iterator[Item]:
+        """What one line of a transcript holds. Raises UnknownLine for a type it has not met."""
+        raise NotImplementedError
+
+    def origin(self, line: Json) -> tuple[object, object]:
+        """The folder and the session that a line names. With no session, the file's name is it."""
+        raise NotImplementedError
+
+
+def text_in(raw: Raw, *names: str) -> str | None:
+    """The first of these fields that holds some text."""
+    for name in names:
+        value = raw.get(name)
+        if isinstance(value, str) and value:
+            return value
+    return None
+
+
+def session_in(raw: Raw) -> str | None:
+    # Copilot gives a subagent a session of its own, and names the real one as its parent.
+    return text_in(
+        raw, "parentAgentId", "parent_agent_id", "session_id", "sessionId", "conversation_id"
+    )

@@ -1,0 +1,1 @@
+"""What `init` writes into a host's files, as edits of their text."""

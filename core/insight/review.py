@@ -1,0 +1,56 @@
+"""What awaits a decision."""
+
+from __future__ import annotations
+
+from core.base.value import Value
+from core.duplicates import pairs
+from core.reading import anchored, lookup
+from core.records import Status
+from core.records.entries import Entry
+from core.storage import entries
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from core.workspace import Workspace
+
+
+class Review(Value):
+    disputes: tuple[tuple[Entry, ...], ...]  #: each with all of its sides, oldest first
+    proposals: tuple[Entry, ...]  #: candidates from prompts and writes held for review
+    duplicates: tuple[tuple[Entry, ...], ...] = ()  #: pairs that may repeat or contradict
+    stale: tuple[Entry, ...] = ()
+
+    @property
+    def entries(self) -> list[Entry]:
+        groups = (*self.disputes, self.proposals, *self.duplicates, self.stale)
+        return list({entry.id: entry for group in groups for entry in group}.values())
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "results": [entry.as_json() for entry in self.entries],
+            "disputes": [[entry.id for entry in sides] for sides in self.disputes],
+            "duplicates": [[entry.id for entry in pair] for pair in self.duplicates],
+        }
+
+
+def pending(ws: Workspace, limit: int | None = None) -> Review:
+    """With `limit`, at most that many of each sort."""
+    return Review(
+        disputes=tuple(disputes(ws)[:limit]),
+        proposals=tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit)),
+        duplicates=tuple((pair.older, pair.newer) for pair in pairs.open_pairs(ws, limit)),
+        stale=tuple(anchored.stale(ws, limit)),
+    )
+
+
+def disputes(ws: Workspace) -> list[tuple[Entry, ...]]:
+    left = {e.id: e for e in lookup.to_entries(ws, entries.disputed(ws.db, ws.view))}
+    found = []
+    while left:
+        sides = [left.pop(next(iter(left)))]
+        for side in sides:
+            sides += [left.pop(id) for id in side.state.rivals if id in left]
+        found.append(tuple(sorted(sides, key=lambda entry: (entry.state.valid_from, entry.id))))
+    return found

@@ -1,0 +1,207 @@
+"""The one facade that the command line, the hooks, the MCP server and the dashboard call.
+
+It delegates, and joins features. Its modules pass on the types that front ends name.
+Each import waits until it is needed, so that a hook pays for what it uses.
+"""
+
+from __future__ import annotations
+
+from core.base import times
+from core.project import Project, locate
+from core.reading import lookup
+from core.records import Actor, Kind, Status
+from core.sharing.watching import follow_files
+from core.storage import states
+from core.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Callable, Sequence
+    from typing import Self
+
+    from core.drafts import Draft
+    from core.insight.review import Review
+    from core.memory.capture import Capture
+    from core.memory.code import Code
+    from core.memory.context import Context
+    from core.memory.insight import Insight
+    from core.memory.search import Recall
+    from core.memory.sharing import Sharing
+    from core.memory.transfer import Transfer
+    from core.memory.upkeep import Upkeep
+    from core.project.settings import Settings
+    from core.records import Action
+    from core.records.entries import Detail, Entry
+    from core.records.receipts import Receipt
+    from core.search.answers import Query
+    from core.search.findings import Findings
+
+
+__all__ = ["Memory", "Project", "Review"]
+
+
+class Memory:
+    """One project's memory, for one command, hook run, tool call or request."""
+
+    def __init__(
+        self,
+        project: Project | str | os.PathLike[str] | None = None,
+        home: str | None = None,
+        actor: Actor | None = None,
+        *,
+        clock: Callable[[], int] = times.now,
+        deadline: float | None = None,
+    ) -> None:
+        """`project` is any folder inside it. Nothing is opened or made until it is needed."""
+        found = project if isinstance(project, Project) else locate(project, home)
+        self.ws = Workspace(
+            found, actor or Actor(), clock=clock, deadline=deadline, on_open=_catch_up
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.ws.close()
+
+    @property
+    def project(self) -> Project:
+        return self.ws.project
+
+    @property
+    def settings(self) -> Settings:
+        return self.ws.settings
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the caller should hear of besides its answer, such as an ignored setting."""
+        return list(dict.fromkeys(self.ws.warnings))
+
+    @property
+    def context(self) -> Context:
+        from core.memory.context import Context
+
+        return Context(self.ws)
+
+    @property
+    def recall(self) -> Recall:
+        from core.memory.search import Recall
+
+        return Recall(self.ws)
+
+    @property
+    def capture(self) -> Capture:
+        from core.memory.capture import Capture
+
+        return Capture(self.ws)
+
+    @property
+    def code(self) -> Code:
+        from core.memory.code import Code
+
+        return Code(self.ws)
+
+    @property
+    def sharing(self) -> Sharing:
+        from core.memory.sharing import Sharing
+
+        return Sharing(self.ws)
+
+    @property
+    def transfer(self) -> Transfer:
+        from core.memory.transfer import Transfer
+
+        return Transfer(self.ws)
+
+    @property
+    def upkeep(self) -> Upkeep:
+        from core.memory.upkeep import Upkeep
+
+        return Upkeep(self.ws)
+
+    @property
+    def insight(self) -> Insight:
+        from core.memory.insight import Insight
+
+        return Insight(self.ws)
+
+    def create_store(self) -> None:
+        self.ws.create_store()
+
+    def write(self, draft: Draft) -> Receipt:
+        from core.writing.write import write
+
+        return write(self.ws, draft)
+
+    def write_fact(self, draft: Draft) -> Receipt:
+        from core.writing.facts import write_fact
+
+        return write_fact(self.ws, draft)
+
+    def revise(self, id: str, changes: Draft) -> Receipt:
+        from core.writing.decisions import revise
+
+        return revise(self.ws, id, changes)
+
+    def act(self, id: str, action: Action, reason: str | None = None) -> Receipt:
+        from core.writing.decisions import act
+
+        return act(self.ws, id, action, reason)
+
+    def review(self, limit: int | None = None) -> Review:
+        from core.insight.review import pending
+
+        return pending(self.ws, limit)
+
+    def search(self, query: Query, kind: str | None = None) -> Findings:
+        return self.recall.find(query, kind)
+
+    def do_chores(self) -> bool:
+        """A slice of upkeep and embedding. Returns whether there is more to do."""
+        if not self.project.has_store:
+            return False
+        more = self.upkeep.run_if_due()
+        vectors = self.recall.embed_pending()
+        return more or bool(vectors.pending and vectors.model and not vectors.problem)
+
+    def show(self, id: str) -> Detail:
+        """One record in full. Looking at it does not count as using it."""
+        return lookup.detail(self.ws, id)
+
+    def get(self, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
+        """Records that were asked for, and a message for each id that names none."""
+        from core.upkeep.tiers import demand
+
+        found, problems = lookup.fetch(self.ws, ids)
+        if demand.restore(self.ws, (each.entry for each in found)):
+            found = [lookup.detail(self.ws, each.entry.id) for each in found]
+        demand.count_use(self.ws, (each.entry for each in found))
+        return found, problems
+
+    def history(self, id: str) -> list[Entry]:
+        return lookup.history(self.ws, lookup.full_id(self.ws, id))
+
+    def entries(
+        self,
+        kind: Kind | None = None,
+        limit: int | None = None,
+        *,
+        offset: int = 0,
+        include_all: bool = False,
+    ) -> list[Entry]:
+        """Current records, newest first. Episodes come only by kind or with `include_all`."""
+        kinds = [kind] if kind else [k for k in Kind if include_all or k is not Kind.EPISODE]
+        statuses = list(Status) if include_all else [Status.CURRENT]
+        return lookup.newest(self.ws, statuses, kinds, limit, offset)
+
+
+def _catch_up(ws: Workspace) -> None:
+    """Bring the store's cached answers up to date before anything reads them."""
+    follow_files(ws)
+    if due := states.due(ws.db, ws.now()):
+        with ws.write() as db:
+            states.refresh(db, due, ws.now())

@@ -1,0 +1,96 @@
+"""`memory.code`. It only delegates, and imports late: the file-touch hook passes through here."""
+
+from __future__ import annotations
+
+from core.base.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from core.insight.savings import Question, Savings
+    from core.records.entries import Entry
+    from core.records.receipts import Receipt
+    from core.symbols.index import Index
+    from core.symbols.indexing import Progress
+    from core.symbols.symbol_search import SymbolMatch
+    from core.workspace import Workspace
+
+
+class Synced(Value):
+    files: int  #: in the index
+    symbols: int
+    read: int  #: files that were new or had changed
+    stale: int  #: current records whose code has changed or gone
+
+    def __str__(self) -> str:
+        index = f"Code index: {self.symbols:,} symbols in {self.files:,} files, {self.read:,} read."
+        if self.stale:
+            return f'{index} Stale memories: {self.stale:,}; see "backstory review".'
+        return index
+
+
+class Code:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def anchored_to(self, files: Iterable[str]) -> list[Entry]:
+        """Current records whose code is now in one of `files`, most important first."""
+        from core.reading.anchored import anchored_to
+
+        return anchored_to(self._ws, files)
+
+    def lag(self) -> list[str]:
+        """A notice, if time ran out before every anchor shown so far had been checked."""
+        from core.anchors.freshness import BEHIND
+
+        return [BEHIND] if BEHIND in self._ws.warnings else []
+
+    def stale(self, limit: int | None = None) -> list[Entry]:
+        from core.reading.anchored import stale
+
+        return stale(self._ws, limit)
+
+    def count_stale(self) -> int:
+        from core.anchors.freshness import stale_seqs
+
+        return len(stale_seqs(self._ws))
+
+    def confirm(self, id: str, reason: str | None = None, anchors: Sequence[str] = ()) -> Receipt:
+        """Anchor a record to its code as it is now, or to `anchors` instead."""
+        from core.writing.confirming import confirm
+
+        return confirm(self._ws, id, reason, anchors)
+
+    def symbols(self, query: str, limit: int = 5) -> list[SymbolMatch]:
+        """The best matches in the code index, after a bounded slice of bringing it up to date."""
+        from core.symbols.symbol_search import search
+
+        return search(self._ws, query, limit)
+
+    def sync(self, progress: Progress | None = None) -> Synced:
+        """Bring the index and every anchor up to date, making the store if there is none."""
+        from core.anchors import freshness
+        from core.symbols import indexing
+
+        def work(index: Index) -> tuple[int, int, int]:
+            read = indexing.catch_up(index, progress)
+            index.discard_orphans()
+            return *index.counts(), read
+
+        self._ws.create_store()
+        files, symbols, read = indexing.with_index(self._ws, work, indexing.PATIENT)
+        return Synced(files, symbols, read, len(freshness.stale_seqs(self._ws, thorough=True)))
+
+    def map(self, budget: int, progress: Progress | None = None) -> Receipt:
+        from core.symbols.repository_map import draft
+        from core.writing.write import write
+
+        return write(self._ws, draft(self._ws, budget, progress))
+
+    def bench(
+        self, questions: Sequence[Question], k: int, progress: Progress | None = None
+    ) -> Savings:
+        from core.insight.savings import measure
+
+        return measure(self._ws, questions, k, progress)

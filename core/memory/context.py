@@ -1,0 +1,48 @@
+"""`memory.context`: the digest, and what a model is given at each moment of a session."""
+
+from __future__ import annotations
+
+from core.context import moments, page
+from core.context.injections import Window
+from core.context.items import CUT, FORMATS, described, item, version_line
+from core.context.page import Digest, Request
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from core.records.entries import Entry
+    from core.workspace import Workspace
+
+__all__ = ["CUT", "FORMATS", "Context", "Digest", "Request", "described", "item", "version_line"]
+
+
+class Context:
+    """Methods named after hook events return text for the model, within `cap` UTF-16 units."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def digest(self, request: Request) -> Digest:
+        """The digest, or with `since` what changed. No context is recorded as holding it."""
+        from core.context import changes, digest
+
+        if request.since is None:
+            return digest.build(self._ws, request)
+        return changes.build(self._ws, request, changes.parse_cursor(self._ws, request.since))
+
+    def session_start(self, source: str | None, cap: int) -> str:
+        return moments.session_start(self._ws, source, cap)
+
+    def subagent_start(self, agent: str | None, cap: int) -> str:
+        return moments.subagent_start(self._ws, agent, cap)
+
+    def prompt(self, typed: str, cap: int) -> str:
+        return moments.prompt(self._ws, typed, cap)
+
+    def session_end(self) -> None:
+        moments.session_end(self._ws)
+
+    def offer(self, entries: Sequence[Entry], via: str, cap: int, agent: str | None = None) -> str:
+        """Those of `entries` that the session, or its subagent, does not hold yet."""
+        return Window(self._ws, agent).offer(via, cap, {page.MEMORIES: entries})

@@ -1,0 +1,112 @@
+"""`memory.recall`: finding memories, and acting on what a search has met."""
+
+from __future__ import annotations
+
+import time
+
+from core.base import limits
+from core.drafts import kind_named
+from core.search import searching
+from core.search.answers import Answer, Hit, Mode, Query, Verdict
+from core.text.redaction import scrubbed
+from core.upkeep.tiers import demand
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Set
+
+    from core.records.entries import Entry
+    from core.search.semantics import VectorStatus
+    from core.workspace import Workspace
+
+    Progress = Callable[[int, int], None]
+    from core.search.findings import Findings
+
+
+__all__ = ["Findings", "Hit", "Mode", "Query", "Recall", "VectorStatus", "Verdict"]
+
+_SYMBOL_KIND = ("symbol", "symbols")
+#: A broad query has many strong matches, and its asker reads the first few.
+_MOST_USED = 3
+_LOGGED_CHARACTERS = 120
+
+
+class Recall:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def search(self, query: Query) -> Answer:
+        ws, started = self._ws, time.perf_counter()
+        found = searching.search(ws, query)
+        if demand.restore(ws, found.archived):
+            found = searching.search(ws, query.replace(counts_as_use=False))
+        if query.counts_as_use:
+            demand.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
+            _log(ws, query, found, time.perf_counter() - started)
+        return found
+
+    def find(self, query: Query, kind: str | None = None) -> Findings:
+        """With code symbols. `kind` is as typed, and may be "symbol", which no record has."""
+        from core.search.findings import with_symbols
+
+        code_only = kind is not None and kind.strip().lower() in _SYMBOL_KIND
+        if kind is not None and not code_only:
+            query = query.replace(kind=kind_named(kind))
+        # An empty question still has its count and mode checked, and names the mode.
+        answer = self.search(query.replace(text="", counts_as_use=False) if code_only else query)
+        return with_symbols(self._ws, query, answer)
+
+    def strong_matches(self, prompt: str, exclude: Set[str], limit: int = 3) -> list[Entry]:
+        """Current deliberate records that the prompt is clearly about, less the excluded ids."""
+        from core.search import prompt_matches
+
+        return prompt_matches.strong_matches(self._ws, prompt, exclude, limit)
+
+    def relevance(self, text: str, limit: int) -> dict[str, float]:
+        """From 0 to 1 for the ids of current records that match, best first. Keywords only."""
+        return searching.relevance(self._ws, text, limit)
+
+    def passage(self, text: str, query: str, width: int) -> str:
+        """About `width` characters of `text`: the part that matches `query`."""
+        from core.text import passages
+
+        return passages.about(text, query, width)
+
+    def embed_pending(
+        self, seconds: float | None = 2.0, progress: Progress | None = None
+    ) -> VectorStatus:
+        """Make missing vectors for about `seconds`, or all of them when that is None.
+
+        `progress` hears how many records are done, of how many. A failing embedder raises
+        nothing: it is the status's `problem`.
+        """
+        from core.search import semantics
+
+        return semantics.embed_pending(self._ws, seconds, progress)
+
+    def status(self, *, probe: bool = True) -> VectorStatus:
+        """How searches are served. Without `probe`, an embedder that once worked is not tried."""
+        from core.search import semantics
+
+        return semantics.status(self._ws, probe=probe)
+
+    def download_model(self) -> str | None:
+        """Fetch the local model unless it is there and sound, and return its folder.
+
+        Someone who has chosen Ollama needs none.
+        """
+        from core.models import download
+
+        return download.ensure(self._ws.settings, self._ws.project.home)
+
+
+def _log(ws: Workspace, query: Query, found: Answer, seconds: float) -> None:
+    """The text of a miss is kept: it shows what is worth writing down."""
+    missed = {}
+    if found.verdict is Verdict.MISS and ws.settings.capture:
+        text = scrubbed(limits.storable(query.text[: limits.REMARK]), [])
+        missed["query"] = " ".join(text.split())[:_LOGGED_CHARACTERS]
+    took = round(seconds * 1000, 1)
+    ws.log(
+        "search", verdict=found.verdict, mode=found.mode, hits=len(found.hits), ms=took, **missed
+    )

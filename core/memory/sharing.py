@@ -1,0 +1,53 @@
+"""`memory.sharing`: the shared files of a checkout."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.records.receipts import Receipt
+    from core.sharing.checking import Report
+    from core.sharing.enabling import Enabled
+    from core.sharing.problems import Outcome
+    from core.sharing.uncommitted import Change
+    from core.workspace import Workspace
+
+__all__ = ["Report", "Sharing"]
+
+
+class Sharing:
+    def __init__(self, ws: Workspace) -> None:
+        self.ws = ws
+
+    def share(self, id: str) -> Receipt:
+        from core.sharing.publishing import share
+
+        return share(self.ws, id)
+
+    def enable(self, dry_run: bool = False) -> Enabled:
+        """Share lasting kinds by default, through the committed settings."""
+        from core.sharing.enabling import enable
+
+        return enable(self.ws.project, dry_run=dry_run)
+
+    def sync(self) -> Outcome:
+        """Read every shared file again, whatever its stamp says."""
+        from core.sharing.watching import read_afresh
+
+        return read_afresh(self.ws)
+
+    def check(self) -> Report:
+        """Bad files, secrets and open disputes. No store is opened or made."""
+        from core.sharing.checking import check
+
+        return check(self.ws.project)
+
+    def uncommitted(self) -> list[Change]:
+        from core.sharing.uncommitted import changes
+
+        return changes(self.ws.project)
+
+    def reminder(self) -> str | None:
+        """A line about uncommitted files that no session has been told of yet."""
+        from core.sharing.uncommitted import reminder
+
+        return reminder(self.ws)

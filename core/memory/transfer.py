@@ -1,0 +1,91 @@
+"""`memory.transfer`: import and export."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from core.base.decoding import Unreadable
+from core.errors import BadInput, quoted
+from core.transfer import archive, detection, document, importing
+from core.transfer.formats import FORMATS
+from core.transfer.importing import Options
+from core.transfer.reports import Found, Progress, Report
+from core.transfer.restoring import restore
+from core.transfer.source import Format, Source, unreadable
+from core.workspace import Workspace
+
+__all__ = ["FORMATS", "Found", "Options", "Report", "Transfer"]
+
+
+def _silent(_done: int, _total: int | None) -> None:
+    pass
+
+
+class Transfer:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def import_path(
+        self,
+        path: str | os.PathLike[str],
+        format_name: str | None = None,
+        options: Options | None = None,
+        *,
+        encoding: str | None = None,
+        data: bytes | None = None,
+        progress: Progress = _silent,
+    ) -> Report:
+        """Import a file or folder. `data` stands for the file's content."""
+        options = options or Options()
+        wanted = detection.format_named(format_name) if format_name else None
+        source = Source(Path(os.path.abspath(os.path.expanduser(path))), encoding, data)
+        if data is None:
+            self._require_importable(source.path)
+        try:
+            if source.is_empty:
+                raise Unreadable("it is empty")
+            if archive.detect(source):
+                export = archive.read(source)
+                return restore(self._ws, export, dry_run=options.dry_run, progress=progress)
+            parts = detection.choose(source, wanted)
+            return importing.run(self._ws, parts, options, progress)
+        except Unreadable as error:
+            raise unreadable(source.path, error) from None
+
+    def discover(self) -> list[Found]:
+        """Other tools' memory of this project that has not been imported yet. Writes nothing."""
+        return [Found(format_.name, str(path), count) for format_, path, count in self._waiting()]
+
+    def import_discovered(self, options: Options, progress: Progress = _silent) -> Report:
+        parts = [(format_, Source(path)) for format_, path, _ in self._waiting()]
+        return importing.run(self._ws, parts, options.replace(only_ours=True), progress)
+
+    def export_jsonl(self) -> Iterator[str]:
+        """The lines of an export that restores everything."""
+        return archive.lines(self._ws)
+
+    def export_markdown(self, *, include_all: bool = False) -> Iterator[str]:
+        """The lines of a document for reading."""
+        return document.lines(self._ws, include_all=include_all)
+
+    def _waiting(self) -> Iterator[tuple[Format, Path, int]]:
+        project = self._ws.project
+        places = detection.places_in(Path(project.root), list(FORMATS.values()))
+        trial = Options(dry_run=True, only_ours=True)
+        for format_, path in places + detection.places_of_user(Path(project.main_root)):
+            try:
+                report = importing.run(self._ws, [(format_, Source(path))], trial, _silent)
+            except BadInput:
+                continue  # nobody asked for this source; importing it by name tells what is wrong
+            if count := report.created + report.updated:
+                yield format_, path, count
+
+    def _require_importable(self, path: Path) -> None:
+        if not path.exists():
+            raise BadInput(f"There is no file or folder {quoted(path, 200)}. Check the path.")
+        # Opening the live store as an ordinary file would drop this process's locks on it.
+        store = self._ws.project.database
+        if store and os.path.exists(store) and path.samefile(store):
+            raise BadInput('That is this project\'s own store. Use "backstory export" to copy it.')

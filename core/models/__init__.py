@@ -1,0 +1,1 @@
+"""Embedders and LLM clients. All are optional."""

@@ -1,0 +1,147 @@
+"""Settings, layered: user, committed, private per project, environment."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+
+from core.base.files import read_small, read_small_bytes, write_atomically
+from core.base.value import Value
+from core.errors import BadInput, quoted
+from core.project import SHARED_FOLDER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from core.project import Project
+
+
+FILE = "config.toml"
+LARGEST = 1_000_000
+_PARSED = "settings.cache"
+
+
+class Settings(Value):
+    review: str = "optional"
+    share: bool = False
+    budget: int = 2000
+    subagent_budget: int = 600
+    capture: bool = True
+    recall_on_prompt: bool = True
+    recall_on_touch: bool = True
+    upkeep: bool = True
+    embedder: str = "auto"
+    local_model: str = "Xenova/all-MiniLM-L6-v2"
+    ollama_model: str = "nomic-embed-text"
+    llm_model: str = ""
+
+
+_CHOICES = {"review": ("optional", "required"), "embedder": ("auto", "local", "ollama", "none")}
+_RANGES = {"budget": (50, 100_000), "subagent_budget": (0, 100_000)}
+#: A committed file comes from other people, so it chooses no path, download or service.
+_PERSONAL = frozenset({"embedder", "local_model", "ollama_model", "llm_model"})
+_SWITCHES = {
+    **dict.fromkeys(("true", "on", "yes", "1"), True),
+    **dict.fromkeys(("false", "off", "no", "0"), False),
+}
+
+
+class Loaded(Value):
+    settings: Settings
+    sources: dict[str, str]  #: the layer that set each name, where one did
+    problems: tuple[str, ...]  #: what was ignored, and why
+
+
+def layer_files(project: Project) -> dict[str, str]:
+    """Each layer's file, weakest first."""
+    files = {
+        "user": os.path.join(project.home, FILE),
+        "committed": os.path.join(project.root, SHARED_FOLDER, FILE),
+    }
+    if project.folder:
+        files["private"] = os.path.join(project.folder, FILE)
+    return files
+
+
+def load(project: Project) -> Loaded:
+    """What is wrong in a layer is named and skipped, so one typo does not stop the hooks."""
+    layers, problems = _read_layers(project)
+    for name in Settings().as_dict():
+        if value := os.environ.get(variable := f"BACKSTORY_{name.upper()}"):
+            layers.append(("environment", variable, {name: value}))
+    values: dict[str, Any] = {}
+    sources = {}
+    for layer, where, table in layers:
+        for name, value in table.items():
+            try:
+                values[name] = checked(name, value, layer)
+                sources[name] = layer
+            except BadInput as error:
+                problems.append(f"{where}: {error}")
+    return Loaded(Settings(**values), sources, tuple(problems))
+
+
+def checked(name: str, value: object, layer: str) -> str | int | bool:
+    """The value as the setting's type. Text is converted, as the environment needs."""
+    defaults = Settings().as_dict()
+    if name not in defaults:
+        raise BadInput(f"There is no setting {quoted(name)}. Known: {', '.join(defaults)}.")
+    if layer == "committed" and name in _PERSONAL:
+        raise BadInput(f"{name} is a personal setting, and cannot come from a committed file.")
+    text = str(value).strip()
+    if isinstance(defaults[name], bool):
+        if text.lower() in _SWITCHES:
+            return _SWITCHES[text.lower()]
+        wanted = "true or false"
+    elif name in _RANGES:
+        low, high = _RANGES[name]
+        if text.isdecimal() and len(text) < 10 and low <= int(text) <= high:
+            return int(text)
+        wanted = f"a whole number from {low} to {high}"
+    elif name in _CHOICES:
+        if text.lower() in _CHOICES[name]:
+            return text.lower()
+        wanted = "one of " + ", ".join(_CHOICES[name])
+    elif isinstance(value, str):
+        return text
+    else:
+        wanted = "text"
+    raise BadInput(f"{name} must be {wanted}, not {quoted(value)}.")
+
+
+def _read_layers(project: Project) -> tuple[list[tuple[str, str, dict[str, Any]]], list[str]]:
+    layers, problems = [], []
+    for layer, path in layer_files(project).items():
+        if not os.path.isfile(path):
+            continue
+        if layer == "committed" and os.path.realpath(path) != path:
+            problems.append(f"{path}: A committed settings file cannot be a symbolic link.")
+            continue
+        try:
+            layers.append(
+                (layer, path, _parsed(read_small_bytes(path) or b"", layer, project.folder))
+            )
+        except (ValueError, RecursionError) as error:
+            problems.append(f"{path}: This is not valid TOML, so it was ignored ({error}).")
+    return layers, problems
+
+
+def _parsed(raw: bytes, layer: str, folder: str | None) -> dict[str, Any]:
+    """Parse TOML, remembering the result: importing the parser would double a hook's cost."""
+    seen = raw.hex()
+    cache = os.path.join(folder, f"{layer}.{_PARSED}") if folder else None
+    with suppress(ValueError, TypeError):
+        known, known_table = json.loads((cache and read_small(cache)) or "")
+        if known == seen:
+            return dict(known_table)
+    import tomllib
+
+    from core.base.decoding import decode
+
+    table = tomllib.loads(decode(raw).text)
+    if cache and table.keys() <= Settings().as_dict().keys():
+        with suppress(OSError, TypeError):
+            write_atomically(cache, json.dumps([seen, table]), durable=False)
+    return table

@@ -1,0 +1,1 @@
+"""Records as entries in a view: lookup, lists and history."""

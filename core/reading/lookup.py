@@ -1,0 +1,151 @@
+"""Finding entries by id, now or at another time, and following them to what replaced them."""
+
+from __future__ import annotations
+
+from core.base import ids as id_rules
+from core.base import limits
+from core.errors import BadInput, NotFound, quoted
+from core.records import Kind, Status, value_of
+from core.records.entries import Detail, Entry
+from core.resolver import Resolution, View
+from core.storage import anchors, duplicates, entries, lineage, records, usage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from core.records import Event, State
+    from core.workspace import Workspace
+
+
+def full_id(ws: Workspace, prefix: str) -> str:
+    """The one id that starts with `prefix`, which may be bracketed as in our output."""
+    wanted = prefix.strip().strip("[]#`").lower()
+    if not wanted:
+        raise BadInput('The id is empty. Run "backstory list" to see ids.')
+    found = [] if wanted.strip(id_rules.ALPHABET) else records.ids_starting(ws.db, wanted, 2)
+    if not found:
+        raise NotFound(f'No memory starts with {quoted(prefix)}. Run "backstory list" to see ids.')
+    if len(found) > 1:
+        raise BadInput(f"More than one memory starts with {quoted(prefix)}. Give more of the id.")
+    return found[0]
+
+
+def one(ws: Workspace, prefix: str) -> Entry:
+    return by_ids(ws, [full_id(ws, prefix)])[0]
+
+
+def by_ids(
+    ws: Workspace, ids: Iterable[str], as_of: int | None = None, known_at: int | None = None
+) -> list[Entry]:
+    """Entries in the order asked. Ids that are not stored, or not yet known, are left out."""
+    order = {id: position for position, id in enumerate(dict.fromkeys(ids))}
+    stored = sorted(entries.by_ids(ws.db, ws.view, order), key=lambda row: order[row[1].id])
+    if as_of is not None or known_at is not None:
+        then = states_at(ws, order, as_of, known_at)
+        stored = [(seq, record, then[record.id]) for seq, record, _ in stored if record.id in then]
+    return to_entries(ws, stored)
+
+
+def by_seqs(ws: Workspace, seqs: Iterable[int]) -> list[Entry]:
+    """Entries in the order asked. A revision that this checkout does not use is left out."""
+    order = {seq: position for position, seq in enumerate(dict.fromkeys(seqs))}
+    stored = entries.by_seqs(ws.db, ws.view, order)
+    return to_entries(ws, sorted(stored, key=lambda row: order[row[0]]))
+
+
+def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
+    rows = list(stored)
+    if not rows:
+        return []
+    ids = [record.id for _, record, _ in rows]
+    sightings = {}
+    if anchors.any_cites(ws.db, ids):
+        from core.anchors import freshness
+
+        sightings = freshness.of_records(ws, rows)
+    alike = duplicates.partners(ws.db, ws.view, ids)
+    short = records.short_ids(ws.db, ids)
+    return [
+        Entry(
+            seq,
+            record,
+            state,
+            short[record.id],
+            sightings.get(record.id, ()),
+            alike.get(record.id, ()) if state.status is Status.CURRENT else (),
+        )
+        for seq, record, state in rows
+    ]
+
+
+def states_at(
+    ws: Workspace, ids: Iterable[str], as_of: int | None, known_at: int | None
+) -> dict[str, State]:
+    """The states of these records and of all their relatives, on either time axis."""
+    states: dict[str, State] = {}
+    view = ws.view
+    for family in lineage.load(ws.db, ids):
+        chosen, events, hidden = family.in_view(view)
+        versions = [revision.version for revision in chosen.values()]
+        states |= Resolution(versions, events, View(ws.now(), as_of, known_at, hidden)).states()
+    return states
+
+
+def heirs(id: str, states: dict[str, State]) -> list[str]:
+    """The current records that stand in place of `id`, given `states_at`; itself if current."""
+    reached = [id] if id in states else []
+    known = set(reached)
+    for each in reached:
+        reached += (new := [other for other in states[each].successors if other not in known])
+        known.update(new)
+    return [each for each in reached if states[each].status is Status.CURRENT]
+
+
+def newest(
+    ws: Workspace,
+    statuses: Iterable[Status],
+    kinds: Iterable[Kind] = Kind,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Entry]:
+    return to_entries(ws, entries.newest(ws.db, ws.view, statuses, list(kinds), limit, offset))
+
+
+def saying(ws: Workspace, text: str) -> list[Entry]:
+    """Every note with exactly this text, spacing aside, whatever its status."""
+    return by_ids(ws, records.ids_with_value(ws.db, value_of(text)))
+
+
+def history(ws: Workspace, id: str) -> list[Entry]:
+    """A record's slot and all that `supersedes` ties to it, oldest first."""
+    relatives = lineage.load(ws.db, [id])[0].revisions
+    found = by_ids(ws, (revision.version.id for revision in relatives))
+    return sorted(found, key=lambda e: (e.state.valid_from, e.record.recorded_at, e.seq))
+
+
+def events(ws: Workspace, ids: Iterable[str]) -> list[Event]:
+    """The events of these records that apply in this checkout, oldest first."""
+    wanted, view = set(ids), ws.view
+    found = [e for family in lineage.load(ws.db, wanted) for e in family.in_view(view)[1]]
+    return sorted((e for e in found if e.target in wanted), key=lambda e: (e.at, e.id))
+
+
+def detail(ws: Workspace, prefix: str) -> Detail:
+    entry = one(ws, prefix)
+    count, _last = usage.uses(ws.db, [entry.record.slot]).get(entry.record.slot, (0, 0))
+    return Detail(entry, tuple(history(ws, entry.id)), tuple(events(ws, [entry.id])), count)
+
+
+def fetch(ws: Workspace, prefixes: Sequence[str]) -> tuple[list[Detail], list[str]]:
+    """Details of the records asked for, and a message for each id that names none."""
+    limits.few_enough("ids", prefixes)
+    found, problems = [], []
+    for prefix in dict.fromkeys(prefixes):
+        try:
+            found.append(detail(ws, prefix))
+        except BadInput as error:
+            problems.append(str(error))
+    if not found:
+        raise NotFound(problems[0] if problems else "No id was given. Name at least one.")
+    return found, problems

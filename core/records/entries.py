@@ -1,0 +1,175 @@
+"""A record as a reader meets it: with its state in this checkout, and what became of its code."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from core.base import times
+from core.base.value import Value
+from core.records import Anchor, Event, Record, State, Status
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Condition(StrEnum):
+    FRESH = "fresh"
+    CHANGED = "changed"
+    GONE = "gone"
+    UNCHECKED = "unchecked"
+
+
+class Sighting(Value):
+    """Where an anchor's code is now (or was last), and whether it still says the same."""
+
+    anchor: Anchor
+    condition: Condition
+    path: str
+    symbol: str | None = None
+    line: int | None = None
+    #: Time ran out, so this is the last answer known and may be out of date.
+    behind: bool = False
+
+    @staticmethod
+    def unchecked(anchor: Anchor) -> Sighting:
+        return Sighting(anchor, Condition.UNCHECKED, anchor.path, anchor.symbol)
+
+    @property
+    def stale(self) -> bool:
+        return self.condition in (Condition.CHANGED, Condition.GONE)
+
+    @property
+    def moved(self) -> bool:
+        return (self.path, self.symbol) != (self.anchor.path, self.anchor.symbol)
+
+    @property
+    def place(self) -> str:
+        return str(Anchor(self.path, self.symbol))
+
+    def __str__(self) -> str:
+        """Such as "cart.py::total changed, and is now at shop/cart.py::total"."""
+        if self.condition is Condition.GONE:
+            return f"{self.anchor} is gone"
+        if self.condition is Condition.CHANGED:
+            return f"{self.anchor} changed" + (
+                f", and is now at {self.place}" if self.moved else ""
+            )
+        if self.condition is Condition.UNCHECKED:
+            return f"{self.place} (not checked)"
+        return f"{self.place} (moved from {self.anchor})" if self.moved else self.place
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "path": self.path,
+            "symbol": self.symbol,
+            "line": self.line,
+            "state": self.condition.value,
+            "cited": str(self.anchor),
+            "inferred": self.anchor.inferred,
+            "summary": str(self),
+            "behind": self.behind,
+        }
+
+
+class Entry(Value):
+    seq: int  #: the row in this store, and in its indexes
+    record: Record
+    state: State
+    short_id: str
+    #: What became of the code it cites, in this checkout. Not checked once a record is over.
+    sightings: tuple[Sighting, ...] = ()
+    duplicates: tuple[str, ...] = ()  #: ids of current records it may repeat or contradict
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def status(self) -> Status:
+        return self.state.status
+
+    @property
+    def is_current(self) -> bool:
+        return self.state.status is Status.CURRENT
+
+    @property
+    def purged(self) -> bool:
+        return not self.record.text
+
+    @property
+    def anchors(self) -> tuple[Anchor, ...]:
+        """What it cites: its record's anchors, or those of its latest `confirm`."""
+        return tuple(one.anchor for one in self.sightings)
+
+    @property
+    def stale(self) -> str | None:
+        """What changed in the code it cites."""
+        return "; ".join(str(one) for one in self.sightings if one.stale) or None
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        raised = {
+            "pinned": self.state.pinned and self.is_current,
+            "stale": self.stale,
+            "disputed": self.state.rivals,
+            "possible_duplicate": self.duplicates,
+            "cycle": self.state.cyclic,
+        }
+        return tuple(flag for flag, is_raised in raised.items() if is_raised)
+
+    def as_json(self) -> dict[str, Any]:
+        record, state = self.record, self.state
+        return {
+            "id": record.id,
+            "short_id": self.short_id,
+            "kind": record.kind.value,
+            "key": record.key,
+            "ref": record.ref,
+            "title": record.title,
+            "text": record.text,
+            "next": record.next,
+            "triple": record.triple.as_dict() if record.triple else None,
+            "multi": record.multi,
+            "tags": list(record.tags),
+            "importance": record.importance,
+            "status": state.status.value,
+            "flags": list(self.flags),
+            "valid_from": times.iso(state.valid_from),
+            "valid_to": None if state.valid_to is None else times.iso(state.valid_to),
+            "recorded_at": times.iso(record.recorded_at),
+            "supersedes": list(record.supersedes),
+            "superseded_by": list(state.successors),
+            "disputed_with": list(state.rivals),
+            "duplicates": list(self.duplicates),
+            "anchors": [one.place for one in self.sightings],
+            "anchor_states": [one.as_json() for one in self.sightings],
+            "stale": self.stale,
+            "shared": record.shared,
+            "purged": self.purged,
+            "provenance": record.provenance.as_dict(),
+        }
+
+
+class Detail(Value):
+    """One record in full."""
+
+    entry: Entry
+    history: tuple[Entry, ...]  #: every version it replaces or is replaced by, oldest first
+    events: tuple[Event, ...]
+    uses: int
+
+    def as_json(self) -> dict[str, Any]:
+        events = [
+            {
+                "id": event.id,
+                "action": event.action.value,
+                "at": times.iso(event.at),
+                "origin": event.origin.value,
+                "author": event.author,
+                "reason": event.reason,
+            }
+            for event in self.events
+        ]
+        versions = [entry.id for entry in self.history]
+        return {**self.entry.as_json(), "events": events, "versions": versions, "uses": self.uses}

@@ -1,0 +1,57 @@
+"""What a write or a decision tells its caller."""
+
+from __future__ import annotations
+
+from core.base.value import Value
+from core.records.entries import Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+_VERBS = {
+    "created": "Saved",
+    "superseded": "Saved",
+    "backfilled": "Saved as history, leaving today's value alone:",
+    "unchanged": "Nothing to change:",
+    "accept": "Accepted",
+    "reject": "Rejected",
+    "pin": "Pinned",
+    "unpin": "Unpinned",
+    "confirm": "Confirmed",
+    "done": "Closed",
+    "distinct": "Marked as distinct:",
+    "forget": "Forgot",
+    "restore": "Restored",
+    "share": "Shared",
+}
+
+
+class Receipt(Value):
+    entry: Entry  #: the record as it stands afterwards
+    #: For a write: created, superseded, backfilled or unchanged. Else the event's action.
+    action: str
+    replaced: tuple[Entry, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def summary(self) -> str:
+        """One sentence, without the warnings."""
+        entry = self.entry
+        replaced = ", ".join(each.short_id for each in self.replaced)
+        return (
+            f"{_VERBS[self.action]} {entry.record.kind} {entry.short_id}"
+            + (f" ({entry.status})" if self.action in ("unchanged", "restore") else "")
+            + (" for the team" if entry.record.shared and self.action != "unchanged" else "")
+            + (f"; it superseded {replaced}." if replaced else ".")
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.entry.id,
+            "action": self.action,
+            "status": self.entry.status.value,
+            "shared": self.entry.record.shared,
+            "replaced": [entry.id for entry in self.replaced],
+            "warnings": list(self.warnings),
+        }

@@ -1,0 +1,134 @@
+"""Which records a search may return, and the few facts that ranking needs about them."""
+
+from __future__ import annotations
+
+from core.base.value import Value
+from core.records import SESSION_KINDS, Kind, Status
+from core.storage.entries import in_view
+from core.storage.records import AMONG, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from core.storage.database import Database, Row
+
+DELIBERATE_KINDS = frozenset(Kind) - SESSION_KINDS
+
+
+class Scope(Value):
+    """The records that one pass over an index may return: deliberate ones or conversation."""
+
+    view: int
+    kinds: frozenset[Kind]
+    statuses: frozenset[Status]
+    begun_from: int | None = None
+    begun_by: int | None = None
+    known_by: int | None = None
+    as_of: int | None = None  #: when a version must hold to count as live, if not now
+    versions: int = 4  #: of one slot that are worth looking at, besides the live ones
+
+
+class Standing:
+    """A record, not loaded. A search makes hundreds of these."""
+
+    __slots__ = ("dead_in", "importance", "seq", "size", "start", "status")
+
+    def __init__(
+        self, seq: int, status: str, importance: int, start: int, size: int, dead_in: str | None
+    ) -> None:
+        self.seq = seq
+        self.status = status
+        self.importance = importance
+        self.start = start
+        self.size = size
+        self.dead_in = dead_in  #: its slot, if it does not hold at the asked time
+
+
+def among(db: Database, seqs: Sequence[int], scope: Scope) -> list[Standing]:
+    """Those of these records that are in scope, in the order given."""
+    rows = db.rows(f"{_select(scope)} AND s.seq {AMONG}", [listed(seqs)])
+    found = {row[0]: row for row in rows}
+    return [Standing(*found[seq]) for seq in seqs if seq in found]
+
+
+def first(db: Database, ordered: Sequence[int], scope: Scope, limit: int) -> list[Standing]:
+    """The first `limit` records in scope. At most half are dead, and few of those in one slot.
+
+    So no number of old versions can crowd out a live record, or another slot's history.
+    """
+    taken: list[Standing] = []
+    dead: dict[str, int] = {}
+    room, start, step = max(limit // 2, scope.versions), 0, limit + limit // 8
+    while start < len(ordered) and len(taken) < limit:
+        for each in among(db, ordered[start : start + step], scope):
+            if each.dead_in is None:
+                taken.append(each)
+            elif room and dead.get(each.dead_in, 0) < scope.versions:
+                taken.append(each)
+                dead[each.dead_in] = dead.get(each.dead_in, 0) + 1
+                room -= 1
+        start, step = start + step, step * 2
+    return taken[:limit]
+
+
+def latest_episodes(db: Database, scope: Scope, limit: int) -> list[Standing]:
+    rows = db.rows(
+        f"{_select(scope)} AND s.status = 'current' AND s.kind = 'episode' "
+        "ORDER BY s.valid_from DESC LIMIT ?",
+        [limit],
+    )
+    return [Standing(*row) for row in rows]
+
+
+def surroundings(db: Database, seqs: Iterable[int]) -> list[Row]:
+    """For each episode of a session: its seq, the session, whether it asks a question, and the
+    seqs of the turns one and two before it and one and two after it, or None."""
+    beside = [
+        "(SELECT o.seq FROM records o INDEXED BY records_by_session "
+        f"WHERE o.session = r.session AND o.kind = r.kind AND o.seq {side} r.seq "
+        f"ORDER BY o.seq {order} LIMIT 1 OFFSET {skipped})"
+        for side, order in (("<", "DESC"), (">", "ASC"))
+        for skipped in (0, 1)
+    ]
+    return db.rows(
+        f"SELECT r.seq, r.session, instr(r.text, '?') > 0, {', '.join(beside)} FROM records r "
+        f"WHERE r.seq {AMONG} AND r.kind = 'episode' AND r.session IS NOT NULL",
+        [listed(seqs)],
+    )
+
+
+def slot_mates(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
+    """The id, seq, status and successors of every version in the slots of these records."""
+    return db.rows(
+        "SELECT r.id, r.seq, s.status, s.successors FROM records r "
+        f"CROSS JOIN states s ON s.seq = r.seq WHERE {in_view(view)} "
+        f"AND r.slot IN (SELECT slot FROM records WHERE id {AMONG})",
+        [listed(ids)],
+    )
+
+
+def ids_of(db: Database, seqs: Iterable[int]) -> dict[int, str]:
+    return dict(db.rows(f"SELECT seq, id FROM records WHERE seq {AMONG}", [listed(seqs)]))
+
+
+def _select(scope: Scope) -> str:
+    """A query that more conditions can follow. It holds only our own names and numbers."""
+    where = [in_view(scope.view)]
+    for column, wanted in (("kind", scope.kinds), ("status", scope.statuses)):
+        names = ", ".join(f"'{name.value}'" for name in sorted(wanted))
+        where.append(f"+s.{column} IN ({names})")
+    bounds = {
+        "s.valid_from >=": scope.begun_from,
+        "s.valid_from <=": scope.begun_by,
+        "(SELECT recorded_at FROM records WHERE seq = s.seq) <=": scope.known_by,
+    }
+    where += [f"{test} {moment:d}" for test, moment in bounds.items() if moment is not None]
+    dead = "s.status NOT IN ('current', 'proposed')"
+    if scope.as_of is not None:
+        dead = f"s.valid_to <= {scope.as_of:d} OR (s.valid_to IS NULL AND {dead})"
+    return (
+        "SELECT s.seq, s.status, s.importance, s.valid_from, s.size, "
+        f"CASE WHEN {dead} THEN (SELECT slot FROM records WHERE seq = s.seq) END "
+        f"FROM states s WHERE {' AND '.join(where)}"
+    )

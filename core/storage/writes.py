@@ -1,0 +1,71 @@
+"""Every statement that changes a record or an event. Only `core.commit` may import this."""
+
+from __future__ import annotations
+
+import json
+
+from core.records import Event, Record
+from core.resolver import seen_by
+from core.storage.records import AMONG, EVENT_COLUMNS, NAMES, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from core.storage.database import Database
+
+
+_WRITTEN = ["seq", "slot", "value", "size", *NAMES]
+
+
+def put(db: Database, record: Record, seq: int | None = None) -> int:
+    """Insert a record, or with `seq` overwrite that row. Returns its seq."""
+    triple = record.triple.as_dict().values() if record.triple else (None, None, None)
+    anchors = [anchor.as_dict() for anchor in record.anchors]
+    row = [
+        *(seq, record.slot, record.version().value),
+        len(record.text) + len(record.title or "") + len(record.next or ""),
+        *(record.id, record.revision, record.valid_from, record.recorded_at),
+        *(record.dated, record.proposed, " ".join(record.saw), " ".join(record.supersedes)),
+        *(record.kind.value, record.importance, *record.provenance.as_dict().values()),
+        *(record.ref, record.key, *triple, record.multi, record.title),
+        *(_json(record.tags), _json(anchors), record.next, record.text),
+    ]
+    verb = "INSERT" if seq is None else "REPLACE"
+    marks = ", ".join("?" * len(row))
+    seq = db.run(f"{verb} INTO records ({', '.join(_WRITTEN)}) VALUES ({marks})", row)
+    _link(db, record.id, (*record.saw, *record.supersedes))
+    return seq
+
+
+def add_event(db: Database, event: Event) -> bool:
+    """Append an event unless it is there already."""
+    if db.row("SELECT 1 FROM events WHERE id = ?", [event.id]):
+        return False
+    row = {**event.as_dict(), "data": _json(event.data)}
+    db.run(f"INSERT INTO events ({EVENT_COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?)", [*row.values()])
+    _link(db, event.target, seen_by(event))
+    return True
+
+
+def erase_event_details(db: Database, target: str) -> None:
+    """Drop what a purged record's events may quote of it. Links between ids stay."""
+    db.run(
+        "UPDATE events SET reason = NULL, data = iif(action = 'confirm', NULL, data) "
+        "WHERE target = ?",
+        [target],
+    )
+
+
+def _link(db: Database, source: str, targets: Sequence[str]) -> None:
+    if targets:
+        db.run_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(id, source) for id in targets])
+
+
+def _json(value: object) -> str | None:
+    return json.dumps(value, ensure_ascii=False) if value else None
+
+
+def drop_private_events(db: Database, ids: Iterable[str]) -> None:
+    """For events that are being replaced by their shared form."""
+    db.run(f"DELETE FROM events WHERE NOT shared AND id {AMONG}", [listed(ids)])

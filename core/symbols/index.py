@@ -1,0 +1,203 @@
+"""The symbol index of one checkout, in a SQLite file of its own.
+
+It is a cache of the working tree. Apart from the store, it adds nothing to a backup, holds no
+lock that a hook could wait for, and can be deleted at any time.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.code import paths
+
+if TYPE_CHECKING:
+    from core.symbols.extraction import Symbol
+
+#: The stamp of a file that is listed and has yet to be read.
+PENDING = ""
+
+#: Raise it when the schema, the symbols taken from a file or the folding of terms changes.
+_VERSION = 1
+_FOLDER = "code-index"
+_SCHEMA = (
+    "CREATE TABLE checkout (root TEXT NOT NULL, rest_until REAL NOT NULL)",
+    "CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE symbols (id INTEGER PRIMARY KEY, path TEXT NOT NULL, name TEXT NOT NULL, "
+    "kind TEXT NOT NULL, line INTEGER NOT NULL, signature TEXT NOT NULL, summary TEXT NOT NULL)",
+    "CREATE INDEX symbols_by_path ON symbols (path)",
+    "CREATE VIRTUAL TABLE terms USING fts5(name, place, doc, body, "
+    "tokenize = \"ascii tokenchars '.'\")",
+    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab(terms, row)",
+)
+_AMONG = "IN (SELECT value FROM json_each(?))"
+#: What a term is worth in a symbol's name, its path and enclosing class, its doc and its body.
+FIELD_WEIGHTS = (5.0, 3.0, 2.0, 1.0)
+
+
+class Candidate(NamedTuple):
+    path: str
+    name: str
+    kind: str
+    line: int
+    signature: str
+    summary: str
+    stamp: str
+    relevance: float
+    fields: Sequence[str]  #: its terms, in the order of FIELD_WEIGHTS
+
+
+def index_path(folder: str, root: str) -> str:
+    return os.path.join(folder, _FOLDER, f"{paths.checkout_key(root):016x}.cache")
+
+
+def discard(path: str) -> None:
+    for suffix in ("", "-journal"):
+        with suppress(FileNotFoundError):
+            os.remove(path + suffix)
+
+
+class Index:
+    """At `path`, or in memory without one. Raises sqlite3.Error."""
+
+    def __init__(self, path: str | None, root: str, wait: float) -> None:
+        if path:
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        self.root = root
+        self._path = path
+        self._db = sqlite3.connect(path or ":memory:", timeout=wait, isolation_level=None)
+        try:
+            self._db.execute("PRAGMA synchronous = OFF")
+            self._db.execute("PRAGMA secure_delete = ON")
+            if self._version() != _VERSION:
+                self._create()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._db.close()
+
+    def discard_orphans(self) -> None:
+        """Remove the indexes, beside this one, of checkouts that no longer exist."""
+        folder, own = os.path.split(self._path or "")
+        for name in os.listdir(folder) if own else ():
+            if name != own and name.endswith(".cache"):
+                other = os.path.join(folder, name)
+                with suppress(sqlite3.Error, OSError):
+                    with closing(sqlite3.connect(other, timeout=0)) as connection:
+                        roots = connection.execute("SELECT root FROM checkout").fetchall()
+                    if not any(os.path.isdir(root) for (root,) in roots):
+                        discard(other)
+
+    def stamps(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT path, stamp FROM files").fetchall())
+
+    def pending(self) -> list[str]:
+        rows = self._db.execute("SELECT path FROM files WHERE stamp = ?", [PENDING])
+        return [path for (path,) in rows]
+
+    def counts(self) -> tuple[int, int]:
+        """Of files and of symbols, each file's own entry aside."""
+        files, entries = self._db.execute(
+            "SELECT (SELECT count(DISTINCT path) FROM symbols), (SELECT count(*) FROM symbols)"
+        ).fetchone()
+        return files, entries - files
+
+    def top_level_names(self) -> dict[str, list[str]]:
+        """For each indexed file, its public types and functions: types first."""
+        names: dict[str, list[str]] = {}
+        rows = "SELECT path, name, kind FROM symbols ORDER BY path, kind = 'function', line"
+        for path, name, kind in self._db.execute(rows):
+            listed = names.setdefault(path, [])
+            if kind not in ("file", "variable") and "." not in name and not name.startswith("_"):
+                listed += [] if name in listed else [name]
+        return names
+
+    def rest_until(self) -> float:
+        return float(self._db.execute("SELECT rest_until FROM checkout").fetchone()[0])
+
+    def rest(self, until: float) -> None:
+        self._db.execute("UPDATE checkout SET rest_until = ?", [until])
+
+    def note_changes(self, changed: Sequence[str], removed: Sequence[str]) -> None:
+        with self._transaction():
+            self._drop_symbols(removed)
+            self._db.execute(f"DELETE FROM files WHERE path {_AMONG}", [json.dumps(removed)])
+            marked = [(path, PENDING) for path in changed]
+            self._db.executemany("REPLACE INTO files VALUES (?, ?)", marked)
+
+    def put(self, read: Mapping[str, tuple[str, Iterable[Symbol]]]) -> None:
+        """Replace the stamp and the symbols of each of these files."""
+        with self._transaction():
+            self._drop_symbols(list(read))
+            last = self._db.execute("SELECT max(id) FROM symbols").fetchone()[0] or 0
+            found = [(path, each) for path, (_, symbols) in read.items() for each in symbols]
+            numbered = list(enumerate(found, last + 1))
+            self._db.executemany(
+                "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (n, path, s.name, s.kind, s.line, s.signature, s.summary)
+                    for n, (path, s) in numbered
+                ],
+            )
+            self._db.executemany(
+                "INSERT INTO terms (rowid, name, place, doc, body) VALUES (?, ?, ?, ?, ?)",
+                [
+                    (n, s.name_terms, s.place_terms, s.doc_terms, s.body_terms)
+                    for n, (_, s) in numbered
+                ],
+            )
+            stamps = [(path, stamp) for path, (stamp, _) in read.items()]
+            self._db.executemany("REPLACE INTO files VALUES (?, ?)", stamps)
+
+    def frequencies(self, wanted: Iterable[str]) -> tuple[int, dict[str, int]]:
+        """The number of entries, and how many of them hold each term."""
+        total = self._db.execute("SELECT count(*) FROM symbols").fetchone()[0]
+        sql = "SELECT coalesce(sum(doc), 0) FROM vocabulary WHERE term = ?"
+        return total, {term: self._db.execute(sql, [term]).fetchone()[0] for term in wanted}
+
+    def matching(
+        self, wanted: Iterable[str], limit: int, *, in_name: bool = False
+    ) -> list[Candidate]:
+        """The entries that best match any of these terms."""
+        expression = " OR ".join(f'"{term}"' for term in wanted)
+        rows = self._db.execute(
+            "SELECT s.path, s.name, s.kind, s.line, s.signature, s.summary, f.stamp, -best.cost, "
+            "t.name, t.place, t.doc, t.body FROM (SELECT rowid AS id, bm25(terms, ?, ?, ?, ?) "
+            "AS cost FROM terms WHERE terms MATCH ? ORDER BY cost LIMIT ?) best "
+            "CROSS JOIN terms t ON t.rowid = best.id CROSS JOIN symbols s ON s.id = best.id "
+            "CROSS JOIN files f ON f.path = s.path",
+            (*FIELD_WEIGHTS, f"name: ({expression})" if in_name else expression, limit),
+        )
+        return [Candidate._make((*row[:8], row[8:])) for row in rows]
+
+    def _drop_symbols(self, of_files: Sequence[str]) -> None:
+        among = [json.dumps(of_files)]
+        ids = self._db.execute(f"SELECT id FROM symbols WHERE path {_AMONG}", among).fetchall()
+        self._db.executemany("DELETE FROM terms WHERE rowid = ?", ids)
+        self._db.executemany("DELETE FROM symbols WHERE id = ?", ids)
+
+    def _version(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def _create(self) -> None:
+        with self._transaction():
+            version = self._version()  # again, now that no other process can be creating it
+            if version not in (0, _VERSION):
+                raise sqlite3.DatabaseError("the index was made by another version")
+            if version == 0:
+                for statement in _SCHEMA:
+                    self._db.execute(statement)
+                self._db.execute("INSERT INTO checkout VALUES (?, 0)", [os.fsencode(self.root)])
+                self._db.execute(f"PRAGMA user_version = {_VERSION}")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield

@@ -1,0 +1,1 @@
+"""Text as such: words, stems, sentences, redaction and quoting. No store is read here."""

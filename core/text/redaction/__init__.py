@@ -1,0 +1,97 @@
+"""Take secrets out of text before it is stored.
+
+Every write passes through here, hooks included. So each pattern sits behind a substring check
+and is compiled only when that passes, and none can take more than linear time.
+"""
+
+from __future__ import annotations
+
+from core.base.limits import storable
+from core.base.value import Value
+from core.text.redaction import named, shapes
+from core.text.redaction.values import MARK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    from core.drafts import Draft
+
+    T = TypeVar("T")
+
+
+__all__ = ["MARK", "redact", "redact_value"]
+
+# Removing one secret can bring a name next to another. Each pass leaves fewer, and two suffice
+# for real text; the limit keeps contrived text linear.
+_PASSES = 4
+
+
+def redact(text: str) -> tuple[str, list[str]]:
+    """The text with each secret replaced by a mark, and the kinds of secret that were found."""
+    if len(text) < shapes.SHORTEST_TOKEN and text.isalnum():  # most tags, names and branches
+        return text, []
+    kinds: dict[str, None] = {}
+    for _ in range(_PASSES):
+        # Unlike str.lower(), this keeps every character at its index.
+        lowered = text.encode("ascii", "replace").lower().decode("ascii")
+        spans = [*shapes.find(text, lowered), *named.find(text, lowered)]
+        if not spans:
+            break
+        pieces, position = [], 0
+        for start, end, kind in sorted(spans, key=lambda span: span[0]):
+            if start >= position:
+                pieces += [text[position:start], MARK]
+                kinds[kind] = None
+            position = max(position, end)
+        text = "".join(pieces) + text[position:]
+    return text, list(kinds)
+
+
+def redact_value(name: str, value: str) -> tuple[str, list[str]]:
+    """Redact a value that is stored apart from its name, such as a fact's object."""
+    label = "_".join(name.split()) + ": "
+    clean, kinds = redact(label + value)
+    return (clean[len(label) :], kinds) if clean.startswith(label) else redact(value)
+
+
+#: Fields that hold only ids and hashes of our own making.
+_OWN = frozenset({"id", "saw", "supersedes", "revision", "target", "fingerprint", "hashes"})
+
+
+def scrubbed(value: T, found: list[str]) -> T:
+    """`value` with secrets redacted at any depth. Their kinds are added to `found`."""
+    clean: Any = value
+    if type(value) is str:
+        clean, kinds = redact(storable(clean))
+        found += kinds
+    elif isinstance(value, Value):
+        fields = scrubbed(value.__dict__, found)
+        clean = value if fields == value.__dict__ else value.replace(**fields)
+    elif isinstance(value, dict):
+        clean = {
+            name: scrubbed(item, found) if item and name not in _OWN else item
+            for name, item in value.items()
+        }
+    elif isinstance(value, tuple | list):
+        clean = type(value)(scrubbed(item, found) for item in value)
+    return clean  # type: ignore[no-any-return]
+
+
+def scrubbed_draft(draft: Draft, found: list[str]) -> Draft:
+    """Also catches a secret whose name is in another field: a key, or a subject and relation."""
+    text, triple = draft.text, draft.triple
+    if triple:
+        clean, kinds = redact_value(f"{triple.subject} {triple.relation}", triple.object)
+        text, triple = text.replace(triple.object, clean), triple.replace(object=clean)
+        found += kinds
+    if draft.key:
+        text, kinds = redact_value(draft.key, text)
+        found += kinds
+    return scrubbed(draft.replace(text=text, triple=triple), found)
+
+
+def notice(found: list[str]) -> list[str]:
+    """What to tell the writer, if anything was redacted."""
+    kinds = ", ".join(dict.fromkeys(found))
+    return [f"Redacted what looked like a secret ({kinds}); it was not stored."] if found else []

@@ -1,0 +1,153 @@
+"""Compare arriving rows with earlier imports: which are new, and what each of them replaces."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import count
+
+from core.commit.tombstones import Tombstones
+from core.errors import quoted
+from core.records import Action, slot_of
+from core.storage import imported, records
+from core.storage.database import Database
+from core.transfer import edits
+from core.transfer.identities import Arrival, lineage_named, lineage_of
+from core.transfer.rows import Skip
+
+
+class Matching:
+    """Gives each arrival its id and its `supersedes`. It reads the store and writes nothing."""
+
+    def __init__(self, db: Database, arrivals: list[Arrival]) -> None:
+        self.skips: list[Skip] = []
+        self.warnings: list[str] = []
+        self.stored = {one.id: one for one in imported.everything(db)}
+        #: The latest stored version of each lineage.
+        self.heads = {lineage_of(id): one for id, one in self.stored.items()}
+        #: For each new arrival, the ids that it supersedes.
+        self.targets: dict[Arrival, list[str]] = defaultdict(list)
+        #: Rows that did not change, and are stored again only to end a row that did.
+        self.restated: set[Arrival] = set()
+        self._db = db
+        self._adopt_edits(arrivals)
+        self.arrivals = self._wanted(arrivals)
+        self._last = {one.lineage: one for one in self.arrivals}
+        self._find_stored()
+        self._link()
+        self._renew_followers()
+        self._name_new()
+
+    def _adopt_edits(self, arrivals: list[Arrival]) -> None:
+        """Let a part that is new to the store continue the lineage of one that went."""
+        came: dict[tuple[str | None, str | None], list[Arrival]] = {}
+        for one in arrivals:
+            if one.part:
+                group = came.setdefault((one.record.provenance.source, one.record.ref), [])
+                group += [one] if one.lineage not in self.heads else []
+        present = {one.lineage for one in arrivals}
+        gone = defaultdict(list)
+        for lineage, head in self.heads.items():
+            if lineage not in present and (head.source, head.ref) in came:
+                gone[head.source, head.ref].append(head.id)
+        missing = 0
+        for name, ids in gone.items():
+            old = list({r.id: r for r in records.revisions(self._db, ids).values()}.values())
+            pairs = edits.pair(old, [one.record for one in came[name]])
+            for index, record in pairs.items():
+                came[name][index].lineage = lineage_of(record.id)
+            events = records.events_on(self._db, ids)
+            withdrawn = {event.target for event in events if event.action is Action.FORGET}
+            missing += len(set(ids) - withdrawn - {record.id for record in pairs.values()})
+        if missing:
+            self.warnings.append(
+                f"{missing:,} imported earlier can no longer be found in the source, and were "
+                'kept. Withdraw any that are wrong with "backstory forget".'
+            )
+
+    def _wanted(self, arrivals: list[Arrival]) -> list[Arrival]:
+        tombstones = Tombstones(self._db)
+        wanted = []
+        latest: dict[str, str] = {}
+        for one in arrivals:
+            head = self.heads.get(one.lineage)
+            if (head and head.purged) or tombstones.cover(one.record.text):
+                self.skips.append(Skip(one.where, "purged here earlier", fault=False))
+            elif latest.get(one.lineage) == one.content:
+                self.skips.append(Skip(one.where, "a repeat of an earlier row", fault=False))
+            else:
+                if one.lineage in latest and one.record.ref:
+                    self.warnings.append(
+                        f"{one.where}: the ref {quoted(one.record.ref)} was used before, so this "
+                        "row is a later version of that one."
+                    )
+                latest[one.lineage] = one.content
+                wanted.append(one)
+        return wanted
+
+    def _find_stored(self) -> None:
+        for one in self.arrivals:
+            versions = self._stored_versions(one)
+            # Going back to an earlier text is a change too.
+            if versions and self._last[one.lineage] is one:
+                versions = [id for id in versions if id == self.heads[one.lineage].id]
+            one.id, one.is_new = (versions[-1], False) if versions else ("", True)
+
+    def _stored_versions(self, one: Arrival) -> list[str]:
+        found: list[str] = []
+        while one.lineage in self.heads and (id := one.version_id(len(found))) in self.stored:
+            found.append(id)
+        return found
+
+    def _link(self) -> None:
+        by_name = {one.named: one for one in self.arrivals}
+        by_ref = defaultdict(list)
+        for head in self.heads.values():
+            by_ref[head.ref].append(head.id)
+        for one in self.arrivals:
+            for name in one.supersedes:
+                lineage = lineage_named(one.record.provenance.source, name)
+                if lineage in by_name:
+                    one.follows += [by_name[lineage]] if lineage != one.named else []
+                elif lineage in self.heads:
+                    self.targets[one].append(self.heads[lineage].id)
+                elif len(by_ref[name]) == 1:  # a row of another file
+                    self.targets[one].append(by_ref[name][0])
+                else:
+                    self.warnings.append(
+                        f"{one.where}: it supersedes {quoted(name)}, which is the ref of "
+                        f"{'several records' if by_ref[name] else 'no row'}, so nothing was ended."
+                    )
+
+    def _renew_followers(self) -> None:
+        """Records are immutable, so what ended the old version of a row must end the new too."""
+        followers: dict[Arrival, list[Arrival]] = defaultdict(list)
+        before: dict[object, Arrival] = {}
+        for one in self.arrivals:
+            record = one.record
+            slot = slot_of(record.key, record.triple, record.multi)
+            # In one slot, only the order of the file tells apart rows of the same date.
+            places = [one.lineage, *([(slot, record.valid_from)] if slot else [])]
+            for earlier in (*one.follows, *(before[place] for place in places if place in before)):
+                followers[earlier].append(one)
+            before.update(dict.fromkeys(places, one))
+        queue = [one for one in self.arrivals if one.is_new]
+        for one in queue:
+            for follower in followers.get(one, ()):
+                if not follower.is_new:
+                    follower.is_new = True
+                    self.restated.add(follower)
+                    queue.append(follower)
+
+    def _name_new(self) -> None:
+        new = [one for one in self.arrivals if one.is_new]
+        latest = {lineage: head.id for lineage, head in self.heads.items()}
+        counters: dict[tuple[str, str], count[int]] = defaultdict(count)
+        for one in new:
+            candidates = map(one.version_id, counters[one.lineage, one.content])
+            one.id = next(id for id in candidates if id not in self.stored)
+            if one.lineage in latest:
+                self.targets[one].insert(0, latest[one.lineage])
+            latest[one.lineage] = one.id
+        for one in new:
+            if one.follows:
+                self.targets[one] += [other.id for other in one.follows]

@@ -1,1 +1,0 @@
-"""Records that repeat or contradict each other: finding, flagging and settling them."""

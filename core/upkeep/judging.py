@@ -1,0 +1,67 @@
+"""Letting the LLM settle flagged pairs. Whatever it decides keeps history and can be undone."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from core.duplicates import pairs
+from core.models import llm
+from core.models.ollama import InputRefused, OllamaError
+from core.reading import lookup
+from core.storage import duplicates
+from core.writing import decisions
+
+if TYPE_CHECKING:
+    from core.duplicates.pairs import Pair
+    from core.records.entries import Entry
+    from core.workspace import Workspace
+
+
+def judge_open(ws: Workspace, limit: int | None = None) -> dict[str, int]:
+    """Ask once about each open pair, and count the verdicts. A failure leaves the flag."""
+    settled: Counter[str] = Counter()
+    for pair in pairs.open_pairs(ws, limit, unjudged=True):
+        verdict = None
+        try:
+            if _may_judge(ws, pair):
+                older, newer = _by_date(pair)
+                verdict = llm.judge(ws, older.record.text, newer.record.text)
+        except (llm.UnusableReply, InputRefused) as error:
+            ws.warnings.append(f"A pair stays flagged. {error}")
+        except OllamaError as error:
+            ws.warnings.append(f"The pairs were not judged. {error}")
+            break
+        with ws.write() as db:
+            duplicates.mark_judged(db, pair.newer.id, pair.older.id)
+            if verdict and _settle(ws, pair, verdict):
+                settled[verdict] += 1
+    return dict(settled)
+
+
+def _may_judge(ws: Workspace, pair: Pair) -> bool:
+    """What a person pinned, the team shares or a person must review is for a person to settle."""
+    return ws.settings.review != "required" and not any(
+        side.state.pinned or side.record.shared or len(side.record.text) > llm.LONGEST
+        for side in (pair.newer, pair.older)
+    )
+
+
+def _by_date(pair: Pair) -> list[Entry]:
+    """An import may bring the earlier statement later."""
+    return sorted((pair.older, pair.newer), key=lambda entry: entry.state.valid_from)
+
+
+def _settle(ws: Workspace, pair: Pair, verdict: llm.Verdict) -> bool:
+    # The model took its time, and someone may have settled or pinned the pair meanwhile.
+    newer, older = lookup.by_ids(ws, [pair.newer.id, pair.older.id])
+    pair = pair.replace(newer=newer, older=older)
+    is_open = older.id in duplicates.partners(ws.db, ws.view, [newer.id]).get(newer.id, ())
+    if not (is_open and _may_judge(ws, pair)):
+        return False
+    older, newer = _by_date(pair)
+    if verdict == "distinct":
+        decisions.distinct(ws, newer.id, older.id, f"judged distinct by {ws.settings.llm_model}")
+    else:
+        decisions.supersede(ws, newer.id, older.id, share=False)
+    return True

@@ -1,0 +1,55 @@
+"""What a new version has seen, which is what keeps it out of a false dispute."""
+
+from __future__ import annotations
+
+from core.base.value import Value
+from core.records import Status
+from core.resolver import Resolution, View
+from core.storage import lineage, records
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from core.workspace import Workspace
+
+_UNSEEN = (Status.PROPOSED, Status.REJECTED, Status.ELSEWHERE)
+
+
+class Sight(Value):
+    saw: tuple[str, ...]
+    start: int  #: where an undated version begins: now, unless what it saw began later
+    in_force: tuple[str, ...]  #: the slot's current versions, the latest last
+
+
+def look(ws: Workspace, slot: str | None, supersedes: Sequence[str] = ()) -> Sight:
+    """Survey a slot, and the records to be superseded with whatever replaced them before.
+
+    `saw` names the fewest versions through which all of those can be reached, whatever their
+    dates, so writes made one after another never dispute. Shared versions are covered on
+    their own as well, since a teammate has none of the private ones in between.
+    """
+    now, view = ws.now(), ws.view
+    in_slot = records.ids_in_slot(ws.db, slot) if slot else []
+    saw: list[str] = []
+    start, in_force = now, []
+    for family in lineage.load(ws.db, [*in_slot, *supersedes]):
+        chosen, events, hidden = family.in_view(view)
+        versions = [revision.version for revision in chosen.values()]
+        resolution = Resolution(versions, events, View(now, hidden=hidden))
+        states = resolution.states()
+        seen = [
+            version
+            for version in sorted(versions, key=lambda v: (v.recorded_at, chosen[v.id].seq))
+            if states[version.id].status not in _UNSEEN
+        ]
+        newest_first = [version.id for version in reversed(seen)]
+        saw += resolution.ancestry.cover(newest_first)
+        saw += resolution.ancestry.cover(id for id in newest_first if chosen[id].shared)
+        for version in seen:
+            state = states[version.id]
+            if version.slot == slot and not version.dated:
+                start = max(start, state.valid_from)
+            if version.slot == slot and state.status is Status.CURRENT:
+                in_force.append((state.valid_from, version.recorded_at, version.id))
+    return Sight(tuple(dict.fromkeys(saw)), start, tuple(id for *_, id in sorted(in_force)))

@@ -1,0 +1,44 @@
+"""Work that no call should wait for, done between calls on one background thread."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+
+from core.errors import BackstoryError
+from core.memory import Memory
+from core.records import Actor, Origin
+
+logger = logging.getLogger(__name__)
+
+#: Calls come in bursts, and a chore in the middle of one would slow it.
+_QUIET_SECONDS = 1.0
+
+
+class Chores:
+    def __init__(self, project: str | None, home: str | None) -> None:
+        self._project, self._home = project, home
+        self._wanted = threading.Event()
+        self._wanted.set()
+        self._is_used = False  # until then, loading an embedder is not worth its memory
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def wake(self) -> None:
+        self._is_used = True
+        self._wanted.set()
+
+    def _work(self) -> None:
+        while self._wanted.wait():
+            self._wanted.clear()
+            time.sleep(_QUIET_SECONDS)
+            if self._wanted.is_set():
+                continue
+            try:
+                with Memory(self._project, self._home, Actor(Origin.HOOK)) as memory:
+                    if memory.do_chores() if self._is_used else memory.upkeep.run_if_due():
+                        self._wanted.set()
+            except (BackstoryError, OSError) as error:
+                logger.info("Background work is put off: %s", error)
+            except Exception:
+                logger.exception("Background work failed")

@@ -1,0 +1,36 @@
+"""Which hosts are in use here, and which are wired."""
+
+import shutil
+
+from core import hosts
+from core.hosts.host import Host
+from core.hosts.wiring.pieces import Piece
+from core.hosts.wiring.site import SCOPES, Site
+from scripts.hosts.settings_file import SettingsFile
+
+HOSTS = {host.name: host for host in hosts.every()}
+
+
+def detected(site: Site) -> list[Host]:
+    path = site.environ.get("PATH", "")
+    return [
+        host
+        for host in HOSTS.values()
+        if host.folder(site).is_dir() or shutil.which(host.name, path=path)
+    ]
+
+
+def every_piece(site: Site) -> list[Piece]:
+    return [x for host in HOSTS.values() for scope in SCOPES for x in host.pieces(site, scope)]
+
+
+def is_wired(site: Site, host: Host, scope: str) -> bool:
+    hooks = host.wiring(site, scope).hooks
+    via = site.launcher(scope).via
+    return any(found.via == via for found in SettingsFile.peek(hooks))
+
+
+def wired(site: Site) -> list[tuple[Host, str]]:
+    return [
+        (host, scope) for host in HOSTS.values() for scope in SCOPES if is_wired(site, host, scope)
+    ]

@@ -1,0 +1,157 @@
+import pytest
+
+from core.capture.last_state import where_work_stopped
+from core.commit import commit, new_event
+from core.drafts import Draft
+from core.records import Action, Kind, Triple
+from tests.core.capture.talk import agent, append, proposed, tool, user
+from tests.scratch import git
+
+
+@pytest.fixture
+def opening(open_memory, project, clock):
+    """The text and next steps of each entry that a digest would open with."""
+
+    def read(session=None):
+        found = where_work_stopped(open_memory(project, clock=clock).ws, session=session)
+        return [(entry.record.text, entry.record.next) for entry in found]
+
+    return read
+
+
+def hand_off(memory, text, steps=None):
+    return memory.write(Draft(text=text, kind=Kind.HANDOFF, next=steps)).entry
+
+
+def test_a_project_with_no_sessions_has_nothing_to_say(opening):
+    assert opening() == opening("s1") == []
+
+
+def test_a_next_step_outlives_later_replies_and_sessions_that_state_none(hooks, opening, tmp_path):
+    hooks("s1").turn(None, "Added tax. Next step: shipping.")
+    hooks("s1").turn(None, "OK.")
+    assert opening() == [("Last reply: Added tax.", "Next step: shipping.")]
+    hooks("s2").turn(append(tmp_path / "t", *tool("Edit", file_path="a.py")), None)
+    assert opening() == [("Files changed: a.py", "Next step: shipping.")]
+
+
+def test_a_later_reply_replaces_or_ends_the_next_step(hooks, opening):
+    hooks("s1").turn(None, "Added tax. Next step: shipping.")
+    hooks("s2").turn(None, "It ships. Next step: refunds.")
+    assert opening() == [("Last reply: It ships.", "Next step: refunds.")]
+    hooks("s3").turn(None, "Refunds work. Nothing left to do.")
+    assert [steps for _text, steps in opening()] == [None, None]
+
+
+def test_a_passing_question_buries_neither_a_handoff_nor_real_work(hooks, memory, opening):
+    hand_off(memory, "Tax is half done.", "finish rounding")
+    hooks("s2").turn(None, "It is in cart.py.")
+    assert opening() == [
+        ("Tax is half done.", "finish rounding"),
+        ("Last reply: It is in cart.py.", None),
+    ]
+
+
+def test_later_work_leads_and_clears_a_handoffs_outdated_step(hooks, memory, opening):
+    hand_off(memory, "Tax is half done.", "finish rounding")
+    hooks("s2").turn(None, "It rounds. Next step: ship.")
+    assert opening() == [
+        ("Last reply: It rounds.", "Next step: ship."),
+        ("Tax is half done.", None),
+    ]
+
+
+def test_a_reply_that_the_transcript_shows_late_does_not_outdate_a_handoff(
+    hooks, memory, opening, tmp_path
+):
+    hooks().turn(None, "Added tax. Next step: shipping.")
+    hand_off(memory, "Paused.", "refunds")
+    hooks().turn(append(tmp_path / "t", agent("Added tax. Next step: shipping.")), None)
+    assert opening() == [("Paused.", "refunds")]
+
+
+def test_a_finished_handoff_does_not_revive_an_earlier_step(hooks, memory, opening):
+    hooks().turn(None, "Added tax. Next step: shipping.")
+    memory.act(hand_off(memory, "Paused.", "refunds").id, Action.DONE)
+    assert opening() == [("Last reply: Added tax.", None)]
+
+
+def test_after_a_compaction_a_session_gets_its_own_note_and_steps(hooks, opening):
+    hooks("s1").turn(None, "Added tax. Next step: shipping.")
+    hooks("s2").turn(None, "Wrote docs. Next step: publish.")
+    assert opening("s1") == [("Last reply: Added tax.", "Next step: shipping.")]
+
+
+def test_a_summary_gives_next_steps_only_where_no_reply_has(hooks, opening):
+    hooks().summary("<summary>Tax is in.\nPending: shipping</summary>")
+    assert opening()[0][1] == "shipping"
+    hooks().turn(None, "Next, add refunds.")
+    hooks().summary("<summary>Tax is in, still.\nPending: shipping</summary>")
+    assert opening() == [("Summary at compaction: Tax is in, still.", "Next, add refunds.")]
+
+
+def test_each_branch_has_its_own_place(hooks, memory, opening, project):
+    hand_off(memory, "On main.")
+    hooks("s1").turn(None, "Next step: shipping.")
+    git(project, "switch", "-qc", "docs")
+    assert opening() == []
+    hooks("s2").turn(None, "Wrote docs.")
+    assert opening() == [("Last reply: Wrote docs.", None)]
+
+
+def test_an_evicted_note_returns_when_its_session_resumes(hooks, memory, opening):
+    hooks().turn(None, "Added tax.")
+    (entry,) = memory.entries(Kind.SESSION)
+    commit(memory.ws, events=[new_event(memory.ws, Action.EVICT, entry.id)])
+    hooks().turn(None, "Added shipping.")
+    assert opening("s1") == [("Last reply: Added shipping.", None)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said", "shown"),
+    [
+        ("The API port is 7010.", "The API port is 7020.", "Set it to 7010.", "[since changed]."),
+        ("The queue is Redis.", "The queue is Postgres.", "Put the queue on Redis.", "on [since"),
+        (
+            "We cache sessions in Redis because it is fast and simple.",
+            "Sessions live in Postgres.",
+            "Put sessions in Redis. Add a test.",
+            "Asked: Add a test.",
+        ),
+        (
+            "Retry a declined payment twice.",
+            "Retry a declined payment once.",
+            "Could repeated payment webhooks charge the difference twice?",
+            "difference twice?",
+        ),
+        ("The queue is Redis.", "The queue is Postgres.", "Upgrade Redis.", "Upgrade Redis."),
+    ],
+)
+def test_a_note_does_not_repeat_a_superseded_value(hooks, memory, opening, old, new, said, shown):
+    memory.write(Draft(text=old, key="choice"))
+    hooks().prompt(said)
+    hooks().turn(None, None)
+    memory.write(Draft(text=new, key="choice"))
+    assert shown in opening()[0][0]
+    memory.write(Draft(text=old, key="choice"))
+    assert said.split(". ")[-1] in opening()[0][0]
+
+
+def test_a_step_may_name_the_old_value_in_order_to_remove_it(hooks, memory, opening):
+    for value in ("Redis", "Postgres"):
+        memory.write(Draft(triple=Triple("queue", "runs on", value)))
+    hooks().turn(None, "It was Redis. Next step: remove the Redis client.")
+    assert opening() == [
+        ("Last reply: It was [since changed].", "Next step: remove the Redis client.")
+    ]
+
+
+def test_a_note_does_not_repeat_a_dismissed_or_forgotten_statement(
+    hooks, memory, opening, tmp_path
+):
+    lines = user("Add tax. Always indent with tabs."), agent("I will indent with tabs. Tax is in.")
+    hooks().turn(append(tmp_path / "t", *lines), None)
+    memory.act(proposed(memory)[0].id, Action.REJECT)
+    assert opening() == [("Asked: Add tax.\nLast reply: Tax is in.", None)]
+    memory.act(memory.write(Draft(text="Tax is in.")).entry.id, Action.FORGET)
+    assert "Tax is in" not in str(opening())

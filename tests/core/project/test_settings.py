@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+
+from core.project import settings
+
+
+@pytest.fixture
+def load(memory):
+    memory.create_store()
+
+    def with_layers(**layers):
+        for layer, content in layers.items():
+            path = Path(settings.layer_files(memory.project)[layer])
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return settings.load(memory.project)
+
+    return with_layers
+
+
+def test_each_layer_overrides_the_one_before(load, monkeypatch):
+    assert load(user="budget = 100").settings.budget == 100
+    assert load(committed="budget = 200").settings.budget == 200
+    assert load(private="budget = 300").settings.budget == 300
+    assert load(private="budget = 301").settings.budget == 301
+    monkeypatch.setenv("BACKSTORY_BUDGET", "400")
+    assert (load().settings.budget, load().sources["budget"]) == (400, "environment")
+
+
+def test_unknown_setting_and_bad_value_are_named_and_the_rest_apply(load):
+    loaded = load(user='budgte = 5\nreview = "always"\nshare = true')
+    assert (loaded.settings.share, loaded.settings.review) == (True, "optional")
+    assert '"budgte"' in loaded.problems[0]
+    assert "review must be one of optional, required" in loaded.problems[1]
+
+
+def test_committed_file_cannot_choose_a_model_or_a_path(load):
+    loaded = load(committed='local_model = "/elsewhere"')
+    assert loaded.settings.local_model == settings.Settings().local_model
+    assert "personal setting" in loaded.problems[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_file_saved_on_windows_reads_like_a_clean_one(load, encoding):
+    loaded = load(committed='review = "Required"\r\n'.encode(encoding))
+    assert (loaded.settings.review, loaded.problems) == ("required", ())
+
+
+def test_broken_toml_is_named_with_its_line(load):
+    (problem,) = load(user="share = true\nreview = required").problems
+    assert "config.toml" in problem
+    assert "line 2" in problem

@@ -1,0 +1,59 @@
+import pytest
+
+from core.records import Kind, Triple
+from core.storage import keyword_index
+from core.text import terms
+
+
+@pytest.fixture
+def db(memory):
+    memory.create_store()
+    return memory.ws.db
+
+
+def test_every_field_of_a_record_is_searched(project, note, found):
+    (project / "ledger.py").write_text("x = 1\n", encoding="utf-8")
+    fields = {"title": "Walrus", "key": "zoo.keeper", "tags": ("otter",), "next": "feed the lynx"}
+    note("Plain words", kind=Kind.HANDOFF, anchors=("ledger.py",), **fields)
+    note("As agreed", triple=Triple("billing", "runs on", "Nomad"))
+    for query in ("walrus", "keeper", "otter", "lynx", "ledger.py"):
+        assert found(query) == ["Plain words"]
+    for query in ("billing", "nomad"):
+        assert found(query) == ["As agreed"]
+
+
+def test_removal_leaves_no_term_even_after_the_folding_has_changed(db, note, monkeypatch):
+    note("Deploying the narwhals")
+    monkeypatch.setattr(keyword_index, "terms", str.split)
+    with db.write():
+        keyword_index.remove(db, 1)
+    assert db.rows("SELECT * FROM search_terms") == []
+    assert db.rows("SELECT rowid FROM search WHERE search MATCH 'narwhal'") == []
+
+
+@pytest.mark.parametrize(
+    ("damage", "problem"),
+    [
+        ("DELETE FROM search WHERE rowid = 1", "missing"),
+        ("UPDATE search SET body = 'other' WHERE rowid = 1", "other terms"),
+        ("INSERT INTO search (rowid, head, body, talk) VALUES (9, '', 'ghost', '')", "without"),
+        ("UPDATE search_terms SET records = 7 WHERE term = 'queue'", "counts"),
+        ("DELETE FROM search_data WHERE id > 10", "damaged"),
+    ],
+)
+def test_each_kind_of_damage_is_reported_and_mended(db, note, found, damage, problem):
+    note("The queue is FIFO")
+    note("Retry twice")
+    assert keyword_index.check(db) == []
+    db.run(damage)
+    assert problem in " ".join(keyword_index.check(db))
+    keyword_index.rebuild(db)
+    assert keyword_index.check(db) == []
+    assert found("queue") == ["The queue is FIFO"]
+
+
+def test_fts5_keeps_each_term_as_one_token(db, note):
+    text = "v3.11.7 getUserId 東京 Ünï हिन्दी"
+    note(text)
+    db.run("CREATE VIRTUAL TABLE temp.tokens USING fts5vocab(main, search, row)")
+    assert set(db.column("SELECT term FROM tokens")) == set(terms.terms(text))

@@ -1,0 +1,200 @@
+import random
+import string
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.text.redaction import MARK, redact, redact_value
+
+ALNUM = string.ascii_letters + string.digits
+HEX = "0123456789abcdef"
+
+
+def made_up(length, alphabet=ALNUM):
+    return "".join(random.Random(length).choices(alphabet, k=length - 1)) + "7"
+
+
+TOKENS = [
+    "ghp_" + made_up(36),
+    "ghs_" + "a" * 36,
+    "github_pat_" + made_up(22) + "_" + made_up(59),
+    "glpat-" + made_up(20),
+    "sk-" + made_up(48),
+    "sk-ant-api03-" + made_up(93, ALNUM + "-_"),
+    "sk-proj-" + made_up(120, ALNUM + "-_"),
+    "AKIA" + made_up(16, string.ascii_uppercase),
+    "AIza" + made_up(35),
+    "xoxb-" + "1234567890-" + made_up(24),
+    "sk_live_" + made_up(24),
+    "npm_" + made_up(36),
+    "pypi-Ag" + made_up(70),
+    "hf_" + made_up(34),
+    "SG." + made_up(22) + "." + made_up(43),
+    "dop_v1_" + made_up(64, HEX),
+    "eyJ" + made_up(20) + ".eyJ" + made_up(40) + "." + made_up(43),
+]
+
+
+@pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:6])
+@pytest.mark.parametrize("frame", ["{}", "use {} for CI.", '"a\\n{}"', "İİ 密钥{}。", "({})"])
+def test_provider_tokens_are_removed_wherever_they_stand(token, frame):
+    clean, kinds = redact(frame.format(token))
+    assert clean == frame.format(MARK)
+    assert len(kinds) == 1
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "postgres://app:{}@db.internal:5432/shop",
+        "redis://:{}@cache",
+        "smtp://ci@example.test:{}@mail.example.test",
+        "app:{}@tcp(db:3306)/shop",
+        "DB_PASSWORD={}",
+        "export PGPASSWORD='{}' && psql",
+        "password: {}\nuser: app",
+        'password = "{}"',
+        '{{"password": "{}", "user": "app"}}',
+        '{{\\"password\\":\\"{}\\"}}',
+        "os.environ['DB_PASS'] = '{}'",
+        "Server=db;Pwd={};Database=shop",
+        "login?password={}&next=home",
+        "<password>{}</password>",
+        "deploy --password {}",
+        "deploy --password={} --force",
+        "mysql -u root -p{} shop",
+        "curl -s -u admin:{} https://example.test",
+        "sshpass -p {} ssh host",
+        "docker login -u ci -p {}",
+        "redis-cli -h cache -a {}",
+        "CREATE USER app IDENTIFIED BY '{}'",
+        "ALTER ROLE app PASSWORD '{}'",
+        "machine example.test login ci password {}",
+    ],
+)
+@pytest.mark.parametrize("password", ["hunter2", "swordfish", "p@ss/W0rd!x"])
+def test_passwords_are_removed_and_their_surroundings_kept(frame, password):
+    if "://" in frame and "@" in password:
+        password = password.replace("/", "")
+    assert redact(frame.format(password)) == (frame.format(MARK), ["password"])
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "The password is {}.",
+        "the password for the staging db is {}, keep it safe",
+        "my api key is {}",
+        "api_key={}",
+        "apiKey: '{}'",
+        "**Token:** {}",
+        "AWS_SECRET_ACCESS_KEY={}",
+        "DATADOG_KEY={}",
+        'client_secret: str = "{}"',
+        "X-Api-Key: {}",
+        "curl -H 'Authorization: Bearer {}' localhost",
+        "Authorization: Basic {}",
+        "Cookie: session={}",
+        "//registry.test/:_authToken={}",
+        "https://example.test/a?sv=1&sig={}&x=1",
+        "run --token {} now",
+    ],
+)
+@pytest.mark.parametrize("value", [made_up(32), made_up(40, HEX), made_up(900)], ids=len)
+def test_made_up_values_are_removed_where_a_name_says_what_they_are(frame, value):
+    assert redact(frame.format(value))[0] == frame.format(MARK)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\\n", " ", '\\n"\n  "'])
+@pytest.mark.parametrize("whole", [True, False])
+def test_private_keys_are_removed_even_when_cut_short(line_end, whole):
+    armour = "-----{} RSA PRIVATE " + "KEY-----"
+    lines = [armour.format("BEGIN"), made_up(64), made_up(63) + "/"]
+    key = line_end.join(lines + ["Ab==", armour.format("END")] * whole)
+    assert redact(f"Key:\n{key}\nKeep it safe.") == (
+        f"Key:\n{MARK}\nKeep it safe.",
+        ["private key"],
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Fixed in {made_up(40, HEX)}, see sha256:{made_up(64, HEX)}",
+        f"The token refresh was fixed in {made_up(40, HEX)}",
+        "Request 3f2b8c1e-9d4a-4b7e-8a21-6c5d4e3f2a1b failed",
+        "idempotency_token=3f2b8c1e-9d4a-4b7e-8a21-6c5d4e3f2a1b",
+        "password=$DB_PASSWORD token=${TOKEN} secret: ${{ secrets.DEPLOY }}",
+        "API_KEY=<your key> or API_KEY=your-api-key or PASSWORD=******** or TOKEN=...",
+        "postgres://user:${PASSWORD}@db and postgres://user:password@db",
+        "http://localhost:8080/users/@me and git@example.test:team/repo.git",
+        "password = os.environ['DB_PASSWORD']; token = request.headers.get('X-Token')",
+        "connect(user=user, password=password, api_key=settings.api_key)",
+        "const token = await getToken(); apiKey: process.env.S3_API_KEY",
+        "def login(password: str, token: Optional[str] = None)",
+        "password = hashed_password",
+        "self.password = given",
+        "DB_PASSWORD=os.getenv('DB_PASSWORD') but the password is secret",
+        "getpass('Password: '), auth: httpx2.Auth, SERVER_AUTH = '1.3.6.1.5.5.7.3.1'",
+        "max_tokens=4096, token: 15 minutes, token_budget=2000, cache_key=user42profile",
+        "The password is stored in the vault. The token is base64-encoded.",
+        "The password is argon2id hashed and the secret is in config/secrets2.yaml",
+        "Password: must be twelve characters or more",
+        "Use Bearer authentication; send Authorization: Bearer <token>",
+        "task-queue-for-background-processing and sk-learn-compatible-estimators",
+        "Files start with -----BEGIN PRIVATE " + "KEY----- and must not be committed",
+        "PWD=/srv/app bypass=always first pass: tokenise",
+        "mysql -u root -p shop; mkdir -p build; docker run -p 8080:80",
+        "docker login --password-stdin; the --password flag is deprecated",
+        "SSH_KEY=~/.ssh/id_ed25519 PRIMARY_KEY=order_id2024",
+        "if password == expected and token != 'IDENT'",
+    ],
+)
+def test_hashes_placeholders_references_and_prose_are_left_alone(text):
+    assert redact(text) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("frame", "secret"),
+    [
+        ("DB_PASSWORD={}", "S3cr3t(pass)!"),
+        ("DB_PASSWORD={}", "SUPER_SECRET"),
+        ("SECRET_KEY='{}'", "insecure-a$b(c)d e"),
+        ("The staging password is {}.", "Swordfish"),
+        ("https://{}@example.test/repo.git", made_up(40, HEX)),
+    ],
+)
+def test_secrets_that_resemble_code_words_or_hashes_are_removed(frame, secret):
+    assert redact(frame.format(secret))[0] == frame.format(MARK)
+
+
+def test_a_value_stored_apart_from_its_name_is_judged_by_that_name():
+    assert redact_value("staging db password", "hunter2") == (MARK, ["password"])
+    assert redact_value("password", "kept in the vault") == ("kept in the vault", [])
+    assert redact_value(TOKENS[0], "port 80") == ("port 80", [])
+
+
+PIECES = [*TOKENS[:5], "password", "token", "=", ": ", " is ", '"', "'", " ", "\n", "://", "@"]
+PIECES += [":", "hunter2", MARK, "Bearer ", "--", "\ud800", "İ", "mysql -p", "&", "\\", "."]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_redacting_twice_changes_nothing_more(text):
+    clean, _ = redact(text)
+    assert redact(clean) == (clean, [])
+
+
+def test_ordinary_text_compiles_no_pattern():
+    reply = (
+        "The auth token (30s) is in `src/auth/token.py`, and the password form keeps the API key: "
+        "see https://example.test/docs. It refuses a wrong password.\n\nAll tests pass: 42."
+    )
+    script = (
+        "import re; from core.text.redaction import redact; re._compile = None;"
+        f"print(redact({reply!r})[1])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
