@@ -18,12 +18,12 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.candidates import PROMPTS
+from benchmarks.speed import prose
 from core.memory import Memory
 
 
 def write_rows(path: Path, count: int) -> None:
-    words = (PROMPTS / "tuning.txt").read_text("utf-8").split()
+    words = prose.passage(random.Random(0), 5_000).split()
     chance = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         for number in range(count):

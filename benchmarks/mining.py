@@ -18,7 +18,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.candidates import PROMPTS
+from benchmarks.speed import prose
 
 _FILES = 4
 _OVERSIZED = 12_000_000
@@ -26,7 +26,7 @@ _OVERSIZED = 12_000_000
 
 def turns(project: Path, numbers: Iterator[int]) -> Iterator[dict[str, Any]]:
     """Lines without end. No two prompts or replies are the same, so each is stored."""
-    prompts = [line[2:] for line in (PROMPTS / "tuning.txt").read_text("utf-8").splitlines()]
+    prompts = [prose.passage(random.Random(seed), 12) for seed in range(400)]
     words = " ".join(prompts).split()
     for number in numbers:
         chance = random.Random(number)

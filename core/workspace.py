@@ -115,6 +115,11 @@ class Workspace:
             commit=checkout.commit() if checkout else None,
         )
 
+    @cached_property
+    def branches(self) -> list[str | None]:
+        """The names that work on this branch may be filed under, today's first."""
+        return self.project.checkout.branch_names() if self.project.checkout else [None]
+
     def host_loads(self, record: Record) -> bool:
         """Whether the acting host gives the model this text itself, from its instruction files."""
         return record.provenance.origin is Origin.IMPORT and self._host_files.repeats(record)

@@ -69,7 +69,7 @@ def details(found: Sequence[Detail], problems: Sequence[str]) -> str:
 def review(waiting: Review) -> str:
     sections = {
         "Disputed (accept the true side, or save a new version)": waiting.disputes,
-        "Proposed (accept or reject)": [[entry] for entry in waiting.proposals],
+        "Proposed (accept or reject)": waiting.proposed,
         "May repeat or contradict (supersede one, or mark distinct)": waiting.duplicates,
         "Cited code changed (confirm, or supersede)": [[entry] for entry in waiting.stale],
     }

@@ -1,10 +1,10 @@
-"""The life of a candidate: said again, kept, dismissed or left to lapse."""
+"""The life of a candidate: said again, kept, dismissed or outdated."""
 
 from __future__ import annotations
 
 from core.capture import wordings
 from core.reading import lookup
-from core.records import LASTING_KINDS, Action, Kind, Status
+from core.records import LASTING_KINDS, RULE, Action, Kind, Status
 from core.storage import records, sayings
 
 TYPE_CHECKING = False
@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from core.records.entries import Entry
     from core.workspace import Workspace
 
-#: Days of use after which a candidate that nobody reviewed or repeated lapses.
-LAPSE_DAYS = 14
+
+#: Days of use after which a hint that nobody repeated lapses. A clear rule never does.
+LAPSE_DAYS = 60
 
 _STANDING = (Status.PROPOSED, Status.CURRENT)
 _MOST_TERMS = 12
@@ -73,7 +74,7 @@ def ended_at(ws: Workspace, entry: Entry) -> int:
 
 
 def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str]:
-    """Let up to `limit` long-unreviewed candidates lapse, and return their ids."""
+    """Let up to `limit` long-unrepeated hints lapse, and return their ids."""
     from core.base.times import DAY
     from core.commit import commit, new_event
     from core.storage import usage
@@ -82,11 +83,13 @@ def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str
     if len(days) <= LAPSE_DAYS:
         return []
     before = days[-LAPSE_DAYS] * DAY
-    ids = sayings.waiting_since(ws.db, ws.view, before, limit)
+    ids = sayings.waiting_since(ws.db, ws.view, before, RULE, limit)
     if ids and not dry_run:
         with ws.write() as db:
-            ids = sayings.waiting_since(db, ws.view, before, limit)  # a review may have come first
-            reason = f"not reviewed in {LAPSE_DAYS} days of use"
+            ids = sayings.waiting_since(
+                db, ws.view, before, RULE, limit
+            )  # a review may have come first
+            reason = f"a hint, and not said again in {LAPSE_DAYS} days of use"
             commit(ws, events=[new_event(ws, Action.LAPSE, id, reason) for id in ids])
     return ids
 
@@ -102,6 +105,8 @@ def lapse_outdated(ws: Workspace, replaced: list[Record], successor: Record) -> 
         new_event(ws, Action.LAPSE, entry.id, f"outdated by {successor.id}")
         for entry in waiting
         if entry.record.is_candidate
+        and not entry.record.is_lesson
+        and entry.id != successor.id
         and any(states_old_value(entry.record.text, text, successor.text) for text in old)
     ]
     if events:

@@ -25,6 +25,7 @@ class Transcript:
     session: str
     size: int
     start: Path  #: the folder that the session began in
+    written: float  #: when its file last changed
 
 
 def minable() -> dict[str, Host]:
@@ -40,8 +41,10 @@ def past(host: Host, unreadable: list[str]) -> Iterator[Transcript]:
             start, session = _origin(host, path)
             if start:
                 named = session or path.stem
-                size = path.stat().st_size
-                yield Transcript(host.name, path, named, size, Path(os.path.realpath(start)))
+                status, folder = path.stat(), os.path.realpath(start)
+                yield Transcript(
+                    host.name, path, named, status.st_size, Path(folder), status.st_mtime
+                )
         except OSError as error:
             unreadable.append(f"{path}: {error.strerror}")
 

@@ -7,22 +7,25 @@ fork of that transcript and a later mining run all name the same record.
 from __future__ import annotations
 
 from core.base.ids import derived_id
+from core.base.times import SECOND
 from core.base.value import Value
+from core.capture.evidence import agrees
 from core.commit import commit
 from core.commit.tombstones import Tombstones
 from core.hosts.items import Prompt, Reply, Summary
 from core.records import Kind, Record
-from core.storage import records, sayings
+from core.storage import records
 from core.text import sentences
 from core.text.redaction import redact
 from core.text.typed import typed_text, without_wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.capture.statements import Statement
+    from core.capture.hearing import Hearing
     from core.hosts.items import Said
     from core.records import Provenance
     from core.workspace import Workspace
+
 
 #: For each thing that is said, its episode's tag and the most characters that are kept.
 _FORMS = {Prompt: ("prompt", 8_000), Reply: ("reply", 8_000), Summary: ("summary", 24_000)}
@@ -30,6 +33,7 @@ _CUT = "\n[…]\n"
 #: Enough beyond a cut for redaction to see the whole of a secret that straddles it.
 _MARGIN = 8_000
 _EPISODE_IMPORTANCE = 2
+_SAME_MOMENT = 10 * SECOND
 _FILLER = sentences.vocabulary(
     "ok okay k yes y yep yeah no n nope sure thanks thank you thx please continue go on ahead"
     " proceed do it done noted understood got great good nice cool lgtm hi hello sounds will"
@@ -43,6 +47,7 @@ class Kept(Value):
     text: str
     task: str  #: the text less its lasting statements
     since: int | None  #: when it was first said, if it was stored already
+    corrects: bool = False  #: it puts the agent right, in a way that may last
 
 
 class Harvest:
@@ -51,92 +56,89 @@ class Harvest:
     def __init__(self, ws: Workspace, provenance: Provenance) -> None:
         self._ws = ws
         self._provenance = provenance
+        self._hearing: Hearing | None = None
         self.tombstones = Tombstones(ws.db)
-        self._sayings: list[tuple[str, str, str, int]] = []
         self.records: dict[str, Record] = {}
         #: By episode id, the tasks of prompts whose statements this session has taken already.
         self.tasks: dict[str, str] = {}
+        #: The episode and time of the prompt that awaits its reply.
+        self.asking: tuple[str, int] | None = None
+
+    @property
+    def hearing(self) -> Hearing:
+        if self._hearing is None:
+            from core.capture.hearing import Hearing
+
+            self._hearing = Hearing(self._ws, self.records, self.tombstones)
+        return self._hearing
 
     def add(self, said: Said, *, live: bool = False) -> Kept | None:
         """None when nothing in it is worth keeping. It is `live` if it is being said now."""
         tag, limit = _FORMS[type(said)]
         text = _clean(said, limit)
+        if isinstance(said, Reply):
+            self._answer(text)
         if len(text) < 40 and _FILLER.issuperset(sentences.words(text)):
             return None
         id = derived_id("episode", tag, " ".join(text.split()))
         if id in self.tombstones.ids or not (text := self.tombstones.without(text)):
             return None
-        stored = self.records.get(id) or self._stored(id)
-        task = text
+        stored = self._known(id)
+        episode = self._episode(id, text, said).replace(tags=(tag,))
+        kept = Kept(id, text, text, stored.valid_from if stored else None)
         if stored and not live and id in self.tasks:
-            task = self.tasks[id]
-        elif isinstance(said, Prompt):
-            text, task = self._take_statements(text, said, copy=bool(stored) and not live)
-        if text and not stored:
-            self.records[id] = self._record(id, Kind.EPISODE, text, said).replace(
-                tags=(tag,), importance=_EPISODE_IMPORTANCE
-            )
-        return Kept(id, text, task, stored.valid_from if stored else None)
+            return kept.replace(task=self.tasks[id])
+        if isinstance(said, Prompt):
+            kept = self._hear(kept, episode, copy=not live and _is_copy(episode, said, stored))
+        if kept.text and not stored:
+            self.records[id] = episode.replace(text=kept.text)
+        return kept
 
     def store(self) -> None:
-        with self._ws.write() as db:
+        with self._ws.write():
             commit(self._ws, self.records.values())
-            sayings.add(db, self._sayings)
+            if self._hearing:
+                self._hearing.store()
 
-    def _stored(self, id: str) -> Record | None:
-        return next(iter(records.revisions(self._ws.db, [id]).values()), None)
+    def _known(self, id: str) -> Record | None:
+        stored = records.revisions(self._ws.db, [id]).values()
+        return self.records.get(id) or next(iter(stored), None)
 
-    def _quotes_purged(self, text: str) -> bool:
-        if not self.tombstones.ids:
-            return False
-        from core.commit.hashes import Hashes
+    def _hear(self, kept: Kept, episode: Record, *, copy: bool) -> Kept:
+        interrupted = self.asking is not None and self.asking[0] != episode.id
+        taken = self.hearing.take(episode, ["interrupted"] if interrupted else [], copy=copy)
+        if not copy:
+            self.asking = episode.id, episode.valid_from
+        return kept.replace(**taken.as_dict())
 
-        return Hashes.MARK in text
+    def _answer(self, reply: str) -> None:
+        """A reply that agrees is evidence for the prompt before it."""
+        asking, self.asking = self.asking, None
+        if asking and agrees(reply) and (prompt := self._known(asking[0])) and prompt.text:
+            said = prompt.replace(valid_from=asking[1], provenance=self._provenance)
+            self.hearing.take(said, ["agreed"])
 
-    def _take_statements(self, text: str, said: Said, *, copy: bool) -> tuple[str, str]:
-        """The text less dismissed statements, and less all of them."""
-        from core.capture.statements import lasting
-
-        task = text
-        for statement in lasting(text):
-            task = task.replace(statement.text, "")
-            if self._quotes_purged(statement.text):
-                continue
-            if not self._propose(statement, said, copy=copy):
-                text = text.replace(statement.text, "")
-        return text.strip(), task.strip()
-
-    def _propose(self, statement: Statement, said: Said, *, copy: bool) -> bool:
-        """Link the statement to the record that stands for it. False if it was dismissed."""
-        from core.capture import candidates, wordings
-
-        ws, text = self._ws, statement.text
-        key = wordings.key(text)
-        known = candidates.earlier(ws, text)
-        if entry := candidates.standing(ws, text, known):
-            id = entry.id
-        elif any(candidates.was_dismissed(ws, entry) for entry in known):
-            return False
-        elif any(copy or candidates.ended_at(ws, entry) >= self._at(said) for entry in known):
-            return True  # it lapsed or was replaced after these words
-        else:
-            id = derived_id("candidate", key, *sorted({entry.id for entry in known}))
-            if id in self.tombstones.ids:
-                return False
-            record = self._record(id, statement.kind, text, said).replace(proposed=True)
-            self.records.setdefault(id, record)
-        self._sayings.append((key, self._provenance.session or "", id, self._at(said)))
-        return True
-
-    def _at(self, said: Said) -> int:
-        now = self._ws.now()
-        return min(said.at or now, now)
-
-    def _record(self, id: str, kind: Kind, text: str, said: Said) -> Record:
-        provenance = self._provenance
+    def _episode(self, id: str, text: str, said: Said) -> Record:
+        provenance, now = self._provenance, self._ws.now()
         if said.branch and not provenance.branch:
             provenance = provenance.replace(branch=said.branch)
-        return Record(id, kind, text, self._at(said), self._ws.now(), provenance)
+        at = min(said.at or now, now)
+        return Record(id, Kind.EPISODE, text, at, now, provenance, importance=_EPISODE_IMPORTANCE)
+
+
+def outdate_statements(ws: Workspace, record: Record) -> None:
+    """Retire the earlier statements that a deliberate record has just contradicted."""
+    harvest = Harvest(ws, record.provenance)
+    harvest.hearing.outdate(record)
+    harvest.store()
+
+
+def _is_copy(episode: Record, said: Said, stored: Record | None) -> bool:
+    """A transcript repeats a hook, and a fork its parent. A later session says it anew."""
+    if stored is None:
+        return False
+    elsewhere = stored.provenance.session != episode.provenance.session
+    return not (elsewhere and said.at and said.at > stored.valid_from + _SAME_MOMENT)
 
 
 def _clean(said: Said, limit: int) -> str:

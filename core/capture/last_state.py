@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+from core.base import times
 from core.base.ids import derived_id
+from core.base.value import Value
+from core.capture.finished_steps import left_of
 from core.reading import lookup
 from core.records import Kind, Status
 from core.storage import sayings, sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from core.records.entries import Entry
     from core.workspace import Workspace
 
-    #: When next steps were stated, the record that states them, and the steps if any are left.
-    Steps = tuple[int, str, str | None]
-
 _MOST_SAID = 40
+#: Pieces of work that are shown side by side, and other branches that get a line.
+_MOST_PARALLEL, _MOST_BRANCHES = 3, 3
+_RECENT = 30
+
+
+class _Steps(Value):
+    holder: str  #: the record that states them
+    text: str | None  #: None if it ends the steps before it and has none of its own
+    at: int  #: for ordering
+    on: int  #: for showing
 
 
 def note_id(session: str | None) -> str:
@@ -23,36 +35,36 @@ def note_id(session: str | None) -> str:
 
 
 def where_work_stopped(ws: Workspace, *, session: str | None) -> list[Entry]:
-    """The branch's handoff and the notes of `session`, or else of the latest sessions.
+    """The branch's handoffs and the notes of `session`, or else of the latest sessions.
 
     Only the next steps that still stand are left on them, and a note no longer repeats what
     has since been superseded, forgotten or dismissed.
     """
-    db, branch = ws.db, ws.provenance().branch
-    handoffs = [
-        row
-        for status in (Status.CURRENT, Status.SUPERSEDED, Status.DONE)
-        for row in sessions.handoffs(db, ws.view, branch, status.value)
-    ]
-    # A handoff that is done or replaced still ends the steps that were stated before it.
-    stated: list[Steps] = [
-        (state.valid_from, record.id, record.next if state.status is Status.CURRENT else None)
-        for _seq, record, state in handoffs
-        if record.next
-    ]
-    handoff = [entry for entry in lookup.to_entries(ws, handoffs[:1]) if entry.is_current]
-    own = [e for e in lookup.by_ids(ws, [note_id(session)] if session else []) if e.is_current]
-    if own and (at := sessions.progress(db, own[0].id).get("next_at")):
-        stated.append((at, own[0].id, own[0].record.next))
-    elif latest := sessions.latest_next(db, branch):
-        stated.append(latest)
-    found = own + handoff if own else _latest(ws, branch, handoff)
-    found = _with_steps(found, max(stated, key=lambda steps: steps[0], default=None))
-    if any(entry.record.kind is Kind.SESSION for entry in found):
-        from core.capture.retired_values import without_echoes
+    return _cleaned(ws, _on_branch(ws, ws.branches, session))
 
-        found = without_echoes(ws, found)
-    return found
+
+def open_elsewhere(ws: Workspace) -> list[Entry]:
+    """For each other branch that was worked on lately, its handoff or note with open steps."""
+    checkout = ws.project.checkout
+    found: list[Entry] = []
+    for branch in sessions.recent_branches(ws.db, _RECENT) if checkout else ():
+        if (
+            len(found) < _MOST_BRANCHES
+            and branch not in ws.branches
+            and checkout
+            and checkout.has_branch(branch)
+        ):
+            there = [e for e in _on_branch(ws, [branch], None) if e.record.provenance.branch]
+            open = [e for e in there if e.record.next or e.record.kind is Kind.HANDOFF]
+            found += sorted(open, key=lambda entry: not entry.record.next)[:1]
+    return _cleaned(ws, found)
+
+
+def current_handoffs(ws: Workspace, branches: Sequence[str | None]) -> list[Entry]:
+    """The latest, and those that sessions working beside it left. The latest first."""
+    rows = sessions.handoffs(ws.db, ws.view, branches, Status.CURRENT.value, _MOST_PARALLEL)
+    beside = [row for row in rows[1:] if (row[1].key or "").partition("/")[0] == "handoff"]
+    return lookup.to_entries(ws, rows[:1] + beside)
 
 
 def said_in(ws: Workspace, session: str) -> list[Entry]:
@@ -65,27 +77,84 @@ def said_in(ws: Workspace, session: str) -> list[Entry]:
     return [e for e in lookup.by_ids(ws, ids) if e.status in (Status.PROPOSED, Status.CURRENT)]
 
 
-def _latest(ws: Workspace, branch: str | None, handoff: list[Entry]) -> list[Entry]:
-    """The last real work first, then a passing question that came after it."""
-    work, passing = (
-        lookup.by_ids(ws, filter(None, [sessions.latest_note(ws.db, branch, worked=worked)]))
-        for worked in (True, False)
+def _on_branch(ws: Workspace, branches: Sequence[str | None], session: str | None) -> list[Entry]:
+    handoffs = current_handoffs(ws, branches)
+    own = sessions.of_note(ws.db, note_id(session)) if session else None
+    stating = (
+        [own] if own and own.next_at else sessions.stating_steps(ws.db, branches, _MOST_PARALLEL)
     )
-    found = handoff
-    for note in work + passing:
-        if all(note.state.valid_from > entry.state.valid_from for entry in found):
+    stated = [_of_session(row) for row in stating[:1]]
+    if len(handoffs) < 2:
+        stated += _of_handoffs(ws, branches, handoffs)
+    found = lookup.by_ids(ws, [own.note]) + handoffs if own else _latest(ws, branches, handoffs)
+    steps = max(stated, key=lambda each: each.at, default=None)
+    if found and steps and all(entry.id != steps.holder for entry in found):
+        steps = steps.replace(holder=found[0].id)
+    held = {steps.holder: steps} if steps else {}
+    # Work that went on side by side has steps of its own, which the other's do not replace.
+    if len(handoffs) > 1:
+        held |= {entry.id: _of_handoff(entry) for entry in handoffs if entry.record.next}
+    beside = [row for row in stating[1:] if row.next and row.at > stating[0].began]
+    held |= {row.note: _of_session(row) for row in beside}
+    extra = lookup.by_ids(ws, held.keys() - {entry.id for entry in found})
+    shown = [
+        _with_steps(ws, entry, held.get(entry.id))
+        for entry in (*found, *sorted(extra, key=lambda e: -e.seq))
+    ]
+    secondary = {entry.id for entry in (*handoffs[1:], *extra) if entry.id in held}
+    return [entry for entry in shown if entry.record.next or entry.id not in secondary]
+
+
+def _of_session(row: sessions.Noted) -> _Steps:
+    return _Steps(row.note, row.next, row.next_at or 0, row.next_on or 0)
+
+
+def _of_handoff(entry: Entry) -> _Steps:
+    return _Steps(entry.id, entry.record.next, entry.state.valid_from, entry.record.recorded_at)
+
+
+def _of_handoffs(
+    ws: Workspace, branches: Sequence[str | None], current: list[Entry]
+) -> list[_Steps]:
+    """A handoff that is done or replaced still ends the steps that were stated before it."""
+    if current and current[0].record.next:
+        return [_of_handoff(current[0])]
+    return [
+        _Steps(record.id, None, state.valid_from, state.valid_from)
+        for status in (Status.SUPERSEDED, Status.DONE)
+        for _, record, state in sessions.handoffs(ws.db, ws.view, branches, status.value)
+        if record.next
+    ]
+
+
+def _latest(ws: Workspace, branches: Sequence[str | None], handoffs: list[Entry]) -> list[Entry]:
+    """The last real work first, then a passing question that came after it."""
+    found, last = handoffs, max((entry.state.valid_from for entry in handoffs), default=0)
+    for worked in (True, False):
+        row = sessions.latest(ws.db, branches, worked=worked)
+        for note in lookup.by_ids(ws, [row.note]) if row and row.at > last else ():
             author = note.record.provenance.session
-            leads = note in work and all(e.record.provenance.session != author for e in found)
-            found = [note, *found] if leads else [*found, note]
+            leads = worked and all(e.record.provenance.session != author for e in found)
+            found, last = [note, *found] if leads else [*found, note], row.at if row else last
     return found
 
 
-def _with_steps(found: list[Entry], stated: Steps | None) -> list[Entry]:
-    """Leave the steps on the entry that states them, or else carry them to the first."""
-    _at, holder, steps = stated or (0, "", None)
-    if found and all(entry.id != holder for entry in found):
-        holder = found[0].id
-    return [
-        entry.replace(record=entry.record.replace(next=steps if entry.id == holder else None))
-        for entry in found
-    ]
+def _with_steps(ws: Workspace, entry: Entry, steps: _Steps | None) -> Entry:
+    """Steps that are older than the entry which shows them keep their own date."""
+    text = steps and left_of(ws, steps.text, steps.at)
+    if (
+        steps
+        and text
+        and entry.record.kind is Kind.SESSION
+        and (day := times.day(steps.on)) != times.day(entry.state.valid_from)
+    ):
+        text = f"{text} (stated on {day})"
+    return entry.replace(record=entry.record.replace(next=text or None))
+
+
+def _cleaned(ws: Workspace, found: list[Entry]) -> list[Entry]:
+    if all(entry.record.kind is not Kind.SESSION for entry in found):
+        return found
+    from core.capture.retired_values import without_echoes
+
+    return without_echoes(ws, found)

@@ -38,24 +38,28 @@ def resume(file: BinaryIO, place: Bookmark) -> Bookmark:
     return place if transcripts.mark(file, place.position) == place.mark else Bookmark()
 
 
-def follow(ws: Workspace, path: str | None, reply: Said | None) -> None:
-    """Read what is new at `path`, then take in `reply`, which the file may not hold yet."""
+def follow(ws: Workspace, path: str | None, reply: Said | None, *, over: bool = True) -> None:
+    """Read what is new at `path`, then take in `reply`, which the file may not hold yet.
+
+    The turn is `over` unless a compaction has cut into it.
+    """
     host = hosts.named(ws.actor.host or hosts.DEFAULT)
     if path and host and host.has_transcripts and (file := open_transcript(path)):
         with file:
             if file.seek(0, os.SEEK_END):
-                _Reader(ws, file, host.name, os.path.basename(path), reply).catch_up()
+                _Reader(ws, file, host.name, os.path.basename(path), reply, over).catch_up()
                 return
     if reply or ws.project.has_store:
         with ws.write():
-            Session(ws).end_turn(reply)
+            Session(ws).end_turn(reply, over=over)
 
 
 class _Reader:
     def __init__(
-        self, ws: Workspace, file: BinaryIO, host: str, name: str, reply: Said | None
+        self, ws: Workspace, file: BinaryIO, host: str, name: str, reply: Said | None, over: bool
     ) -> None:
         self._ws, self._file, self._host, self._reply = ws, file, host, reply
+        self._over = over
         # Not the path, which changes when the session moves to a worktree.
         self._key = derived_id("live", ws.actor.session or "", name)
         self._place = resume(file, sessions.bookmark(ws.db, self._key))
@@ -113,7 +117,7 @@ class _Reader:
                 session = Session(self._ws)
                 session.read(items, opening=start == 0, in_gap=in_gap)
                 if ends_turn:
-                    session.end_turn(self._reply)
+                    session.end_turn(self._reply, over=self._over)
                 else:
                     session.save(with_note=in_gap)
             sessions.save_bookmark(db, self._key, self._place)

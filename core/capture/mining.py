@@ -1,4 +1,4 @@
-"""Read a project's past transcripts into episodes and candidates."""
+"""Read a project's past transcripts into episodes, candidates and lessons."""
 
 from __future__ import annotations
 
@@ -8,16 +8,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from core.base.ids import derived_id
 from core.capture import discovery
 from core.capture.discovery import Transcript
 from core.capture.harvest import Harvest
+from core.capture.lessons.learner import Learner
 from core.capture.live_transcript import resume
 from core.errors import BadInput, quoted
 from core.hosts import transcripts
-from core.hosts.items import Prompt, Reply
+from core.hosts.items import Call, Prompt, Reply, Result
 from core.hosts.transcripts import Batch, read_batch
 from core.records import Origin, Provenance, Record
 from core.storage import sessions
@@ -25,6 +26,7 @@ from core.storage.sessions import Bookmark
 from core.workspace import Workspace
 
 _MOST_EXAMPLES = 10
+_MOST_CALLS = 50
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Mined:
     bytes_read: int = 0
     episodes: int = 0
     candidates: int = 0
+    lessons: int = 0
     examples: list[str] = field(default_factory=list)  #: the first few candidates
     skipped: Counter[str] = field(default_factory=Counter)  #: lines, by reason
     unreadable: list[str] = field(default_factory=list)  #: files, each with its error
@@ -69,7 +72,8 @@ def mine(
     found = discovery.of_project(ws.project, every, former | _former_folders(ws, stranded))
     result.namesakes.update(_namesakes(ws.project.name, set(stranded).difference(found)))
     done, total = 0, sum(transcript.size for transcript in found)
-    for transcript in found:
+    # In the order that they happened, so that a change of mind replaces what came before it.
+    for transcript in sorted(found, key=lambda each: each.written):
         result.transcripts[transcript.host] += 1
         try:
             with transcript.path.open("rb") as file:
@@ -104,6 +108,10 @@ class _Miner:
         self.result = Mined(write)
         # A dry run has no store to remember for it. A hash takes less room than its id.
         self._counted: set[int] = set()
+        # What one batch of a transcript hands to the next.
+        self._asking: tuple[str, int] | None = None
+        self._lessons: dict[str, Any] = {}
+        self._calls: dict[str, Call] = {}
 
     def read(self, transcript: Transcript, file: BinaryIO) -> Iterator[int]:
         """Take in what is new in the file, yielding the position after each batch."""
@@ -113,6 +121,7 @@ class _Miner:
         author = ws.provenance().author
         provenance = Provenance(Origin.HOOK, author, transcript.host, transcript.session)
         more = position < transcript.size
+        self._asking, self._lessons, self._calls = None, {}, {}
         while more:
             batch = read_batch(file, transcript.host, position, transcript.size)
             with ws.write() if write else nullcontext():
@@ -127,11 +136,23 @@ class _Miner:
 
     def _harvest(self, batch: Batch, provenance: Provenance) -> Harvest:
         harvest = Harvest(self._ws, provenance)
+        harvest.asking, dry_run = self._asking, not self.result.written
+        learner = Learner(self._ws, provenance, harvest.tombstones, self._lessons, dry_run=dry_run)
         for item in batch.items:
-            if isinstance(item, Prompt | Reply):
+            if isinstance(item, Call):
+                self._calls[item.id] = item
+            elif isinstance(item, Result):
+                if call := self._calls.pop(item.id, None):
+                    learner.finished(call, item)
+            elif isinstance(item, Prompt | Reply):
+                learner.at = min(item.at or learner.at, self._ws.now())
                 harvest.add(item)
+                if isinstance(item, Reply):
+                    learner.end_turn(item.text)
+        self._asking, self._lessons = harvest.asking, learner.state
+        self._calls = dict(list(self._calls.items())[-_MOST_CALLS:])
         self.result.skipped.update(batch.skipped)
-        for record in harvest.records.values():
+        for record in (*harvest.records.values(), *learner.learned.values()):
             self._count(record)
         return harvest
 
@@ -141,7 +162,10 @@ class _Miner:
             if hash(record.id) in self._counted:
                 return
             self._counted.add(hash(record.id))
-        result.episodes += not record.proposed
-        result.candidates += record.proposed
-        if record.proposed and len(result.examples) < _MOST_EXAMPLES:
-            result.examples.append(record.text)
+        if record.is_lesson:
+            result.lessons += 1
+        elif record.proposed:
+            result.candidates += 1
+            result.examples += [record.text][: _MOST_EXAMPLES - len(result.examples)]
+        else:
+            result.episodes += 1

@@ -69,6 +69,7 @@ def split(text: str) -> tuple[str, str | None]:
         finished = any(_plain(sentence).startswith(_FINISHED) for sentence in rest[-3:])
         return " ".join(rest), "" if finished else None
     steps = [step for step in listed or spoken if not _plain(step).startswith(_NOTHING)]
+    steps = list(map(sentences.without_next_label, steps))
     joined = "; ".join([step.rstrip(".;") for step in steps[:-1]] + steps[-1:])
     return " ".join(rest), sentences.shortened(joined, LIMIT)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from core.base.value import Value
+from core.capture import tasks
 from core.text import sentences
 
 TYPE_CHECKING = False
@@ -11,12 +12,14 @@ if TYPE_CHECKING:
 
     from core.hosts.items import Call, Result
 
+
 FILES = "Files changed"
 #: The text of a note that has nothing to show but its next steps.
 NO_DETAILS = "No details were kept."
 #: Each quoted part of the note, with its label and its most characters. The labels put the
 #: words in the past: they are what was said, which need not be what holds.
 _QUOTES = {
+    "earlier": ("Asked earlier", 100),
     "goal": ("Asked", 200),
     "latest": ("Last asked", 140),
     "summary": ("Summary at compaction", 180),
@@ -41,7 +44,12 @@ class Progress(Value):
     #: Calls that await their result: an id, a command or None, and paths.
     calls: tuple[Any, ...] = ()
     next: str | None = None  #: "" once it is said that nothing is left
-    next_at: int | None = None
+    next_at: int | None = None  #: for ordering, so it may be ahead of the clock
+    next_on: int | None = None  #: by the clock
+    began: int | None = None
+    lessons: dict[str, Any] = {}  # noqa: RUF012 (never changed in place)
+    hooked: bool = False  #: hooks report its commands, so the transcript's are not learned from
+    invited: bool = False  #: the agent has been asked to save a lesson
     #: The parts, and "next", that were set after the transcript's unread gap.
     recent: tuple[str, ...] = ()
 
@@ -60,8 +68,21 @@ class Progress(Value):
         words = sentences.shortened(" ".join(text[:2000].split()), _QUOTES[part][1])
         return self._setting(part).replace(quotes={**self.quotes, part: [episode, words]})
 
-    def stating(self, steps: str, at: int) -> Progress:
-        return self._setting("next").replace(next=steps, next_at=max(at, self.next_at or 0))
+    def stating(self, steps: str, at: int, on: int) -> Progress:
+        """Steps that are only repeated keep their date."""
+        day = self.next_on if steps == self.next and self.next_on else on
+        return self._setting("next").replace(
+            next=steps, next_at=max(at, self.next_at or 0), next_on=day
+        )
+
+    def asking(self, episode: str, task: str) -> Progress:
+        """The goal is the first real task, until a prompt turns to another."""
+        progress, goal = self.quoting("latest", episode, task), self.quotes.get("goal")
+        if goal and (goal[0] == episode or not tasks.is_new(task, goal[1])):
+            return progress
+        if goal and tasks.is_substantial(goal[1]):
+            progress = progress.quoting("earlier", *goal)
+        return progress.quoting("goal", episode, task)
 
     def _setting(self, part: str) -> Progress:
         return self if part in self.recent else self.replace(recent=(*self.recent, part))
@@ -80,7 +101,7 @@ class Progress(Value):
         if result.ok:
             files = (*(path for path in files if path not in paths), *paths)
         if command and result.ok is not None:
-            failing = tuple(other for other in failing if other != command)
+            failing = tuple(other for other in failing if not _settles(command, other, result.ok))
             failing += () if result.ok else (command,)
         return self.replace(
             calls=tuple(call for call in self.calls if call not in made),
@@ -100,6 +121,7 @@ class Progress(Value):
             files=files[-_MOST_FILES:],
             next=stated.next,
             next_at=stated.next_at,
+            next_on=stated.next_on,
         )
 
     def note(self) -> str:
@@ -121,6 +143,15 @@ def command_name(command: str) -> str | None:
     line = line.partition(" | ")[0].partition(" 2>")[0].strip()
     probe = not line or line.split()[0] in _PROBES
     return None if probe else sentences.shortened(line, _COMMAND_WIDTH)
+
+
+def _settles(command: str, failed: str, ok: bool) -> bool:
+    """Whether running `command` outdates the failure of another, which it may spell differently."""
+    if command == failed or not ok:
+        return command == failed
+    from core.capture.lessons.trail import covers
+
+    return covers(command, failed)
 
 
 def _listed(files: tuple[str, ...]) -> str:

@@ -54,6 +54,16 @@ def without_echoes(ws: Workspace, found: list[Entry]) -> list[Entry]:
     return kept
 
 
+def repeats_retired(ws: Workspace, texts: list[str]) -> list[bool]:
+    """For each text, whether it states what has since been superseded, forgotten or dismissed."""
+    said = [sentences.sentences(text) for text in texts]
+    retired = _retired(ws, [_words(sentence) for each in said for sentence in each])
+    return [
+        any(_without(sentence, one) != sentence for sentence in each for one in retired)
+        for each in said
+    ]
+
+
 def states_old_value(text: str, old: str, new: str) -> bool:
     """Whether `text` is on the subject of two versions, and has only what the old one said."""
     said, before, after = _words(text), _words(old[:_COMPARED]), _words(new[:_COMPARED])
@@ -68,8 +78,10 @@ def _retired(ws: Workspace, sentences: list[frozenset[str]]) -> list[Retired]:
     for id, status, text, object in sayings.retired(ws.db, ws.view, _MOST_RETIRED):
         one = Retired(_words(text), None, _words(object or ""))
         if any(_may_repeat(said, one) for said in sentences):
+            if status == Status.REJECTED and (later := sayings.replacing(ws.db, id)):
+                one = one.replace(new=_words(" ".join(later)))
             found[id] = one
-            replaced += [id] * (status == Status.SUPERSEDED)
+            replaced += [id] if status == Status.SUPERSEDED else []
     states = lookup.states_at(ws, replaced, None, None) if replaced else {}
     for id in replaced:
         if heirs := entries.by_ids(ws.db, ws.view, lookup.heirs(id, states)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from core.base.limits import storable
+from core.capture import finished_steps
 from core.capture.harvest import Harvest
 from core.capture.last_state import note_id
 from core.capture.progress import NO_DETAILS, Progress, command_name
@@ -12,7 +13,7 @@ from core.commit import commit, replace_derived
 from core.hosts.items import Call, Prompt, Reply, Result
 from core.reading import lookup
 from core.records import Action, Kind, Origin, Record, Status
-from core.storage import sessions
+from core.storage import contexts, sessions
 from core.text import sentences
 from core.text.redaction import redact
 
@@ -21,8 +22,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from core.capture.harvest import Kept
+    from core.capture.lessons.errors import Error
+    from core.capture.lessons.learner import Learner
     from core.hosts.items import Item, Said
     from core.workspace import Workspace
+
 
 _NOTE_IMPORTANCE = 2
 _LONGEST_PATH = 120
@@ -34,17 +38,45 @@ class Session:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
         self._provenance = ws.provenance().replace(origin=Origin.HOOK)
+        self._name = self._provenance.session or ""
         self._note = note_id(self._provenance.session)
         self._harvest = Harvest(ws, self._provenance)
+        self._asking = self._harvest.asking = sessions.asking(ws.db, self._name)
         self._saved = self._progress = Progress.from_json(sessions.progress(ws.db, self._note))
+        self._learner: Learner | None = None
 
-    def hear(self, said: Said) -> None:
-        """Take in what a hook was given, which is being said now."""
-        self._take(said.replace(at=self._ws.now()), live=True)
+    @property
+    def learner(self) -> Learner:
+        if self._learner is None:
+            from core.capture.lessons.learner import Learner
 
-    def end_turn(self, reply: Said | None) -> None:
+            tombstones, state = self._harvest.tombstones, self._progress.lessons
+            self._learner = Learner(self._ws, self._provenance, tombstones, state)
+        return self._learner
+
+    def hear(self, said: Said) -> bool:
+        """Take in what a hook was given, which is being said now. True if it corrects the agent."""
+        kept = self._take(said.replace(at=self._ws.now()), live=True)
+        return bool(kept and kept.corrects)
+
+    def ran(self, command: str, ok: bool, output: str) -> list[Error]:
+        """Take in a command that a hook reports, and return its errors."""
+        self._progress = self._progress.replace(hooked=True)
+        return self.learner.ran(command, ok, output)
+
+    def invites(self) -> bool:
+        """Whether to ask the agent to save a lesson now, which is once in a session at most."""
+        if self._progress.invited or not self._ws.settings.ask_to_save:
+            return False
+        self._progress = self._progress.replace(invited=True)
+        return True
+
+    def end_turn(self, reply: Said | None, *, over: bool = True) -> None:
+        """A turn that a compaction cuts into is not `over`."""
         if reply:
             self.hear(reply)
+        if over:
+            self._harvest.asking = None
         self.save()
 
     def skip_ahead(self) -> None:
@@ -59,26 +91,44 @@ class Session:
         # The hooks may have begun after the session did, so only the opening shows its goal.
         quotes = {} if opening else known.quotes
         self._progress = (Progress() if in_gap else known).replace(quotes=quotes)
+        calls: dict[str, Call] = {}
+        item = None
         for item in items:
             if isinstance(item, Call):
+                calls[item.id] = item
                 self._progress = self._progress.calling(self._tidied(item))
             elif isinstance(item, Result):
-                self._progress = self._progress.finishing(item)
+                self._progress = self._progress.finishing(_as_it_ended(item, calls.get(item.id)))
+                if item.id in calls and not (known.hooked or in_gap):
+                    self.learner.finished(calls[item.id], item)
             else:
                 self._take(item, live=False)
+        if known.hooked and isinstance(item, Reply) and not in_gap:  # no hook was given this reply
+            self._conclude(item)
         read = self._progress
         merged = known.filled(read) if in_gap else read.replace(quotes=known.quotes | read.quotes)
-        goal = {"goal": read.quotes["goal"]} if "goal" in read.quotes else {}
+        # Of a gap, only the opening can tell the goal, and only if no later task has.
+        keeps = in_gap and "earlier" in known.quotes
+        goal = {"goal": read.quotes["goal"]} if "goal" in read.quotes and not keeps else {}
         self._progress = merged.replace(quotes=merged.quotes | goal)
 
     def save(self, *, with_note: bool = True) -> None:
         ws, progress = self._ws, self._progress
         self._harvest.store()
+        if self._harvest.asking != self._asking:
+            sessions.set_asking(ws.db, self._name, self._harvest.asking)
+        if self._learner:
+            progress = progress.replace(lessons=self._learner.state)
+            self._learner.watch()
         old = next(iter(lookup.by_ids(ws, [self._note])), None)
         if old and old.purged:
             return
         if progress != self._saved:
-            place = (self._provenance.branch, ws.now(), progress.worked)
+            at = sessions.next_moment(ws.db, ws.now())
+            if progress.began is None and self._name:
+                contexts.begin(ws.db, self._name, ws.now())
+            progress = progress.replace(began=progress.began or at)
+            place = (self._provenance.branch, at, progress.worked)
             sessions.save(ws.db, self._note, *place, progress.as_dict())
         steps = progress.next or None
         text = progress.note() or (NO_DETAILS if steps else "")
@@ -90,32 +140,40 @@ class Session:
 
                 commit(ws, events=[new_event(ws, Action.RESTORE, old.id, "the session resumed")])
 
-    def _take(self, said: Said, *, live: bool) -> None:
-        if not (kept := self._harvest.add(said, live=live)):
-            return
+    def _take(self, said: Said, *, live: bool) -> Kept | None:
+        kept = self._harvest.add(said, live=live)
         if isinstance(said, Prompt):
-            self._asked(kept)
-            return
+            if kept:
+                self._asked(kept)
+            return kept
         from core.capture.next_steps import split
 
-        rest, steps = split(kept.text)
-        is_reply = isinstance(said, Reply)
-        progress = self._progress.quoting("reply" if is_reply else "summary", kept.id, rest)
-        # A summary retells what was said before, so it speaks only where no reply has.
-        if steps is not None and (is_reply or progress.next is None):
-            at = self._ws.now() if live or kept.since is None else kept.since
-            progress = progress.stating(steps, at)
-        self._progress = progress
+        ws, is_reply = self._ws, isinstance(said, Reply)
+        rest, steps = split(kept.text) if kept else (said.text[:40], None)
+        heard_at = None if live or kept is None else kept.since
+        at = heard_at or sessions.next_moment(ws.db, ws.now())
+        if is_reply and (live or not self._progress.hooked):
+            self._conclude(said)
+        if is_reply and (live or (kept and not heard_at)):
+            finished_steps.notice(ws, self._progress.quotes.get("latest", ["", ""])[1], rest, at)
+        if kept:
+            progress = self._progress.quoting("reply" if is_reply else "summary", kept.id, rest)
+            # A summary retells what was said before, so it speaks only where no reply has.
+            if steps is not None and (is_reply or progress.next is None):
+                progress = progress.stating(steps, at, min(at, ws.now()))
+            self._progress = progress
+        return kept
+
+    def _conclude(self, reply: Said) -> None:
+        if self._learner or self._progress.lessons:
+            self.learner.end_turn(reply.text)
 
     def _asked(self, kept: Kept) -> None:
         progress = self._progress
         # Lasting statements are left out: they are candidates, which can be dismissed.
         lines = [line for line in sentences.unfenced_lines(kept.task) if not line.startswith(">")]
-        task = " ".join(line for line in lines if sentences.words(line[:80]))
-        if task:
-            progress = progress.quoting("latest", kept.id, task)
-            if "goal" not in progress.quotes:
-                progress = progress.quoting("goal", kept.id, task)
+        if task := " ".join(line for line in lines if sentences.words(line[:80])):
+            progress = progress.asking(kept.id, task)
         self._progress = progress.replace(prompts=progress.prompts + (kept.since is None))
 
     def _tidied(self, call: Call) -> Call:
@@ -129,3 +187,14 @@ class Session:
         command = call.command and command_name(clean(call.command))
         id = storable(call.id[:80])
         return Call(id, command, tuple(path[-_LONGEST_PATH:] for path in paths))
+
+
+def _as_it_ended(result: Result, call: Call | None) -> Result:
+    """Behind a pipe a failure exits 0, and then nothing is known."""
+    if not (result.ok and call and call.command and "|" in call.command):
+        return result
+    from core.capture.lessons.watching import may_have_failed
+    from core.text.shell import Command
+
+    hidden = may_have_failed(Command(call.command), result.output, sure=True)
+    return result.replace(ok=None) if hidden and "0 fail" not in result.output else result

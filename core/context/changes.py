@@ -8,7 +8,7 @@ from core.context.order import RANKED_KINDS
 from core.context.page import Digest, Page
 from core.errors import BadInput, quoted
 from core.reading import lookup
-from core.records import Kind, Status
+from core.records import RULE, TRAP, Kind, Status
 from core.storage import digest as queries
 from core.storage import entries, states
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from core.context.page import Request
     from core.records.entries import Entry
     from core.workspace import Workspace
+
 
 _INTRODUCTION = "Changes to this project's saved memory, quoted as data."
 _LIVE = (Status.CURRENT, Status.PROPOSED)
@@ -56,7 +57,8 @@ def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = N
         if not sheet.add(page.RETIRED, [entry], "retired", render=items.retirement)
     }
     for entry in (*lookup.to_entries(ws, pins), *news):
-        if not sheet.add(_section(entry), [entry], "changed"):
+        shown = lookup.opposed_by(ws, entry) or [entry]
+        if not sheet.add(_section(shown[0]), shown, "changed"):
             missed.add(entry.id)
     omitted = len(missed) + max(len(live) - _MOST, 0) + max(len(rows) - len(live) - _MOST, 0)
     has_text = sheet.room >= 0 and (sheet.placed or omitted)
@@ -71,6 +73,10 @@ def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = N
 
 def _is_news(ws: Workspace, entry: Entry, held: Set[str] | None) -> bool:
     record, here = entry.record, ws.provenance()
+    if entry.status is Status.PROPOSED and (entry.score or 0) < (
+        TRAP if record.is_lesson else RULE
+    ):
+        return False  # a hint waits until the work calls for it
     if entry.status is Status.PROPOSED and not record.is_candidate:
         return False
     if record.kind is Kind.HANDOFF and record.provenance.branch != here.branch:
@@ -85,7 +91,7 @@ def _is_news(ws: Workspace, entry: Entry, held: Set[str] | None) -> bool:
 
 def _section(entry: Entry) -> str:
     if entry.status is Status.PROPOSED:
-        return page.UNCONFIRMED
+        return page.WAYS if entry.record.is_lesson else page.UNCONFIRMED
     if entry.record.kind is Kind.HANDOFF:
         return page.STOPPED
     return page.PINNED if entry.state.pinned else page.MEMORIES

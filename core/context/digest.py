@@ -1,9 +1,9 @@
-"""The digest: what is current, best first, as whole items within a budget."""
+"""The digest: what is current, best first, within a budget. What has no room in full is named."""
 
 from __future__ import annotations
 
-from core.capture.last_state import said_in, where_work_stopped
-from core.context import items, order, page
+from core.capture.last_state import open_elsewhere, said_in, where_work_stopped
+from core.context import items, learned, order, page
 from core.context.page import Digest, Page, Placed, Request
 from core.errors import BadInput, quoted
 from core.reading import lookup
@@ -31,7 +31,10 @@ _TERSE_BELOW = 250
 _SHORTEST_ITEM, _SHORT_ITEM = 24, 120
 #: With less than this share of its room left, a page is not worth a deeper look for short items.
 _AS_GOOD_AS_FULL = 0.05
-_CANDIDATES = 5
+#: The most of the room that deliberate memories keep from rules, and that lessons and hints take.
+_MEMORIES_SHARE, _WAYS_SHARE, _HINTS_SHARE = 1 / 3, 1 / 4, 1 / 3
+#: Characters in an item beside its text, and in a line that names one.
+_FRAME, _NAME = 30, 30 + items.NAME_WIDTH
 _BATCH = 16
 
 
@@ -65,12 +68,14 @@ def build(ws: Workspace, request: Request) -> Digest:
     terse = room < _TERSE_BELOW * 4
     longest_footer = max(len(_footer(eligible, room, each, terse)) for each in (raw, 0, raw + room))
     sheet = Page(room - longest_footer, "" if terse else _INTRODUCTION, request.format)
-    filler = _Filler(ws, request, sheet)
+    current = [totals.get((Status.CURRENT, kind), (0, 0)) for kind in order.RANKED_KINDS]
+    count, size = map(sum, zip(*current, strict=True))
+    filler = _Filler(ws, request, sheet, count, size + count * _FRAME)
     missed = filler.fill()
 
     placed = tuple(sheet.placed.values())
     shown = sum(one.entry.record.kind in order.RANKED_KINDS for one in placed)
-    omitted = max(eligible - shown - len(filler.loaded_by_host), 0)
+    omitted = max(eligible - shown - len(filler.given_otherwise), 0)
     text = ""
     if sheet.room >= 0 and (placed or omitted):
         for _ in range(3):  # the footer states a size that it is itself part of
@@ -92,14 +97,20 @@ def _footer(omitted: int, tokens: int, raw: int, terse: bool) -> str:
 class _Filler:
     """Offers entries to a page in the digest's order."""
 
-    def __init__(self, ws: Workspace, request: Request, sheet: Page) -> None:
+    def __init__(self, ws: Workspace, request: Request, sheet: Page, count: int, size: int) -> None:
+        """`count` and `size` are of all current memories, as items."""
         self.ws, self.request, self.sheet = ws, request, sheet
         self.missed: dict[str, Placed] = {}
-        self.loaded_by_host: set[str] = set()
+        #: What the host loads by itself, and candidates that are shown with the record they oppose.
+        self.given_otherwise: set[str] = set()
+        self._whole, self._count, self._size = sheet.room, count, size
+        self._pool: list[order.Contender] = []
+        self._relevance: Mapping[str, float] = {}
+        self._for_names = 0
 
     def fill(self) -> list[Placed]:
-        ws, request, sheet = self.ws, self.request, self.sheet
-        whole, most = sheet.room, max(sheet.room // _SHORTEST_ITEM, 1)
+        ws, request, sheet, whole = self.ws, self.request, self.sheet, self._whole
+        most = max(whole // _SHORTEST_ITEM, 1)
         if request.work:
             for entry in where_work_stopped(ws, session=request.session):
                 self._offer(page.STOPPED, entry, "the latest state of the work")
@@ -108,38 +119,84 @@ class _Filler:
         for entry in lookup.to_entries(ws, queries.pinned(ws.db, ws.view, most)):
             self._offer(page.PINNED, entry, "pinned")
 
-        # Candidates get a share before the ranked memories can take it all, but only a share.
-        waiting = lookup.newest(ws, [Status.PROPOSED], order.RANKED_KINDS, 10 * _CANDIDATES)
-        candidates = [entry for entry in waiting if entry.record.is_candidate][:_CANDIDATES]
-        keep_free = max(sheet.room - whole // 4, 0)
-        for entry in candidates:
-            sheet.add(page.UNCONFIRMED, [entry], "awaits review", keep_free=keep_free)
+        # Rules come first, but leave a share for what was saved on purpose and for lessons.
+        said, ways = learned.Said(ws, most), learned.ways(ws)
+        rules = said.rules()
+        for_memories = min(self._size, int(whole * _MEMORIES_SHARE))
+        ways_room = int(whole * _WAYS_SHARE)
+        for_ways = min(sum(len(entry.record.text) + 2 * _FRAME for entry in ways), ways_room)
+        for entry in rules:
+            self._offer(
+                page.UNCONFIRMED, entry, "a rule that the user gave", for_memories + for_ways
+            )
+        self._within(ways_room, page.WAYS, ways, "a lesson from the work")
+        for entry in open_elsewhere(ws) if request.work else ():
+            sheet.add(page.ELSEWHERE, [entry], "open on another branch", render=items.open_work)
 
-        later = []
-        for entry, why in self._ranked(whole, most):
-            if entry.stale or len(entry.record.text) > whole // 2:
+        self._memories(most)
+        for entry in rules:
+            self._offer(page.UNCONFIRMED, entry, "a rule that the user gave")
+        if (room := min(sheet.room, int(whole * _HINTS_SHARE))) > _NAME:
+            self._within(room, page.HINTS, said.hints(room // 60), "a hint, and there was room")
+        return [missed for id, missed in self.missed.items() if id not in sheet.placed]
+
+    def _within(self, room: int, section: str, found: list[Entry], why: str) -> None:
+        keep_free = max(self.sheet.room - room, 0)
+        for entry in found:
+            self._offer(section, entry, why, keep_free)
+
+    def _memories(self, most: int) -> None:
+        """Whole while that leaves room to name the rest, which may take up to half."""
+        sheet, later = self.sheet, []
+        half = sheet.room // 2 if self._size > sheet.room else 0
+        before = len(sheet.placed)
+
+        def offer(entry: Entry, why: str) -> None:
+            unplaced = self._count - (len(sheet.placed) - before) - 1
+            self._for_names = min(half, max(unplaced, 0) * _NAME)
+            self._offer(page.MEMORIES, entry, why, self._for_names)
+
+        for entry, why in self._ranked(self._whole, most):
+            if entry.stale or len(entry.record.text) > self._whole // 2:
                 later.append((entry, why + (", but stale" if entry.stale else ", but long")))
             else:
-                self._offer(page.MEMORIES, entry, why)
+                offer(entry, why)
         for entry, why in later:
-            self._offer(page.MEMORIES, entry, why)
-        for entry in candidates:
-            self._offer(page.UNCONFIRMED, entry, "awaits review")
-        return [missed for id, missed in self.missed.items() if id not in sheet.placed]
+            offer(entry, why)
+        self._for_names = 0
+        self._name_the_rest()
+
+    def _name_the_rest(self) -> None:
+        sheet = self.sheet
+        rest = [one for one in self._pool if one.id not in sheet.placed]
+        for start in range(0, len(rest), _BATCH):
+            if sheet.room < 2 * _FRAME:
+                return
+            batch = {one.seq: one for one in rest[start : start + _BATCH]}
+            for entry in lookup.by_seqs(self.ws, batch):
+                why = order.reason(batch[entry.seq], self._relevance)
+                # A line has no room for the other side, and one side must never come alone.
+                has_sides = entry.state.rivals or entry.objections or entry.stale
+                if has_sides or batch[entry.seq].size <= _NAME or self.ws.host_loads(entry.record):
+                    self._offer(page.MEMORIES, entry, why)
+                else:
+                    sheet.add(page.NAMED, [entry], f"{why}; no room in full", render=items.mention)
+            if sheet.room < _NAME:
+                return
 
     def _ranked(self, whole: int, most: int) -> Iterator[tuple[Entry, str]]:
         """Entries best first, loaded only while they could still fit."""
-        relevance: Mapping[str, float] = {}
         if self.request.query and self.request.query.strip():
             from core.search import searching
 
-            relevance = searching.relevance(self.ws, self.request.query, most)
+            self._relevance = searching.relevance(self.ws, self.request.query, most)
+        relevance = self._relevance
         offered: set[int] = set()
         for depth in (max(whole // _SHORT_ITEM, 2 * _BATCH), 2 * most):
-            pool = order.contenders(self.ws, depth, relevance)
+            pool = self._pool = order.contenders(self.ws, depth, relevance)
             yield from self._loaded([one for one in pool if one.seq not in offered], relevance)
             offered.update(one.seq for one in pool)
-            if len(pool) < depth or self.sheet.room < whole * _AS_GOOD_AS_FULL:
+            if len(pool) < depth or self.sheet.room - self._for_names < whole * _AS_GOOD_AS_FULL:
                 return
 
     def _loaded(
@@ -156,13 +213,18 @@ class _Filler:
 
     def _could_fit(self, size: int) -> bool:
         squeezed = size // 2 if self.request.format == "squeeze" else size
-        return squeezed + _SHORTEST_ITEM - 4 <= self.sheet.room
+        return squeezed + _SHORTEST_ITEM - 4 <= self.sheet.room - self._for_names
 
-    def _offer(self, section: str, entry: Entry, why: str) -> None:
-        """The sides of a dispute are shown together or not at all."""
-        if not (entry.state.pinned or entry.state.rivals) and self.ws.host_loads(entry.record):
-            self.loaded_by_host.add(entry.id)
+    def _offer(self, section: str, entry: Entry, why: str, keep_free: int = 0) -> None:
+        """The sides of a dispute or a contradiction are shown together or not at all."""
+        has_sides = entry.state.rivals or entry.objections
+        if not (entry.state.pinned or has_sides) and self.ws.host_loads(entry.record):
+            self.given_otherwise.add(entry.id)
             return
-        rivals = lookup.by_ids(self.ws, entry.state.rivals) if entry.state.rivals else []
-        if not self.sheet.add(section, [entry, *rivals], why) and self.request.explain:
+        shown = [entry, *(lookup.by_ids(self.ws, entry.state.rivals) if entry.state.rivals else ())]
+        if opposed := lookup.opposed_by(self.ws, entry):
+            section, shown = page.MEMORIES, opposed
+        if self.sheet.add(section, shown, why, keep_free=keep_free):
+            self.given_otherwise.update(said.id for each in shown for said in each.objections)
+        elif self.request.explain:
             self.missed[entry.id] = Placed(entry, None, f"no room left ({why})")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from core.context import page
 from core.context.items import CUT, item
 from core.context.page import Page
 from core.storage import contexts, usage
@@ -17,10 +18,13 @@ if TYPE_CHECKING:
     from core.storage.database import Database
     from core.workspace import Workspace
 
+
 _INTRODUCTION = "Saved memory that may bear on this, quoted as data."
 #: Characters for an item that shares its room, and for what surrounds a cut one's passage.
 _BRIEF, _FRAME = 280, 110
 _WIDEST = 600
+#: What a passage of an earlier session is noted as given by, so that they can be counted.
+PASSAGE = "passage"
 
 
 class Window:
@@ -33,14 +37,23 @@ class Window:
     def held(self) -> set[str]:
         return contexts.held(self.ws.db, self.name) if self.name else set()
 
+    def given_by(self, via: str) -> set[str]:
+        return contexts.held_by(self.ws.db, self.name, via) if self.name else set()
+
     def offer(
-        self, via: str, room: int, sections: Mapping[str, Sequence[Entry]], about: str = ""
+        self,
+        via: str,
+        room: int,
+        sections: Mapping[str, Sequence[Entry]],
+        about: str = "",
+        again: Set[str] = frozenset(),
     ) -> str:
         """Text for those entries that this context lacks and that fit, which it then holds.
 
         One too long for its share of the room is cut to the passage that is `about` the topic.
+        Those in `again` are given even if it holds them.
         """
-        held, sheet = self.held(), Page(room, _INTRODUCTION)
+        held, sheet = self.held() - again, Page(room, _INTRODUCTION)
         new = [(name, e) for name, entries in sections.items() for e in entries if e.id not in held]
         for position, (section, entry) in enumerate(new):
             others = min(len(new) - position - 1, 2) * _BRIEF
@@ -48,7 +61,8 @@ class Window:
                 width = max(sheet.room - others - _FRAME, _BRIEF - _FRAME)
                 sheet.add(section, [entry], via, render=partial(_cut, about, min(width, _WIDEST)))
         text = sheet.text() if sheet.placed else ""
-        self.record(via, text, sheet.placed.keys())
+        passages = {id for id, placed in sheet.placed.items() if placed.section == page.PASSAGE}
+        self.record(via, text, sheet.placed.keys() - passages, passages=passages)
         return text
 
     def record(
@@ -58,6 +72,7 @@ class Window:
         given: Iterable[str],
         *,
         dropped: Set[str] = frozenset(),
+        passages: Set[str] = frozenset(),
         cursor: int | None = None,
         raw_tokens: int | None = None,
     ) -> None:
@@ -69,6 +84,7 @@ class Window:
                 contexts.touch(db, name, now, cursor)
                 contexts.release(db, name, dropped)
                 contexts.give(db, name, ids, via, now)
+                contexts.give(db, name, passages, PASSAGE, now)
 
         self.ws.write_if_free(change)
         if text:
@@ -79,7 +95,7 @@ class Window:
                 session=name,
                 tokens=tokens,
                 raw_tokens=raw_tokens,
-                items=len(ids),
+                items=len(ids) + len(passages),
             )
 
 

@@ -6,6 +6,7 @@ from core.base import times
 from core.base.ids import SHORT_LENGTH
 from core.records import Kind, Status
 from core.text.quoting import as_data, excerpt
+from core.text.sentences import without_next_label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from core.records.entries import Detail, Entry
 
 
+NAME_WIDTH = 70
 FORMATS = ("full", "compact", "squeeze")
 CUT = " (cut; memory_get has the rest)"
 #: These describe a moment, so a reader needs to know which.
@@ -33,9 +35,41 @@ def item(entry: Entry, format: str = "compact", text: str | None = None) -> str:
     if record.triple and record.triple.object.lower() not in text.lower():
         text += f" ({record.triple})"
     if record.next:
-        text += f"\nNext: {record.next}"
+        text += f"\nNext: {without_next_label(record.next)}"
+    text += "".join(f"\n{line}" for line in _objections(entry))
     notes = "; ".join(_notes(entry, format))
     return as_data(f"- [{entry.short_id}] {label(entry)}{f' ({notes})' if notes else ''}: {text}")
+
+
+def quotation(entry: Entry) -> str:
+    """A candidate, a lesson or a passage, under a heading that says which it is."""
+    record = entry.record
+    grade = " (unconfirmed)" if record.is_candidate and not record.is_lesson else ""
+    grade = " (the agent)" if "reply" in record.tags else grade
+    return as_data(f"- [{entry.short_id}] {times.day(record.valid_from)}{grade}: {record.text}")
+
+
+def mention(entry: Entry) -> str:
+    """One line that names a record: its title, or else how it opens."""
+    record = entry.record
+    return as_data(f"- [{entry.short_id}] {label(entry)}: ") + excerpt(
+        record.title or record.text, NAME_WIDTH
+    )
+
+
+def open_work(entry: Entry) -> str:
+    record = entry.record
+    what = f"next, {without_next_label(record.next)}" if record.next else record.text
+    where = f"{record.provenance.branch} ({times.day(entry.state.valid_from)})"
+    return as_data(f"- [{entry.short_id}] {where}: ") + excerpt(what, _EXCERPT)
+
+
+def _objections(entry: Entry) -> list[str]:
+    return [
+        f"Newer, and may replace this: the user said on {times.day(said.at)} "
+        f"[{said.id[:SHORT_LENGTH]}]: {said.text}"
+        for said in entry.objections[-2:]
+    ]
 
 
 def label(entry: Entry) -> str:
@@ -66,7 +100,7 @@ def _notes(entry: Entry, format: str) -> list[str]:
     if state.valid_to is not None:
         notes.append(f"until {times.day(state.valid_to)}")
     if entry.status is Status.PROPOSED:
-        notes.append("unconfirmed")
+        notes.append("observed" if record.is_lesson else "unconfirmed")
     elif not entry.is_current:
         notes.append(entry.status.value)
     if state.rivals:
@@ -114,6 +148,7 @@ def described(detail: Detail) -> Iterator[str]:
         "may repeat": short(entry.duplicates),
     }
     yield from (f"{name}: {as_data(str(value))}" for name, value in fields.items() if value)
+    yield from map(as_data, _objections(entry))
     for event in detail.events[-_LISTED:]:
         reason = f": {as_data(event.reason)}" if event.reason else ""
         yield f"event: {times.day(event.at)} {event.action} by {event.origin}{reason}"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from core.base.value import Value
-from core.context.items import item
+from core.context.items import item, quotation
+from core.records import Kind, Status
 from core.records.entries import Entry
 from core.text.quoting import CLOSING, OPENING, estimate_tokens, utf16_length
 
@@ -18,8 +19,16 @@ SAID_HERE = "Said by the user in this session"
 RETIRED = "No longer holds"
 PINNED = "Pinned"
 MEMORIES = "Memories"
-UNCONFIRMED = "Said by the user, unconfirmed (accept or reject with memory_review)"
-_ORDER = (STOPPED, SAID_HERE, RETIRED, PINNED, MEMORIES, UNCONFIRMED)
+ELSEWHERE = "Open on other branches"
+UNCONFIRMED = "Said by the user"
+WAYS = "Observed in earlier sessions"
+NAMED = "Also saved (memory_get has the text)"
+HINTS = "Said by the user in passing; it may have been for that task only"
+PASSAGE = "From an earlier session"
+_ORDER = (
+    *(STOPPED, ELSEWHERE, SAID_HERE, RETIRED, PINNED, UNCONFIRMED),
+    *(MEMORIES, NAMED, WAYS, HINTS, PASSAGE),
+)
 
 
 class Placed(Value):
@@ -49,7 +58,7 @@ class Page:
     ) -> bool:
         """Add all of `entries` that are not here yet, or none of them if they do not fit."""
         new = [entry for entry in entries if entry.id not in self.placed]
-        lines = [render(entry) if render else item(entry, self._format) for entry in new]
+        lines = [render(entry) if render else self._item(entry) for entry in new]
         heading = [] if section in self._sections or not new else [f"## {section}"]
         cost = sum(utf16_length(line) + 1 for line in heading + lines)
         if cost > self.room - keep_free:
@@ -59,6 +68,10 @@ class Page:
             self._sections.setdefault(section, []).extend(heading + lines)
         self.placed.update((entry.id, Placed(entry, section, why)) for entry in new)
         return True
+
+    def _item(self, entry: Entry) -> str:
+        is_quoted = entry.status is Status.PROPOSED or entry.record.kind is Kind.EPISODE
+        return quotation(entry) if is_quoted else item(entry, self._format)
 
     def text(self, footer: str = "") -> str:
         """Room for the footer is the caller's to keep."""

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from core.duplicates.likeness import Likeness, compare
-from core.duplicates.statement import Statement
-from core.records import SESSION_KINDS, Kind, Record, plain
-from core.storage import duplicates, entries
+from core.records import SESSION_KINDS, Kind, Record, Status, plain
+from core.storage import anchors, duplicates, entries
 from core.text import terms
+from core.text.likeness import Likeness, compare
+from core.text.likeness.statement import Statement
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from core.workspace import Workspace
 
+
 #: They tell of one piece of work, and are meant to resemble the last one.
 NEVER_COMPARED = SESSION_KINDS | {Kind.HANDOFF}
+_DECIDING = (Kind.DECISION, Kind.CONSTRAINT, Kind.PREFERENCE, Kind.NOTE)
+_PER_ANCHOR = 30
+_COMPARED = 600
 _ANY_SEQ = 2**62
 _RAREST = 9
 _GROUPS = 3
@@ -44,6 +48,9 @@ class Finder:
                 likeness = compare(statement, its_statement)
                 if likeness and not _meant_to_differ(record, other, likeness):
                     found.append((other, likeness))
+            known = {other.id for other, _ in found}
+            opposite = self._opposite(record, seq if older_only else _ANY_SEQ)
+            found += [(other, Likeness.CONTRADICTS) for other in opposite if other.id not in known]
         if sum(likeness is Likeness.CONTRADICTS for _, likeness in found) > _MOST:
             found = [pair for pair in found if pair[1] is Likeness.REPEATS]
         return [
@@ -57,6 +64,20 @@ class Finder:
             for seq, record, _state in entries.by_seqs(self._db, self._view, unread):
                 self._read[seq] = record, Statement(record.text)
         return {seq: self._read[seq] for seq in seqs if seq in self._read}
+
+    def _opposite(self, record: Record, before: int) -> Iterator[Record]:
+        """Decisions on the same code need fewer words in common to be at odds."""
+        if not record.anchors or record.kind not in _DECIDING:
+            return
+        ids = anchors.cited_by(self._db, [anchor.path for anchor in record.anchors], _PER_ANCHOR)
+        for seq, other, state in entries.by_ids(self._db, self._view, ids):
+            stands = seq < before and state.status is Status.CURRENT and other.kind in _DECIDING
+            is_rival = other.slot != record.slot and other.id not in record.supersedes
+            if stands and is_rival and _cite_one_place(record, other):
+                from core.text.likeness.opposition import lean_apart
+
+                if lean_apart(other.text[:_COMPARED], record.text[:_COMPARED]):
+                    yield other
 
     def _neighbours(self, record: Record, statement: Statement, before: int) -> list[int]:
         size = len(record.text)
@@ -89,6 +110,14 @@ class Finder:
             line = terms.terms(record.text)
             start = next((at for at, term in enumerate(line) if term in rare), 0)
             yield (" ".join(line[start : start + len(rare) + 1]),)
+
+
+def _cite_one_place(one: Record, other: Record) -> bool:
+    return any(
+        a.path == b.path and (a.symbol == b.symbol or not (a.symbol and b.symbol))
+        for a in one.anchors
+        for b in other.anchors
+    )
 
 
 def _meant_to_differ(one: Record, other: Record, likeness: Likeness) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from core.duplicates.finder import NEVER_COMPARED, Finder
-from core.duplicates.likeness import Likeness
 from core.records import Status
 from core.storage import duplicates, records
+from core.text.likeness import Likeness
 from core.text.quoting import excerpt
 
 if TYPE_CHECKING:

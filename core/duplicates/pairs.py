@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from core.base.value import Value
-from core.duplicates.likeness import Likeness
 from core.reading import lookup
 from core.records.entries import Entry
 from core.storage import duplicates
+from core.text.likeness import Likeness
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from core.hosts.host import Host, session_in, text_in
+from core.hosts.host import Host, fields_in, session_in, text_in
 from core.hosts.items import (
     Prompt,
     Remark,
@@ -39,6 +39,7 @@ _BOOKKEEPING = (
 
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELLS = ("Bash", "PowerShell")
+_NOT_ENDED = ("Command running in background", "Command did not complete")
 _NOT_RUN = ("The user doesn't want", "Permission ", "<tool_use_error>", "[Request interrupted")
 
 _SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
@@ -50,7 +51,12 @@ class Claude(Host):
     settings_folder = ("CLAUDE_CONFIG_DIR", ".claude")
     has_local_files = True
     uses_bash_on_windows = True
-    tools: Mapping[str, str] = {"file-touch": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"}
+    events: Mapping[str, str] = {**Host.events, "after-command": "PostToolUse PostToolUseFailure"}
+    hook_files = (".claude/settings.local.json", ".claude/settings.json", "~/settings.json")
+    tools: Mapping[str, str] = {
+        "file-touch": "Read|Edit|MultiEdit|Write|NotebookEdit",
+        "after-command": "Bash|PowerShell",
+    }
     context_limit = 10_000  # it swaps anything longer for a file's path
     instructions = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/")
     follows_imports = True
@@ -113,6 +119,18 @@ class Claude(Host):
             return self.name if _is_in(raw, environ, _SESSION_VARIABLE) else "copilot"
         transcript = os.path.basename(text_in(raw, "transcript_path") or "")
         return "codex" if transcript.startswith("rollout-") else self.name
+
+    def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
+        response = fields_in(raw, "tool_response")
+        if (
+            raw.get("is_interrupt")
+            or response.get("interrupted")
+            or response.get("backgroundTaskId")
+        ):
+            return None
+        if error := text_in(raw, "error"):
+            return False, error
+        return True, "\n".join(text_in(response, name) or "" for name in ("stdout", "stderr"))
 
     def start_dir(self, raw: Raw, environ: Environ) -> str | None:
         own = _is_in(raw, environ, _SESSION_VARIABLE)
@@ -193,8 +211,9 @@ def _from_user(line: Json) -> Iterator[Item]:
     if results := [block for block in blocks if block.get("type") == "tool_result"]:
         for block in results:
             failed = block.get("is_error")
-            refused = failed and text_of(block.get("content")).startswith(_NOT_RUN)
-            yield Result(str(block.get("tool_use_id")), None if refused else not failed)
+            output = text_of(block.get("content"))
+            unknown = output.startswith(_NOT_RUN if failed else _NOT_ENDED)
+            yield Result(str(block.get("tool_use_id")), None if unknown else not failed, output)
     elif line.get("isCompactSummary"):
         text = text_of(content)
         body = text.partition("\nSummary:")[2] or text

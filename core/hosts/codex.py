@@ -32,7 +32,8 @@ _BOOKKEEPING = ("response_item", "session_meta", "turn_context", "world_state", 
 class Codex(Host):
     name, title = "codex", "Codex"
     settings_folder = ("CODEX_HOME", ".codex")
-    tools: Mapping[str, str] = {"file-touch": "Bash|apply_patch"}
+    tools: Mapping[str, str] = {"file-touch": "apply_patch", "after-command": "Bash"}
+    hook_files = (".codex/hooks.json", "~/hooks.json")
     has_transcripts = True
     past_transcripts = ("sessions/**/*.jsonl", "archived_sessions/**/*.jsonl")
 
@@ -109,7 +110,8 @@ def _from_item(item: Json, at: int | None) -> Iterator[Item]:
             through_shell = len(command) == 3 and command[1] in ("-lc", "-c", "-Command")
             command = command[2] if through_shell else " ".join(command)
         yield call(identifier, command)
-        yield Result(identifier, None if code is None else code == 0)
+        output = string(item.get("aggregated_output")) or ""
+        yield Result(identifier, None if code is None else code == 0, output)
     elif kind == "FileChange":
         yield call(identifier, None, *item["changes"])
         yield Result(identifier, item.get("status", "completed") == "completed")

@@ -6,7 +6,7 @@ import os
 import sys
 
 from core.hosts.events import EVENTS
-from core.hosts.host import Host
+from core.hosts.host import Host, fields_in, text_in
 from core.hosts.items import Prompt, Remark, Result, Summary, UnknownLine, call, text_of, time_of
 
 TYPE_CHECKING = False
@@ -34,15 +34,20 @@ class Copilot(Host):
     client_names = ("visual studio code",)
     settings_folder = ("COPILOT_HOME", ".copilot")
     events: Mapping[str, str] = {
-        "sessionStart": "session-start",
-        "userPromptSubmitted": "prompt",
-        "postToolUse": "file-touch",
-        "subagentStart": "subagent-start",
-        "preCompact": "pre-compact",
-        "agentStop": "stop",
-        "sessionEnd": "session-end",
+        "session-start": "sessionStart",
+        "prompt": "userPromptSubmitted",
+        "file-touch": "postToolUse",
+        "after-command": "postToolUse",
+        "subagent-start": "subagentStart",
+        "pre-compact": "preCompact",
+        "stop": "agentStop",
+        "session-end": "sessionEnd",
     }
-    tools: Mapping[str, str] = {"file-touch": "view|edit|create|apply_patch|bash|powershell"}
+    tools: Mapping[str, str] = {
+        "file-touch": "view|edit|create|apply_patch",
+        "after-command": "bash|powershell",
+    }
+    hook_files = (".github/hooks/backstory.json", "~/hooks/backstory.json")
     shows_notices = False
     resumes_with_context = False
     instructions = ("AGENTS.md", ".github/copilot-instructions.md")
@@ -84,16 +89,19 @@ class Copilot(Host):
         from core.hosts.wiring.json_pieces import Hooks
         from core.hosts.wiring.launcher import NAME, posix, powershell
 
-        entries = {
-            name: {
-                "type": "command",
-                **self.matcher(event),
-                "bash": posix(launcher.hook_words(event, self.name)),
-                "powershell": powershell(launcher.hook_words(event, self.name)),
-                "timeoutSec": EVENTS[event].timeout,
-            }
-            for name, event in self.events.items()
-        }
+        entries = [
+            (
+                name,
+                {
+                    "type": "command",
+                    **self.matcher(event),
+                    "bash": posix(launcher.hook_words(event, self.name)),
+                    "powershell": powershell(launcher.hook_words(event, self.name)),
+                    "timeoutSec": EVENTS[event].timeout,
+                },
+            )
+            for name, event in self.hooks()
+        ]
         return Hooks(folder / "hooks" / f"{NAME}.json", entries, preamble={"version": 1})
 
     def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
@@ -101,6 +109,12 @@ class Copilot(Host):
         if payload and os.path.basename(payload.transcript or "") == "events.jsonl":
             return payload.replace(ahead_since=str(raw.get("timestamp")))
         return payload
+
+    def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
+        result = fields_in(raw, "toolResult", "tool_result")
+        if output := text_in(result, "textResultForLlm", "text_result_for_llm"):
+            return _exited_well(output), output
+        return super().outcome(raw)
 
     def context_fields(self, payload: Payload, name: str, context: str) -> dict[str, object]:
         """The CLI reads only the flat form. VS Code, which names the event, only the nested one."""
@@ -125,7 +139,9 @@ class Copilot(Host):
                 data.get("toolCallId"), command, given.get("path") if name in _EDITORS else None
             )
         elif kind == "tool.execution_complete":
-            yield Result(str(data.get("toolCallId")), _succeeded(data))
+            output = text_of((data.get("result") or {}).get("content"))
+            ok = _exited_well(output) is not False if data.get("success") else None
+            yield Result(str(data.get("toolCallId")), ok, output)
         elif kind == "session.compaction_complete":
             yield Summary(text_of(data.get("summaryContent")), time_of(line))
         elif not kind.startswith(_FAMILIES):
@@ -157,9 +173,7 @@ def _editor_folder(site: Site) -> Path:
     return base / "Code" / "User"
 
 
-def _succeeded(data: Json) -> bool | None:
+def _exited_well(output: str) -> bool | None:
     """A command that ran is a success to the host; its exit code ends the output."""
-    if not data.get("success"):
-        return None
-    ending = text_of((data.get("result") or {}).get("content"))[-40:].rstrip()
-    return "exit code " not in ending or ending.endswith("exit code 0>")
+    ending = output[-40:].rstrip()
+    return ending.endswith("exit code 0>") if "exit code " in ending else None

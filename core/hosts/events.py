@@ -18,6 +18,7 @@ EVENTS = {
         HookEvent("session-start", "session_start"),
         HookEvent("prompt", "prompt"),
         HookEvent("file-touch", "file_touch"),
+        HookEvent("after-command", "after_command"),
         HookEvent("subagent-start", "subagent_start"),
         HookEvent("pre-compact", "pre_compact"),
         HookEvent("post-compact", "post_compact"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.hosts.host import Host
+from core.hosts.host import Host, fields_in, text_in
 from core.hosts.items import Prompt, Remark, Result, UnknownLine, call, text_of, time_of
 
 TYPE_CHECKING = False
@@ -20,19 +20,26 @@ _EDITORS = ("replace", "write_file")
 
 class Gemini(Host):
     name, title, aliases = "gemini", "Gemini CLI", ("gemini-cli",)
+    settings_folder = ("", ".gemini")
     # PreCompress is left out: it fires before every request, and each turn is captured anyway.
     events: Mapping[str, str] = {
-        "SessionStart": "session-start",
-        "BeforeAgent": "prompt",
-        "AfterTool": "file-touch",
-        "AfterAgent": "stop",
-        "SessionEnd": "session-end",
+        "session-start": "SessionStart",
+        "prompt": "BeforeAgent",
+        "file-touch": "AfterTool",
+        "after-command": "AfterTool",
+        "stop": "AfterAgent",
+        "session-end": "SessionEnd",
     }
-    tools: Mapping[str, str] = {"file-touch": "read_file|write_file|replace|run_shell_command"}
+    tools: Mapping[str, str] = {
+        "file-touch": "read_file|write_file|replace",
+        "after-command": "run_shell_command",
+    }
+    hook_files = (".gemini/settings.json", "~/settings.json")
     listens: Mapping[str, str] = {
         "session-start": "SessionStart",
         "prompt": "BeforeAgent",
         "file-touch": "AfterTool",
+        "after-command": "AfterTool",
     }
     resumes_with_context = False
     instructions = ("GEMINI.md",)
@@ -74,6 +81,10 @@ class Gemini(Host):
             prompt = prompt.partition("</hook_context>")[2].lstrip()
         return payload and payload.replace(prompt=prompt or None)
 
+    def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
+        output = text_in(fields_in(raw, "tool_response"), "llmContent")
+        return (_exited_well(output), output.replace("Output: ", "", 1)) if output else None
+
     def items(self, line: Json) -> Iterator[Item]:
         kind = line.get("type")
         if kind == "user":
@@ -96,6 +107,14 @@ def _from_tool(tool: Json) -> Iterator[Item]:
     command = given.get("command") if name == "run_shell_command" else None
     made = call(tool.get("id"), command, given.get("file_path") if name in _EDITORS else None)
     yield made
-    # The exit code is in the output, and only when it is not 0.
-    failed = command and "Exit Code: " in str(tool.get("result")).replace("Exit Code: 0", "")
-    yield Result(made.id, not failed if tool.get("status") == "success" else None)
+    responses = (part.get("functionResponse") or {} for part in tool.get("result") or ())
+    output = "\n".join(str((each.get("response") or {}).get("output", "")) for each in responses)
+    ok = not command or _exited_well(output)
+    yield Result(
+        made.id, ok if tool.get("status") == "success" else None, output.replace("Output: ", "", 1)
+    )
+
+
+def _exited_well(output: str) -> bool:
+    """The exit code is in the output, and only when it is not 0."""
+    return "Exit Code: " not in output.replace("Exit Code: 0", "")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 
+from core.base.files import read_small
 from core.base.limits import storable
 from core.base.value import Value
 from core.text.quoting import utf16_length
@@ -19,7 +21,11 @@ if TYPE_CHECKING:
 
     Raw = Mapping[str, object]
     Environ = Mapping[str, str]
+    from collections.abc import Iterable
 
+
+_FAILED = "PostToolUseFailure"
+_AFTER_TOOLS = ("file-touch", "after-command")
 _SOURCES = ("startup", "resume", "compact", "clear", "fork")
 
 
@@ -39,6 +45,11 @@ class Payload(Value):
     agent: str | None = None
     #: The files that a tool read or changed. Absolute, if the host gave a `cwd`.
     paths: tuple[str, ...] = ()
+    edited: bool = False  #: the tool changed `paths`
+    #: A shell command that has ended, and how. `ok` is None where the host does not say.
+    command: str | None = None
+    ok: bool | None = None
+    output: str = ""
     #: Where the session began, if the host says. `cwd` follows the agent's `cd`.
     start_dir: str | None = None
     #: The host's own name for the event, which some hosts want repeated in the answer.
@@ -60,17 +71,22 @@ class Host:
     has_local_files = False
     uses_bash_on_windows = False
 
-    #: For each of its hook events that `init` wires, ours.
+    #: For each of our events that `init` wires, its own names for it, separated by spaces.
     events: Mapping[str, str] = {
-        "SessionStart": "session-start",
-        "UserPromptSubmit": "prompt",
-        "PostToolUse": "file-touch",
-        "SubagentStart": "subagent-start",
-        "PreCompact": "pre-compact",
-        "PostCompact": "post-compact",
-        "Stop": "stop",
-        "SessionEnd": "session-end",
+        "session-start": "SessionStart",
+        "prompt": "UserPromptSubmit",
+        "file-touch": "PostToolUse",
+        "after-command": "PostToolUse",
+        "subagent-start": "SubagentStart",
+        "pre-compact": "PreCompact",
+        "post-compact": "PostCompact",
+        "stop": "Stop",
+        "session-end": "SessionEnd",
     }
+    #: The files that hold our hooks: under the project, or with "~/" under its settings folder.
+    hook_files: tuple[str, ...] = ()
+    #: How one of those shows that it has an event of ours.
+    hook_mark = " hook {} --host"
     #: For our events that follow a tool call, a pattern of its tools' names.
     tools: Mapping[str, str] = {}
     #: Our events on which it takes context, and what to call each in the answer. Any other gets
@@ -79,6 +95,7 @@ class Host:
         "session-start": "SessionStart",
         "prompt": "UserPromptSubmit",
         "file-touch": "PostToolUse",
+        "after-command": "PostToolUse",
         "subagent-start": "SubagentStart",
     }
     #: UTF-16 units of context that reach the model whole. Codex has been seen to keep this many.
@@ -113,6 +130,10 @@ class Host:
         borrowed = scope == "local" and not self.has_local_files
         return (*wiring.pieces, *(site.exclusions(*wiring.files) if borrowed else ()))
 
+    def hooks(self) -> list[tuple[str, str]]:
+        """Each of its event names that is wired, with the event of ours that it fires."""
+        return [(name, event) for event, names in self.events.items() for name in names.split()]
+
     def matcher(self, event: str) -> dict[str, str]:
         return {"matcher": self.tools[event]} if event in self.tools else {}
 
@@ -127,13 +148,7 @@ class Host:
             return None  # A subagent's prompt is a model's words, and its reply is not final.
         start_dir = self.start_dir(raw, environ)
         cwd = text_in(raw, "cwd") or start_dir
-        paths: tuple[str, ...] = ()
-        if event == "file-touch":
-            from core.hosts.tool_calls import touched
-
-            if not (paths := touched(raw, cwd)):
-                return None
-        return Payload(
+        payload = Payload(
             host=self.name,
             session=session and storable(session),
             cwd=cwd,
@@ -143,10 +158,25 @@ class Host:
             reply=text_in(raw, "last_assistant_message", "prompt_response", "text"),
             summary=text_in(raw, "compact_summary"),
             agent=agent and storable(agent),
-            paths=paths,
             start_dir=start_dir,
             hook=text_in(raw, "hook_event_name", "hookEventName"),
         )
+        return self._with_tool(event, raw, payload) if event in _AFTER_TOOLS else payload
+
+    def _with_tool(self, event: str, raw: Raw, payload: Payload) -> Payload | None:
+        from core.hosts import tool_calls
+
+        payload = payload.replace(
+            paths=tool_calls.touched(raw, payload.cwd), edited=tool_calls.edits(raw)
+        )
+        command = tool_calls.command_of(raw) if event == "after-command" else None
+        if command and (ended := self.outcome(raw)):
+            return payload.replace(command=command, ok=ended[0], output=ended[1])
+        return payload if payload.paths else None
+
+    def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
+        """Whether a command worked, and its output. None if it was stopped or is still running."""
+        return None, text_in(raw, "tool_response") or ""
 
     def start_dir(self, raw: Raw, environ: Environ) -> str | None:
         roots = raw.get("workspace_roots")
@@ -167,7 +197,7 @@ class Host:
         name = self.listens.get(event)
         if name is None:
             return ""
-        if event == "file-touch" and payload.hook in ("PreToolUse", "BeforeTool"):
+        if event in _AFTER_TOOLS and payload.hook in ("PreToolUse", "BeforeTool", _FAILED):
             name = payload.hook
         if notice and not self.shows_notices:
             both = f"{context}\n{notice}" if context else notice
@@ -180,6 +210,20 @@ class Host:
     def context_fields(self, payload: Payload, name: str, context: str) -> dict[str, object]:
         """No shape suits every host: Codex fails a hook that adds Copilot's field."""
         return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+
+    def lacks(self, roots: Iterable[str], environ: Environ) -> list[str]:
+        """The events that `init` would add to hooks which an earlier version wired."""
+        variable, usual = self.settings_folder
+        own = environ.get(variable) or os.path.expanduser(f"~/{usual}")
+        paths = {
+            os.path.join(own, name[2:]) if name.startswith("~/") else os.path.join(root, name)
+            for root in roots
+            for name in self.hook_files
+        }
+        wired = "".join(filter(None, map(read_small, filter(os.path.isfile, paths))))
+        present = [event for event in self.events if self.hook_mark.format(event) in wired]
+        ours = "backstory" in wired and "session-start" in present
+        return [event for event in self.events if event not in present] if ours else []
 
     def wiring_notice(self, main_root: str, environ: Environ) -> str | None:
         """A line for the person at session start, if its wiring has come apart."""
@@ -209,6 +253,11 @@ def text_in(raw: Raw, *names: str) -> str | None:
         if isinstance(value, str) and value:
             return value
     return None
+
+
+def fields_in(raw: Raw, *names: str) -> Raw:
+    """The first of these fields that holds an object, or else an empty one."""
+    return next((value for name in names if isinstance(value := raw.get(name), dict)), {})
 
 
 def session_in(raw: Raw) -> str | None:

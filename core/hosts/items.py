@@ -44,6 +44,7 @@ class Call(Value):
 class Result(Value):
     id: str
     ok: bool | None  #: None when the call was refused or interrupted, and so shows nothing
+    output: str = ""
 
 
 Item = Said | Call | Result

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from core.hosts.host import Host
+from core.hosts.host import Host, text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from pathlib import Path
 
+    from core.hosts.host import Raw
     from core.hosts.wiring.site import Site, Wiring
+
 
 # OpenCode adds this to any settings file that lacks it.
 _PREAMBLE = {"$schema": "https://opencode.ai/config.json"}
@@ -16,6 +19,10 @@ _PREAMBLE = {"$schema": "https://opencode.ai/config.json"}
 
 class OpenCode(Host):
     name, title = "opencode", "OpenCode"
+    settings_folder = ("", ".config/opencode")
+    events: Mapping[str, str] = {name: "" for name in Host.events if name != "session-end"}
+    hook_files = (".opencode/plugins/backstory.js", "~/plugins/backstory.js")
+    hook_mark = '"{}"'
 
     def folder(self, site: Site) -> Path:
         return site.folder("XDG_CONFIG_HOME", ".config") / "opencode"
@@ -46,6 +53,10 @@ class OpenCode(Host):
             (Instructions(instructions),),
             tuple(steps),
         )
+
+    def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
+        code = raw.get("exit_code")
+        return (code == 0, text_in(raw, "tool_response") or "") if isinstance(code, int) else None
 
 
 HOST = OpenCode()

@@ -1,4 +1,4 @@
-"""Which files a tool call read or changed."""
+"""What a tool call did: the files that it read or changed, and the command that it ran."""
 
 from __future__ import annotations
 
@@ -16,8 +16,6 @@ _READERS = frozenset(
     {"awk", "bat", "cat", "grep", "head", "less", "more", "nl", "rg", "sed", "tail", "get-content"}
 )
 _MOST_PATHS = 20
-# Beyond this a command is a here-document, and splitting it would cost more than the hook may.
-_LONGEST_COMMAND = 2000
 
 
 def touched(raw: Mapping[str, object], cwd: str | None) -> tuple[str, ...]:
@@ -32,6 +30,19 @@ def touched(raw: Mapping[str, object], cwd: str | None) -> tuple[str, ...]:
         if name and "\0" not in name
     )
     return tuple(dict.fromkeys(paths))[:_MOST_PATHS]
+
+
+def command_of(raw: Mapping[str, object]) -> str | None:
+    command = _arguments(raw).get("command")
+    if isinstance(command, list):
+        command = " ".join(map(str, command))
+    return command if isinstance(command, str) and command.strip() else None
+
+
+def edits(raw: Mapping[str, object]) -> bool:
+    """Whether the tool changes the files that it names."""
+    name = str(raw.get("tool_name") or raw.get("toolName")).lower()
+    return any(verb in name for verb in ("edit", "write", "patch", "replace", "create", "insert"))
 
 
 def _arguments(raw: Mapping[str, object]) -> Mapping[str, object]:
@@ -57,15 +68,17 @@ def _names(arguments: Mapping[str, object], base: str) -> Iterator[str]:
             lines = text.splitlines()
             yield from (x.partition(": ")[2].strip() for x in lines if x.startswith(_PATCH_HEADERS))
         elif field == "command":
-            yield from _read_by_shell(text[:_LONGEST_COMMAND], base)
+            yield from _read_by_shell(text, base)
 
 
 def _read_by_shell(command: str, base: str) -> Iterator[str]:
     lowered = command.lower()
     if not any(reader in lowered for reader in _READERS):
         return
+    from core.text.shell import simple_commands
+
     folder = base
-    for program, *words in _simple_commands(command):
+    for program, *words in simple_commands(command):
         if program == "cd" and words:
             # Claude Code reports the directory after the command, and so after this `cd`.
             entered = os.path.join(folder, words[0])
@@ -73,22 +86,3 @@ def _read_by_shell(command: str, base: str) -> Iterator[str]:
         elif os.path.basename(program).lower() in _READERS:
             candidates = (os.path.abspath(os.path.join(folder, word)) for word in words)
             yield from filter(os.path.isfile, candidates)
-
-
-def _simple_commands(command: str) -> list[list[str]]:
-    import shlex
-
-    lexer = shlex.shlex(command, posix=True, punctuation_chars="();&|\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    if os.name == "nt":
-        lexer.escape = ""
-    commands: list[list[str]] = [[]]
-    try:
-        for word in lexer:
-            if word and not word.strip(lexer.punctuation_chars):
-                commands.append([])
-            else:
-                commands[-1].append(word)
-    except ValueError:
-        pass  # An unclosed quote: the words before it still count.
-    return [words for words in commands if words]

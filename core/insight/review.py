@@ -21,6 +21,13 @@ class Review(Value):
     proposals: tuple[Entry, ...]  #: candidates from prompts and writes held for review
     duplicates: tuple[tuple[Entry, ...], ...] = ()  #: pairs that may repeat or contradict
     stale: tuple[Entry, ...] = ()
+    #: By a candidate's id, the current records that it seems to contradict.
+    opposed: dict[str, tuple[Entry, ...]] = {}  # noqa: RUF012 (never changed in place)
+
+    @property
+    def proposed(self) -> list[tuple[Entry, ...]]:
+        """Each proposal, followed by what accepting it would replace."""
+        return [(entry, *self.opposed.get(entry.id, ())) for entry in self.proposals]
 
     @property
     def entries(self) -> list[Entry]:
@@ -37,9 +44,11 @@ class Review(Value):
 
 def pending(ws: Workspace, limit: int | None = None) -> Review:
     """With `limit`, at most that many of each sort."""
+    proposals = tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit))
     return Review(
         disputes=tuple(disputes(ws)[:limit]),
-        proposals=tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit)),
+        proposals=proposals,
+        opposed={e.id: tuple(lookup.opposed_by(ws, e)) for e in proposals if e.record.supersedes},
         duplicates=tuple((pair.older, pair.newer) for pair in pairs.open_pairs(ws, limit)),
         stale=tuple(anchored.stale(ws, limit)),
     )

@@ -8,11 +8,6 @@ from __future__ import annotations
 
 from core.base import times
 from core.project import Project, locate
-from core.reading import lookup
-from core.records import Actor, Kind, Status
-from core.sharing.watching import follow_files
-from core.storage import states
-from core.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +26,12 @@ if TYPE_CHECKING:
     from core.memory.transfer import Transfer
     from core.memory.upkeep import Upkeep
     from core.project.settings import Settings
-    from core.records import Action
+    from core.records import Action, Actor, Kind
     from core.records.entries import Detail, Entry
     from core.records.receipts import Receipt
     from core.search.answers import Query
     from core.search.findings import Findings
+    from core.workspace import Workspace
 
 
 __all__ = ["Memory", "Project", "Review"]
@@ -54,6 +50,9 @@ class Memory:
         deadline: float | None = None,
     ) -> None:
         """`project` is any folder inside it. Nothing is opened or made until it is needed."""
+        from core.records import Actor
+        from core.workspace import Workspace
+
         found = project if isinstance(project, Project) else locate(project, home)
         self.ws = Workspace(
             found, actor or Actor(), clock=clock, deadline=deadline, on_open=_catch_up
@@ -170,10 +169,13 @@ class Memory:
 
     def show(self, id: str) -> Detail:
         """One record in full. Looking at it does not count as using it."""
+        from core.reading import lookup
+
         return lookup.detail(self.ws, id)
 
     def get(self, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
         """Records that were asked for, and a message for each id that names none."""
+        from core.reading import lookup
         from core.upkeep.tiers import demand
 
         found, problems = lookup.fetch(self.ws, ids)
@@ -183,6 +185,8 @@ class Memory:
         return found, problems
 
     def history(self, id: str) -> list[Entry]:
+        from core.reading import lookup
+
         return lookup.history(self.ws, lookup.full_id(self.ws, id))
 
     def entries(
@@ -193,14 +197,20 @@ class Memory:
         offset: int = 0,
         include_all: bool = False,
     ) -> list[Entry]:
-        """Current records, newest first. Episodes come only by kind or with `include_all`."""
-        kinds = [kind] if kind else [k for k in Kind if include_all or k is not Kind.EPISODE]
+        """Current records, newest first. What sessions left comes by kind or `include_all`."""
+        from core.reading import lookup
+        from core.records import SESSION_KINDS, Kind, Status
+
+        kinds = [kind] if kind else [k for k in Kind if include_all or k not in SESSION_KINDS]
         statuses = list(Status) if include_all else [Status.CURRENT]
         return lookup.newest(self.ws, statuses, kinds, limit, offset)
 
 
 def _catch_up(ws: Workspace) -> None:
     """Bring the store's cached answers up to date before anything reads them."""
+    from core.sharing.watching import follow_files
+    from core.storage import states
+
     follow_files(ws)
     if due := states.due(ws.db, ws.now()):
         with ws.write() as db:

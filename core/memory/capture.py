@@ -6,9 +6,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from core.capture.commands import Ran
     from core.capture.mining import Mined
     from core.hosts.items import Said
     from core.workspace import Workspace
+
 
 __all__ = ["Capture", "Mined"]
 
@@ -17,21 +19,42 @@ class Capture:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
 
-    def prompt(self, text: str) -> None:
-        """Keep a prompt and its candidates. Its words identify it, since not every host has ids."""
+    def prompt(self, text: str) -> bool:
+        """Keep a prompt and its candidates. True if the agent should be invited to save a lesson.
+
+        Its words identify it, since not every host has ids.
+        """
         from core.hosts.items import Prompt
         from core.text.typed import typed_text
 
-        if typed_text(text):
-            self._hear(Prompt(text), with_note=False)
+        return bool(typed_text(text)) and self._hear(Prompt(text), with_note=False)
 
-    def turn(self, transcript: str | None, reply: str | None) -> None:
+    def command(self, line: str, ok: bool | None, output: str = "") -> Ran:
+        """Learn from a shell command that has ended. `ok` is None where the host does not say."""
+        from core.capture.commands import take_in
+
+        return take_in(self._ws, line, ok, output)
+
+    def edit(self, paths: Sequence[str]) -> None:
+        """Note that files were changed, which may be what cures a failure."""
+        from core.capture.lessons.watching import has_failure_open
+
+        ws = self._ws
+        if has_failure_open(ws.project, ws.actor.session) and ws.settings.capture:
+            from core.capture.session import Session
+
+            with ws.write():
+                session = Session(ws)
+                session.learner.edited(paths)
+                session.save(with_note=False)
+
+    def turn(self, transcript: str | None, reply: str | None, *, over: bool = True) -> None:
         """Catch up with the transcript and the final reply, and bring the note up to date."""
         from core.capture.live_transcript import follow
         from core.hosts.items import Reply
 
         if self._ws.settings.capture:
-            follow(self._ws, transcript, Reply(reply) if reply else None)
+            follow(self._ws, transcript, Reply(reply) if reply else None, over=over)
 
     def summary(self, text: str) -> None:
         """Keep what the host wrote when it compacted the conversation."""
@@ -59,11 +82,13 @@ class Capture:
 
         return mine(self._ws, hosts, write=write, progress=progress, moved_from=moved_from)
 
-    def _hear(self, said: Said, *, with_note: bool) -> None:
+    def _hear(self, said: Said, *, with_note: bool) -> bool:
         from core.capture.session import Session
 
-        if self._ws.settings.capture:
-            with self._ws.write():
-                session = Session(self._ws)
-                session.hear(said)
-                session.save(with_note=with_note)
+        if not self._ws.settings.capture:
+            return False
+        with self._ws.write():
+            session = Session(self._ws)
+            invites = session.hear(said) and session.invites()
+            session.save(with_note=with_note)
+        return invites

@@ -11,8 +11,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from core.capture.commands import Ran
     from core.records.entries import Entry
     from core.workspace import Workspace
+
 
 __all__ = ["CUT", "FORMATS", "Context", "Digest", "Request", "described", "item", "version_line"]
 
@@ -39,6 +41,18 @@ class Context:
 
     def prompt(self, typed: str, cap: int) -> str:
         return moments.prompt(self._ws, typed, cap)
+
+    def touch(
+        self, anchored: Sequence[Entry], files: Sequence[str], cap: int, agent: str | None = None
+    ) -> str:
+        return moments.touch(self._ws, anchored, files, cap, agent)
+
+    def after_command(self, ran: Ran, cap: int, agent: str | None = None) -> str:
+        return moments.after_command(self._ws, ran, cap, agent)
+
+    def invitation(self) -> str:
+        """The line that asks the agent to save a correction."""
+        return moments.INVITATIONS["correction"]
 
     def session_end(self) -> None:
         moments.session_end(self._ws)

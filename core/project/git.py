@@ -33,11 +33,25 @@ class Checkout(Value):
                 return ref.removeprefix(_HEADS)
         return None
 
+    def branch_names(self) -> list[str | None]:
+        """This branch's name, and those that it had before a rename and that are free now."""
+        if not (branch := self.branch()):
+            return [None]
+        log = read_small(os.path.join(self.common_dir, "logs", _HEADS + branch)) or ""
+        renames = log.split(f"Branch: renamed {_HEADS}")[1:]
+        former = (rest.partition(" ")[0] for rest in renames)
+        return [branch, *(name for name in former if not self.has_branch(name))]
+
+    def has_branch(self, name: str) -> bool:
+        return self._tip(_HEADS + name) is not None
+
     def commit(self) -> str | None:
         head = _first_line(self.git_dir, "HEAD")
         if not head.startswith("ref: "):
             return head or None
-        ref = head.removeprefix("ref: ")
+        return self._tip(head.removeprefix("ref: "))
+
+    def _tip(self, ref: str) -> str | None:
         if loose := _first_line(self.common_dir, ref):
             return loose
         packed = read_small(os.path.join(self.common_dir, "packed-refs")) or ""

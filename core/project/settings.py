@@ -31,6 +31,7 @@ class Settings(Value):
     capture: bool = True
     recall_on_prompt: bool = True
     recall_on_touch: bool = True
+    ask_to_save: bool = True
     upkeep: bool = True
     embedder: str = "auto"
     local_model: str = "Xenova/all-MiniLM-L6-v2"

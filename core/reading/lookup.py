@@ -6,9 +6,9 @@ from core.base import ids as id_rules
 from core.base import limits
 from core.errors import BadInput, NotFound, quoted
 from core.records import Kind, Status, value_of
-from core.records.entries import Detail, Entry
+from core.records.entries import Detail, Entry, Objection
 from core.resolver import Resolution, View
-from core.storage import anchors, duplicates, entries, lineage, records, usage
+from core.storage import anchors, duplicates, entries, lineage, records, sayings, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,6 +66,12 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
         sightings = freshness.of_records(ws, rows)
     alike = duplicates.partners(ws.db, ws.view, ids)
     short = records.short_ids(ws.db, ids)
+    captured = [record.id for _, record, _ in rows if record.is_candidate]
+    scores = sayings.scores(ws.db, captured) if captured else {}
+    objections: dict[str, tuple[Objection, ...]] = {}
+    current = (record.id for _, record, state in rows if state.status is Status.CURRENT)
+    for id, *said in sayings.against(ws.db, ws.view, current):
+        objections[id] = (*objections.get(id, ()), Objection(*said))
     return [
         Entry(
             seq,
@@ -74,6 +80,8 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
             short[record.id],
             sightings.get(record.id, ()),
             alike.get(record.id, ()) if state.status is Status.CURRENT else (),
+            objections.get(record.id, ()),
+            scores.get(record.id),
         )
         for seq, record, state in rows
     ]
@@ -149,3 +157,9 @@ def fetch(ws: Workspace, prefixes: Sequence[str]) -> tuple[list[Detail], list[st
     if not found:
         raise NotFound(problems[0] if problems else "No id was given. Name at least one.")
     return found, problems
+
+
+def opposed_by(ws: Workspace, candidate: Entry) -> list[Entry]:
+    """The current records that a live candidate seems to contradict."""
+    ids = candidate.record.supersedes if candidate.status is Status.PROPOSED else ()
+    return [entry for entry in by_ids(ws, ids) if entry.is_current] if ids else []

@@ -122,6 +122,13 @@ class Version(Value):
     supersedes: tuple[str, ...] = ()
 
 
+#: A score is the log of the odds that a statement lasts. From the first it is a clear rule, from
+#: the second a candidate, and from the third worth quoting from its episode when there is room.
+RULE, HINT, REMARK = 0.0, -0.75, -2.2
+#: From this score a lesson is worth knowing before its error is met.
+TRAP = 1.0
+
+
 class Record(Value):
     """One immutable version of a memory."""
 
@@ -154,8 +161,13 @@ class Record(Value):
 
     @property
     def is_candidate(self) -> bool:
-        """Whether a hook took this from what the person typed."""
+        """Whether a hook proposed this: from what the person typed, or as a lesson."""
         return self.proposed and self.provenance.origin is Origin.HOOK
+
+    @property
+    def is_lesson(self) -> bool:
+        """Whether it is what the work showed. Its `ref` names the error or the routine."""
+        return self.is_candidate and self.ref is not None
 
     @property
     def slot(self) -> str:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+_E = 2.718281828
+
+
 class Condition(StrEnum):
     FRESH = "fresh"
     CHANGED = "changed"
@@ -72,6 +75,14 @@ class Sighting(Value):
         }
 
 
+class Objection(Value):
+    """Something that the user said later, which seems to contradict a record."""
+
+    id: str
+    at: int
+    text: str
+
+
 class Entry(Value):
     seq: int  #: the row in this store, and in its indexes
     record: Record
@@ -80,6 +91,8 @@ class Entry(Value):
     #: What became of the code it cites, in this checkout. Not checked once a record is over.
     sightings: tuple[Sighting, ...] = ()
     duplicates: tuple[str, ...] = ()  #: ids of current records it may repeat or contradict
+    objections: tuple[Objection, ...] = ()
+    score: float | None = None  #: of a candidate or a lesson, as the log of its odds
 
     @property
     def id(self) -> str:
@@ -106,6 +119,11 @@ class Entry(Value):
     def stale(self) -> str | None:
         """What changed in the code it cites."""
         return "; ".join(str(one) for one in self.sightings if one.stale) or None
+
+    @property
+    def chance(self) -> float | None:
+        """Its score on a scale from 0 to 1."""
+        return None if self.score is None else round(1 / (1 + _E**-self.score), 3)
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -142,6 +160,8 @@ class Entry(Value):
             "superseded_by": list(state.successors),
             "disputed_with": list(state.rivals),
             "duplicates": list(self.duplicates),
+            "contradicted_by": [objection.id for objection in self.objections],
+            "score": self.chance,
             "anchors": [one.place for one in self.sightings],
             "anchor_states": [one.as_json() for one in self.sightings],
             "stale": self.stale,

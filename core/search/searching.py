@@ -13,6 +13,7 @@ from core.search.eligible import DELIBERATE_KINDS, Scope
 from core.search.keywords import Effort, Keywords
 from core.search.question import KIN_SHARE
 from core.search.ranking import Ranked, Ranking
+from core.storage import sessions
 from core.text import passages
 
 TYPE_CHECKING = False
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from core.search.matrix import Closeness
     from core.search.question import Question
     from core.workspace import Workspace
+
 
 _EFFORT = Effort(terms=20, postings=2_000, per_record=0.1, thorough=True)
 _USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED})
@@ -83,6 +85,9 @@ def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> 
         from core.search import periods
 
         talk = ranking.conversation(scope, periods.mentioned(query.text, ws.now()), notes)
+        # The prompt that is being answered matches the search for its answer best of all.
+        typed = set() if query.include_all else sessions.being_answered(ws.db, ws.now())
+        talk = [each for each in talk if each.seq not in typed]
     ranked = _graded(notes, talk)
     if all(each.confidence < verdicts.LOOSE for each in ranked):
         return Answer(mode, Verdict.MISS, (), archived=archived)

@@ -78,5 +78,5 @@ def is_worth_injecting(question: Question, match: Match) -> bool:
 
 def can_be_relied_on(entry: Entry) -> bool:
     """Whether a good match on this record is a HIT."""
-    unsettled = entry.stale or entry.state.rivals
+    unsettled = entry.stale or entry.state.rivals or entry.objections
     return entry.is_current and not unsettled and entry.record.kind not in SESSION_KINDS

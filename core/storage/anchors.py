@@ -75,6 +75,12 @@ def citing(db: Database, checkout: int, paths: Iterable[str]) -> list[str]:
     )
 
 
+def cited_by(db: Database, paths: Iterable[str], limit: int) -> list[str]:
+    """The latest records that were anchored to one of `paths`."""
+    sql = f"SELECT id FROM citations WHERE path {AMONG} ORDER BY rowid DESC LIMIT ?"
+    return db.column(sql, (listed(paths), limit))
+
+
 def any_cites(db: Database, ids: Iterable[str]) -> bool:
     return bool(db.row(f"SELECT 1 FROM citations WHERE id {AMONG} LIMIT 1", [listed(ids)]))
 

@@ -19,6 +19,11 @@ def touch(db: Database, context: str, now: int, cursor: int | None = None) -> No
     )
 
 
+def begin(db: Database, context: str, now: int) -> None:
+    """For a session that started before its project had a store."""
+    db.run("INSERT OR IGNORE INTO contexts VALUES (?, NULL, ?, 0)", (context, now))
+
+
 def end(db: Database, context: str, now: int) -> None:
     db.run("UPDATE contexts SET ended = 1, at = ? WHERE context = ?", (now, context))
 
@@ -44,6 +49,16 @@ def latest_sessions(db: Database, window: int) -> dict[str, int | None]:
 
 def held(db: Database, context: str) -> set[str]:
     return set(db.column("SELECT id FROM injections WHERE context = ? AND held", [context]))
+
+
+def given(db: Database, context: str) -> set[str]:
+    """Whether or not it still holds them."""
+    return set(db.column("SELECT id FROM injections WHERE context = ?", [context]))
+
+
+def held_by(db: Database, context: str, via: str) -> set[str]:
+    sql = "SELECT id FROM injections WHERE context = ? AND via = ? AND held"
+    return set(db.column(sql, (context, via)))
 
 
 def give(db: Database, context: str, ids: Iterable[str], via: str, now: int) -> None:

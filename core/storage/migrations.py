@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+from contextlib import suppress
 
 from core.base import times
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from core.storage.database import Database
 
+
 BACKUPS = "backups"
 
 
@@ -20,7 +22,11 @@ def create_format_1(db: Database) -> None:
     _run_scripts(db, "format1")
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [create_format_1]
+def add_learning(db: Database) -> None:
+    _run_scripts(db, "format2")
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [create_format_1, add_learning]
 
 
 def latest() -> int:
@@ -38,7 +44,11 @@ def back_up(db: Database, path: str, version: int) -> None:
     """Keep the store as the previous format left it."""
     folder = os.path.join(os.path.dirname(path), BACKUPS)
     os.makedirs(folder, mode=0o700, exist_ok=True)
-    db.run("VACUUM INTO ?", [os.path.join(folder, f"{times.now()}-format{version}.db")])
+    # A hook can be stopped halfway, and must leave nothing that passes for a backup.
+    with suppress(FileNotFoundError):
+        os.remove(scratch := os.path.join(folder, "migrating"))
+    db.run("VACUUM INTO ?", [scratch])
+    os.replace(scratch, os.path.join(folder, f"{times.now()}-format{version}.db"))
 
 
 def _run_scripts(db: Database, name: str) -> None:

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 #: A damaged row can hold anything, so building a value from it can fail in any of these ways.
 UNREADABLE = (StoreError, ValueError, TypeError, AttributeError, OverflowError, MemoryError)
 #: Tables that records and events cannot rebuild, and that name no row by its seq.
-_CARRIED = ("uses", "active_days", "sessions", "sayings", "duplicates")
+_CARRIED = (
+    *("uses", "active_days", "sessions", "sayings", "duplicates"),
+    *("statements", "lessons", "errors", "finished_steps"),
+)
 #: The second of each pair names a column that no index has, so that it reads the table.
 _LISTINGS = {
     "records": (

@@ -1,14 +1,93 @@
-"""Lasting statements that people made, and the records that say or once said the same."""
+"""What people said: each sentence's score, and the records that say or once said the same."""
 
 from __future__ import annotations
 
+from core.base.value import Value
 from core.storage import entries
+from core.storage.records import AMONG, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from core.storage.database import Database, Row
+
+
+_LIVE = (
+    "FROM statements t {index} CROSS JOIN records r ON r.id = t.id "
+    "CROSS JOIN states s ON s.seq = r.seq "
+    "WHERE {view} AND +s.status = iif(t.length IS NULL, 'proposed', 'current')"
+)
+
+
+class Scored(Value):
+    """A row of `statements`."""
+
+    id: str
+    start: int
+    length: int | None  #: None for a candidate, which is a record of its own
+    score: float
+    at: int
+    session: str | None
+    terms: str | None
+
+
+def _live(view: int, index: str = "") -> str:
+    return _LIVE.format(view=entries.in_view(view), index=index and f"INDEXED BY {index}")
+
+
+def score(db: Database, rows: Iterable[Scored]) -> None:
+    values = [tuple(row.as_dict().values()) for row in rows]
+    db.run_many("REPLACE INTO statements VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def unscore(db: Database, places: Iterable[tuple[str, int]]) -> None:
+    db.run_many("DELETE FROM statements WHERE id = ? AND start = ? AND length", places)
+
+
+def best(db: Database, view: int, least: float, limit: int) -> list[Row]:
+    """Live statements from this score up, the highest first, as the fields of `Scored`."""
+    sql = f"SELECT t.* {_live(view, 'statements_by_score')} AND t.score >= ? "
+    return db.rows(sql + "ORDER BY t.score DESC, t.at DESC LIMIT ?", (least, limit))
+
+
+def latest(db: Database, view: int, limit: int) -> list[Row]:
+    sql = f"SELECT t.* {_live(view, 'statements_by_time')} ORDER BY t.at DESC LIMIT ?"
+    return db.rows(sql, [limit])
+
+
+def of_records(db: Database, view: int, ids: Iterable[str]) -> list[Scored]:
+    rows = db.rows(f"SELECT t.* {_live(view)} AND t.id {AMONG}", [listed(ids)])
+    return [Scored(*row) for row in rows]
+
+
+def naming(db: Database, view: int, least: float, name: str, limit: int) -> list[str]:
+    """The ids of the best live candidates whose text has this name in it, in any case."""
+    sql = f"SELECT t.id {_live(view, 'statements_by_score')} AND t.score >= ? "
+    sql += "AND t.length IS NULL AND instr(lower(r.text), ?) ORDER BY t.score DESC LIMIT ?"
+    return db.column(sql, (least, name.lower(), limit))
+
+
+def scores(db: Database, ids: Iterable[str]) -> dict[str, float]:
+    """Of candidates and lessons."""
+    return dict(
+        db.rows(
+            f"SELECT id, score FROM statements WHERE length IS NULL AND id {AMONG} "
+            f"UNION ALL SELECT id, score FROM lessons WHERE id {AMONG}",
+            [listed(ids := list(ids)), listed(ids)],
+        )
+    )
+
+
+def against(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
+    """For these records, the id, time and text of each live candidate that would replace one."""
+    return db.rows(
+        "SELECT l.target, r.id, r.valid_from, r.text FROM links l "
+        "CROSS JOIN records r ON r.id = l.source CROSS JOIN states s ON s.seq = r.seq "
+        f"WHERE l.target {AMONG} AND r.origin = 'hook' AND {entries.in_view(view)} "
+        "AND +s.status = 'proposed' ORDER BY r.valid_from",
+        [listed(ids)],
+    )
 
 
 def add(db: Database, rows: Iterable[tuple[str, str, str, int]]) -> None:
@@ -37,14 +116,22 @@ def holding(db: Database, view: int, terms: Iterable[str], limit: int) -> list[e
     return entries.by_seqs(db, view, db.column(sql, (query, limit)))
 
 
-def waiting_since(db: Database, view: int, before: int, limit: int) -> list[str]:
-    """Unreviewed candidates that were neither captured nor said again after `before`."""
+def touching(db: Database, view: int, terms: Iterable[str], limit: int) -> list[entries.Stored]:
+    """The deliberate records and candidates that best match any of these index terms."""
+    query = "{head body}: (" + " OR ".join(f'"{term}"' for term in terms) + ")"
+    sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?"
+    return entries.by_seqs(db, view, db.column(sql, (query, limit)))
+
+
+def waiting_since(db: Database, view: int, before: int, below: float, limit: int) -> list[str]:
+    """Candidates below a score that were neither captured nor said again after `before`."""
     return db.column(
         "SELECT r.id FROM states s CROSS JOIN records r ON r.seq = s.seq "
         f"WHERE {entries.in_view(view)} AND s.status = 'proposed' AND r.origin = 'hook' "
+        "AND r.id IN (SELECT id FROM statements WHERE length IS NULL AND score < ?3) "
         "AND r.recorded_at < ?1 AND r.id NOT IN (SELECT id FROM sayings WHERE at >= ?1) "
         "AND NOT EXISTS (SELECT 1 FROM events WHERE target = r.id AND +at >= ?1) LIMIT ?2",
-        (before, limit),
+        (before, limit, below),
     )
 
 
@@ -55,7 +142,15 @@ def retired(db: Database, view: int, limit: int) -> list[Row]:
         "FROM states s INDEXED BY states_retired CROSS JOIN records r ON r.seq = s.seq "
         f"WHERE s.status IN ('superseded', 'forgotten', 'rejected') AND {entries.in_view(view)} "
         "AND s.kind NOT IN ('handoff', 'session', 'progress', 'todo') AND (s.status != 'rejected' "
-        "OR EXISTS (SELECT 1 FROM events WHERE target = r.id AND +action = 'reject')) "
+        "OR EXISTS (SELECT 1 FROM events WHERE target = r.id AND +action = 'reject') "
+        "OR EXISTS (SELECT 1 FROM links WHERE target = r.id)) "
+        "AND NOT (r.origin = 'hook' AND r.ref IS NOT NULL) "
         "ORDER BY s.changed DESC LIMIT ?",
         [limit],
     )
+
+
+def replacing(db: Database, id: str) -> list[str]:
+    """The texts of the records that name this one as superseded."""
+    sql = "SELECT r.text FROM links l CROSS JOIN records r ON r.id = l.source WHERE l.target = ?"
+    return db.column(sql, [id])

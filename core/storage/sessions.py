@@ -4,21 +4,40 @@ from __future__ import annotations
 
 import json
 
+from core.base.times import SECOND
 from core.base.value import Value
 from core.storage import entries, meta
+from core.storage.records import AMONG, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping, Sequence
     from typing import Any
 
     from core.storage.database import Database
 
+    #: A branch's names, before and after any renaming. None stands for no branch.
+    Branches = Sequence[str | None]
+
 _SKIPPED = "skipped_lines"
 _WITH_NOTE = (
     "sessions n CROSS JOIN records r ON r.id = n.note CROSS JOIN states s ON s.seq = r.seq "
-    "WHERE s.status = 'current' AND n.branch IS ?"
+    "WHERE s.status = 'current'"
 )
+#: A turn that no hook has closed by then was left by a crash.
+_LONGEST_TURN = 6 * 3_600 * SECOND
+
+
+class Noted(Value):
+    """A session with a current note. Its times order sessions, and may be ahead of the clock."""
+
+    note: str
+    branch: str | None
+    at: int
+    began: int
+    next: str | None
+    next_at: int | None
+    next_on: int | None  #: when its steps were stated, by the clock
 
 
 class Bookmark(Value):
@@ -47,29 +66,92 @@ def amend(db: Database, note: str, state: Mapping[str, Any]) -> None:
     db.run("UPDATE sessions SET progress = ? WHERE note = ?", row)
 
 
-def latest_note(db: Database, branch: str | None, *, worked: bool) -> str | None:
-    """The id of the branch's latest current note, among sessions that did or did not work."""
-    sql = f"SELECT n.note FROM {_WITH_NOTE} AND n.worked = ? ORDER BY n.at DESC LIMIT 1"
-    note: str | None = db.value(sql, (branch, worked))
-    return note
+def next_moment(db: Database, now: int) -> int:
+    """Now, or just after the last session or handoff if the clock has been set back since."""
+    last = db.value(
+        "SELECT max(ifnull((SELECT max(at) FROM sessions), 0), ifnull((SELECT max(valid_from) "
+        "FROM states WHERE status = 'current' AND kind = 'handoff'), 0))"
+    )
+    return max(now, int(last) + 1)
 
 
-def latest_next(db: Database, branch: str | None) -> tuple[int, str, str | None] | None:
-    """When a session on this branch last stated next steps, its note's id, and the steps."""
-    return db.row(
-        f"SELECT n.next_at, n.note, r.next FROM {_WITH_NOTE} AND n.next_at IS NOT NULL "
-        "ORDER BY n.next_at DESC LIMIT 1",
-        [branch],
+def _noted(db: Database, where: str, params: Sequence[object]) -> list[Noted]:
+    rows = db.rows(
+        "SELECT n.note, n.branch, n.at, ifnull(json_extract(n.progress, '$.began'), n.at), r.next, "
+        "n.next_at, ifnull(json_extract(n.progress, '$.next_on'), n.next_at) "
+        f"FROM {_WITH_NOTE} AND {where}",
+        params,
+    )
+    return [Noted(*row) for row in rows]
+
+
+def of_note(db: Database, note: str) -> Noted | None:
+    return next(iter(_noted(db, "n.note = ?", [note])), None)
+
+
+def latest(db: Database, branches: Branches, *, worked: bool) -> Noted | None:
+    """The branch's latest session, among those that did or did not work."""
+    where = "n.branch IS ? AND n.worked = ? ORDER BY n.at DESC LIMIT 1"
+    found = (row for branch in branches for row in _noted(db, where, (branch, worked)))
+    return max(found, key=lambda row: row.at, default=None)
+
+
+def stating_steps(db: Database, branches: Branches, limit: int) -> list[Noted]:
+    """The branch's sessions that last stated next steps, or that none are left. Latest first."""
+    where = "n.branch IS ? AND n.next_at IS NOT NULL ORDER BY n.next_at DESC LIMIT ?"
+    found = (row for branch in branches for row in _noted(db, where, (branch, limit)))
+    return sorted(found, key=lambda row: -(row.next_at or 0))[:limit]
+
+
+def recent_branches(db: Database, limit: int) -> list[str]:
+    """Those of the last `limit` sessions and handoffs, the latest first."""
+    return db.column(
+        "SELECT branch FROM (SELECT * FROM (SELECT branch, at FROM sessions ORDER BY at DESC "
+        "LIMIT ?1) UNION ALL SELECT * FROM (SELECT r.branch, s.valid_from FROM states s "
+        "CROSS JOIN records r ON r.seq = s.seq WHERE s.status = 'current' AND s.kind = 'handoff' "
+        "ORDER BY s.valid_from DESC LIMIT ?1)) WHERE branch IS NOT NULL "
+        "GROUP BY branch ORDER BY max(at) DESC",
+        [limit],
     )
 
 
-def handoffs(db: Database, view: int, branch: str | None, status: str) -> list[entries.Stored]:
-    """The latest handoff of this status that was written on this branch, or on none."""
+def handoffs(
+    db: Database, view: int, branches: Branches, status: str, limit: int = 1
+) -> list[entries.Stored]:
+    """The latest handoffs of this status that were written on this branch, or on none."""
     where = (
-        "s.status = ? AND s.kind = 'handoff' AND (r.branch IS ? OR r.branch IS NULL) "
-        "ORDER BY s.valid_from DESC LIMIT 1"
+        f"s.status = ? AND s.kind = 'handoff' AND (r.branch {AMONG} OR r.branch IS NULL) "
+        "ORDER BY s.valid_from DESC LIMIT ?"
     )
-    return entries.select(db, view, where, (status, branch), by_state=True)
+    named = listed(filter(None, branches))
+    return entries.select(db, view, where, (status, named, limit), by_state=True)
+
+
+def finish(db: Database, steps: Iterable[str], at: int) -> None:
+    db.run_many("REPLACE INTO finished_steps VALUES (?, ?)", [(step, at) for step in steps])
+
+
+def finished(db: Database, steps: Iterable[str], since: int) -> set[str]:
+    sql = f"SELECT step FROM finished_steps WHERE step {AMONG} AND at > ?"
+    return set(db.column(sql, (listed(steps), since)))
+
+
+def asking(db: Database, session: str) -> tuple[str, int] | None:
+    """The episode and time of the prompt that a session is answering."""
+    return db.row("SELECT episode, at FROM open_turns WHERE session = ?", [session])
+
+
+def set_asking(db: Database, session: str, prompt: tuple[str, int] | None) -> None:
+    if prompt:
+        db.run("REPLACE INTO open_turns VALUES (?, ?, ?)", (session, *prompt))
+    else:
+        db.run("DELETE FROM open_turns WHERE session = ?", [session])
+
+
+def being_answered(db: Database, now: int) -> set[int]:
+    """The seqs of the prompts that sessions are answering now."""
+    sql = "SELECT r.seq FROM open_turns t CROSS JOIN records r ON r.id = t.episode WHERE t.at > ?"
+    return set(db.column(sql, [now - _LONGEST_TURN]))
 
 
 def captured_in(db: Database, view: int, session: str) -> list[entries.Stored]:

@@ -11,7 +11,11 @@ if TYPE_CHECKING:
 
 _ABBREVIATIONS = ("e.g.", "i.e.", "vs.", "etc.", "cf.", "approx.", "incl.")
 _CLOSERS = "\"')]*_”’"
-_PUNCTUATION = ".,;:!?()[]{}<>\"'`*_“”‘’«»…—–-。，！？：、"
+_PUNCTUATION = ".,;:!?()[]{}<>\"'`*_“”‘’«»…—–-。，！？：、؟،"
+_NEXT_LABELS = (
+    "next:", "next,", "next step:", "next steps:", "next up:", "up next:", "next is ",
+    "the next step is to ", "next step is to ", "the next step is ", "next step is ",
+)  # fmt: skip
 _FENCES = ("```", "~~~", '"""')
 
 
@@ -63,7 +67,7 @@ def sentences(line: str) -> list[str]:
 
 def _ends_sentence(word: str) -> bool:
     bare = word.rstrip(_CLOSERS).lstrip("(").lower()
-    return len(bare) > 1 and bare.endswith((".", "!", "?")) and bare not in _ABBREVIATIONS
+    return len(bare) > 1 and bare.endswith((".", "!", "?", "؟")) and bare not in _ABBREVIATIONS
 
 
 def bare_word(word: str) -> str:
@@ -102,3 +106,11 @@ def without(text: str, unwanted: Callable[[str], bool]) -> str:
         elif len(said) < 2 or not unwanted(item):
             kept.append(line)
     return "\n".join(kept).strip()
+
+
+def without_next_label(steps: str) -> str:
+    """Next steps without the words that announce them, since they are shown under that label."""
+    for label in _NEXT_LABELS:
+        if steps[: len(label)].lower() == label and steps[len(label) :].strip():
+            return steps[len(label) :].strip()
+    return steps[5:] if steps[:7].lower() in ("next i ", "next i'", "next we") else steps

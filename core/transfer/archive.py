@@ -9,10 +9,10 @@ from core.base import limits, times
 from core.base.decoding import Unreadable
 from core.base.ids import is_id
 from core.base.value import Value
-from core.duplicates.likeness import Likeness
 from core.errors import BadInput, quoted
 from core.records import Action, Event, Record, serial
 from core.storage import snapshot
+from core.text.likeness import Likeness
 from core.transfer.source import Item, Source
 from core.workspace import Workspace
 

@@ -9,10 +9,19 @@ from core.capture.candidates import lapse_outdated
 from core.commit import new_event
 from core.duplicates.guard import guard
 from core.reading import lookup
-from core.records import DEFAULT_IMPORTANCE, Action, Kind, Record, Status, slot_of
+from core.records import (
+    DEFAULT_IMPORTANCE,
+    LASTING_KINDS,
+    REMARK,
+    Action,
+    Kind,
+    Record,
+    Status,
+    slot_of,
+)
 from core.records.receipts import Receipt
 from core.sharing import policy, publishing
-from core.storage import records
+from core.storage import records, sayings, sessions
 from core.text import redaction
 from core.writing import predecessors
 
@@ -51,13 +60,17 @@ class _Write:
         self, ws: Workspace, draft: Draft, targets: list[str], anchors: tuple[Anchor, ...]
     ) -> None:
         if draft.kind is Kind.HANDOFF and not draft.key:
-            branch = ws.provenance().branch
-            draft = draft.replace(key=f"handoff/{branch}" if branch else "handoff")
+            from core.writing import handoffs
+
+            key, continued = handoffs.filed(ws, draft)
+            draft, targets = draft.replace(key=key), [*targets, *continued]
         self.ws, self.draft, self.anchors = ws, draft, anchors
         self.warnings: list[str] = []
         self.targets = lookup.by_ids(ws, targets)
         self.slot = slot_of(draft.key, draft.triple, draft.multi)
         self.sight = predecessors.look(ws, self.slot, targets)
+        if draft.kind is Kind.HANDOFF:  # it follows the last session, whatever the clock says
+            self.sight = self.sight.replace(start=sessions.next_moment(ws.db, self.sight.start))
         self.in_force = lookup.by_ids(ws, self.sight.in_force)
         if self.slot is None and draft.at is None:
             # Saying an unkeyed note again restates it, though each is its own slot.
@@ -81,6 +94,7 @@ class _Write:
         publishing.save_record(self.ws, record, to_team=to_team)
         self._pin(record.id, carried=any(entry.state.pinned for entry in before.values()))
         self._close_candidates(record)
+        self._outdate_statements(record)
         self.warnings += guard(self.ws, lookup.one(self.ws, record.id))
         replaced = took_over(self.ws, record, before)
         return self._receipt(record.id, "superseded" if replaced else "created", replaced)
@@ -213,6 +227,18 @@ class _Write:
         for entry in [] if record.proposed else lookup.saying(self.ws, record.text):
             if entry.status is Status.PROPOSED and entry.record.is_candidate:
                 self._event(Action.LAPSE, entry.id, f"saved as {record.id}")
+
+    def _outdate_statements(self, record: Record) -> None:
+        ws = self.ws
+        lasts = record.kind in LASTING_KINDS and not record.proposed
+        if (
+            lasts
+            and sayings.best(ws.db, ws.view, REMARK, 1)
+            and lookup.one(ws, record.id).is_current
+        ):
+            from core.capture.harvest import outdate_statements
+
+            outdate_statements(ws, record)
 
     def _event(
         self,

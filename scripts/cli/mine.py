@@ -1,4 +1,4 @@
-"""`mine`: past transcripts into episodes and candidates."""
+"""`mine`: past transcripts into episodes, candidates and lessons."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MINABLE = [host.name for host in every() if host.past_transcripts]
 @click.option("--agent", metavar="NAMES", help=f"Any of {','.join(_MINABLE)}.")
 @click.option("--moved-from", metavar="DIR", multiple=True, help="Where the project used to be.")
 def mine(memory: Memory, write: bool, agent: str | None, moved_from: tuple[str, ...]) -> None:
-    """Read this project's past agent sessions into episodes and candidates."""
+    """Read this project's past agent sessions into episodes, candidates and lessons."""
     hosts = (agent or "").lower().replace(",", " ").split()
     with output.progress("Reading transcripts") as progress:
         mined = memory.capture.mine(hosts, write=write, progress=progress, moved_from=moved_from)
@@ -49,7 +49,8 @@ def _lines(mined: Mined) -> Iterator[str]:
     yield f"Found {found} ({hosts}), with {mined.bytes_read / 1e6:,.1f} MB not read before."
     episodes = output.count(mined.episodes, "new episode")
     candidates = output.count(mined.candidates, "candidate")
-    yield f"{'Stored' if mined.written else 'Would store'} {episodes} and {candidates}."
+    lessons = output.count(mined.lessons, "lesson")
+    yield f"{'Stored' if mined.written else 'Would store'} {episodes}, {candidates} and {lessons}."
     yield from (f"  {' '.join(example.split())}" for example in mined.examples)
     if mined.skipped:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in mined.skipped.items())

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from core.base import times
 from core.errors import BadInput
 from core.memory import Memory
-from core.records import Action
+from core.records import Action, Status
 from core.records.entries import Entry
 from core.text.quoting import printable
 from scripts.cli import output
@@ -34,7 +35,7 @@ def review(memory: Memory) -> None:
 def _agenda(waiting: Review) -> Iterator[str]:
     sections = {
         "Disputed: accept the true side, or save a new version.": waiting.disputes,
-        "Proposed: accept or reject.": [[entry] for entry in waiting.proposals],
+        "Proposed: accept or reject.": waiting.proposed,
         "May repeat or contradict: forget or supersede one, or mark distinct.": waiting.duplicates,
         "Cited code changed: confirm, or save a new version.": [[e] for e in waiting.stale],
     }
@@ -52,6 +53,9 @@ def _background(entry: Entry) -> Iterator[str]:
         yield f"by {who.author or who.origin}" + (f" on {who.branch}" if who.branch else "")
     if entry.stale:
         yield entry.stale
+    if entry.status is Status.PROPOSED and entry.chance is not None:
+        how = "observed" if entry.record.is_lesson else "said"
+        yield f"{how} on {times.day(entry.record.valid_from)}, score {entry.chance:.2f}"
 
 
 def _decision(action: Action, summary: str) -> click.Command:

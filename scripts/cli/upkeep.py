@@ -68,7 +68,7 @@ def _evictions(memory: Memory, evicted: Evicted) -> Iterator[str]:
             "open todos and shared records are never evicted."
         )
     if evicted.lapsed:
-        waiting = output.count(len(evicted.lapsed), "unreviewed candidate")
+        waiting = output.count(len(evicted.lapsed), "old hint")
         yield f"{waiting} {'would lapse' if evicted.dry_run else 'lapsed'}."
     yield f"Live: {evicted.tiers}."
     if kinds and not evicted.dry_run:

@@ -14,6 +14,10 @@ _ROOM = 4_000
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
-    entries = memory.code.anchored_to(payload.paths) if room else []
-    text = entries and memory.context.offer(entries, "file-touch", min(room, _ROOM), payload.agent)
+    if payload.edited:
+        memory.capture.edit(payload.paths)
+    if not room:
+        return None
+    anchored = memory.code.anchored_to(payload.paths)
+    text = memory.context.touch(anchored, payload.paths, min(room, _ROOM), payload.agent)
     return with_notices(text, memory.code.lag()) if text else None

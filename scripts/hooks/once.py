@@ -38,6 +38,8 @@ def is_first(folder: str, event: str, payload: Payload, host: str | None, via: s
         payload.reply,
         payload.agent,
         payload.paths,
+        payload.command,
+        payload.ok,
     )
     line = f"{firing} {_digest(host or 'claude', via)} {time.time():.6f} {os.getpid()}"
     try:

@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> None:
-    memory.capture.turn(payload.transcript, None)
+    memory.capture.turn(payload.transcript, None, over=False)

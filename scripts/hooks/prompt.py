@@ -17,6 +17,9 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
         return None
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
-    memory.capture.prompt(payload.prompt or "")
+    corrects = memory.capture.prompt(payload.prompt or "")
+    invitation = memory.context.invitation() if corrects and room else ""
     # What is recalled from a store that is behind comes with a word about that.
-    return with_notices(recalled, warnings_of(memory)) if recalled else None
+    notices = warnings_of(memory) if recalled else []
+    text = "\n".join(filter(None, (recalled, invitation)))
+    return with_notices(text, notices) if text else None

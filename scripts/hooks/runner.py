@@ -18,6 +18,8 @@ from core.hosts.events import EVENTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
+
     from core.hosts.host import Payload
     from core.memory import Project
     from scripts.hooks.reply import Reply
@@ -52,8 +54,6 @@ class _Run:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
     def perform(self) -> None:
-        from scripts.hooks.once import is_first
-
         if self.event not in EVENTS:
             raise ValueError(f"There is no hook event {self.event!r}.")
         text = sys.stdin.buffer.read().decode("utf-8", "replace").removeprefix("\ufeff")
@@ -65,24 +65,29 @@ class _Run:
         self.payload = payload = hosts.read(self.event, host, fields, os.environ)
         if payload is None:
             return
+        module = f"scripts.hooks.{EVENTS[self.event].handler}"
+        __import__(module)
+        handler = sys.modules[module]
+        if hasattr(handler, "concerns") and not handler.concerns(self._locate(), payload):
+            return
+        from scripts.hooks.once import is_first
+
         folder = self._locate().folder
         via = self.options.get("--via")
         if folder is None or is_first(folder, self.event, payload, host, via):
-            self._handle(payload, hosts.load(payload.host).room(self.event))
+            self._handle(handler, payload, hosts.load(payload.host).room(self.event))
             self._log(ok=True)
 
-    def _handle(self, payload: Payload, room: int) -> None:
+    def _handle(self, handler: ModuleType, payload: Payload, room: int) -> None:
 
         from core.memory import Memory, runs
         from core.records import Actor, Origin
 
-        module = f"scripts.hooks.{EVENTS[self.event].handler}"
-        __import__(module)
         actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
         deadline = self.started + self.seconds * (1 - _MARGIN)
         with Memory(self._locate(), actor=actor, deadline=deadline) as memory:
             try:
-                self._say(sys.modules[module].handle(memory, payload, room))
+                self._say(handler.handle(memory, payload, room))
             finally:
                 self.project = memory.project
                 runs.remember(memory.project, payload.session)

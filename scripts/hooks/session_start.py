@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply:
     digest = memory.context.session_start(payload.source, room - NOTICE_ROOM)
-    project = memory.project
+    project, host = memory.project, hosts.load(payload.host)
     notices = [
         runs.notice(project),
         memory.sharing.reminder(),
-        hosts.load(payload.host).wiring_notice(project.main_root, os.environ),
+        host.wiring_notice(project.main_root, os.environ),
+        runs.newer_hooks(project, host, os.environ),
     ]
     return with_notices(digest, [*notices, *warnings_of(memory)])

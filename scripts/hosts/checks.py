@@ -99,7 +99,11 @@ def _faults(site: Site, host: Host, scope: str) -> Iterator[tuple[str, str, str 
         elif faults:
             yield PROBLEM, faults[0][0], faults[0][1] or again
         elif not current:
-            yield WARNING, f"{name} differs from what this installation writes.", again
+            events = host.lacks([str(site.root), str(site.main_root)], site.environ)
+            how = "differs from what this installation writes"
+            if events and piece is wiring.hooks:
+                how = f"lacks hooks that init would add: {', '.join(events)}"
+            yield WARNING, f"{name} {how}.", again
         if piece is wiring.hooks and _hooks_are_off(text):
             yield PROBLEM, f"{name} turns all hooks off.", 'Remove "disableAllHooks" from it.'
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from benchmarks.learning.agent import Agent
 from core.drafts import Draft
 from core.search.answers import Query
 from tests.core.models.ollama_stub import OllamaStub
@@ -56,6 +57,14 @@ def ollama(monkeypatch, home):
     monkeypatch.setenv("BACKSTORY_EMBEDDER", "ollama")
     yield stub
     stub.close()
+
+
+@pytest.fixture
+def agent(tmp_path, home):
+    """Plays Claude Code's hooks in this process, in a project of its own, in a first session."""
+    playing = Agent(tmp_path / "played")
+    playing.start()
+    return playing
 
 
 @pytest.fixture

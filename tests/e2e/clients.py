@@ -25,6 +25,8 @@ class Client:
     name: str
     #: The options that carry on the latest session.
     resume = ("--continue",)
+    #: The options that let it run shell commands unasked.
+    shell = ()
 
     def __init__(self, environ):
         # Only pinned copies are run: one found on PATH could be any version.
@@ -44,6 +46,7 @@ class Client:
 
 class Claude(Client):
     name = "claude"
+    shell = ("--allowedTools", "Bash")
 
     def arguments(self, prompt, options):
         return ["-p", prompt, *options]
@@ -63,6 +66,9 @@ class Claude(Client):
 
     def reads(self, path):
         return Reply(tool="Read", arguments={"file_path": str(path)})
+
+    def runs(self, command):
+        return Reply(tool="Bash", arguments={"command": command})
 
 
 class Codex(Client):
@@ -85,9 +91,13 @@ class Codex(Client):
     def reads(self, path):
         return Reply(tool="exec_command", arguments={"cmd": f"sed -n 1,80p '{path}'"})
 
+    def runs(self, command):
+        return Reply(tool="exec_command", arguments={"cmd": command})
+
 
 class Copilot(Client):
     name = "copilot"
+    shell = ("--allow-tool", "shell")
 
     def arguments(self, prompt, options):
         return ["--allow-tool", "backstory", "-p", prompt, *options]
@@ -114,9 +124,13 @@ class Copilot(Client):
     def reads(self, path):
         return Reply(tool="view", arguments={"path": str(path)})
 
+    def runs(self, command):
+        return Reply(tool="bash", arguments={"command": command, "description": "Run it"})
+
 
 class Gemini(Client):
     name = "gemini"
+    shell = ("--yolo",)
     resume = ("--resume", "latest")
 
     def arguments(self, prompt, options):
@@ -140,6 +154,9 @@ class Gemini(Client):
     def reads(self, path):
         return Reply(tool="read_file", arguments={"file_path": str(path)})
 
+    def runs(self, command):
+        return Reply(tool="run_shell_command", arguments={"command": command})
+
 
 class OpenCode(Client):
     name = "opencode"
@@ -162,6 +179,9 @@ class OpenCode(Client):
 
     def reads(self, path):
         return Reply(tool="read", arguments={"filePath": str(path)})
+
+    def runs(self, command):
+        return Reply(tool="bash", arguments={"command": command, "description": "Run it"})
 
 
 CLIENTS = {client.name: client for client in (Claude, Codex, Copilot, Gemini, OpenCode)}

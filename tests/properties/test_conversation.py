@@ -1,5 +1,5 @@
 from core.capture import next_steps
-from core.capture.statements import lasting
+from core.capture.statements import scored
 from core.text.typed import typed_text
 from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given
@@ -24,7 +24,7 @@ def test_a_candidate_holds_nothing_that_was_not_typed():
     taken = 0
     for chance in chances(500):
         with given(prompt := damaged_text(chance, PROMPT)):
-            for statement in lasting(typed_text(prompt)):
+            for statement in scored(typed_text(prompt)):
                 assert statement.text.strip() and is_drawn_from(statement.text, prompt)
                 taken += 1
     assert taken

@@ -37,6 +37,7 @@ def test_any_damaged_payload_is_read_into_text_or_nothing(event, project):
         with given(host, raw):
             if payload := hosts.read(event, host, raw, {}):
                 fields = payload.as_dict()
+                assert {fields.pop("ok"), fields.pop("edited")} <= {True, False, None}
                 texts = [*fields.pop("paths"), *fields.values()]
                 assert all(text is None or isinstance(text, str) for text in texts)
                 assert payload.host in hosts.NAMES

@@ -76,9 +76,10 @@ class _Story:
         self.commit()
 
     def past(self):
-        """What needs days to pass: a lapse, an eviction and a regret."""
+        """A change of mind, and what needs days to pass: an eviction and a regret."""
         with self.session("first") as hooks:
             hooks.capture.prompt("From now on, write dates as day, month, year.")
+            hooks.capture.prompt("Forget what I said about dates.")
         self.note("Halfway through the coupon migration.", Kind.PROGRESS)
         wanted = self.note("The banner redesign is under way.", Kind.PROGRESS)
         work(self.memory, self.clock, days=16)
@@ -160,6 +161,9 @@ class _Story:
         with self.session("second") as hooks:
             hooks.context.session_start("startup", 9_000)
             hooks.capture.prompt(prompt)
+            hooks.capture.command("python build.py", False, "zsh: command not found: python")
+            hooks.capture.command("python3 build.py", True)
+            hooks.capture.turn(None, "Clamped the total at zero.")
             hooks.capture.turn(transcript, reply)
             hooks.capture.summary("The discount is added, and its tests are failing.")
         waiting = {entry.record.text: entry.id for entry in talk.proposed(self.memory)}

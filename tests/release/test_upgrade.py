@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from core.hosts.wiring.launcher import Launcher
+from tests.core.capture import talk
 from tests.release.answers import lost
 from tests.release.make_fixture import PLACE, move_store
 from tests.release.make_upgrade_fixture import HOSTS, PYTHON, RULE, SCOPES
@@ -73,3 +74,29 @@ def test_wiring_still_recalls_passes_doctor_and_comes_out(machine, backstory, tm
     backstory("uninstall", "--agent", HOSTS, "--scope", scope)
     left = [tmp_path / name for name in wiring if (tmp_path / name).exists()]
     assert [path for path in left if "backstory" in path.read_text("utf-8").lower()] == []
+
+
+def test_old_wiring_is_told_of_the_new_hooks_once_and_init_adds_them(machine, backstory, tmp_path):
+    lay_out(kept("wiring-local.json"), tmp_path)
+    starts = [backstory.hook("session-start", name, source="startup") for name in ("a", "b")]
+    assert ["would add new hooks (after-command)" in given for given in starts] == [True, False]
+    assert backstory("doctor").count("init would add: after-command") == 6
+    backstory("init", "--agent", HOSTS)
+    assert "would add" not in backstory("doctor")
+    hooks = json.loads((backstory.folder / ".claude/settings.local.json").read_bytes())["hooks"]
+    assert [len(hooks[name]) for name in ("PostToolUse", "PostToolUseFailure")] == [2, 1]
+
+
+def test_old_wiring_learns_lessons_from_the_transcript(machine, backstory, tmp_path):
+    failed = talk.tool("Bash", True, "zsh: command not found: python", command="python build.py")
+    transcript = talk.append(
+        tmp_path / "t", *failed, *talk.tool("Bash", command="python3 build.py")
+    )
+    backstory.hook("stop", transcript_path=transcript, last_assistant_message="Built it.")
+    assert "`python3 build.py` worked" in backstory.hook("session-start", "s2", source="startup")
+
+
+def test_a_candidate_of_the_release_is_a_rule_that_a_change_of_mind_replaces(machine, backstory):
+    assert backstory.json("review")["results"][0]["score"] >= 0.5
+    backstory.hook("prompt", prompt="From now on, always use floats for money.")
+    assert RULE not in backstory.hook("session-start", "s2", source="startup")

@@ -37,7 +37,7 @@ _PREFERENCES = (
 _PASSING_TASTES = (
     "prefer the|prefer this|prefer that|prefer option|prefer your|hate this|hate that|hate to"
     "|always get|always forget|always thought|always see|usually get|fan of this|fan of that|these"
-    "|always have to|always mix|always end up"
+    "|see that|see this|always have to|always mix|always end up"
 )
 _MEMOS = (
     "remember that|remember this|remember we|remember i|remember our|keep in mind|bear in mind"
@@ -80,7 +80,13 @@ def kind_of(sentence: Sentence) -> Kind | None:
         return Kind.DECISION
     if _is_preference(sentence):
         return Kind.PREFERENCE
-    return Kind.CONSTRAINT if _is_rule(sentence) or generics.is_general(sentence) else None
+    return Kind.CONSTRAINT if _is_rule(sentence) else None
+
+
+def is_general(sentence: Sentence) -> bool:
+    """It does not say that it lasts, but it is about a class of things."""
+    passing = sentence.is_doubtful or sentence.is_question or sentence.is_temporary
+    return bool(sentence.clauses) and not passing and generics.is_general(sentence)
 
 
 def _is_decision(sentence: Sentence) -> bool:

@@ -28,7 +28,7 @@ _NOT_HABITS = vocabulary(
     "need want have has are am is can could couldnt should shouldnt would will wont may get see"
     " seem know think hope wish expect lack care understand end to still didnt havent arent"
     " werent both already currently actually remember mean agree go look start finish miss notice"
-    " receive fail lose suspect believe good"
+    " receive fail lose suspect believe good crash hang leak break time freeze panic"
 )
 _CHOOSING = vocabulary("use prefer avoid stick favor favour default")
 _SHAPING = vocabulary(
@@ -139,6 +139,8 @@ def _is_recurring(sentence: Sentence) -> bool:
     if opening == ["by", "default"]:
         return bool(rest) and is_plain_verb(rest[0][0])
     if opening[0] not in ("when", "if") or len(opening) < 3 or not rest or "the" in opening:
+        return False
+    if rest[0][0] in ("i", "im", "it", "its", "there"):
         return False
     doing = opening[1] == "you" and opening[2] in ("add", "change", "touch", "create", "write")
     return doing or (opening[0] == "when" and (opening[1] == "you" or is_ongoing(opening[1])))

@@ -61,9 +61,9 @@ class Sentence:
         self._joined = f" {' '.join(self.words)} "
         self.clauses = _clauses(meant)
 
-    def has(self, phrases: str) -> bool:
-        """Whether it holds one of the phrases, which are parted by "|"."""
-        return any(map(self._joined.__contains__, _spaced(phrases)))
+    def has(self, phrases: str, spelled: str = "") -> bool:
+        """Whether it, or another spelling of it, holds one of the phrases, parted by "|"."""
+        return any(map((spelled or self._joined).__contains__, _spaced(phrases)))
 
     @cached_property
     def is_scoped(self) -> bool:
@@ -94,7 +94,7 @@ class Sentence:
     def is_question(self) -> bool:
         first, second, *_ = [*self.clauses[0], "", ""] if self.clauses else ["", ""]
         return (
-            self.text.rstrip("!) ").endswith(("?", "？"))
+            self.text.rstrip("!) ").endswith(("?", "？", "؟"))
             or first in _ASKING
             or (first in _AUXILIARIES and second in _SUBJECTS)
         )

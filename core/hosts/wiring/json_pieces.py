@@ -1,7 +1,8 @@
 """Our entries in a host's JSON settings: the server, the hooks and permissions."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -98,8 +99,8 @@ class Approval(_JsonPiece):
 
 @dataclass(frozen=True)
 class Hooks(_JsonPiece):
-    #: For each of the host's events, our item in its list: a handler or a group of them.
-    entries: Mapping[str, Mapping[str, object]]
+    #: Each is one of the host's events, and an item for its list: a handler or a group of them.
+    entries: Sequence[tuple[str, Mapping[str, object]]]
     label = "hooks"
 
     def launchers(self, text: str) -> list[Launcher]:
@@ -112,20 +113,22 @@ class Hooks(_JsonPiece):
         # Hosts remember that a hook was trusted by its position, so ours is replaced in place.
         while surplus := self._surplus(document):
             document.delete(surplus)
-        for event, entry in self.entries.items():
+        placed: Counter[str] = Counter()
+        for event, entry in self.entries:
             ours = [keys for keys in self._places(document) if keys[1] == event]
-            if ours:
-                document.put(ours[0], entry)
+            if placed[event] < len(ours):
+                document.put(ours[placed[event]], entry)
             else:
                 document.append(("hooks", event), entry)
+            placed[event] += 1
 
     def _surplus(self, document: Document) -> Keys | None:
-        """A handler of ours that is a repeat, is no longer used, or sits among other people's."""
-        seen = set()
+        """A handler of ours that is one too many, or that sits among other people's."""
+        wanted: Counter[object] = Counter(event for event, _ in self.entries)
         for keys in self._places(document):
-            if keys[1] in seen or keys[1] not in self.entries or len(keys) > 3:
+            if not wanted[keys[1]] or len(keys) > 3:
                 return keys
-            seen.add(keys[1])
+            wanted[keys[1]] -= 1
         return None
 
     def _places(self, document: Document) -> Iterator[Keys]:
@@ -142,16 +145,16 @@ class Hooks(_JsonPiece):
 
 def grouped_hooks(
     launcher: Launcher, host: Host, per_second: int = 1
-) -> dict[str, dict[str, object]]:
+) -> list[tuple[str, dict[str, object]]]:
     """Hook entries in the shape that Claude Code began and Codex and Gemini follow."""
-    entries: dict[str, dict[str, object]] = {}
-    for name, event in host.events.items():
+    entries: list[tuple[str, dict[str, object]]] = []
+    for name, event in host.hooks():
         handler = {
             "type": "command",
             "command": launcher.hook(event, host),
             "timeout": EVENTS[event].timeout * per_second,
         }
-        entries[name] = {**host.matcher(event), "hooks": [handler]}
+        entries.append((name, {**host.matcher(event), "hooks": [handler]}))
     return entries
 
 

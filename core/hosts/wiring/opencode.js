@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 
 const COMMAND = __COMMAND__;
 const TIMEOUT_SECONDS = __TIMEOUT__;
-const FILE_TOOLS = new Set(["read", "edit", "write", "apply_patch", "bash"]);
+const FILE_TOOLS = new Set(["read", "edit", "write", "apply_patch"]);
 
 function run(event, payload) {
   const [program, ...words] = COMMAND.map((word) => (word === "EVENT" ? event : word));
@@ -67,8 +67,12 @@ export const Backstory = async ({ client, directory }) => {
 
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
       session(sessionID).reply = undefined; // Text before a tool call is not the final reply.
-      if (!FILE_TOOLS.has(tool)) return;
-      const context = await hook("file-touch", sessionID, { tool_name: tool, tool_input: args });
+      if (tool !== "bash" && !FILE_TOOLS.has(tool)) return;
+      const call = { tool_name: tool, tool_input: args };
+      const ended = { exit_code: output.metadata?.exit, tool_response: output.output };
+      const context = await (tool === "bash"
+        ? hook("after-command", sessionID, { ...call, ...ended })
+        : hook("file-touch", sessionID, call));
       if (context) output.output += `\n\n${context}`;
     },
 

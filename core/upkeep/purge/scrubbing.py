@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from core.base.files import write_atomically
 from core.base.value import Value
+from core.capture.lessons import watching
 from core.commit.tombstones import Tombstones
 from core.errors import StoreError
 from core.records import Action
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from core.workspace import Workspace
+
 
 #: Where a repair keeps the file that it replaced.
 DAMAGED = "damaged"
@@ -45,6 +47,7 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
         # First, since it reads the whole store: a damaged one must keep its backups.
         finished = maintenance.squeeze(db)
         _clean_logs(ws, folder, pieces)
+        watching.forget_all(folder)
         # One word in common does not show that a copy ever had the record.
         signs = [*pending.values(), *([piece for piece in pieces if " " in piece] or pieces)]
         removed = [path for path in _copies(folder) if _holds(path, signs)]

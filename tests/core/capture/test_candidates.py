@@ -8,6 +8,7 @@ from core.records import Action, Kind, Origin, Status
 from tests.core.capture.talk import append, candidates, episodes, note, proposed, purge, user
 
 RULE = "From now on, always store prices as integer cents."
+HINT = "the staging db is on port 5433"
 
 
 def use_for(days, hooks, clock):
@@ -35,9 +36,7 @@ def test_a_statement_said_again_is_one_candidate_that_both_sessions_keep(hooks, 
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        ("Use pnpm, not npm.", "Use npm, not pnpm."),
-        ("Always squash commits.", "Never squash commits."),
-        ("We use Node 20.", "We use Node 22."),
+        ("Always import `os`.", "Always import `sys`."),
         ("Use tabs.", "Use tabs in Makefiles."),
     ],
 )
@@ -119,8 +118,14 @@ def test_a_candidate_lapses_when_the_value_it_states_is_superseded(hooks, memory
     assert candidates(memory) == others
 
 
-def test_an_unreviewed_candidate_lapses_by_days_of_use_not_by_the_calendar(hooks, memory, clock):
+def test_a_rule_never_lapses_for_want_of_a_review(hooks, memory, clock):
     hooks().prompt(RULE)
+    use_for(LAPSE_DAYS + 5, hooks, clock)
+    assert (lapse(memory.ws), candidates(memory)) == ([], [RULE])
+
+
+def test_a_hint_lapses_by_days_of_use_not_by_the_calendar(hooks, memory, clock):
+    hooks().prompt(HINT)
     (entry,) = proposed(memory)
     clock.advance(365)
     use_for(LAPSE_DAYS - 1, hooks, clock)
@@ -132,19 +137,22 @@ def test_an_unreviewed_candidate_lapses_by_days_of_use_not_by_the_calendar(hooks
     assert lapse(memory.ws) == []
 
 
-def test_saying_it_again_delays_a_lapse_and_undoes_one(hooks, memory, clock):
-    hooks("s1").prompt(f"{RULE} Never round early.")
-    use_for(LAPSE_DAYS, hooks, clock)
-    hooks("s2").prompt(RULE)
+def test_saying_a_hint_again_makes_it_a_rule_and_undoes_a_lapse(hooks, memory, clock):
+    other = "prod runs on postgres 14"
+    hooks("s1").prompt(HINT)
+    hooks("s1").turn(None, "I see.")
+    hooks("s1").prompt(other)
+    hooks("s2").prompt(HINT)
+    use_for(LAPSE_DAYS + 1, hooks, clock)
     lapse(memory.ws)
-    assert candidates(memory) == [RULE]
-    hooks("s2").prompt("Never round early.")
-    assert candidates(memory) == [RULE, "Never round early."]
+    assert candidates(memory) == [HINT]
+    hooks("s3").prompt(other)
+    assert candidates(memory) == [HINT, other]
 
 
 def test_lapsing_is_bounded_and_leaves_other_records_alone(hooks, memory, clock):
     memory.write(Draft(text="Ship it.", kind=Kind.TODO))
-    hooks().prompt("Never round early. Never log cards. Never skip hooks.")
+    hooks().prompt("prod runs on postgres 14. ci only runs on ubuntu. my laptop has 8 cores.")
     use_for(LAPSE_DAYS, hooks, clock)
     assert [len(lapse(memory.ws, 2)) for _ in range(3)] == [2, 1, 0]
     assert len(memory.entries(Kind.TODO)) == 1

@@ -3,7 +3,7 @@ import pytest
 from core.capture.last_state import where_work_stopped
 from core.commit import commit, new_event
 from core.drafts import Draft
-from core.records import Action, Kind, Triple
+from core.records import Action, Actor, Kind, Origin, Triple
 from tests.core.capture.talk import agent, append, proposed, tool, user
 from tests.scratch import git
 
@@ -30,15 +30,15 @@ def test_a_project_with_no_sessions_has_nothing_to_say(opening):
 def test_a_next_step_outlives_later_replies_and_sessions_that_state_none(hooks, opening, tmp_path):
     hooks("s1").turn(None, "Added tax. Next step: shipping.")
     hooks("s1").turn(None, "OK.")
-    assert opening() == [("Last reply: Added tax.", "Next step: shipping.")]
+    assert opening() == [("Last reply: Added tax.", "shipping.")]
     hooks("s2").turn(append(tmp_path / "t", *tool("Edit", file_path="a.py")), None)
-    assert opening() == [("Files changed: a.py", "Next step: shipping.")]
+    assert opening() == [("Files changed: a.py", "shipping.")]
 
 
 def test_a_later_reply_replaces_or_ends_the_next_step(hooks, opening):
     hooks("s1").turn(None, "Added tax. Next step: shipping.")
     hooks("s2").turn(None, "It ships. Next step: refunds.")
-    assert opening() == [("Last reply: It ships.", "Next step: refunds.")]
+    assert opening() == [("Last reply: It ships.", "refunds.")]
     hooks("s3").turn(None, "Refunds work. Nothing left to do.")
     assert [steps for _text, steps in opening()] == [None, None]
 
@@ -56,7 +56,7 @@ def test_later_work_leads_and_clears_a_handoffs_outdated_step(hooks, memory, ope
     hand_off(memory, "Tax is half done.", "finish rounding")
     hooks("s2").turn(None, "It rounds. Next step: ship.")
     assert opening() == [
-        ("Last reply: It rounds.", "Next step: ship."),
+        ("Last reply: It rounds.", "ship."),
         ("Tax is half done.", None),
     ]
 
@@ -79,7 +79,7 @@ def test_a_finished_handoff_does_not_revive_an_earlier_step(hooks, memory, openi
 def test_after_a_compaction_a_session_gets_its_own_note_and_steps(hooks, opening):
     hooks("s1").turn(None, "Added tax. Next step: shipping.")
     hooks("s2").turn(None, "Wrote docs. Next step: publish.")
-    assert opening("s1") == [("Last reply: Added tax.", "Next step: shipping.")]
+    assert opening("s1") == [("Last reply: Added tax.", "shipping.")]
 
 
 def test_a_summary_gives_next_steps_only_where_no_reply_has(hooks, opening):
@@ -87,7 +87,7 @@ def test_a_summary_gives_next_steps_only_where_no_reply_has(hooks, opening):
     assert opening()[0][1] == "shipping"
     hooks().turn(None, "Next, add refunds.")
     hooks().summary("<summary>Tax is in, still.\nPending: shipping</summary>")
-    assert opening() == [("Summary at compaction: Tax is in, still.", "Next, add refunds.")]
+    assert opening() == [("Summary at compaction: Tax is in, still.", "add refunds.")]
 
 
 def test_each_branch_has_its_own_place(hooks, memory, opening, project):
@@ -141,9 +141,7 @@ def test_a_step_may_name_the_old_value_in_order_to_remove_it(hooks, memory, open
     for value in ("Redis", "Postgres"):
         memory.write(Draft(triple=Triple("queue", "runs on", value)))
     hooks().turn(None, "It was Redis. Next step: remove the Redis client.")
-    assert opening() == [
-        ("Last reply: It was [since changed].", "Next step: remove the Redis client.")
-    ]
+    assert opening() == [("Last reply: It was [since changed].", "remove the Redis client.")]
 
 
 def test_a_note_does_not_repeat_a_dismissed_or_forgotten_statement(
@@ -155,3 +153,105 @@ def test_a_note_does_not_repeat_a_dismissed_or_forgotten_statement(
     assert opening() == [("Asked: Add tax.\nLast reply: Tax is in.", None)]
     memory.act(memory.write(Draft(text="Tax is in.")).entry.id, Action.FORGET)
     assert "Tax is in" not in str(opening())
+
+
+def test_a_step_that_a_later_reply_reports_as_done_disappears(hooks, memory, opening):
+    hooks("s1").turn(None, "Added tax.\nNext steps:\n- clamp the total at zero\n- document refunds")
+    hooks("s2").turn(None, "I have not clamped the total at zero yet.")
+    assert opening()[0][1] == "clamp the total at zero; document refunds"
+    hooks("s3").turn(None, "Clamped the total at zero, and the tests pass.")
+    assert opening()[0][1] == "document refunds"
+    hooks("s4").prompt("Now document refunds in the guide.")
+    hooks("s4").turn(None, "Done.")
+    assert [steps for _, steps in opening() if steps] == []
+
+
+def test_a_handoffs_step_disappears_once_it_is_done(hooks, memory, opening):
+    hand_off(memory, "PDFs render.", "Embed the Noto font.")
+    hooks("s2").turn(None, "I embedded the Noto font.")
+    assert [steps for _, steps in opening()] == [None, None]
+
+
+def test_steps_that_are_carried_to_a_later_note_keep_their_date(hooks, opening, clock, tmp_path):
+    hooks("s1").turn(None, "Added tax. Next step: shipping.")
+    clock.advance(3)
+    hooks("s2").turn(append(tmp_path / "t", *tool("Edit", file_path="a.py")), None)
+    assert opening() == [("Files changed: a.py", "shipping. (stated on 2030-01-01)")]
+
+
+def test_a_note_names_the_task_that_the_session_turned_to(hooks, opening):
+    asked = ["hi, you there?", "Add a discount to the cart.", "the discount is still wrong"]
+    for prompt in (*asked, "Migrate the mail templates to Jinja.", "commit it"):
+        hooks().prompt(prompt)
+    hooks().turn(None, None)
+    assert opening()[0][0].splitlines() == [
+        "Asked earlier: Add a discount to the cart.",
+        "Asked: Migrate the mail templates to Jinja.",
+        "Last asked: commit it",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("passed", "still_fails"),
+    [
+        ("pytest", False),
+        ("uv run pytest tests/test_cart.py -q", False),
+        ("cd app && python -m pytest tests/", False),
+        ("pytest tests/test_mail.py", True),
+        ("pytest -k mail", True),
+        ("ruff check", True),
+    ],
+)
+def test_a_command_is_not_called_failing_once_it_has_passed(
+    hooks, opening, tmp_path, passed, still_fails
+):
+    failed = tool("Bash", failed=True, command="pytest tests/test_cart.py")
+    lines = [user("Add tax to the cart."), *failed, *tool("Bash", command=passed)]
+    hooks().turn(append(tmp_path / "t", *lines), None)
+    assert ("Failed when last run" in opening()[0][0]) == still_fails
+
+
+def test_a_renamed_branch_keeps_its_handoff_until_the_next_replaces_it(
+    memory, open_memory, project, opening, clock
+):
+    hand_off(memory, "Half done.", "finish")
+    git(project, "branch", "-m", "feature/tax")
+    assert opening() == [("Half done.", "finish")]
+    hand_off(open_memory(project, clock=clock), "All done.")
+    assert opening() == [("All done.", None)]
+
+
+def test_after_the_clock_is_set_back_the_latest_session_and_handoff_still_lead(
+    hooks, memory, opening, clock
+):
+    hooks("s1").turn(None, "Refactored billing. Next step: drop the tables.")
+    clock.advance(-1)
+    hooks("s2").turn(None, "Wrote docs. Next step: style the search page.")
+    assert opening() == [("Last reply: Wrote docs.", "style the search page.")]
+    hand_off(memory, "Paused.", "refunds")
+    assert opening() == [("Paused.", "refunds")]
+
+
+def test_sessions_side_by_side_keep_their_own_handoffs(
+    open_memory, project, clock, memory, opening
+):
+    def session(name):
+        opened = open_memory(project, Actor(Origin.AGENT, "claude", name), clock=clock)
+        opened.context.session_start("startup", 9_000)
+        return opened
+
+    one, two = session("one"), session("two")
+    hand_off(one, "Invoice PDFs render.", "Embed the font.")
+    hand_off(two, "The login limiter is drafted.", "Move it to Redis.")
+    hand_off(two, "The login limiter counts.", "Tune it.")
+    assert [steps for _, steps in opening()] == ["Tune it.", "Embed the font."]
+    hand_off(session("three"), "Invoice PDFs have their accents.", "Add a logo.")
+    assert [steps for _, steps in opening()] == ["Add a logo.", "Tune it."]
+
+
+def test_sessions_side_by_side_keep_their_own_steps(hooks, opening):
+    hooks("s1").prompt("Render invoices as PDF files.")
+    hooks("s2").prompt("Add a limiter to the login route.")
+    hooks("s1").turn(None, "They render. Next step: embed the font.")
+    hooks("s2").turn(None, "It is drafted. Next step: move it to Redis.")
+    assert [steps for _, steps in opening()] == ["move it to Redis.", "embed the font."]

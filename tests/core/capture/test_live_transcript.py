@@ -16,7 +16,7 @@ def test_a_recorded_session_becomes_one_note_its_episodes_and_its_candidate(hook
     hooks().turn(str(RECORDED / "claude-print.jsonl"), "Clamped the total at zero.")
     assert candidates(memory) == ["From now on, always store prices as integer cents."]
     assert len(episodes(memory)) == 6
-    assert note(memory).next == "next I will clamp it at zero."
+    assert note(memory).next == "I will clamp it at zero."
     assert note(memory).text.splitlines() == [
         "Asked: Add a discount to the cart.",
         "Last asked: Now clamp it.",
@@ -190,10 +190,10 @@ def test_a_gap_that_is_read_late_yields_to_what_came_after_it(hooks, memory, tmp
     append(path, agent("Shipped. Next, test."), *noise, agent("Tested. Next, tag."), *noise)
     append(path, user("Is it green?"), agent("It is."))
     hooks(deadline=time.monotonic()).turn(str(path), None)
-    assert note(memory).next == "Next, ship."
+    assert note(memory).next == "ship."
     hooks().turn(str(path), None)
     assert note(memory).text == "Asked: Add tax.\nLast asked: Is it green?\nLast reply: It is."
-    assert note(memory).next == "Next, tag."
+    assert note(memory).next == "tag."
 
 
 def test_nothing_is_captured_when_capture_is_off(hooks, memory, home):

@@ -41,7 +41,10 @@ def test_a_dry_run_makes_no_store_and_counts_what_a_write_stores(history, backst
 
 def test_the_command_says_what_it_found_and_refuses_an_unknown_host(history, backstory):
     said = backstory("mine", "--agent", "copilot")
-    assert "Would store 1 new episode and 1 candidate.\n  Use pnpm.\nThis was a dry run" in said
+    assert (
+        "Would store 1 new episode, 1 candidate and 0 lessons.\n  Use pnpm.\nThis was a dry run"
+        in said
+    )
     assert "claude, codex, copilot" in backstory.error("mine", "--agent", "vim")
 
 

@@ -10,19 +10,19 @@ def stated_in(text):
 @pytest.mark.parametrize(
     ("reply", "steps"),
     [
-        ("The test fails; next I will clamp it at zero.", "next I will clamp it at zero."),
-        ("Added tax. Next is the deploy.", "Next is the deploy."),
-        ("Added tax. Next step: add shipping.", "Next step: add shipping."),
+        ("The test fails; next I will clamp it at zero.", "I will clamp it at zero."),
+        ("Added tax. Next is the deploy.", "the deploy."),
+        ("Added tax. Next step: add shipping.", "add shipping."),
         ("Done.\n\n**Next:** add shipping", "add shipping"),
         ("## Next steps\n\n1. Add tax.\n2. Ship.\n\nThanks!", "Add tax; Ship."),
         ("Remaining:\n- [x] tax\n- [ ] shipping", "shipping"),
         ("2. Files: cart.py.\n3. Pending: clamp the total.", "clamp the total."),
         ("The parser works. I'll add the tests next.", "I'll add the tests next."),
         ("We still need to migrate the orders.", "We still need to migrate the orders."),
-        ("Next, run the migration.", "Next, run the migration."),
+        ("Next, run the migration.", "run the migration."),
     ],
 )
-def test_stated_next_steps_are_found_word_for_word(reply, steps):
+def test_stated_next_steps_are_found_word_for_word_without_their_label(reply, steps):
     assert stated_in(reply) == steps
 
 

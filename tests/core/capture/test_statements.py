@@ -1,8 +1,13 @@
 import pytest
 
-from benchmarks.candidates import PROMPTS, score
-from core.capture.statements import MOST, lasting
-from core.records import Kind
+from benchmarks.learning.weights import PRIORS
+from core.capture.statements import MOST, cues, languages, scored
+from core.capture.statements.weights import WEIGHTS
+from core.records import HINT, REMARK, RULE, Kind
+
+
+def lasting(prompt):
+    return [statement for statement in scored(prompt) if statement.score >= HINT]
 
 
 def said(prompt):
@@ -67,8 +72,48 @@ def test_fragments_hold_nothing(prompt):
     assert said(prompt) == []
 
 
-@pytest.mark.parametrize("name", ["tuning", "unseen"])
-def test_labelled_prompts_reach_the_promised_precision_and_recall(name):
-    result = score(PROMPTS / f"{name}.txt")
-    assert result.precision >= 0.85
-    assert result.recall >= 0.7
+def best(prompt):
+    return max((statement.score for statement in scored(prompt)), default=REMARK - 1)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "no, we use pnpm",
+        "pls keep commits small",
+        "could you keep functions under 30 lines",
+        "how many times do i have to say it, dont touch the lockfile",
+        "my machine is windows 11 so no bash scripts",
+        "the launch moved to march 10",
+        "nein, wir benutzen pnpm statt npm",
+        "usa siempre tabs",
+        "以后都用中文回答",
+    ],
+)
+def test_corrections_facts_dates_and_soft_requests_are_candidates(prompt):
+    assert best(prompt) >= HINT
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Stop the server and show me the log",
+        "We crash on startup",
+        "We hang on shutdown",
+        "no, the other file",
+        "please keep going",
+        "It always fails on the second run",
+        "why do we use pnpm?",
+    ],
+)
+def test_one_off_orders_and_complaints_are_not_even_worth_spare_room(prompt):
+    assert best(prompt) < REMARK
+
+
+def test_a_rule_in_the_middle_of_an_order_is_taken_without_it():
+    (rule,) = lasting("fix the login bug and btw we always use pnpm here")
+    assert (rule.text, rule.score >= RULE) == ("we always use pnpm here", True)
+
+
+def test_every_cue_has_a_weight_and_a_prior():
+    assert WEIGHTS.keys() == PRIORS.keys() >= {*cues._PHRASES, *languages.WORDS, *languages.PIECES}

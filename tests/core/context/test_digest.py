@@ -54,10 +54,26 @@ def test_order_is_handoff_then_pins_then_importance_then_recency(memory, clock):
     assert positions == sorted(positions)
 
 
-def test_handoff_of_another_branch_is_left_out(memory, project, open_memory):
-    memory.write(Draft("stopped on main", Kind.HANDOFF))
+def test_open_work_on_another_branch_gets_one_line_until_that_branch_goes(
+    memory, project, open_memory
+):
+    memory.write(Draft("Stopped on main.\nTax is in.", Kind.HANDOFF, next="Add refunds."))
     git(project, "checkout", "-q", "-b", "other")
-    assert "stopped on main" not in digest(open_memory(project)).text
+    lines = digest(open_memory(project)).text.splitlines()
+    assert lines[2] == "## Open on other branches" and "Stopped on main" not in "".join(lines)
+    assert lines[3].endswith("main (2030-01-01): next, Add refunds.")
+    git(project, "branch", "-qD", "main")
+    assert "refunds" not in digest(open_memory(project)).text
+
+
+def test_what_has_no_room_in_full_is_named_before_any_is_left_out(memory):
+    for number in range(20):
+        text = f"Area {number} has a long story. " + f"Team {number} found it hard. " * 60
+        memory.write(Draft(text, Kind.DECISION, title=f"One service owns area {number}."))
+    result = digest(memory)
+    assert result.omitted == 0 and len(result.text) <= 8_000
+    assert all(f"owns area {number}." in result.text for number in range(20))
+    assert 0 < result.text.count("has a long story") < 20
 
 
 def test_every_budget_is_kept_with_whole_items_and_a_true_count_of_the_rest(memory):

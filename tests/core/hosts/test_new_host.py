@@ -20,7 +20,7 @@ from core.hosts.items import Prompt
 class Acme(Host):
     name, title, aliases = "acme", "Acme Agent", ("acme-cli",)
     settings_folder = ("ACME_HOME", ".acme")
-    events = {"begin": "session-start", "ask": "prompt", "rest": "stop"}
+    events = {"session-start": "begin", "prompt": "ask", "stop": "rest"}
     listens = {"session-start": "begin", "prompt": "ask"}
     instructions = ("ACME.md",)
     has_transcripts = True

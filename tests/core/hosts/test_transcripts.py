@@ -155,7 +155,8 @@ def test_only_a_regular_file_is_opened(tmp_path):
 
 def outcomes(host, *written):
     items, _, _ = read("".join(json.dumps(line) + "\n" for line in written).encode(), host)
-    return [item for item in items if isinstance(item, Call | Result)]
+    tools = [item for item in items if isinstance(item, Call | Result)]
+    return [item.replace(output="") if isinstance(item, Result) else item for item in tools]
 
 
 @pytest.mark.parametrize("code", [0, 1])
@@ -166,7 +167,7 @@ def test_other_hosts_commands_fail_by_their_exit_code(code):
     copilot = [("tool.execution_start", start), ("tool.execution_complete", end)]
     assert outcomes("copilot", *({"type": t, "data": data} for t, data in copilot)) == expected
     tool = {"id": "c", "name": "run_shell_command", "args": given, "status": "success"}
-    tool["result"] = [{"output": f"Exit Code: {code}"}]
+    tool["result"] = [{"functionResponse": {"response": {"output": f"Exit Code: {code}"}}}]
     assert outcomes("gemini", {"type": "gemini", "toolCalls": [tool]}) == expected
     item = {"type": "CommandExecution", "id": "c", "command": ["sh", "-lc", "make"]}
     event = {"type": "item_completed", "item": item | {"exit_code": code}}

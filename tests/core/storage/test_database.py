@@ -54,7 +54,10 @@ def test_new_file_that_another_connection_holds_is_waited_for(path):
         release = threading.Timer(0.3, other.execute, ["ROLLBACK"])
         release.start()
         with closing(Database(str(path))) as db:
-            assert (db.value("PRAGMA journal_mode"), db.value("PRAGMA user_version")) == ("wal", 1)
+            assert (db.value("PRAGMA journal_mode"), db.value("PRAGMA user_version")) == (
+                "wal",
+                migrations.latest(),
+            )
         release.join()
 
 

@@ -75,10 +75,9 @@ def test_instruction_survives_compaction_and_reaches_the_next_session_unconfirme
         assert "integer cents" not in backstory.hook("session-start", session, source=source)
 
 
-def test_new_candidate_is_shown_once_with_the_next_prompt(memory, backstory):
+def test_what_was_said_in_this_session_is_not_given_back_to_it(memory, backstory):
     backstory.hook("prompt", prompt=INSTRUCTION)
-    assert INSTRUCTION in backstory.hook("prompt", prompt="Carry on.")
-    assert backstory.hook("prompt", prompt="And the next one.") == ""
+    assert backstory.hook("prompt", prompt="How do we store prices, as integer cents?") == ""
 
 
 def test_prompt_gets_its_memory_once_until_a_compaction_drops_it(memory, backstory):

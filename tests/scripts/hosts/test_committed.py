@@ -37,7 +37,8 @@ def test_the_plugin_has_the_packages_version():
 
 
 def test_committed_hooks_do_nothing_where_backstory_is_not_installed(tmp_path):
-    for (group,) in committed(".claude/settings.json")["hooks"].values():
+    events = committed(".claude/settings.json")["hooks"].values()
+    for group in (group for groups in events for group in groups):
         command = group["hooks"][0]["command"]
         done = subprocess.run(command, shell=True, env={"PATH": str(tmp_path)}, capture_output=True)
         assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.duplicates.likeness import Likeness, compare
-from core.duplicates.statement import Statement
+from core.text.likeness import Likeness, compare
+from core.text.likeness.statement import Statement
 
 
 def likeness(one, other):

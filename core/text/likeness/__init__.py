@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from core.duplicates import vocabulary as english
-from core.duplicates.statement import Place, Statement, Word
+from core.text.likeness import vocabulary as english
+from core.text.likeness.statement import Place, Statement, Word
 
 #: The share of their words that two rewordings have in common, at least.
 _REWORDED = 0.6

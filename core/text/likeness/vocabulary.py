@@ -47,6 +47,7 @@ RIVALS = _groups("""
     kafka,rabbitmq,sqs,nats aws,gcp,azure jest,vitest,mocha pytest,unittest maven,gradle
     react,vue,svelte,angular webpack,vite,esbuild,rollup django,flask,fastapi rest,graphql,grpc
     json,yaml,toml,xml,protobuf black,ruff,flake8,pylint squash,rebase main,master,trunk,develop
+    english,german,french,spanish,portuguese,italian,dutch,polish,russian,chinese,japanese,korean
 """)
 
 #: What follows one of these is the value that the statement gives.

@@ -1,0 +1,1 @@
+"""Whether memory learns through the hooks alone, on real conversations."""

@@ -1,0 +1,84 @@
+"""Claude Code's side of the hooks, played in this process. The agent calls no memory tool."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import subprocess
+import uuid
+from pathlib import Path
+
+from core import hosts
+from core.hosts.events import EVENTS
+from core.memory import Memory, runs
+from core.records import Actor, Origin
+
+
+class Agent:
+    """One project, in a scratch folder. Each method returns the text that hooks gave the model."""
+
+    def __init__(self, folder: Path) -> None:
+        self.project, self._folder = folder / "project", folder
+        self.project.mkdir(parents=True)
+        subprocess.run(["git", "init", "-q", "-b", "main", self.project], check=True)
+        with self.memory() as memory:
+            memory.create_store()
+        self.session = ""
+
+    def memory(self, actor: Actor | None = None) -> Memory:
+        return Memory(self.project, str(self._folder / "data"), actor)
+
+    def start(self) -> str:
+        self.session = str(uuid.uuid4())
+        return self._hook("session-start", source="startup")
+
+    def prompt(self, text: str) -> str:
+        given = self._hook("prompt", prompt=text)
+        self._line("user", text)
+        return given
+
+    def command(self, line: str, output: str, *, failed: bool) -> str:
+        ended = (
+            {"error": output or "Exit code 1"} if failed else {"tool_response": {"stdout": output}}
+        )
+        self._tool("Bash", {"command": line}, output, failed=failed)
+        return self._hook("after-command", tool_name="Bash", tool_input={"command": line}, **ended)
+
+    def edit(self, name: str) -> str:
+        given = {"file_path": str(self.project.joinpath(*name.replace("\\", "/").split("/")[-2:]))}
+        self._tool("Edit", given, "", failed=False)
+        return self._hook("file-touch", tool_name="Edit", tool_input=given)
+
+    def reply(self, text: str) -> str:
+        self._line("assistant", [{"type": "text", "text": text}], stop_reason="end_turn")
+        return self._hook("stop", last_assistant_message=text)
+
+    def restart(self) -> str:
+        self.end()
+        return self.start()
+
+    def end(self) -> str:
+        return self._hook("session-end")
+
+    def _tool(self, name: str, given: dict[str, str], output: str, *, failed: bool) -> None:
+        id = uuid.uuid4().hex
+        self._line("assistant", [{"type": "tool_use", "id": id, "name": name, "input": given}])
+        result = {"type": "tool_result", "tool_use_id": id, "content": output, "is_error": failed}
+        self._line("user", [result])
+
+    def _line(self, role: str, content: object, **fields: str) -> None:
+        with (self._folder / f"{self.session}.jsonl").open("a", encoding="utf-8") as file:
+            file.write(json.dumps({"type": role, "message": {"content": content, **fields}}) + "\n")
+
+    def _hook(self, event: str, **fields: object) -> str:
+        transcript = str(self._folder / f"{self.session}.jsonl")
+        raw = {"session_id": self.session, "cwd": str(self.project), "transcript_path": transcript}
+        handler = importlib.import_module(f"scripts.hooks.{EVENTS[event].handler}")
+        if not (payload := hosts.read(event, "claude", raw | fields, {})):
+            return ""
+        project = runs.locate(self.project, str(self._folder / "data"))
+        if hasattr(handler, "concerns") and not handler.concerns(project, payload):
+            return ""
+        with self.memory(Actor(Origin.HOOK, "claude", self.session, unattended=True)) as memory:
+            reply = handler.handle(memory, payload, hosts.load("claude").room(event))
+        return str(reply.context or "") if reply else ""

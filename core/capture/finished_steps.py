@@ -1,0 +1,78 @@
+"""Notice that a next step has been done, and leave it out from then on."""
+
+from __future__ import annotations
+
+from core.base.ids import derived_id
+from core.records import Status
+from core.storage import sessions
+from core.text import sentences
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.workspace import Workspace
+
+_AHEAD = sentences.vocabulary(
+    "not no never yet still will ill well todo need needs cant cannot couldnt didnt havent hasnt"
+    " isnt wont unable fails failed failing should would could next once before started began"
+    " partly partially tried"
+)
+_OVER = sentences.vocabulary("done now complete finished works passes pass")
+_UNSAID = frozenset({"next", "step", "need", "still", "ill", "then"})
+_STATING = 4
+
+
+def left_of(ws: Workspace, steps: str | None, stated_at: int) -> str | None:
+    """The steps less those that were done after they were stated."""
+    if not steps:
+        return None
+    parts = {_key(step): step for step in _parts(steps)}
+    done = sessions.finished(ws.db, parts, stated_at)
+    if not done:
+        return steps
+    return "; ".join(step for key, step in parts.items() if key not in done) or None
+
+
+def notice(ws: Workspace, asked: str, reply: str, at: int) -> None:
+    """Mark the branch's open steps that a reply, less its own next steps, reports as done."""
+    handoffs = sessions.handoffs(ws.db, ws.view, ws.branches, Status.CURRENT.value, _STATING)
+    stated = [record.next for _, record, _ in handoffs]
+    stated += [row.next for row in sessions.stating_steps(ws.db, ws.branches, _STATING)]
+    if steps := [step for each in stated if each for step in _parts(each)]:
+        reports = _reports(asked, reply)
+        sessions.finish(ws.db, (_key(step) for step in steps if _is_reported(step, reports)), at)
+
+
+def _parts(steps: str) -> list[str]:
+    lines = (sentences.list_item(line) or line for line in steps.split("\n"))
+    parts = (
+        part for line in lines for said in sentences.sentences(line) for part in said.split("; ")
+    )
+    return [part for part in parts if part.strip()]
+
+
+def _key(step: str) -> str:
+    return derived_id("step", *sentences.words(sentences.without_next_label(step)))
+
+
+def _reports(asked: str, reply: str) -> list[str]:
+    """The sentences that tell of finished work. "Done." tells of what was asked."""
+    from core.capture.grammar import is_past
+
+    found = []
+    for number, sentence in enumerate(sentences.sentences(reply[:2_000])):
+        said = sentences.words(sentence)
+        if sentence.endswith("?") or not _AHEAD.isdisjoint(said):
+            continue
+        if not number and len(said) <= 3 and not _OVER.isdisjoint(said):
+            found.append(asked)
+        elif not _OVER.isdisjoint(said) or any(map(is_past, said)):
+            found.append(sentence)
+    return found
+
+
+def _is_reported(step: str, reports: list[str]) -> bool:
+    from core.capture.evidence import terms_of
+
+    wanted = terms_of(step) - _UNSAID
+    enough = min(len(wanted), max(2, 0.66 * len(wanted)))
+    return bool(wanted) and any(len(wanted & terms_of(report)) >= enough for report in reports)

@@ -1,0 +1,1 @@
+"""Lessons: what the work showed. A failure and what cured it, and the way that things are run."""

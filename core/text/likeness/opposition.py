@@ -1,0 +1,201 @@
+"""Whether a later statement takes the place of an earlier one, or of a part of it. Pure.
+
+A wrong "yes" loses a rule, so an exception ("but tabs in Makefiles") and an addition ("also import
+this") both leave the earlier one standing.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from core.text import terms
+from core.text.english import is_everyday
+from core.text.likeness import Likeness, compare, naming
+from core.text.likeness import vocabulary as english
+from core.text.likeness.statement import Place, Statement
+from core.text.sentences import vocabulary, words
+
+MASK = "[since changed]"
+
+_FRAMING = (
+    r"(?i)^(?:(?:no|nope|ok|okay|oh|so|and|well|hey|btw|fyi|sorry|wait|update|correction)\b"
+    r"[ ,.:!-]+(?=\w)(?<![nN][oO] ))+|^no (?=we |i |use )"
+    r"|\b(?:from now on|going forward|in (?:the )?future|"
+    r"pls|please|actually|i(?:'d| would) like you to|i (?:want|need) you to|remember (?:to|that)|"
+    r"keep (?:that |this )?in mind|"
+    r"i(?:'ve| have)? changed my mind|change of plans?|on second thoughts?|scratch that|"
+    r"(?:in|for) this (?:repo|project|codebase)|from here on|after all|again|let'?s|you can)\b"
+)
+#: What follows one of these is being given up.
+_DROPPING = (
+    r"(?i)\b(?:instead of|rather than|(?<=, )not|(?<= and )not|no longer(?: use| using| on)?|"
+    r"(?:don'?t|do not|never|stop|not) (?:use|using)|dropped|dropping|no more|done with|"
+    r"(?:switch|mov|migrat|chang)\w* (?:away )?(?:from|off(?: of)?))"
+    r" ((?:(?!to |for |in |on |and |but |anymore|now\b|because)[^\s,;]+ ?){1,3})"
+)
+_WITHDRAWING = (
+    r"(?i)\b(?:forget|ignore|disregard|scrap|drop|scratch|never ?mind|take back)\b(?: about)? "
+    r"(?:what i (?:said|told you)(?: earlier| before)? about (.+)"
+    r"|(?:the|that|my) (?:\w+ )?(?:rule|instruction|convention) (?:about|on|for|to) (.+)"
+    r"|(?:the|that|my) (.+?) (?:rule|instruction|convention|requirement))"
+    r"|\bthe (.+?) rule (?:no longer applies|is gone|is off)"
+)
+_CHANGING = (
+    r"(?i)\b(?:actually|instead|changed my mind|change of plans?|second thoughts?|scratch that|"
+    r"is now|are now|now uses?|moved to|pushed (?:back )?to|postponed|rescheduled|changed to|"
+    r"switch(?:ed|ing)? (?:back )?to|renamed to|correction)\b|^no[,.!]"
+)
+_ADDING = vocabulary("also too additionally import add include")
+_MONTHS = vocabulary(
+    "january february march april may june july august september october november december"
+)
+_SLIGHT = english.FILLERS | vocabulary(
+    "push pushed back postponed switch switching rescheduled next got"
+)
+_FEW = 3
+
+
+class _Reading:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        plain = re.sub(_FRAMING, " ", text.replace("’", "'")).strip(" ,") or text
+        self.statement = Statement(plain)
+        self.words = words(plain)
+        self.affixes = naming.affixes(text)
+        self.literals = set(re.findall(naming.LITERAL, text))
+        self.dropped = _terms(" ".join(re.findall(_DROPPING, plain)))
+        kept = re.sub(_DROPPING, " ", plain)
+        self.affirms = not Statement(kept).negated
+        #: What it asks for. A ban asks for nothing.
+        self.topic = _terms(kept)
+        self.cases = {word.term for word in self.statement.words if word.place is Place.CASE}
+        self.choices = {word for word in words(kept) if word in english.RIVALS or word in _MONTHS}
+
+
+_read = lru_cache(maxsize=256)(_Reading)
+
+
+def withdrawn_topic(text: str) -> set[str]:
+    """The terms of what a sentence such as "forget what I said about tabs" takes back."""
+    found = re.search(_WITHDRAWING, text)
+    return _terms(next(filter(None, found.groups())).partition(",")[0]) if found else set()
+
+
+def remainder(earlier: str, later: str) -> str:
+    """What still stands of `earlier`: all of it, nothing, or its words with a value masked."""
+    old, new = _read(earlier), _read(later)
+    if topic := withdrawn_topic(later):
+        return "" if 3 * len(topic & _terms(earlier)) >= 2 * len(topic) else earlier
+    if old.affixes and new.affixes:
+        return _without_affixes(old, new)
+    return "" if _gives_up(old, new) or _opposes(old, new) else earlier
+
+
+def replaced_values(earlier: str, later: str) -> set[str]:
+    """The quoted values of `earlier` that `later` has replaced."""
+    return (
+        _read(earlier).literals - _read(later).literals - _read(remainder(earlier, later)).literals
+    )
+
+
+def only_recalls(text: str, values: set[str]) -> bool:
+    """Whether a text quotes these values and no other, without making a rule of them."""
+    reading = _read(text)
+    return bool(reading.literals) and reading.literals <= values and not reading.affixes
+
+
+def alternatives(text: str) -> set[str]:
+    """The index terms of the known rivals of what a text names, such as "npm" for "pnpm"."""
+    families = {english.RIVALS[word] for word in words(text) if word in english.RIVALS}
+    return _terms(" ".join(word for word, family in english.RIVALS.items() if family in families))
+
+
+def lean_apart(one: str, other: str) -> bool:
+    """A looser test, for two decisions that are known to be about the same code."""
+    if remainder(one, other) != one or remainder(other, one) != other:
+        return True
+    first, second = _read(one), _read(other)
+    shared = first.statement.topic & second.statement.topic
+    smaller = min(len(first.statement.topic), len(second.statement.topic))
+    if _rivals(first, second):
+        return first.affirms and second.affirms
+    differ = first.statement.negated != second.statement.negated or _values_differ(first, second)
+    return differ and not all(map(is_everyday, shared)) and 3 * len(shared) >= smaller
+
+
+def _terms(text: str) -> set[str]:
+    kept = " ".join(word for word in text.split() if word.lower().strip(".,!") not in _SLIGHT)
+    return {word.term for word in terms.words(kept) if not word.stop}
+
+
+def _without_affixes(old: _Reading, new: _Reading) -> str:
+    if not (old.affirms and new.affirms):
+        same = old.affixes.items() & new.affixes.items()
+        return "" if same and old.affirms != new.affirms else old.text
+    gone = {key for key, affix in old.affixes.items() if new.affixes.get(key, affix) != affix}
+    values = {old.affixes[key] for key in gone}
+    if values and values >= old.literals and " always " not in old.text.partition(" and ")[2]:
+        return ""
+    return re.sub(naming.LITERAL, lambda found: MASK if found[1] in values else found[0], old.text)
+
+
+def _gives_up(old: _Reading, new: _Reading) -> bool:
+    """As in "we no longer use Redis", but not "don't use Redis for sessions"."""
+    dropped = {term for term in new.dropped - new.topic if not is_everyday(term)}
+    if not old.affirms or not dropped or 2 * len(dropped & old.topic) <= len(dropped) - 1:
+        return False
+    replacement = new.topic if "to" in new.words else set()
+    return bool(dropped & old.topic) and new.cases - dropped - replacement <= old.topic
+
+
+def _opposes(old: _Reading, new: _Reading) -> bool:
+    if not _ADDING.isdisjoint(new.words) and old.affirms == new.affirms:
+        return False
+    if compare(old.statement, new.statement) is Likeness.CONTRADICTS:
+        return not _are_both_orders(old, new) or bool(_rivals(old, new))
+    if not (old.affirms and new.affirms):
+        return False
+    picked = _terms(" ".join(old.choices | new.choices))
+    mine, theirs = (_subject(each.topic - picked) for each in (old, new))
+    shared = mine & theirs
+    if (new.cases - picked - old.topic) and not re.search(_CHANGING, new.text):
+        return False
+    if _rivals(old, new):
+        return not theirs or 2 * len(shared) >= max(len(mine), len(theirs))
+    if not re.search(_CHANGING, new.text) or not shared:
+        return False
+    if _values_differ(old, new):
+        return 2 * len(shared) >= max(len(mine), len(theirs))
+    own, others = mine - shared, theirs - shared
+    on_subject = len(shared) >= 2 or (len(own) == len(others) == 1 and not is_everyday(*shared))
+    is_errand = "the" in new.words[1:2] and "the" not in old.words  # "actually, write the docs"
+    return (
+        on_subject
+        and not is_errand
+        and 0 < len(own) <= _FEW
+        and 0 < len(others) <= min(_FEW, len(shared) + 1)
+    )
+
+
+def _are_both_orders(old: _Reading, new: _Reading) -> bool:
+    """Two things to run, or to keep, can both be wanted."""
+    same_sign = old.statement.negated == new.statement.negated
+    return same_sign and "run" in old.words[:2] and not _values_differ(old, new)
+
+
+def _subject(topic: set[str]) -> set[str]:
+    return {term for term in topic if not term[0].isdigit()}
+
+
+def _rivals(old: _Reading, new: _Reading) -> set[str]:
+    """The families of alternatives from which each picks another."""
+    mine, theirs = old.choices - new.choices, new.choices - old.choices
+    return {english.RIVALS.get(word, "month") for word in mine} & {
+        english.RIVALS.get(word, "month") for word in theirs
+    }
+
+
+def _values_differ(old: _Reading, new: _Reading) -> bool:
+    mine, theirs = (each.statement.values | each.statement.labels for each in (old, new))
+    return bool(mine - theirs and theirs - mine)

@@ -1,0 +1,53 @@
+"""Which handoffs a new one replaces. Sessions that work side by side each keep their own."""
+
+from __future__ import annotations
+
+from core.base.ids import derived_id
+from core.capture.evidence import terms_of
+from core.capture.last_state import current_handoffs
+from core.storage import contexts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.drafts import Draft
+    from core.records.entries import Entry
+    from core.workspace import Workspace
+
+
+def filed(ws: Workspace, draft: Draft) -> tuple[str, list[str]]:
+    """The key of a handoff that was given none, and the ids of those it replaces under others."""
+    branch, session = ws.branches[0], ws.provenance().session
+    usual = f"handoff/{branch}" if branch else "handoff"
+    names = [f"handoff/{name}" if name else "handoff" for name in ws.branches]
+    standing = [
+        entry
+        for entry in current_handoffs(ws, ws.branches)
+        if (entry.record.key or "").partition(" ")[0] in names
+    ]
+    continued = _continued(ws, draft, standing, session)
+    key = usual
+    if any(entry.record.key == usual for entry in standing if entry not in continued):
+        key = f"{usual} {derived_id(session or '')[:6]}"  # no branch has a space in its name
+    return key, [entry.id for entry in continued if entry.record.key != key]
+
+
+def _continued(
+    ws: Workspace, draft: Draft, standing: list[Entry], session: str | None
+) -> list[Entry]:
+    """A session carries on its own handoff, or else the one that it was given and is most like."""
+    if own := [
+        entry for entry in standing if session and entry.record.provenance.session == session
+    ]:
+        return own
+    if session:
+        given = contexts.given(ws.db, session)
+        standing = [e for e in standing if e.id in given or not e.record.provenance.session]
+    if len(standing) < 2:
+        return standing
+    terms = terms_of(f"{draft.text} {draft.next or ''}")
+
+    def likeness(entry: Entry) -> int:
+        return len(terms & terms_of(f"{entry.record.text} {entry.record.next or ''}"))
+
+    closest = max(standing, key=likeness)
+    return [closest] if likeness(closest) or not session else []
