@@ -164,11 +164,13 @@ class _Filler:
         for entry, why in later:
             offer(entry, why)
         self._for_names = 0
-        self._name_the_rest()
+        self._name(self._pool)
+        if len(self._pool) < min(self._count, most) and sheet.room > self._whole * _AS_GOOD_AS_FULL:
+            self._name(order.contenders(self.ws, most, self._relevance))
 
-    def _name_the_rest(self) -> None:
+    def _name(self, pool: list[order.Contender]) -> None:
         sheet = self.sheet
-        rest = [one for one in self._pool if one.id not in sheet.placed]
+        rest = [one for one in pool if one.id not in sheet.placed]
         for start in range(0, len(rest), _BATCH):
             if sheet.room < 2 * _FRAME:
                 return
@@ -181,8 +183,6 @@ class _Filler:
                     self._offer(page.MEMORIES, entry, why)
                 else:
                     sheet.add(page.NAMED, [entry], f"{why}; no room in full", render=items.mention)
-            if sheet.room < _NAME:
-                return
 
     def _ranked(self, whole: int, most: int) -> Iterator[tuple[Entry, str]]:
         """Entries best first, loaded only while they could still fit."""
