@@ -45,6 +45,17 @@ class Session:
         path = f"{self._common['cwd']}/README.md"
         return {**self._common, "tool_name": "Read", "tool_input": {"file_path": path}}
 
+    def success(self) -> Payload:
+        output = {"stdout": prose.passage(self.chance, 200)}
+        return self._command("git commit -qam 'Add a discount'") | {"tool_response": output}
+
+    def failure(self) -> Payload:
+        error = f"ModuleNotFoundError: No module named '{prose.passage(self.chance, 1)}'"
+        return self._command("pytest -q") | {"error": f"Exit code 1\n{error}"}
+
+    def _command(self, line: str) -> Payload:
+        return {**self._common, "tool_name": "Bash", "tool_input": {"command": line}}
+
     def turn(self, padding: int = 100_000) -> Payload:
         """Append a turn. As in the host's own files, most of its bytes are not conversation."""
         reply = prose.passage(self.chance, 80)
@@ -80,10 +91,12 @@ def measure(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[s
     hooks = {
         name: (installed.hook(store.project, event), payload)
         for name, event, payload in (
-            ("SessionStart", "SessionStart", session.start),
-            ("Prompt (200 words)", "UserPromptSubmit", session.prompt),
-            ("Stop", "Stop", session.turn),
-            ("File touch with no memory", "PostToolUse", session.touch),
+            ("SessionStart", "session-start", session.start),
+            ("Prompt (200 words)", "prompt", session.prompt),
+            ("Stop", "stop", session.turn),
+            ("File touch with no memory", "file-touch", session.touch),
+            ("Command that succeeds", "after-command", session.success),
+            ("Command that fails", "after-command", Session(store).failure),
         )
     }
     stop = hooks["Stop"][0]

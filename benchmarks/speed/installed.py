@@ -60,6 +60,8 @@ class Installed:
         return done.stdout
 
     def hook(self, project: Path, event: str) -> list[str]:
-        """The very command that `init` wrote, run through a shell as the host runs it."""
+        """The very command that `init` wrote for one of our events, run through a shell."""
         settings = json.loads((project / ".claude/settings.local.json").read_text("utf-8"))
-        return ["/bin/sh", "-c", settings["hooks"][event][0]["hooks"][0]["command"]]
+        groups = (group for groups in settings["hooks"].values() for group in groups)
+        commands = (group["hooks"][0]["command"] for group in groups)
+        return ["/bin/sh", "-c", next(line for line in commands if f" hook {event} " in line)]

@@ -42,7 +42,7 @@ def test_a_reply_that_copilot_writes_after_calling_stop_is_captured(
     memory = open_memory(project, Actor(Origin.HOOK, "copilot", "s1"))
     stop.handle(memory, hosts.read("stop", "copilot", raw, {}), 0)
     [note] = memory.entries(Kind.SESSION)
-    assert (note.record.next, clock.waited) == (REPLY["data"]["content"], 0.01)
+    assert (note.record.next, clock.waited) == ("I will clamp the total.", 0.01)
 
 
 @pytest.mark.parametrize("fired", [str(FIRED // 1000), "9" * 15, "9" * 400, "soon", "None"])
