@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from core.base.value import Value
 from core.capture.evidence import terms_of
+from core.capture.grammar import FRAMING
 from core.records import LASTING_KINDS, REMARK, Status
-from core.storage import duplicates, sayings
+from core.storage import duplicates, entries, keyword_index, sayings
 from core.text.english import is_everyday
 from core.text.likeness import opposition
 from core.text.sentences import sentences
@@ -14,8 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Set
 
-    from core.capture.pool import Heard, Pool
+    from core.capture.pool import Pool
     from core.records import Record
+    from core.storage.sayings import Heard
     from core.workspace import Workspace
 
 _MOST_COMPARED = 40
@@ -32,12 +34,14 @@ class Clash(Value):
 
 def among(pool: Pool, text: str, at: int) -> list[Clash]:
     """The statements that clash with `text`, which was said at `at`. They may be later."""
-    terms = terms_of(text)
+    terms, reach = terms_of(text), opposition.Reach(text, FRAMING)
     rivals = opposition.alternatives(text) - terms
     near = [
         (len(terms & heard.terms) + 2 * len(rivals & heard.terms), heard)
         for heard in pool
-        if heard.score >= REMARK and _may_clash(terms, rivals, heard.terms)
+        if heard.score >= REMARK
+        and (heard.at > at or reach.takes_in(heard.terms))
+        and _may_clash(terms, rivals, heard.terms)
     ]
     near.sort(key=lambda pair: (-pair[0], -pair[1].at))
     found, replaced, standing = [], set(), []
@@ -67,23 +71,22 @@ def _may_clash(terms: Set[str], rivals: Set[str], other: Set[str]) -> bool:
 
 def contradicted(ws: Workspace, pool: Pool, text: str) -> Iterator[Record]:
     """Current records that `text` seems to contradict. Candidates that it meets join the pool."""
-    terms = terms_of(text) | opposition.alternatives(text)
-    holders = duplicates.holders(ws.db, terms)
-    if not (rare := sorted(term for term, count in holders.items() if count <= _COMMON)):
+    reach = opposition.Reach(text, FRAMING)
+    holders = duplicates.holders(ws.db, reach.subject | reach.named)
+    # A record that lacks all of these lacks too many.
+    rarest = sorted(sorted(reach.subject), key=lambda term: holders.get(term, 0))[: reach.slack + 1]
+    asked = sorted(t for t in {*rarest, *reach.named} if 0 < holders.get(t, 0) <= _COMMON)
+    if not asked:
         return
-    found = sayings.touching(ws.db, ws.view, rare, _MOST_RECORDS)
-    pool.include(record.id for _, record, _ in found if record.is_candidate)
+    held = keyword_index.held_terms(ws.db, sayings.touching(ws.db, asked, _MOST_RECORDS))
+    near = [seq for seq, texts in held.items() if reach.takes_in(set(" ".join(texts).split()))]
+    found = entries.by_seqs(ws.db, ws.view, near) if near else []
+    pool.include([record.id for _, record, _ in found if record.is_candidate])
     for _, record, state in found:
-        if (
-            state.status is Status.CURRENT
-            and record.kind in LASTING_KINDS
-            and opposes(text, record)
-        ):
-            yield record
-
-
-def opposes(later: str, record: Record) -> bool:
-    return any(opposition.remainder(part, later) != part for part in claims(record))
+        if state.status is Status.CURRENT and record.kind in LASTING_KINDS:
+            parts = (part for part in claims(record) if reach.takes_in(terms_of(part)))
+            if any(opposition.remainder(part, text) != part for part in parts):
+                yield record
 
 
 def claims(record: Record) -> list[str]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from core.base.ids import derived_id
 from core.base.value import Value
 from core.capture import evidence
-from core.capture.pool import Heard, Pool
-from core.capture.statements import scored
+from core.capture.pool import Pool
 from core.commit import commit, new_event
 from core.records import HINT, RULE, Action, Record
 from core.storage import sayings
+from core.storage.sayings import Heard
 from core.text.english import STOP_WORDS
 from core.text.sentences import words
 
@@ -49,6 +49,8 @@ class Hearing:
 
     def take(self, episode: Record, cues: Sequence[str] = (), *, copy: bool = False) -> Taken:
         """`episode` is the prompt as it is said now. A `copy` has been taken in before."""
+        from core.capture.statements import scored
+
         text = task = episode.text
         found = [one for one in scored(text) if not self._quotes_purged(one.text)]
         if not copy:

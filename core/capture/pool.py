@@ -5,49 +5,20 @@ from __future__ import annotations
 from core.capture.evidence import terms_of
 from core.records import HINT
 from core.storage import records, sayings
+from core.storage.sayings import Heard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
     from core.records import Record
+    from core.storage.database import Row
     from core.workspace import Workspace
 
     Place = tuple[str, int]
-    from core.storage.database import Row
 
 
 _BEST, _LATEST = 300, 200
-
-
-class Heard:
-    """A scored sentence. A prompt is compared with hundreds, so this is no `Value`."""
-
-    __slots__ = ("at", "id", "length", "score", "session", "start", "terms")
-
-    def __init__(
-        self,
-        id: str,
-        start: int,
-        length: int | None,
-        score: float,
-        at: int,
-        session: str | None,
-        terms: str | None,
-    ) -> None:
-        self.id, self.start, self.length = id, start, length
-        self.score, self.at, self.session = score, at, session
-        self.terms = frozenset((terms or "").split())
-
-    @property
-    def is_candidate(self) -> bool:
-        return self.length is None
-
-    def row(self) -> sayings.Scored:
-        terms = " ".join(sorted(self.terms))
-        return sayings.Scored(
-            self.id, self.start, self.length, self.score, self.at, self.session, terms
-        )
 
 
 class Pool:
@@ -72,7 +43,7 @@ class Pool:
 
     def include(self, ids: Iterable[str]) -> None:
         for row in sayings.of_records(self._ws.db, self._ws.view, ids):
-            self._load(tuple(row.as_dict().values()))
+            self._load(row)
 
     def put(self, heard: Heard) -> None:
         place = heard.id, heard.start
@@ -96,7 +67,7 @@ class Pool:
     def store(self) -> None:
         """Call it once the records are stored."""
         db = self._ws.db
-        sayings.score(db, (self._heard[place].row() for place in self._changed - self._gone))
+        sayings.score(db, (self._heard[place] for place in self._changed - self._gone))
         sayings.unscore(db, self._gone)
         self._changed.clear()
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from core.capture.last_state import open_elsewhere, said_in, where_work_stopped
 from core.context import items, learned, order, page
 from core.context.page import Digest, Page, Placed, Request
@@ -121,24 +123,31 @@ class _Filler:
 
         # Rules come first, but leave a share for what was saved on purpose and for lessons.
         said, ways = learned.Said(ws, most), learned.ways(ws)
-        rules = said.rules()
         for_memories = min(self._size, int(whole * _MEMORIES_SHARE))
         ways_room = int(whole * _WAYS_SHARE)
         for_ways = min(sum(len(entry.record.text) + 2 * _FRAME for entry in ways), ways_room)
-        for entry in rules:
-            self._offer(
-                page.UNCONFIRMED, entry, "a rule that the user gave", for_memories + for_ways
-            )
+        rules = said.rules()
+        waiting = self._rules(rules, for_memories + for_ways)
         self._within(ways_room, page.WAYS, ways, "a lesson from the work")
         for entry in open_elsewhere(ws) if request.work else ():
             sheet.add(page.ELSEWHERE, [entry], "open on another branch", render=items.open_work)
 
         self._memories(most)
-        for entry in rules:
-            self._offer(page.UNCONFIRMED, entry, "a rule that the user gave")
+        self._rules(chain(waiting, rules), 0)
         if (room := min(sheet.room, int(whole * _HINTS_SHARE))) > _NAME:
             self._within(room, page.HINTS, said.hints(room // 60), "a hint, and there was room")
         return [missed for id, missed in self.missed.items() if id not in sheet.placed]
+
+    def _rules(self, rules: Iterator[Entry], keep_free: int) -> list[Entry]:
+        """Offer them while any could fit, and return those that were offered in vain."""
+        waiting = []
+        while self.sheet.room - keep_free > _SHORT_ITEM // 2 and (entry := next(rules, None)):
+            self._offer(page.UNCONFIRMED, entry, "a rule that the user gave", keep_free)
+            if entry.id not in self.sheet.placed:
+                waiting.append(entry)
+            if len(waiting) == _BATCH:
+                break
+        return waiting
 
     def _within(self, room: int, section: str, found: list[Entry], why: str) -> None:
         keep_free = max(self.sheet.room - room, 0)

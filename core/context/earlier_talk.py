@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from core.capture.evidence import terms_of
 from core.capture.retired_values import repeats_retired
-from core.storage import sayings
+from core.storage import entries, sayings
 from core.text import sentences
 from core.text.english import is_everyday
 
@@ -69,7 +69,7 @@ def _is_outdated(ws: Workspace, entry: Entry, episodes: Sequence[Entry]) -> bool
 
     record = entry.record
     rare = sorted(term for term in terms_of(record.text) if not is_everyday(term))
-    stated = sayings.touching(ws.db, ws.view, rare[:8], 8)
+    stated = entries.by_seqs(ws.db, ws.view, sayings.touching(ws.db, rare[:8], 8))
     later = [other for _, other, _ in stated] + [each.record for each in episodes]
     return repeats_retired(ws, [record.text])[0] or any(
         remainder(old, new) != old

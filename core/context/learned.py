@@ -5,15 +5,17 @@ from __future__ import annotations
 from core.reading import lookup
 from core.records import HINT, REMARK, RULE, TRAP, Status
 from core.storage import lessons, sayings
+from core.storage.sayings import Heard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence, Set
+    from collections.abc import Iterable, Iterator, Sequence, Set
 
     from core.records.entries import Entry
     from core.workspace import Workspace
 
 _MOST_TRAPS = 12
+_BATCH = 24
 #: What being the latest adds to a score, and after how many newer statements half of it is left.
 _RECENCY, _HALF_LIFE = 0.8, 25
 #: An episode this short is quoted whole, since its other words say what the sentence is about.
@@ -25,15 +27,17 @@ class Said:
 
     def __init__(self, ws: Workspace, most: int) -> None:
         self._ws = ws
-        rows = [sayings.Scored(*row) for row in sayings.best(ws.db, ws.view, REMARK, most)]
+        rows = [Heard(*row) for row in sayings.best(ws.db, ws.view, REMARK, most)]
         age = {row: n for n, row in enumerate(sorted(rows, key=lambda row: -row.at))}
         rows.sort(key=lambda row: -row.score - _RECENCY * 0.5 ** (age[row] / _HALF_LIFE))
-        self._rules = [row for row in rows if row.score >= RULE and row.length is None]
-        self._hints = [row for row in rows if row.score < RULE or row.length is not None]
+        self._rules = [row for row in rows if row.score >= RULE and row.is_candidate]
+        self._hints = [row for row in rows if row.score < RULE or not row.is_candidate]
         self._given: list[frozenset[str]] = []
 
-    def rules(self) -> list[Entry]:
-        return self._entries(self._rules)
+    def rules(self) -> Iterator[Entry]:
+        """Loaded a few at a time, since there may be many more than have room."""
+        for start in range(0, len(self._rules), _BATCH):
+            yield from self._entries(self._rules[start : start + _BATCH])
 
     def hints(self, most: int) -> list[Entry]:
         found = self._entries(self._hints[:most])
@@ -45,16 +49,16 @@ class Said:
             return [entry for entry in found if entry.id not in outdated]
         return found
 
-    def _entries(self, rows: list[sayings.Scored]) -> list[Entry]:
-        stretches: dict[str, list[sayings.Scored]] = {}
+    def _entries(self, rows: list[Heard]) -> list[Entry]:
+        stretches: dict[str, list[Heard]] = {}
         for row in filter(self._is_news, rows):
             stretches.setdefault(row.id, []).append(row)
         found = lookup.by_ids(self._ws, stretches) if stretches else []
         return [_cut(entry, stretches[entry.id]) for entry in found]
 
-    def _is_news(self, row: sayings.Scored) -> bool:
+    def _is_news(self, row: Heard) -> bool:
         """People repeat themselves, with new typos. One of the wordings is enough."""
-        terms = frozenset((row.terms or "").split())
+        terms = row.terms
         for other in self._given if len(terms) > 3 else ():
             if len(terms - other) * 3 <= len(terms) and _are_typos(terms - other, other - terms):
                 return False
@@ -69,7 +73,7 @@ def _are_typos(terms: Set[str], others: Set[str]) -> bool:
     )
 
 
-def _cut(entry: Entry, rows: list[sayings.Scored]) -> Entry:
+def _cut(entry: Entry, rows: list[Heard]) -> Entry:
     text = entry.record.text
     if rows[0].length is not None and len(text) > _WHOLE:
         parts = sorted(rows, key=lambda row: row.start)

@@ -8,7 +8,6 @@ from core.base.times import SECOND
 from core.context import page
 from core.context.injections import PASSAGE, Window
 from core.reading import lookup
-from core.records import HINT
 from core.storage import contexts, sayings
 from core.text.sentences import words
 
@@ -97,7 +96,7 @@ def touch(
 ) -> str:
     """The memories anchored to these files, and the hints that name one."""
     window, hints = Window(ws, agent), []
-    if ws.settings.recall_on_touch and sayings.best(ws.db, ws.view, HINT, 1):
+    if ws.settings.recall_on_touch:
         from core.context import learned
 
         hints = learned.naming(ws, map(os.path.basename, files), _known(ws, window, agent))

@@ -40,6 +40,12 @@ class Code:
 
         return anchored_to(self._ws, files)
 
+    def may_be_named(self, files: Iterable[str]) -> bool:
+        """Whether a candidate has the name of one of `files` in it. Most touches end here."""
+        from core.reading.anchored import may_be_named
+
+        return may_be_named(self._ws, files)
+
     def lag(self) -> list[str]:
         """A notice, if time ran out before every anchor shown so far had been checked."""
         from core.anchors.freshness import BEHIND

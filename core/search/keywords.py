@@ -21,7 +21,7 @@ from core.search.question import (
     weigh,
 )
 from core.storage import entries
-from core.storage.keyword_index import RECORD_COUNT, TERM_COUNT
+from core.storage.keyword_index import RECORD_COUNT, TERM_COUNT, held_terms
 from core.storage.records import AMONG, listed
 from core.text.english import is_everyday
 
@@ -186,11 +186,3 @@ def ranked(db: Database, terms: Iterable[str], columns: str) -> list[int]:
         "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 2, 1, 1), rowid DESC",
         [f"{columns}: ({any_term})"],
     )
-
-
-def held_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
-    """The terms of each record's names and of its content. A purged record is left out."""
-    rows = db.rows(
-        f"SELECT rowid, head, body || talk FROM search WHERE rowid {AMONG}", [listed(seqs)]
-    )
-    return {seq: (head, content) for seq, head, content in rows}

@@ -7,14 +7,16 @@ from collections import Counter
 from core.errors import StoreDamaged
 from core.records import SESSION_KINDS
 from core.storage import records
+from core.storage.records import AMONG, listed
 from core.text.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
 
     from core.records import Record
     from core.storage.database import Database
+
 
 #: Two rows of `search_terms` that no term can collide with: how many records are indexed, and
 #: how many terms they hold in all.
@@ -136,3 +138,11 @@ def _adjust(db: Database, changes: Mapping[str, int]) -> None:
         "ON CONFLICT (term) DO UPDATE SET records = records + excluded.records",
         changes.items(),
     )
+
+
+def held_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """The terms of each record's names and of its content. A purged record is left out."""
+    rows = db.rows(
+        f"SELECT rowid, head, body || talk FROM search WHERE rowid {AMONG}", [listed(seqs)]
+    )
+    return {seq: (head, content) for seq, head, content in rows}

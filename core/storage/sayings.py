@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from core.base.value import Value
 from core.storage import entries
 from core.storage.records import AMONG, listed
 
@@ -20,24 +19,39 @@ _LIVE = (
 )
 
 
-class Scored(Value):
-    """A row of `statements`."""
+class Heard:
+    """A scored sentence, and a row of `statements`. Hooks make hundreds, so this is no `Value`."""
 
-    id: str
-    start: int
-    length: int | None  #: None for a candidate, which is a record of its own
-    score: float
-    at: int
-    session: str | None
-    terms: str | None
+    __slots__ = ("at", "id", "length", "score", "session", "start", "terms")
+
+    def __init__(
+        self,
+        id: str,
+        start: int,
+        length: int | None,
+        score: float,
+        at: int,
+        session: str | None,
+        terms: str | None,
+    ) -> None:
+        self.id, self.start, self.length = id, start, length
+        self.score, self.at, self.session = score, at, session
+        self.terms = frozenset((terms or "").split())
+
+    @property
+    def is_candidate(self) -> bool:
+        """It is a record of its own, and no stretch of an episode."""
+        return self.length is None
 
 
 def _live(view: int, index: str = "") -> str:
     return _LIVE.format(view=entries.in_view(view), index=index and f"INDEXED BY {index}")
 
 
-def score(db: Database, rows: Iterable[Scored]) -> None:
-    values = [tuple(row.as_dict().values()) for row in rows]
+def score(db: Database, rows: Iterable[Heard]) -> None:
+    values = [
+        (h.id, h.start, h.length, h.score, h.at, h.session, " ".join(sorted(h.terms))) for h in rows
+    ]
     db.run_many("REPLACE INTO statements VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
 
@@ -46,7 +60,7 @@ def unscore(db: Database, places: Iterable[tuple[str, int]]) -> None:
 
 
 def best(db: Database, view: int, least: float, limit: int) -> list[Row]:
-    """Live statements from this score up, the highest first, as the fields of `Scored`."""
+    """Live statements from this score up, the highest first, as the fields of `Heard`."""
     sql = f"SELECT t.* {_live(view, 'statements_by_score')} AND t.score >= ? "
     return db.rows(sql + "ORDER BY t.score DESC, t.at DESC LIMIT ?", (least, limit))
 
@@ -56,9 +70,8 @@ def latest(db: Database, view: int, limit: int) -> list[Row]:
     return db.rows(sql, [limit])
 
 
-def of_records(db: Database, view: int, ids: Iterable[str]) -> list[Scored]:
-    rows = db.rows(f"SELECT t.* {_live(view)} AND t.id {AMONG}", [listed(ids)])
-    return [Scored(*row) for row in rows]
+def of_records(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
+    return db.rows(f"SELECT t.* {_live(view)} AND t.id {AMONG}", [listed(ids)])
 
 
 def naming(db: Database, view: int, least: float, name: str, limit: int) -> list[str]:
@@ -116,11 +129,11 @@ def holding(db: Database, view: int, terms: Iterable[str], limit: int) -> list[e
     return entries.by_seqs(db, view, db.column(sql, (query, limit)))
 
 
-def touching(db: Database, view: int, terms: Iterable[str], limit: int) -> list[entries.Stored]:
-    """The deliberate records and candidates that best match any of these index terms."""
+def touching(db: Database, terms: Iterable[str], limit: int) -> list[int]:
+    """Seqs of the deliberate records and candidates that best match any of these index terms."""
     query = "{head body}: (" + " OR ".join(f'"{term}"' for term in terms) + ")"
     sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?"
-    return entries.by_seqs(db, view, db.column(sql, (query, limit)))
+    return db.column(sql, (query, limit))
 
 
 def waiting_since(db: Database, view: int, before: int, below: float, limit: int) -> list[str]:

@@ -19,5 +19,7 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
     if not room:
         return None
     anchored = memory.code.anchored_to(payload.paths)
+    if not (anchored or memory.code.may_be_named(payload.paths)):
+        return None
     text = memory.context.touch(anchored, payload.paths, min(room, _ROOM), payload.agent)
     return with_notices(text, memory.code.lag()) if text else None

@@ -22,8 +22,14 @@ _THINGS = vocabulary(
 _EXAMPLES = (" for example", " for instance", " e.g", " such as", " as in ", " like '")
 
 
+def literals(text: str) -> set[str]:
+    return set(re.findall(LITERAL, text)) if any(mark in text for mark in "'\"`‘“") else set()
+
+
 def affixes(text: str) -> dict[tuple[str, str], str]:
     """For each kind of thing and each side of its names, the affix that the text asks for."""
+    if _SIDES.keys().isdisjoint(words(text)):
+        return {}
     for opening in _EXAMPLES:
         text = text.partition(opening)[0]
     pieces = re.split(LITERAL, text)

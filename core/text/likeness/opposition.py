@@ -16,6 +16,10 @@ from core.text.likeness import vocabulary as english
 from core.text.likeness.statement import Place, Statement
 from core.text.sentences import vocabulary, words
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Set
+
 MASK = "[since changed]"
 
 _FRAMING = (
@@ -54,6 +58,13 @@ _SLIGHT = english.FILLERS | vocabulary(
     "push pushed back postponed switch switching rescheduled next got"
 )
 _FEW = 3
+#: Each match of the pattern that these are named for holds one, and compiling it takes longer.
+_DROPPING_SIGNS = (
+    "instead", "rather", "not ", "no ", "n't ", "dont ", "never ", "stop ", "dropp", "done with",
+    " from ", " off ",
+)  # fmt: skip
+_WITHDRAWING_SIGNS = (" rule", " instruction", " convention", " requirement", "what i ")
+_ASIDES = (" because ", " since ", " so ", " due to ", " otherwise ", ", not ", ", as ", ", which ")
 
 
 class _Reading:
@@ -62,11 +73,11 @@ class _Reading:
         plain = re.sub(_FRAMING, " ", text.replace("’", "'")).strip(" ,") or text
         self.statement = Statement(plain)
         self.words = words(plain)
+        self.literals = naming.literals(text)
         self.affixes = naming.affixes(text)
-        self.literals = set(re.findall(naming.LITERAL, text))
-        self.dropped = _terms(" ".join(re.findall(_DROPPING, plain)))
-        kept = re.sub(_DROPPING, " ", plain)
-        self.affirms = not Statement(kept).negated
+        self.dropped = _dropped(plain)
+        kept = re.sub(_DROPPING, " ", plain) if _may_drop(plain) else plain
+        self.affirms = not (self.statement if kept == plain else Statement(kept)).negated
         #: What it asks for. A ban asks for nothing.
         self.topic = _terms(kept)
         self.cases = {word.term for word in self.statement.words if word.place is Place.CASE}
@@ -76,17 +87,43 @@ class _Reading:
 _read = lru_cache(maxsize=256)(_Reading)
 
 
+class Reach:
+    """Which texts a statement could unseat, told from their terms, before any is read closely."""
+
+    def __init__(self, text: str, framing: Set[str]) -> None:
+        plain = f" {text.lower()} ".replace("’", "'")
+        dropped = _dropped(plain)
+        #: With one of these, a text is within reach whatever else it says.
+        self.named = {term for term in dropped if not is_everyday(term)}
+        self.named |= alternatives(text) | withdrawn_topic(text)
+        if naming.affixes(text):
+            self.named |= _terms(text)
+        for opening in _ASIDES:
+            head = plain.partition(opening)[0]
+            plain = head if len(head.split()) > 1 else plain
+        self.subject = _subject(_terms(plain) - framing - dropped)
+        #: How many terms of the subject a text within reach can lack.
+        self.slack = max(_FEW, (len(self.subject) + 1) // 2)
+
+    def takes_in(self, terms: Set[str]) -> bool:
+        return not self.named.isdisjoint(terms) or len(self.subject - terms) <= self.slack
+
+
 def withdrawn_topic(text: str) -> set[str]:
     """The terms of what a sentence such as "forget what I said about tabs" takes back."""
-    found = re.search(_WITHDRAWING, text)
+    found = any(map(text.lower().__contains__, _WITHDRAWING_SIGNS)) and re.search(
+        _WITHDRAWING, text
+    )
     return _terms(next(filter(None, found.groups())).partition(",")[0]) if found else set()
 
 
 def remainder(earlier: str, later: str) -> str:
     """What still stands of `earlier`: all of it, nothing, or its words with a value masked."""
-    old, new = _read(earlier), _read(later)
+    if earlier == later:
+        return earlier
     if topic := withdrawn_topic(later):
         return "" if 3 * len(topic & _terms(earlier)) >= 2 * len(topic) else earlier
+    old, new = _read(earlier), _read(later)
     if old.affixes and new.affixes:
         return _without_affixes(old, new)
     return "" if _gives_up(old, new) or _opposes(old, new) else earlier
@@ -108,6 +145,8 @@ def only_recalls(text: str, values: set[str]) -> bool:
 def alternatives(text: str) -> set[str]:
     """The index terms of the known rivals of what a text names, such as "npm" for "pnpm"."""
     families = {english.RIVALS[word] for word in words(text) if word in english.RIVALS}
+    if not families:
+        return set()
     return _terms(" ".join(word for word, family in english.RIVALS.items() if family in families))
 
 
@@ -127,6 +166,14 @@ def lean_apart(one: str, other: str) -> bool:
 def _terms(text: str) -> set[str]:
     kept = " ".join(word for word in text.split() if word.lower().strip(".,!") not in _SLIGHT)
     return {word.term for word in terms.words(kept) if not word.stop}
+
+
+def _may_drop(text: str) -> bool:
+    return any(map(text.lower().__contains__, _DROPPING_SIGNS))
+
+
+def _dropped(text: str) -> set[str]:
+    return _terms(" ".join(re.findall(_DROPPING, text))) if _may_drop(text) else set()
 
 
 def _without_affixes(old: _Reading, new: _Reading) -> str:
