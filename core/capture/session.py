@@ -143,6 +143,8 @@ class Session:
     def _take(self, said: Said, *, live: bool) -> Kept | None:
         kept = self._harvest.add(said, live=live)
         if isinstance(said, Prompt):
+            if live and "fresh" in self._progress.lessons:  # that turn was cut short
+                self.learner.end_turn(None)
             if kept:
                 self._asked(kept)
             return kept

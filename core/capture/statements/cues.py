@@ -65,7 +65,8 @@ _PHRASES = {
         "moved to|pushed to|pushed back|postponed|rescheduled|is now|are now|now uses|now use"
         "|no longer|anymore|changed to|switched to|renamed to|used to be|changed my mind"
         "|scratch that|on second thought|actually|switch to|switching to"
-        "|after all|change of plan|from today|as of"
+        "|after all|change of plan|from today|as of|we moved|we migrated|we switched|weve moved"
+        "|weve migrated|weve switched|we now"
     ),
     "withdrawal": (
         "what i said|what i told you|no longer applies|forget the|forget about|forget my|scrap the"
@@ -146,7 +147,8 @@ def _shape(sentence: Sentence) -> Iterator[str]:
         and (any(map(str.isdigit, text)) or sentence.has("only|so")),
         "environment": sentence.has("need|needs|require|requires")
         and sentence.has("running|installed"),
-        "changed": said[-1:] == ["now"] and sentence.has("you can|fine|ok|okay|allowed|we"),
+        "changed": said[-1:] == ["now"]
+        and (sentence.has("you can|fine|ok|okay|allowed|we") or said[-2:][0][0].isdigit()),
         "correction": denies or "not" in verbs[1:] or sentence.has("thats wrong|not correct"),
         "choose": shapes or sentence.has("lets use|should use|to use"),
         "soft": is_soft,

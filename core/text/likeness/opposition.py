@@ -38,6 +38,9 @@ _DROPPING = (
     r"(?:switch|mov|migrat|chang)\w* (?:away )?(?:from|off(?: of)?))"
     r" ((?:(?!to |for |in |on |and |but |anymore|now\b|because)[^\s,;]+ ?){1,3})"
 )
+#: "Moved the queue from A to B" is read as "moved from A to B for the queue".
+_MOVED = r"(?i)\b(switched|moved|migrated) (?!away )((?:\w+ ){1,4}?)(from \S+ to [\w.-]*\w)"
+_CHOSEN = r"(?i)\b((?:chose|picked|prefer|use) \S+) over "
 _WITHDRAWING = (
     r"(?i)\b(?:forget|ignore|disregard|scrap|drop|scratch|never ?mind|take back)\b(?: about)? "
     r"(?:what i (?:said|told you)(?: earlier| before)? about (.+)"
@@ -48,7 +51,7 @@ _WITHDRAWING = (
 _CHANGING = (
     r"(?i)\b(?:actually|instead|changed my mind|change of plans?|second thoughts?|scratch that|"
     r"is now|are now|now uses?|moved to|pushed (?:back )?to|postponed|rescheduled|changed to|"
-    r"switch(?:ed|ing)? (?:back )?to|renamed to|correction)\b|^no[,.!]"
+    r"switch(?:ed|ing)? (?:back )?to|renamed to|correction|we now|now(?=\W*$))\b|^no[,.!]"
 )
 _ADDING = vocabulary("also too additionally import add include")
 _MONTHS = vocabulary(
@@ -70,7 +73,7 @@ _ASIDES = (" because ", " since ", " so ", " due to ", " otherwise ", ", not ", 
 class _Reading:
     def __init__(self, text: str) -> None:
         self.text = text
-        plain = re.sub(_FRAMING, " ", text.replace("’", "'")).strip(" ,") or text
+        plain = _reordered(re.sub(_FRAMING, " ", text.replace("’", "'")).strip(" ,") or text)
         self.statement = Statement(plain)
         self.words = words(plain)
         self.literals = naming.literals(text)
@@ -91,7 +94,7 @@ class Reach:
     """Which texts a statement could unseat, told from their terms, before any is read closely."""
 
     def __init__(self, text: str, framing: Set[str]) -> None:
-        plain = f" {text.lower()} ".replace("’", "'")
+        plain = _reordered(f" {text.lower()} ".replace("’", "'"))
         dropped = _dropped(plain)
         #: With one of these, a text is within reach whatever else it says.
         self.named = {term for term in dropped if not is_everyday(term)}
@@ -168,6 +171,13 @@ def _terms(text: str) -> set[str]:
     return {word.term for word in terms.words(kept) if not word.stop}
 
 
+def _reordered(text: str) -> str:
+    """In the forms that `_DROPPING` knows."""
+    text = re.sub(_CHOSEN, r"\1 instead of ", text) if " over " in text else text
+    has_moved = any(map(text.lower().__contains__, ("switched ", "moved ", "migrated ")))
+    return re.sub(_MOVED, r"\1 \3 for \2", text) if has_moved else text
+
+
 def _may_drop(text: str) -> bool:
     return any(map(text.lower().__contains__, _DROPPING_SIGNS))
 
@@ -192,7 +202,7 @@ def _gives_up(old: _Reading, new: _Reading) -> bool:
     dropped = {term for term in new.dropped - new.topic if not is_everyday(term)}
     if not old.affirms or not dropped or 2 * len(dropped & old.topic) <= len(dropped) - 1:
         return False
-    replacement = new.topic if "to" in new.words else set()
+    replacement = _terms(" ".join(new.words).partition(" to ")[2].partition(" for ")[0])
     return bool(dropped & old.topic) and new.cases - dropped - replacement <= old.topic
 
 
@@ -202,7 +212,7 @@ def _opposes(old: _Reading, new: _Reading) -> bool:
     if compare(old.statement, new.statement) is Likeness.CONTRADICTS:
         return not _are_both_orders(old, new) or bool(_rivals(old, new))
     if not (old.affirms and new.affirms):
-        return False
+        return _lifts_ban(old, new)
     picked = _terms(" ".join(old.choices | new.choices))
     mine, theirs = (_subject(each.topic - picked) for each in (old, new))
     shared = mine & theirs
@@ -212,8 +222,9 @@ def _opposes(old: _Reading, new: _Reading) -> bool:
         return not theirs or 2 * len(shared) >= max(len(mine), len(theirs))
     if not re.search(_CHANGING, new.text) or not shared:
         return False
-    if _values_differ(old, new):
-        return 2 * len(shared) >= max(len(mine), len(theirs))
+    if _values_differ(old, new):  # a reason that either gives is no part of its subject
+        sizes = len(mine & old.statement.topic), len(theirs & new.statement.topic)
+        return 2 * len(shared & old.statement.topic) >= max(*sizes, 1)
     own, others = mine - shared, theirs - shared
     on_subject = len(shared) >= 2 or (len(own) == len(others) == 1 and not is_everyday(*shared))
     is_errand = "the" in new.words[1:2] and "the" not in old.words  # "actually, write the docs"
@@ -223,6 +234,14 @@ def _opposes(old: _Reading, new: _Reading) -> bool:
         and 0 < len(own) <= _FEW
         and 0 < len(others) <= min(_FEW, len(shared) + 1)
     )
+
+
+def _lifts_ban(old: _Reading, new: _Reading) -> bool:
+    """As in "you can commit to main now", which may leave out a word of the ban."""
+    banned, allowed = old.statement.topic, new.statement.topic
+    is_same = allowed <= banned and len(allowed) >= max(2, len(banned) - 1)
+    permits = new.affirms and not old.affirms and " can " in new.text
+    return is_same and permits and bool(re.search(_CHANGING, new.text))
 
 
 def _are_both_orders(old: _Reading, new: _Reading) -> bool:

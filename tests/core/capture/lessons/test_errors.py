@@ -22,8 +22,8 @@ def signature(output, program="make"):
             "2031-04-11T23:59:59 Error: listen EADDRINUSE: address already in use :::8080",
         ),
         (
-            "src/a.ts(4,3): error TS6133: 'x' is declared but its value is never read.",
-            "\x1b[31mlib/b.ts(90,1): error TS6133: 'tax' is declared but its value is never read.",
+            "src/a.ts(4,3): error TS2454: Variable 'x' is used before being assigned.",
+            "\x1b[31mlib/b.ts(90,1): error TS2454: Variable 'tax' is used before being assigned.",
         ),
         (
             "fatal: cannot lock ref at /a/shop/.git/x.lock (pid 41, 0x7f): Operation not permitted",

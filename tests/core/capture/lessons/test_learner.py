@@ -45,7 +45,7 @@ def test_the_variant_that_worked_is_in_the_next_digest_and_comes_with_the_error(
 
 
 def test_a_step_in_between_is_the_cure(agent):
-    fail(agent, "npm run lint", "Formatter would have printed the following content:")
+    fail(agent, "npm run lint", "error: cart.ts is not formatted")
     for command in ("git status", "npm run lint:fix", "npm test", "npm run lint"):
         work(agent, command)
     assert lessons(agent)[0].endswith("It worked after `npm run lint:fix`.")
@@ -193,3 +193,11 @@ def test_lessons_and_rules_survive_an_export(taught, memory):
     assert "`uv run pytest -q` worked" in digest and "Never log cards." in digest
     ran = memory.capture.command("python x.py", False, NO_YAML)
     assert "`uv run pytest -q` worked" in memory.context.after_command(ran, 9_000)
+
+
+def test_a_later_turns_reply_does_not_explain_the_fix_of_an_interrupted_one(agent):
+    fail(agent, "pytest -q", NO_YAML)
+    work(agent, "uv run pytest -q")
+    agent.prompt("Leave that, and try caching the lookup.")
+    agent.reply("I reverted the cache, because sessions went stale.")
+    assert ["stale" in text for text in lessons(agent)] == [False]
