@@ -11,6 +11,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from itertools import islice
 
 from core.base import ids
 from core.base.files import read_small, write_atomically
@@ -25,6 +26,7 @@ STORE_PREFIX = "proj_"
 
 _ID_FILE = "backstory-id"
 _OWNER_FILE = "project.json"
+_MOST_CHILDREN = 500
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
 
 
@@ -76,12 +78,16 @@ def locate(start: str | os.PathLike[str] | None = None, home: str | None = None)
     path = os.path.realpath(os.path.expanduser(given))
     if not os.path.isdir(path):
         raise BadInput(f"The project folder {given} does not exist. Name one that does.")
-    if checkout := find_checkout(path):
+    checkout = find_checkout(path)
+    if checkout and (checkout.root == path or checkout.root != _user_folder()):
         return Project(home, checkout.root, checkout, _repository_store(home, checkout))
     for folder in ancestors(path):
         store = _listed_store(home, folder)
         shared = os.path.join(folder, SHARED_FOLDER)
-        if store or (os.path.isdir(shared) and shared != home):
+        shares = os.path.isdir(shared) and shared != home
+        if not (store or shares):
+            continue
+        if folder == path or not _is_container(home, folder, shares=shares):
             return Project(home, folder, None, store)
     return Project(home, path, None, None)
 
@@ -114,7 +120,7 @@ def link(project: Project, folder: str) -> Project:
 
 
 def owner(folder: str) -> dict[str, str]:
-    """The `root`, and with git the `git_dir`, that a store's folder last belonged to."""
+    """The `root`, and with git the `git_dir` and its `inode`, that a store's folder last belonged to."""
     with suppress(ValueError):
         if isinstance(
             found := json.loads(read_small(os.path.join(folder, _OWNER_FILE)) or ""), dict
@@ -123,17 +129,39 @@ def owner(folder: str) -> dict[str, str]:
     return {}
 
 
+def _user_folder() -> str:
+    return os.path.realpath(os.path.expanduser("~"))
+
+
+def _is_container(home: str, folder: str, *, shares: bool) -> bool:
+    """The user's folder, one above it, or a parent of projects that `shares` nothing itself."""
+    if folder in ancestors(_user_folder()):
+        return True
+    if shares:
+        return False
+    with suppress(OSError), os.scandir(folder) as found:
+        return any(
+            os.path.lexists(os.path.join(each.path, ".git")) or _listed_store(home, each.path)
+            for each in islice(found, _MOST_CHILDREN)
+            if each.is_dir(follow_symlinks=False) and not each.name.startswith(".")
+        )
+    return False
+
+
 def _repository_store(home: str, checkout: Checkout) -> str | None:
     name = _named_store(checkout.common_dir)
     if name and os.path.isdir(folder := os.path.join(home, name)):
-        previous = owner(folder).get("git_dir")
-        if previous == checkout.common_dir:
+        known = owner(folder)
+        if known.get("git_dir") == checkout.common_dir and known.get("inode") == _inode(
+            checkout.common_dir
+        ):
             return folder
-        still_there = previous and _named_store(previous) == name
-        if not (previous and still_there) or os.path.samefile(previous, checkout.common_dir):
-            with suppress(OSError):  # it was moved
+        if not _is_copy(checkout, name, known):
+            with suppress(OSError):  # it was moved, or its inode is not on record yet
                 _remember_owner(folder, checkout.main_root, checkout)
             return folder
+        with suppress(OSError):  # so that it cannot pass for the original once that has moved
+            os.remove(os.path.join(checkout.common_dir, _ID_FILE))
     # The store dates from before `git init`, or the git directory could not be written.
     listed = _listed_store(home, checkout.main_root)
     if listed and _write_id(checkout, listed):
@@ -141,6 +169,25 @@ def _repository_store(home: str, checkout: Checkout) -> str | None:
             _remember_owner(listed, checkout.main_root, checkout)
             os.remove(_listing(home, checkout.main_root))
     return listed
+
+
+def _is_copy(checkout: Checkout, name: str, known: dict[str, str]) -> bool:
+    """Whether the store's repository is another: where it was, or renamed in the same folder."""
+    previous, inode = known.get("git_dir"), known.get("inode")
+    if not previous or inode == _inode(checkout.common_dir):
+        return False
+    if _named_store(previous) == name and not os.path.samefile(previous, checkout.common_dir):
+        return True
+    with suppress(OSError), os.scandir(os.path.dirname(known.get("root", ""))) as found:
+        beside = (os.path.join(each.path, ".git") for each in islice(found, _MOST_CHILDREN))
+        return any(_named_store(other) == name and _inode(other) == inode for other in beside)
+    return False
+
+
+def _inode(path: str) -> str:
+    """A rename keeps it, and a copy does not."""
+    status = os.stat(path)
+    return f"{status.st_dev}:{status.st_ino}"
 
 
 def _listed_store(home: str, root: str) -> str | None:
@@ -175,7 +222,9 @@ def _write_id(checkout: Checkout, folder: str) -> bool:
 
 
 def _remember_owner(folder: str, root: str, checkout: Checkout | None) -> None:
-    known = {"root": root, **({"git_dir": checkout.common_dir} if checkout else {})}
+    known = {"root": root}
+    if checkout:
+        known |= {"git_dir": checkout.common_dir, "inode": _inode(checkout.common_dir)}
     write_atomically(os.path.join(folder, _OWNER_FILE), json.dumps(known) + "\n")
 
 

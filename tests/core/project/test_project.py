@@ -106,3 +106,41 @@ def test_branch_commit_and_author_are_read_without_running_git(project):
     assert checkout.commit() == git(project, "rev-parse", "HEAD")
     git(project, "checkout", "-q", "--detach")
     assert (checkout.branch(), checkout.commit()) == (None, git(project, "rev-parse", "HEAD"))
+
+
+@pytest.mark.parametrize("seen_first", [True, False])
+def test_a_copy_does_not_take_the_store_when_the_original_is_renamed(project, seen_first):
+    save(project, "original")
+    copy, renamed = project.with_name("copy"), project.with_name("renamed")
+    shutil.copytree(project, copy)
+    if seen_first:
+        assert texts(copy) == set()
+    project.rename(renamed)
+    assert (texts(copy), texts(renamed)) == (set(), {"original"})
+
+
+def test_memory_follows_a_repository_that_was_moved_by_copying_and_deleting(project):
+    save(project, "kept")
+    shutil.copytree(project, project.with_name("moved"))
+    shutil.rmtree(project / ".git", ignore_errors=True)
+    assert texts(project.with_name("moved")) == {"kept"}
+
+
+@pytest.mark.parametrize("container", ["home", "home under git", "parent of a repository"])
+def test_folders_in_a_mere_container_are_projects_of_their_own(tmp_path, container):
+    top = tmp_path / ("user" if "home" in container else "work")
+    for name in ("north", "south"):
+        (top / name).mkdir(parents=True)
+    if container != "home":
+        make_repository(top if "home" in container else top / "library")
+    save(top, "of the container")
+    save(top / "north", "of north")
+    found = [texts(folder) for folder in (top, top / "north", top / "south")]
+    assert found == [{"of the container"}, {"of north"}, set()]
+
+
+def test_a_copy_that_takes_the_place_of_a_renamed_original_starts_empty(project):
+    save(project, "original")
+    renamed = project.rename(project.with_name("renamed"))
+    shutil.copytree(renamed, project)
+    assert (texts(project), texts(renamed)) == (set(), {"original"})
