@@ -13,10 +13,10 @@ from core.transfer.formats import FORMATS
 from core.transfer.importing import Options
 from core.transfer.reports import Found, Progress, Report
 from core.transfer.restoring import restore
-from core.transfer.source import Format, Source, unreadable
+from core.transfer.source import MAX_FILE_BYTES, Format, Source, unreadable
 from core.workspace import Workspace
 
-__all__ = ["FORMATS", "Found", "Options", "Report", "Transfer"]
+__all__ = ["FORMATS", "MAX_FILE_BYTES", "Found", "Options", "Report", "Transfer"]
 
 
 def _silent(_done: int, _total: int | None) -> None:

@@ -56,6 +56,8 @@ class Source:
 
     def __init__(self, path: Path, encoding: str | None = None, data: bytes | None = None) -> None:
         """`data` stands for the file's content, as when it came through a pipe."""
+        if data is not None and len(data) > MAX_FILE_BYTES:
+            raise unreadable(path, Unreadable(f"it is over the limit of {MAX_FILE_BYTES:,} bytes"))
         self.path = path
         self.skips: list[Skip] = []
         self.warnings: list[str] = []

@@ -67,6 +67,11 @@ def backstory(ctx: click.Context) -> None:
 
 
 def run(arguments: list[str]) -> None:
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.FileIO):
+        # Unbuffered, as with PYTHONUNBUFFERED, a write that is cut short raises no error.
+        sys.stdout = open(  # noqa: SIM115
+            raw.fileno(), "w", buffering=1, encoding=sys.stdout.encoding, closefd=False
+        )
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -11,7 +11,7 @@ import click
 
 from core.base.files import write_atomically
 from core.memory import Memory
-from core.memory.transfer import FORMATS, Found, Options, Report
+from core.memory.transfer import FORMATS, MAX_FILE_BYTES, Found, Options, Report
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -100,10 +100,13 @@ def export(memory: Memory, format_name: str, include_all: bool, path: str | None
 
 
 def _piped(path: str) -> bytes | None:
-    """The content of a source that can be read only once."""
+    """The content of a source that can be read only once, up to a byte past the limit."""
     if path == "-":
-        return sys.stdin.buffer.read()
-    return Path(path).read_bytes() if Path(path).is_fifo() else None
+        return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if not Path(path).is_fifo():
+        return None
+    with open(path, "rb") as pipe:
+        return pipe.read(MAX_FILE_BYTES + 1)
 
 
 def _save(path: str, text: str) -> None:

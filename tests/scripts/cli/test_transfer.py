@@ -1,5 +1,11 @@
 import json
+import os
+import subprocess
+import sys
 
+import pytest
+
+from core.errors import BadInput
 from tests.scratch import make_repository
 
 ROWS = '{"text": "Queue is FIFO ✓", "key": "queue"}\n{"text": "x", "at": "someday"}\n'
@@ -50,3 +56,33 @@ def test_a_polish_file_is_read_right_when_named_and_gets_a_warning_when_not(back
     named = backstory.run("import", file, "--encoding", "cp1250")
     assert (named.returncode, named.stderr) == (0, "")
     assert [record["text"] for record in backstory.json("list")["results"]] == [text]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on a file's size")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", [["export"], ["list", "--json"]])
+def test_output_that_is_cut_short_fails(backstory, project, tmp_path, command, unbuffered):
+    import resource
+
+    backstory("note", " ".join(map(str, range(18_000))))
+    size = len(backstory(*command))
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size - 50, size - 50))
+
+    with (tmp_path / "out").open("wb") as out:
+        done = subprocess.run(
+            [sys.executable, "-m", "backstory", *command],
+            cwd=project,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            stdout=out,
+            stderr=subprocess.PIPE,
+            preexec_fn=limit,
+        )
+    assert done.returncode != 0 and b"File too large" in done.stderr
+
+
+def test_piped_input_over_the_limit_is_refused_by_name(memory, monkeypatch):
+    monkeypatch.setattr("core.transfer.source.MAX_FILE_BYTES", 20)
+    with pytest.raises(BadInput, match="stdin: it is over the limit of 20 bytes"):
+        memory.transfer.import_path("stdin", data=ROWS.encode())
