@@ -28,7 +28,11 @@ _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 _FIELD = re.compile(r"(\w[\w -]*):[ \t]*(.*)")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-_PROSE_KEYS = frozenset({"title", "description", "name", "reason", "summary"})
+_PROSE_KEYS = frozenset(
+    {"title", "description", "name", "reason", "summary", "key", "next"}
+    | {"subject", "relation", "object"}
+)
+_TAG_KEYS = frozenset({"tags", "tag"})
 
 
 class Document(Fields):
@@ -65,7 +69,7 @@ def _meant_as_fields(block: str, *, closed: bool) -> bool:
 
 
 def _fields(block: str, first_line: int) -> dict[str, Field]:
-    lines = [_keep_hash(line) for line in block.split("\n")]
+    lines = list(_keeping_hashes(block.split("\n")))
     try:
         try:
             fields = _load("\n".join(lines), first_line)
@@ -81,12 +85,23 @@ def _fields(block: str, first_line: int) -> dict[str, Field]:
     return fields or {}
 
 
-def _keep_hash(line: str) -> str:
-    """In `title: Fix #12`, YAML would silently drop the number as a comment."""
-    field = _FIELD.match(line) if " #" in line else None
-    if field and field_name(field[1]) in _PROSE_KEYS and re.match(r"[^\"'|>].* #\S", field[2]):
-        return _as_written(field)
-    return line
+def _keeping_hashes(lines: list[str]) -> Iterator[str]:
+    """In `title: Fix #12` and `tags: #db`, YAML would silently drop a word as a comment."""
+    name = ""
+    for line in lines:
+        field = _FIELD.match(line)
+        name = field_name(field[1]) if field else name
+        item = None if field else re.fullmatch(r"(\s*- +)(.*)", line)
+        value = (field or item or ("", "", ""))[2].strip()
+        is_cut = value[:1] not in "\"'|>" and re.search(r"(?:^|[ \[,])#[^\s#]", value)
+        if is_cut and field and name in _TAG_KEYS and not re.search("[\"']", value):
+            listed = re.split(r"\s#\s", value)[0].strip("[] ")
+            tags = [tag.strip().removeprefix("#") for tag in re.split(r",| (?=#)", listed)]
+            yield f"{field[1]}: {json.dumps(list(filter(None, tags)), ensure_ascii=False)}"
+        elif is_cut and item and name in _TAG_KEYS:
+            yield item[1] + json.dumps(value.removeprefix("#"), ensure_ascii=False)
+        else:
+            yield _as_written(field) if is_cut and field and name in _PROSE_KEYS else line
 
 
 def _repair(line: str) -> str:

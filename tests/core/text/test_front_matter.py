@@ -87,3 +87,11 @@ def test_broken_front_matter_is_named(text, cause):
 def test_any_front_matter_is_read_or_refused_with_a_message(block):
     with contextlib.suppress(Unreadable):
         assert isinstance(fields(f"a: {block}"), dict)
+
+
+@pytest.mark.parametrize(
+    "tags", ["#db #jobs", "[#db, #jobs]", "db, #jobs # for now", "\n  - #db\n  - jobs"]
+)
+def test_a_hash_that_opens_a_word_is_no_comment(tags):
+    document = parse(f"---\nkey: ticket #12\ntags: {tags}\nkind: note # or fact\n---\nText.")
+    assert document.fields == {"key": "ticket #12", "tags": ["db", "jobs"], "kind": "note"}
