@@ -22,7 +22,7 @@ from core.storage import (
     sessions,
     states,
 )
-from core.storage.database import Database
+from core.storage.database import Database, require_usable_sqlite
 from core.upkeep import backups
 from core.upkeep.purge.scrubbing import scrub
 
@@ -74,6 +74,7 @@ def _has_problem(found: Iterable[Check]) -> bool:
 
 
 def _store(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    require_usable_sqlite(thorough=True)
     path = ws.project.database
     if not (path and ws.project.has_store) and not backups.existing(ws.project.folder):
         yield Check("store", Level.OK, "Nothing is saved for this project yet.", _relink(ws))

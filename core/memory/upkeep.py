@@ -125,6 +125,11 @@ class Upkeep:
 
         return stores.listed(self._ws.project)
 
+    def require_usable_sqlite(self) -> None:
+        from core.storage.database import require_usable_sqlite
+
+        require_usable_sqlite(thorough=True)
+
     def link(self, store: str, *, force: bool = False) -> Store:
         from core.health import stores
 

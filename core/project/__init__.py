@@ -120,7 +120,7 @@ def link(project: Project, folder: str) -> Project:
 
 
 def owner(folder: str) -> dict[str, str]:
-    """The `root`, and with git the `git_dir` and its `inode`, that a store's folder last belonged to."""
+    """The `root`, and with git the `git_dir` and `inode`, that a store last belonged to."""
     with suppress(ValueError):
         if isinstance(
             found := json.loads(read_small(os.path.join(folder, _OWNER_FILE)) or ""), dict

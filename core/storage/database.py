@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from core.base.locks import locked
 from core.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
@@ -20,11 +20,14 @@ if TYPE_CHECKING:
     Row = tuple[Any, ...]
     Params = Sequence[Any] | Mapping[str, Any]
 
+
 #: Seconds to wait for another writer. Long enough to outlast a large import.
 DEFAULT_WAIT = 60.0
 # The second comes when SQLite's message quotes a damaged schema.
 _ERRORS = (sqlite3.Error, UnicodeDecodeError)
 _WAL_LIMIT = 8 * 1024 * 1024
+
+_OLDEST = (3, 34)
 
 
 class Database:
@@ -114,6 +117,7 @@ class Database:
             raise
 
     def _open(self) -> None:
+        require_usable_sqlite()
         if self.path and not os.path.exists(self.path):
             # Removing the file is a deliberate fresh start, unlike finding it emptied.
             with suppress(FileNotFoundError):
@@ -195,6 +199,8 @@ class Database:
     def _explained(self, error: Exception) -> Exception:
         if isinstance(error, UnicodeDecodeError):
             return self._damaged("its schema is unreadable")
+        if str(error) == "no such module: fts5":
+            return _unusable("was built without FTS5")
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
             ("no such table", "Could not decode", "unsupported file format", "vtable constructor")
@@ -207,6 +213,22 @@ class Database:
         if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
             return StoreError(f"Cannot use {self.path} ({error}). Check free space and access.")
         return StoreError(f'The memory store failed ({error}). Run "backstory doctor".')
+
+
+def require_usable_sqlite(*, thorough: bool = False) -> None:
+    """To be `thorough` is to try FTS5 now, which opening a store finds out only when it is used."""
+    if sqlite3.sqlite_version_info < _OLDEST:
+        raise _unusable("is too old")
+    if thorough:
+        with closing(Database(None)):
+            pass
+
+
+def _unusable(fault: str) -> StoreError:
+    return StoreError(
+        f"This Python's SQLite, {sqlite3.sqlite_version}, {fault}. Backstory needs "
+        f"{_OLDEST[0]}.{_OLDEST[1]} or later with FTS5; install it with a newer Python."
+    )
 
 
 @contextmanager

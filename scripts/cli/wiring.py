@@ -42,6 +42,7 @@ def init(memory: Memory, agents: tuple[str, ...], scope: str, share: bool, dry_r
     """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
     site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS[DEFAULT]]
     # Tried first, so that a refusal comes before anything is written.
+    memory.upkeep.require_usable_sqlite()
     sharing = Path(memory.sharing.enable(dry_run=True).path) if share else None
     outcome = install.install(site, hosts, scope, dry_run=dry_run)
     if sharing:

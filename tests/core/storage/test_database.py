@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from core.drafts import Draft
-from core.errors import NewerFormat, StoreBusy, StoreDamaged
+from core.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
 from core.storage import filesystems, meta, migrations
 from core.storage.database import Database
 
@@ -119,3 +119,16 @@ def test_failed_write_leaves_nothing_and_frees_the_lock(path):
                 pass
         with other.write():
             assert meta.get(other, "half") is None
+
+
+def test_an_sqlite_that_is_too_old_is_named_by_a_write_and_by_doctor(memory, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    with pytest.raises(StoreError, match=r"too old\. Backstory needs 3\.34"):
+        memory.create_store()
+    assert "too old" in next(c.message for c in memory.upkeep.checks() if c.name == "store")
+
+
+def test_an_sqlite_without_fts5_is_named():
+    with closing(Database(None)) as db:
+        error = db._explained(sqlite3.OperationalError("no such module: fts5"))
+    assert "built without FTS5" in str(error)
