@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -100,13 +102,21 @@ def export(memory: Memory, format_name: str, include_all: bool, path: str | None
 
 
 def _piped(path: str) -> bytes | None:
-    """The content of a source that can be read only once, up to a byte past the limit."""
+    """The content of a source that can be read only once."""
     if path == "-":
-        return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        return _just_past_the_limit(sys.stdin.buffer)
     if not Path(path).is_fifo():
         return None
     with open(path, "rb") as pipe:
-        return pipe.read(MAX_FILE_BYTES + 1)
+        return _just_past_the_limit(pipe)
+
+
+def _just_past_the_limit(pipe: BinaryIO) -> bytes:
+    """In blocks, since one read of that size would reserve it all, however little comes."""
+    taken = io.BytesIO()
+    while taken.tell() <= MAX_FILE_BYTES and (block := pipe.read(1 << 20)):
+        taken.write(block)
+    return taken.getvalue()
 
 
 def _save(path: str, text: str) -> None:
