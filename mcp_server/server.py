@@ -10,11 +10,11 @@ from importlib.metadata import version
 from typing import Any
 
 import anyio.to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 
-from core.errors import BackstoryError, BadInput, quoted
+from core.errors import BackstoryError, quoted
 from core.memory import Memory
 from core.records import Actor
 from mcp_server import rendering
@@ -56,6 +56,9 @@ class Server(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> types.CallToolResult:
+        if name not in TOOLS:
+            known = f"There is no tool {quoted(name)}. Use one of: {', '.join(TOOLS)}."
+            raise MCPError(types.INVALID_PARAMS, known)
         failed = True
         try:
             text = await anyio.to_thread.run_sync(self._call, name, arguments, actor_of(context))
@@ -72,8 +75,6 @@ class Server(MCPServer[Any]):
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     def _call(self, name: str, arguments: dict[str, Any], actor: Actor) -> str:
-        if name not in TOOLS:
-            raise BadInput(f"There is no tool {quoted(name)}. Use one of: {', '.join(TOOLS)}.")
         sent = TOOLS[name].arguments.read(arguments)
         # Opened for each call: calls run on several threads, and the checkout may have changed.
         with Memory(self._project, self._home, actor) as memory:

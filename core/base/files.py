@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 
 _MAX_READ = 1_000_000
+#: Windows refuses to replace a file while anyone reads it: a hook, an editor or a virus scanner.
+_REPLACE_SECONDS = 2.0 if os.name == "nt" else 0.0
 
 
 def read_small(path: str) -> str | None:
@@ -32,11 +35,23 @@ def write_atomically(path: str, text: str, *, mode: int = 0o600, durable: bool =
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(scratch, path)
+        replace(scratch, path)
     except BaseException:
         with suppress(OSError):
             os.remove(scratch)
         raise
+
+
+def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
+    """`os.replace`, with a short wait for readers of `target` where they stand in its way."""
+    give_up = time.monotonic() + _REPLACE_SECONDS
+    while True:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            if time.monotonic() >= give_up:
+                raise
+            time.sleep(0.01)
 
 
 def size(count: int) -> str:

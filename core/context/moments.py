@@ -55,6 +55,18 @@ def session_start(ws: Workspace, source: str | None, cap: int) -> str:
     return _deliver(window, "session-start", result, held, inherited)
 
 
+def unheard_start(ws: Workspace, cap: int, *, sure: bool) -> str:
+    """The digest, unless the context is known to hold one. It is noted only if `sure` to arrive."""
+    name = Window(ws).name
+    if not ws.project.has_store or (name and contexts.cursor(ws.db, name) is not None):
+        return ""
+    if sure:
+        return session_start(ws, "startup", cap) if name else ""
+    from core.context import digest
+
+    return digest.build(ws, page.Request(cap=cap)).text
+
+
 def subagent_start(ws: Workspace, agent: str | None, cap: int) -> str:
     """A subagent sees none of its parent's context, so it is also told what the person said."""
     from core.context import digest, page

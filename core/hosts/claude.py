@@ -50,7 +50,8 @@ class Claude(Host):
     name, title, aliases = "claude", "Claude Code", ("claude-code",)
     settings_folder = ("CLAUDE_CONFIG_DIR", ".claude")
     has_local_files = True
-    uses_bash_on_windows = True
+    # Named, or installing Git later would hand the string to bash, whose syntax error exits 2.
+    powershell_fields: Mapping[str, str] = {"shell": "powershell"}
     events: Mapping[str, str] = {**Host.events, "after-command": "PostToolUse PostToolUseFailure"}
     hook_files = (".claude/settings.local.json", ".claude/settings.json", "~/settings.json")
     tools: Mapping[str, str] = {
@@ -104,6 +105,16 @@ class Claude(Host):
             (permission(shared), *approvals, hooks(personal, launcher), *private),
             steps,
         )
+
+    def has_bash_on_windows(self, environ: Environ) -> bool:
+        """It looks where it is told to, and then in the installation that `git` belongs to."""
+        from pathlib import Path
+        from shutil import which
+
+        git = which("git", path=environ.get("PATH", ""))
+        beside = [folder / "bin" / "bash.exe" for folder in Path(git).parents[:3]] if git else []
+        named = Path(environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""))
+        return any(path.is_file() for path in (named, *beside))
 
     def caller(self, raw: Raw, environ: Environ) -> str:
         """Other hosts also run the hooks in Claude Code's settings.

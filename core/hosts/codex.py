@@ -32,6 +32,7 @@ _BOOKKEEPING = ("response_item", "session_meta", "turn_context", "world_state", 
 class Codex(Host):
     name, title = "codex", "Codex"
     settings_folder = ("CODEX_HOME", ".codex")
+    windows_command = "commandWindows"
     tools: Mapping[str, str] = {"file-touch": "apply_patch", "after-command": "Bash"}
     hook_files = (".codex/hooks.json", "~/hooks.json")
     has_transcripts = True

@@ -44,8 +44,9 @@ class Copilot(Host):
         "session-end": "sessionEnd",
     }
     tools: Mapping[str, str] = {
-        "file-touch": "view|edit|create|apply_patch",
-        "after-command": "bash|powershell",
+        "file-touch": "view|edit|create|apply_patch|read_file|create_file|insert_edit_into_file|"
+        "replace_string_in_file|multi_replace_string_in_file",
+        "after-command": "bash|powershell|run_in_terminal",
     }
     hook_files = (".github/hooks/backstory.json", "~/hooks/backstory.json")
     shows_notices = False
@@ -87,7 +88,8 @@ class Copilot(Host):
 
     def _hooks(self, folder: Path, launcher: Launcher) -> Piece:
         from core.hosts.wiring.json_pieces import Hooks
-        from core.hosts.wiring.launcher import NAME, posix, powershell
+        from core.hosts.wiring.launcher import NAME
+        from core.hosts.wiring.shells import posix, powershell
 
         entries = [
             (

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import json
+import os
 from contextlib import suppress
 
 from core.hosts.events import EVENTS
-from core.hosts.host import Host, fields_in, text_in
+from core.hosts.host import Host, fields_in, objects_in, text_in
 from core.hosts.items import Prompt, Remark, UnknownLine, call, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from core.hosts.host import Payload, Raw
+    from core.hosts.host import Environ, Payload, Raw
     from core.hosts.items import Item, Json
     from core.hosts.wiring.site import Site, Wiring
 
@@ -35,10 +36,13 @@ class Cursor(Host):
     hook_files = (".cursor/hooks.json", "~/hooks.json")
     listens: Mapping[str, str] = {
         "session-start": "sessionStart",
+        "prompt": "beforeSubmitPrompt",
         "file-touch": "postToolUse",
         "after-command": "postToolUse",
     }
     shows_notices = False
+    pipes_payload = True
+    drops_start_context = True
     instructions = ("AGENTS.md", ".cursorrules", ".cursor/rules/")
     has_transcripts = True
 
@@ -54,7 +58,7 @@ class Cursor(Host):
             (
                 name,
                 {
-                    "command": launcher.hook(event, self),
+                    **launcher.hook(event, self),
                     **self.matcher(event),
                     "timeout": EVENTS[event].timeout,
                 },
@@ -73,6 +77,26 @@ class Cursor(Host):
             () if scope == "user" else (Instructions(site.root / "AGENTS.md"),),
             (f"Trust the workspace, and turn on the {NAME} server in Cursor's MCP settings.",),
         )
+
+    def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
+        cwd = _native(text_in(raw, "cwd") or "")
+        payload = super().read(event, {**raw, "cwd": cwd}, environ)
+        if payload is None or len(roots := _roots(raw)) < 2:
+            return payload
+        attached = (
+            text_in(each, "file_path", "filePath") for each in objects_in(raw, "attachments")
+        )
+        places = (*payload.paths, *(_native(path) for path in attached if path), cwd)
+        root = next(filter(None, (_root_of(place, roots) for place in places)), None)
+        if root is None:
+            return payload.replace(cwd=payload.start_dir, in_root=False)
+        return payload.replace(cwd=cwd if _root_of(cwd, roots) == root else root, in_root=True)
+
+    def start_dir(self, raw: Raw, environ: Environ) -> str | None:
+        """Of several roots, the one whose hook this is: a project's hooks run in its root."""
+        roots = _roots(raw)
+        places = (environ.get("PWD"), environ.get("CURSOR_PROJECT_DIR"), *roots)
+        return next(filter(None, (_root_of(_native(x), roots) for x in places if x)), None)
 
     def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
         if raw.get("is_interrupt"):
@@ -102,3 +126,25 @@ class Cursor(Host):
 
 
 HOST = Cursor()
+
+
+def _roots(raw: Raw) -> list[str]:
+    roots = raw.get("workspace_roots")
+    listed = roots if isinstance(roots, list) else ()
+    return [_native(root) for root in listed if root and isinstance(root, str)]
+
+
+def _native(path: str) -> str:
+    """On Windows it writes a path as a URL has it, such as /c:/Users."""
+    has_drive = path[:1] == "/" and path[1:2].isalpha() and path[2:4] in (":", ":/")
+    return f"{path[1].upper()}:{path[3:] or '/'}" if has_drive else path
+
+
+def _root_of(path: str, roots: list[str]) -> str | None:
+    """The innermost root that holds `path`."""
+
+    def as_folder(name: str) -> str:
+        return os.path.join(os.path.normcase(os.path.normpath(name)), "")
+
+    holders = [root for root in roots if as_folder(path).startswith(as_folder(root))]
+    return max(holders, key=len, default=None)

@@ -52,6 +52,8 @@ class Payload(Value):
     output: str = ""
     #: Where the session began, if the host says. `cwd` follows the agent's `cd`.
     start_dir: str | None = None
+    #: With several workspace roots, whether this event shows that work is in `cwd`'s. Else None.
+    in_root: bool | None = None
     #: The host's own name for the event, which some hosts want repeated in the answer.
     hook: str | None = None
 
@@ -69,7 +71,12 @@ class Host:
     settings_folder: tuple[str, str]
     #: False if it has no per-person project files, so that local scope borrows the shared ones.
     has_local_files = False
-    uses_bash_on_windows = False
+    #: The field of a hook's entry for a second command, which it runs on Windows, if it has one.
+    windows_command: str | None = None
+    #: What such an entry needs besides a command written for PowerShell.
+    powershell_fields: Mapping[str, str] = {}
+    #: True if on Windows it puts the command after a PowerShell pipe that carries the payload.
+    pipes_payload = False
 
     #: For each of our events that `init` wires, its own names for it, separated by spaces.
     events: Mapping[str, str] = {
@@ -104,6 +111,8 @@ class Host:
     shows_notices = True
     #: False if it restores a conversation without what hooks had injected.
     resumes_with_context = True
+    #: True if what a session's start is told may never reach the model. The next hook repeats it.
+    drops_start_context = False
 
     #: What it loads at the start of every session. A final slash marks a folder of rules.
     instructions: tuple[str, ...] = ("AGENTS.md",)
@@ -129,6 +138,10 @@ class Host:
         wiring = self.wiring(site, scope)
         borrowed = scope == "local" and not self.has_local_files
         return (*wiring.pieces, *(site.exclusions(*wiring.files) if borrowed else ()))
+
+    def has_bash_on_windows(self, environ: Environ) -> bool:
+        """Whether it would run hooks in Git Bash there, and not in PowerShell."""
+        return False
 
     def hooks(self) -> list[tuple[str, str]]:
         """Each of its event names that is wired, with the event of ours that it fires."""
@@ -179,8 +192,7 @@ class Host:
         return None, text_in(raw, "tool_response") or ""
 
     def start_dir(self, raw: Raw, environ: Environ) -> str | None:
-        roots = raw.get("workspace_roots")
-        return roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else None
+        return None
 
     def _source(self, raw: Raw) -> str:
         source = text_in(raw, "source")
@@ -258,6 +270,12 @@ def text_in(raw: Raw, *names: str) -> str | None:
 def fields_in(raw: Raw, *names: str) -> Raw:
     """The first of these fields that holds an object, or else an empty one."""
     return next((value for name in names if isinstance(value := raw.get(name), dict)), {})
+
+
+def objects_in(raw: Raw, name: str) -> list[Raw]:
+    """The objects in a field that holds a list."""
+    listed = raw.get(name)
+    return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
 def session_in(raw: Raw) -> str | None:

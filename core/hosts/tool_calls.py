@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import os
 
+from core.hosts.host import objects_in, text_in
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
@@ -57,9 +59,9 @@ def _arguments(raw: Mapping[str, object]) -> Mapping[str, object]:
 
 
 def _names(arguments: Mapping[str, object], base: str) -> Iterator[str]:
-    for field in _PATH_FIELDS:
-        if isinstance(name := arguments.get(field), str):
-            yield name
+    # VS Code's tool for many edits at once names a file in each.
+    for edit in (arguments, *objects_in(arguments, "replacements")):
+        yield from filter(None, (text_in(edit, field) for field in _PATH_FIELDS))
     for field in ("command", "patchText", "input"):
         text = arguments.get(field)
         if not isinstance(text, str):

@@ -36,6 +36,9 @@ class Context:
     def session_start(self, source: str | None, cap: int) -> str:
         return moments.session_start(self._ws, source, cap)
 
+    def unheard_start(self, cap: int, *, sure: bool) -> str:
+        return moments.unheard_start(self._ws, cap, sure=sure)
+
     def subagent_start(self, agent: str | None, cap: int) -> str:
         return moments.subagent_start(self._ws, agent, cap)
 

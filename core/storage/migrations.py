@@ -6,7 +6,7 @@ import os
 import sqlite3
 from contextlib import suppress
 
-from core.base import times
+from core.base import files, times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def back_up(db: Database, path: str, version: int) -> None:
     with suppress(FileNotFoundError):
         os.remove(scratch := os.path.join(folder, "migrating"))
     db.run("VACUUM INTO ?", [scratch])
-    os.replace(scratch, os.path.join(folder, f"{times.now()}-format{version}.db"))
+    files.replace(scratch, os.path.join(folder, f"{times.now()}-format{version}.db"))
 
 
 def _run_scripts(db: Database, name: str) -> None:

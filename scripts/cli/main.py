@@ -72,9 +72,11 @@ def run(arguments: list[str]) -> None:
         sys.stdout = open(  # noqa: SIM115
             raw.fileno(), "w", buffering=1, encoding=sys.stdout.encoding, closefd=False
         )
+    # Windows would write to a pipe in its code page, which loses most of the world's letters.
+    encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=encoding, errors="replace")
     try:
         status = backstory.main(arguments, "backstory", standalone_mode=False)
     except click.UsageError as error:

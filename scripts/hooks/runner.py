@@ -21,12 +21,13 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from core.hosts.host import Payload
-    from core.memory import Project
+    from core.memory import Memory, Project
     from scripts.hooks.reply import Reply
 
 
 # Kept back from the work, for finishing a write and answering.
 _MARGIN = 0.2
+_BESIDE_A_DIGEST = 2_500
 
 
 def run(arguments: list[str]) -> None:
@@ -56,19 +57,22 @@ class _Run:
     def perform(self) -> None:
         if self.event not in EVENTS:
             raise ValueError(f"There is no hook event {self.event!r}.")
-        text = sys.stdin.buffer.read().decode("utf-8", "replace").removeprefix("\ufeff")
+        text = sys.stdin.buffer.read().decode("utf-8", "replace").lstrip("\ufeff")
         fields = json.loads(text) if text.strip() else None
         if not isinstance(fields, dict):
             self._log(skipped=True)
             return
         host = self.options.get("--host")
-        self.payload = payload = hosts.read(self.event, host, fields, os.environ)
+        self.payload = payload = hosts.read(
+            self.event, host, fields, {**os.environ, "PWD": os.getcwd()}
+        )
         if payload is None:
             return
         module = f"scripts.hooks.{EVENTS[self.event].handler}"
         __import__(module)
         handler = sys.modules[module]
-        if hasattr(handler, "concerns") and not handler.concerns(self._locate(), payload):
+        always = hosts.load(payload.host).drops_start_context or not hasattr(handler, "concerns")
+        if not (always or handler.concerns(self._locate(), payload)):
             return
         from scripts.hooks.once import is_first
 
@@ -87,10 +91,29 @@ class _Run:
         deadline = self.started + self.seconds * (1 - _MARGIN)
         with Memory(self._locate(), actor=actor, deadline=deadline) as memory:
             try:
-                self._say(handler.handle(memory, payload, room))
+                self._say(self._reply(handler, memory, payload, room))
             finally:
                 self.project = memory.project
-                runs.remember(memory.project, payload.session)
+                if payload.in_root is not False:
+                    runs.remember(memory.project, payload.session)
+
+    def _reply(
+        self, handler: ModuleType, memory: Memory, payload: Payload, room: int
+    ) -> Reply | None:
+        """The handler's, after the digest if the session's start may not have brought it."""
+        digest = ""
+        may_lack = hosts.load(payload.host).drops_start_context and self.event != "session-start"
+        if may_lack and room and not payload.agent:
+            digest = memory.context.unheard_start(room - _BESIDE_A_DIGEST, sure=True)
+        reply: Reply | None = handler.handle(
+            memory, payload, _BESIDE_A_DIGEST // 2 if digest else room
+        )
+        if not digest:
+            return reply
+        from scripts.hooks.reply import Reply
+
+        reply = reply or Reply()
+        return reply.replace(context="\n".join(filter(None, (digest, reply.context))))
 
     def stop_when_late(self) -> None:
         time.sleep(self.seconds)
@@ -122,7 +145,7 @@ class _Run:
             named = self.options.get("--project") or os.environ.get("MEMORY_PROJECT_DIR")
             if named or payload is None:
                 self.project = runs.locate(named, home)
-            elif payload.source in ("startup", "resume", "fork"):
+            elif payload.in_root or payload.source in ("startup", "resume", "fork"):
                 self.project = runs.locate(payload.cwd, home)
             else:
                 self.project = runs.project_of(

@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply:
-    digest = memory.context.session_start(payload.source, room - NOTICE_ROOM)
     project, host = memory.project, hosts.load(payload.host)
+    if host.drops_start_context:
+        digest = memory.context.unheard_start(room - NOTICE_ROOM, sure=False)
+    else:
+        digest = memory.context.session_start(payload.source, room - NOTICE_ROOM)
     notices = [
         runs.notice(project),
         memory.sharing.reminder(),

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.base.decoding import decode
+from core.base.files import replace
 from core.errors import BadInput
 from core.hosts.wiring.json_text import Unreadable
 from core.hosts.wiring.launcher import NAME, Launcher
@@ -67,7 +68,7 @@ class SettingsFile:
                 file.flush()
                 os.fsync(handle)
             _inherit(scratch, target, private)
-            os.replace(scratch, target)
+            replace(scratch, target)
         except BaseException:
             Path(scratch).unlink(missing_ok=True)
             raise

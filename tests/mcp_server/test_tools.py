@@ -119,7 +119,6 @@ def test_argument_that_is_not_ours_is_reported_and_cannot_choose_the_project(cal
         ("memory_forget", {"id": "zzzz"}, "memory_search"),
         ("memory_review", {"id": "zzzz"}, "both id and action"),
         ("memory_review", {"id": "zzzz", "action": "purge"}, "'accept'"),
-        ("memory_recall", {}, "Use one of: memory_note"),
     ],
 )
 def test_error_tells_the_model_how_to_correct_the_call(call, name, arguments, advice):
@@ -173,3 +172,12 @@ def test_long_result_is_cut_to_its_passage_and_memory_get_has_the_rest(call):
     found = call("memory_search", query="flange gasket")
     assert "needs a gasket" in found and "memory_get" in found and len(found) < 1500
     assert text.strip() in call("memory_get", ids=id)
+
+
+def test_an_unknown_tool_is_a_protocol_error_that_names_the_real_ones(with_client):
+    async def ask(client):
+        with pytest.raises(mcp.MCPError, match="memory_search") as refusal:
+            await client.call_tool("memory_find", {})
+        return refusal.value.code
+
+    assert with_client(ask) == mcp.types.INVALID_PARAMS

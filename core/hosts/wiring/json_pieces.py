@@ -151,7 +151,7 @@ def grouped_hooks(
     for name, event in host.hooks():
         handler = {
             "type": "command",
-            "command": launcher.hook(event, host),
+            **launcher.hook(event, host),
             "timeout": EVENTS[event].timeout * per_second,
         }
         entries.append((name, {**host.matcher(event), "hooks": [handler]}))

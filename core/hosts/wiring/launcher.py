@@ -1,8 +1,6 @@
 """The commands that a host is told to run, and how to recognise them later."""
 
 import os
-import re
-import shlex
 import site
 import sys
 from collections.abc import Sequence
@@ -11,13 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from core.hosts.host import Host
+from core.hosts.wiring.shells import either, posix, powershell, words_of
 
 NAME = "backstory"
-
-# Exit status 2 would block a prompt or a compaction, and Python uses it for usage errors.
-_POSIX = "{} 2>/dev/null || true"
-_POWERSHELL = "try {{ & {} 2>$null }} catch {{}}; exit 0"
-_POWERSHELL_FORM = re.compile(r"try \{ & (.*) 2>\$null \} catch \{\}; exit 0", re.DOTALL)
+_ON_WINDOWS = os.name == "nt"
 
 
 @dataclass(frozen=True)
@@ -53,38 +48,25 @@ class Launcher:
         via = ["--via", self.via] if self.via else []
         return [*self.program, "hook", event, "--host", host, *via, *self.home_option()]
 
-    def hook(self, event: str, host: Host) -> str:
-        """One string for the shell in which `host` runs its hooks."""
-        windows = os.name == "nt" and not host.uses_bash_on_windows
-        return (powershell if windows else posix)(self.hook_words(event, host.name))
+    def hook(self, event: str, host: Host) -> dict[str, str]:
+        """The fields of a hook's entry that say what `host` is to run, and in which shell."""
+        words = self.hook_words(event, host.name)
+        if self.home is None:  # committed, so it must suit every system
+            if host.windows_command:
+                return {"command": posix(words), host.windows_command: powershell(words)}
+            return {"command": either(words)}
+        if not _ON_WINDOWS or host.has_bash_on_windows(os.environ):
+            return {"command": posix(words)}
+        return {"command": powershell(words, piped=host.pipes_payload), **host.powershell_fields}
 
     def home_option(self) -> list[str]:
         return ["--home", self.home] if self.home else []
 
 
-def posix(words: Sequence[str]) -> str:
-    return _POSIX.format(shlex.join(words))
-
-
-def powershell(words: Sequence[str]) -> str:
-    # PowerShell also ends a string at a typographic quote.
-    quoted = ("'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'" for word in words)
-    return _POWERSHELL.format(" ".join(quoted))
-
-
 def parse_hook(command: object) -> Launcher | None:
     """How a hook's shell string starts Backstory, or None if the hook is someone else's."""
-    if not isinstance(command, str) or NAME not in command:
-        return None
-    if wrapped := _POWERSHELL_FORM.fullmatch(command):
-        quoted = re.findall(r"'((?:[^']|'')*)'", wrapped[1])
-        return parse([re.sub("(['‘’‚‛])\\1", r"\1", word) for word in quoted], "hook")
-    try:
-        words = shlex.split(command.removesuffix(_POSIX.format("")))
-    except ValueError:
-        return None
-    # A person's own pipeline that happens to call us is theirs to keep.
-    return None if {"&&", "||", "|", ";"} & set(words) else parse(words, "hook")
+    is_candidate = isinstance(command, str) and NAME in command
+    return parse(words_of(str(command)), "hook") if is_candidate else None
 
 
 def parse(words: Sequence[object], command: str) -> Launcher | None:

@@ -130,3 +130,12 @@ def test_a_copilot_subagent_belongs_to_its_parents_session_and_never_speaks_for_
     assert (payload.session, payload.agent) == ("s1", "a1")
     assert read("prompt", "copilot", raw, {}) is None
     assert read("stop", "copilot", raw, {}) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("/c:/Users/dev/shop", "C:/Users/dev/shop"), ("/D:", "D:/"), ("/c/shop", "/c/shop")],
+)
+def test_cursors_windows_roots_lose_the_slash_before_their_drive(written, meant):
+    assert read("stop", "cursor", CURSOR | {"workspace_roots": [written]}, {}).cwd == meant
+    assert read("stop", "cursor", CURSOR | {"cwd": written}, {}).cwd == meant

@@ -1,11 +1,13 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from core.hosts import claude
-from core.hosts.wiring.launcher import Launcher, parse_hook, posix, powershell
+from core.hosts.wiring.launcher import Launcher, parse_hook
+from core.hosts.wiring.shells import posix, powershell
 
 AWKWARD = 'it\'s a "dir" ‘q’ $HOME `id` ; é'
 
@@ -18,7 +20,7 @@ def test_awkward_paths_reach_the_program_as_they_are(tmp_path):
     python = tmp_path / AWKWARD
     python.symlink_to(sys.executable)
     echo = (str(python), "-c", "import json, sys; print(json.dumps(sys.argv[1:]))")
-    done = run(Launcher(echo, home=f"/{AWKWARD}").hook("stop", claude.HOST))
+    done = run(Launcher(echo, home=f"/{AWKWARD}").hook("stop", claude.HOST)["command"])
     assert json.loads(done.stdout) == ["hook", "stop", "--host", "claude", "--home", f"/{AWKWARD}"]
 
 
@@ -30,7 +32,7 @@ def test_another_python_first_on_the_path_is_not_the_one_launched(
         (impostor := tmp_path / name).write_text("#!/bin/sh\necho impostor\n", "utf-8")
         impostor.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    command = Launcher.installed(str(home)).hook("session-start", claude.HOST)
+    command = Launcher.installed(str(home)).hook("session-start", claude.HOST)["command"]
     assert "Tuesday" in run(command, json.dumps({"cwd": str(project)})).stdout
 
 
@@ -44,11 +46,11 @@ def test_another_python_first_on_the_path_is_not_the_one_launched(
     ],
 )
 def test_the_command_succeeds_in_silence_when_backstory_is_gone(program):
-    done = run(Launcher(program).hook("prompt", claude.HOST))
+    done = run(Launcher(program, home="/data").hook("prompt", claude.HOST)["command"])
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-@pytest.mark.parametrize("shell", [posix, powershell])
+@pytest.mark.parametrize("shell", [posix, powershell, partial(powershell, piped=True)])
 @pytest.mark.parametrize(
     "launcher",
     [Launcher.portable("project"), Launcher((f"/{AWKWARD}", "-I", "-m", "backstory"), AWKWARD)],
