@@ -44,8 +44,8 @@ def commit(
             event.target for event in events if writes.add_event(db, scrubbed(event, done.secrets))
         ]
         recited = [e.target for e in events if e.action in (Action.CONFIRM, Action.PURGE)]
-        for id in tombstones.ids.intersection(touched):
-            _erase(db, id, tombstones)
+        if purged := tombstones.ids.intersection(touched):
+            _erase(db, purged, tombstones)
         for record in records:
             if rows.seq_of(db, record.id, record.revision) is not None:
                 continue
@@ -111,14 +111,16 @@ def _put_over(ws: Workspace, seq: int, record: Record) -> None:
     states.refresh(db, [record.id], ws.now())
 
 
-def _erase(db: Database, id: str, tombstones: Tombstones) -> None:
-    writes.erase_event_details(db, id)
-    for seq, record in rows.revisions(db, [id]).items():
-        if record.text:
-            keyword_index.remove(db, seq)
-            writes.put(db, tombstones.of(record), seq)
-            if not rows.ids_in_slot(db, record.slot):
-                usage.drop_uses(db, record.slot)
+def _erase(db: Database, ids: set[str], tombstones: Tombstones) -> None:
+    for id in ids:
+        writes.erase_event_details(db, id)
+    whole = {seq: record for seq, record in rows.revisions(db, ids).items() if record.text}
+    for seq, record in whole.items():
+        keyword_index.remove(db, seq)
+        writes.put(db, tombstones.of(record), seq)
+    for slot in {record.slot for record in whole.values()}:
+        if not rows.ids_in_slot(db, slot):
+            usage.drop_uses(db, slot)
 
 
 def new_event(

@@ -37,11 +37,11 @@ def hashes_of(texts: Iterable[str], asides: Iterable[str] = ()) -> list[str]:
     Candidates and session notes quote single sentences, so the whole would not be enough.
     """
     texts = [text for text in texts if text]
-    parts = [_words(part) for text in (*texts, *asides) for part in sentences(text)]
+    parts = [words_of(part) for text in (*texts, *asides) for part in sentences(text)]
     parts = [words for words in parts if len(words) >= _FEWEST_WORDS_IN_A_SENTENCE]
     parts = sorted(parts, key=len, reverse=True)[:_MOST_SENTENCES]
     salt = ids.new_id()
-    wholes = dict.fromkeys(_hash(salt, _words(text)) for text in texts)
+    wholes = dict.fromkeys(_hash(salt, words_of(text)) for text in texts)
     pieces = dict.fromkeys(_hash(salt, words) for words in parts)
     return [*wholes, *(f"{hash}:{_PART}" for hash in pieces if hash not in wholes)]
 
@@ -78,7 +78,7 @@ class Hashes:
 
     def cover(self, text: str) -> bool:
         """Whether this is the whole of a purged text."""
-        words = _words(text)
+        words = words_of(text)
         return any(not hash.is_part for hash in self._of_all(words))
 
     def without(self, text: str, since: int | None = None, *, parts: bool = True) -> str:
@@ -87,7 +87,7 @@ class Hashes:
         def counts(hash: _Hash) -> bool:
             return (parts or not hash.is_part) and (since is None or hash.at >= since)
 
-        words = _words(text)
+        words = words_of(text)
         if not text or any(map(counts, self._of_all(words))):
             return ""
         spans = sorted((first, end) for first, end, hash in self._within(words) if counts(hash))
@@ -125,7 +125,7 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
     return re.finditer(r"\w+" if text.isascii() else rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+", text)
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return [plain(word[0]) for word in _matches(text)] or [plain(text)]
 
 

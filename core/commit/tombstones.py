@@ -8,7 +8,7 @@ from core.storage import lineage, records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from core.commit.hashes import Hashes
     from core.records import Event, State
@@ -41,7 +41,7 @@ class Tombstones:
         self._purges += [event for event in events if event.action is Action.PURGE]
         self.ids = {event.target for event in self._purges}
         self._hashes: Hashes | None = None
-        self._states: dict[str, State] = {}
+        self._ended: dict[str, list[str]] = {}
         if self._purges:  # most stores have none, and their hooks load nothing more
             from core.commit import hashes
 
@@ -85,10 +85,10 @@ class Tombstones:
 
         It has no key, so it names the versions that it ended, or they would revive.
         """
-        if record.id not in self._states:
+        if record.id not in self._ended:
             latest = max(event.at for event in self._purges)
-            self._states |= _states_in_any_view(self._db, record, latest)
-        ended = [id for id, state in self._states.items() if record.id in state.successors]
+            self._ended |= predecessors(_states_in_any_view(self._db, record, latest))
+        ended = self._ended[record.id]
         return tombstone(record).replace(
             supersedes=tuple(dict.fromkeys((*record.supersedes, *sorted(ended))))
         )
@@ -96,16 +96,22 @@ class Tombstones:
 
 def ended_by(db: Database, record: Record, now: int) -> list[str]:
     """The ids of the versions that a record ended, directly or through others, on any branch."""
-    before: dict[str, list[str]] = {}
-    for id, state in _states_in_any_view(db, record, now).items():
-        for successor in state.successors:
-            before.setdefault(successor, []).append(id)
+    before = predecessors(_states_in_any_view(db, record, now))
     reached = {record.id: None}
     queue = [record.id]
     for id in queue:
         queue += (new := [other for other in before.get(id, ()) if other not in reached])
         reached |= dict.fromkeys(new)
     return queue[1:]
+
+
+def predecessors(states: Mapping[str, State]) -> dict[str, list[str]]:
+    """For each version, those that it ended directly."""
+    before: dict[str, list[str]] = {id: [] for id in states}
+    for id, state in states.items():
+        for successor in state.successors:
+            before.setdefault(successor, []).append(id)
+    return before
 
 
 def _states_in_any_view(db: Database, record: Record, now: int) -> dict[str, State]:

@@ -14,7 +14,7 @@ from core.commit import commit
 from core.commit.tombstones import Tombstones
 from core.errors import BadInput
 from core.records import Action, Event
-from core.sharing import parsing, problems, selection
+from core.sharing import parsing, problems, reuse, selection
 from core.sharing.contents import Content
 from core.sharing.folder import Listing
 from core.sharing.problems import Outcome
@@ -27,6 +27,7 @@ from core.workspace import Workspace
 
 #: Files, or changes to a view, between two looks at the clock; and the bytes in those files.
 _BATCH, _BATCH_BYTES = 100, 100_000
+_PURGED = "its text has been purged, so it is not used; remove the file"
 _QUOTES_PURGED = "it quotes text that has been purged; take that out of the file"
 _CUT_SHORT = 'it looks cut short; restore it with git or, if it is whole, remove its "length" line'
 
@@ -63,7 +64,7 @@ class _Intake:
         if not self._read_changed_files():
             return None
         by_path = {self.paths[stamp]: reading for stamp, reading in self.readings.items()}
-        chosen = selection.select(by_path, self.tombstones.ids)
+        chosen = reuse.without_outgrown(self.db, selection.select(by_path, self.tombstones.ids))
         if not self._hold(_changes(self.db, self.view, chosen)):
             return None
         signature = None if self.just_written else self.listing.signature()
@@ -86,7 +87,7 @@ class _Intake:
                 stamp: each.sealed() for stamp, each in contents.items() if stamp not in waiting
             }
             if self._learn_purges([each.event for each in ready.values() if each.event]):
-                unread = self._unread()
+                waiting, unread = {}, self._unread()
                 continue
             self._store(ready)
             if unread and self._out_of_time():
@@ -105,12 +106,19 @@ class _Intake:
             path = self.paths[stamp]
             try:
                 read = parsing.text_of(self.ws.project.root, path)
-                contents[stamp] = parsing.parse(path, read.text).redacted([])
+                contents[stamp] = self._content(path, read.text)
                 if read.guessed:
                     self.guessed[stamp] = read.guessed
             except BadInput as error:
                 self._remember([Reading(stamp, problem=f"skipped: {error}")])
         return contents
+
+    def _content(self, path: str, text: str) -> Content:
+        content = parsing.parse(path, text).redacted([])
+        if content.event or not content.record:
+            return content
+        record = reuse.past_purges(self.db, path, content.record, self.tombstones.ids)
+        return content.replace(record=record)
 
     def _learn_purges(self, events: list[Event]) -> bool:
         """Store purges that are new. Any file read before, in any checkout, may hold their text."""
@@ -121,7 +129,9 @@ class _Intake:
         commit(self.ws, events=new)
         self.tombstones = Tombstones(self.db)
         shared.drop_all_readings(self.db)
-        self.readings.clear()
+        # A tombstone reads the same whatever is purged, and there may be thousands.
+        self.readings = {stamp: r for stamp, r in self.readings.items() if r.id and r.event}
+        shared.add_readings(self.db, self.view, self.readings.values())
         return True
 
     def _store_linked(self, waiting: dict[str, Content]) -> None:
@@ -155,7 +165,7 @@ class _Intake:
             # Under its own id, purged text is stored as a tombstone. Under another, not at all.
             admitted = record if record.id in self.tombstones.ids else self.tombstones.admit(record)
             if admitted is None:
-                return Reading(stamp, problem=selection.PURGED)
+                return Reading(stamp, problem=_PURGED)
             reading = Reading(stamp, record.id, record.revision, record.recorded_at)
             if admitted != record:
                 reading = reading.replace(problem=_QUOTES_PURGED)

@@ -7,8 +7,9 @@ one store happens to remember adds nothing to what the files say.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from core.commit.tombstones import predecessors
 from core.records import Record, Version
 from core.resolver import Resolution, View, seen_by
 from core.storage import lineage
@@ -27,7 +28,7 @@ def for_teammates(ws: Workspace, record: Record) -> Record:
     # In its own slot, having seen a version is enough to end it.
     ended = [
         one.version.id
-        for one in kin.ended_by(record.version())
+        for one in kin.ended_by([record.version()])[record.id]
         if one.shared and one.version.slot != record.slot
     ]
     return record.replace(
@@ -36,9 +37,10 @@ def for_teammates(ws: Workspace, record: Record) -> Record:
     )
 
 
-def ended_by(ws: Workspace, record: Record) -> list[str]:
-    """What a stored record replaces wherever it is in view."""
-    return [one.version.id for one in _Kin(ws, [record.id]).ended_by(record.version())]
+def ended_by(ws: Workspace, stored: Sequence[Record]) -> dict[str, list[str]]:
+    """What each of these records replaces wherever they are in view."""
+    ended = _Kin(ws, [record.id for record in stored]).ended_by([r.version() for r in stored])
+    return {id: [one.version.id for one in found] for id, found in ended.items()}
 
 
 def ancestors(ws: Workspace, id: str, saw: Iterable[str]) -> tuple[str, ...]:
@@ -79,18 +81,23 @@ class _Kin:
         others = [id for id in behind if not self._is_shared(id)]
         return (*saw, *shared[:SHARED_ANCESTORS], *others[:OTHER_ANCESTORS])
 
-    def ended_by(self, version: Version) -> list[lineage.Revision]:
-        """What it replaces, directly or by way of private records."""
+    def ended_by(self, enders: Sequence[Version]) -> dict[str, list[lineage.Revision]]:
+        """What each replaces, directly or by way of private records."""
         versions = {id: one.version for id, one in self.revisions.items()}
-        versions[version.id] = version.replace(proposed=False)
-        view = View(max(self.now, version.valid_from), hidden=self.hidden - {version.id})
-        states = Resolution(versions.values(), self.events, view).states()
-        reached = [version.id]
-        for ender in reached:
-            if ender == version.id or not self._is_shared(ender):
-                ended = (id for id, state in states.items() if ender in state.successors)
-                reached += [id for id in ended if id not in reached]
-        return [self.revisions[id] for id in reached[1:]]
+        versions |= {each.id: each.replace(proposed=False) for each in enders}
+        now = max([self.now, *(each.valid_from for each in enders)])
+        view = View(now, hidden=self.hidden - {each.id for each in enders})
+        before = predecessors(Resolution(versions.values(), self.events, view).states())
+
+        def behind(start: str) -> list[lineage.Revision]:
+            reached, known = [start], {start}
+            for ender in reached:
+                if ender == start or not self._is_shared(ender):
+                    reached += (new := [id for id in before.get(ender, ()) if id not in known])
+                    known.update(new)
+            return [self.revisions[id] for id in reached[1:]]
+
+        return {each.id: behind(each.id) for each in enders}
 
     def _is_shared(self, id: str) -> bool:
         return id in self.revisions and self.revisions[id].shared

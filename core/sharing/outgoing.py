@@ -19,7 +19,7 @@ from core.commit import Committed, commit, overwrite
 from core.errors import BadInput, StoreError
 from core.project import SHARED_FOLDER, Project
 from core.records import Action, Event, Record
-from core.sharing import links, parsing, rendering
+from core.sharing import links, parsing, rendering, reuse
 from core.sharing.contents import Content, redacted
 from core.storage import records, shared, states
 from core.text.redaction import scrubbed
@@ -44,6 +44,8 @@ def event_file(ws: Workspace, event: Event, target: Record, secrets: list[str]) 
     if event.action is Action.ACCEPT:
         saw = links.ancestors(ws, target.id, (event.data or {}).get("saw", ()))
         event = event.replace(data={"saw": saw})
+    if event.action in reuse.WITHDRAWALS and target.id in reuse.ids_from_paths(ws):
+        event = reuse.marked(event, [target.text])
     tombstone = target if event.action is Action.PURGE else None
     return file_of(Content(tombstone, event), target)
 
@@ -80,7 +82,8 @@ def publish(ws: Workspace, files: Sequence[File]) -> Committed:
                 raise BadInput(f"{file.path} is in the way. Mend or remove it, and try again.")
         for file in files:
             write(ws.project, file.path, file.text)
-            _sweep(os.path.dirname(os.path.join(ws.project.root, file.path)))
+        for folder in {os.path.dirname(file.path) for file in files}:
+            _sweep(os.path.join(ws.project.root, folder))
     return done
 
 

@@ -132,6 +132,10 @@ def _id(path: str, document: Document) -> str:
         return stated
     if stated and "format" in document.fields:
         raise Unreadable(f"its id {quoted(stated)} is not one of ours; restore it or remove it")
+    return id_of_path(path)
+
+
+def id_of_path(path: str) -> str:
     return ids.derived_id("shared file", unicodedata.normalize("NFC", path))
 
 
@@ -215,10 +219,8 @@ def _event_data(action: Action, document: Document) -> dict[str, Any] | None:
         if len(others := references.whole_ids(document, "other")) != 1:
             raise Unreadable("other must name exactly one memory")
         return {"other": others[0]}
-    if action is Action.PURGE:
-        limits.few_enough("hashes", hashes := document.items("hashes"))
-        return {"hashes": hashes}
-    return None
+    limits.few_enough("hashes", hashes := document.items("hashes"))
+    return {"hashes": hashes} if hashes or action is Action.PURGE else None
 
 
 def _tombstone(id: str, document: Document) -> Record:

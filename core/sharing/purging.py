@@ -3,86 +3,143 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from core.base.ids import new_id
 from core.commit import commit
-from core.commit.tombstones import tombstone
+from core.commit.tombstones import Tombstones, tombstone
 from core.errors import BadInput
 from core.reading import lookup
 from core.records import Action, Event, Record
 from core.resolver import seen_by
-from core.sharing import links, outgoing, parsing
+from core.sharing import links, outgoing, parsing, reuse
 from core.sharing.folder import Listing
 from core.sharing.intake import take_in
 from core.storage import records, shared
+from core.storage.shared import Reading
 from core.workspace import Workspace
 
+#: Of a file that was edited again and again, the latest texts that its tombstone has marks of.
+_MARKED_REVISIONS = 5
+_NAMED = re.compile(r"^(?:id|target): (\w+)\r?$", re.MULTILINE)
 
-def purge(ws: Workspace, events: Sequence[Event]) -> list[str]:
-    """Store purge events, sharing those of shared records. Returns what the caller should know."""
+
+def purge(ws: Workspace, events: Sequence[Event], again: Collection[str]) -> list[str]:
+    """Store purge events, sharing those of shared records. Returns what the caller should know.
+
+    The records in `again` were purged before, which git may since have undone in this checkout.
+    """
     with ws.write() as db:
-        stored = records.revisions(db, (event.target for event in events)).values()
-        ids = {record.id for record in stored if record.shared}
-        here = {id for id in ids if shared.is_held(db, ws.view, id)}
-        stones = [
-            # A reason may quote the very words that are being erased.
-            outgoing.event_file(ws, event.replace(reason=None), _remains(ws, event.target), [])
-            for event in events
-            if event.target in ids
+        targets = {*again, *(event.target for event in events)}
+        texts: dict[str, list[str]] = {}
+        for record in records.revisions(db, targets).values():
+            if record.shared:
+                texts.setdefault(record.id, []).append(record.text)
+        here = {id for id in texts if shared.is_held(db, ws.view, id)}
+        # The file of a record that is not here may be hand-written too.
+        by_path = reuse.ids_from_paths(ws) | (texts.keys() - here) if texts else set()
+        for_team = [
+            reuse.marked(e, texts[e.target][-_MARKED_REVISIONS:]) if e.target in by_path else e
+            for e in events
+            if e.target in texts
         ]
-        commit(ws, events=[event for event in events if event.target not in ids], deliberate=True)
+        for_team += _undone(ws, texts.keys() & again)
+        erased = _paths(ws, here.difference(again))
+        stones = _tombstones(ws, for_team)
+        commit(ws, events=[e for e in events if e.target not in texts], deliberate=True)
         if stones:
             outgoing.publish(ws, stones)
         shared.drop_all_readings(db)
         if shared.last_seen(db, ws.project.root):
             # Last, so that if this is cut short, purging again finishes it.
-            _remove_files_of_purged(ws)
-    if not ids:
+            _remove_files(ws, texts.keys(), erased)
+    if not for_team:
         return []
     notices = [
         "It was shared. Commit the changes in .backstory/, and teammates' stores erase it when "
         "they pull. Git history keeps whatever was committed, so change any secret that it held."
     ]
-    if ids - here or len(shared.roots(ws.db)) > 1:
+    if texts.keys() - here or len(shared.roots(ws.db)) > 1:
         notices.append("Other branches and worktrees keep its file until they merge this one.")
     return notices
 
 
-def _remains(ws: Workspace, id: str) -> Record:
-    """A tombstone that goes on ending what the record ended, with no slot and no other events."""
-    entry = lookup.one(ws, id)
-    record = links.for_teammates(ws, entry.record)
-    accepts = [event for event in lookup.events(ws, [id]) if event.action is Action.ACCEPT]
-    ended = links.ended_by(ws, record) if accepts or not record.proposed else []
-    saw = [*record.saw, *(seen for event in accepts for seen in seen_by(event))]
-    return tombstone(record).replace(
-        valid_from=entry.state.valid_from,
-        proposed=record.proposed and not accepts,
-        saw=tuple(dict.fromkeys(saw)),
-        supersedes=tuple(dict.fromkeys([*record.supersedes, *ended])),
-    )
+def _undone(ws: Workspace, ids: Collection[str]) -> list[Event]:
+    """A purge again, for each of these that has no tombstone file here.
+
+    It keeps its time, or it would also cover the text as someone saved it on purpose since.
+    A microsecond more gives it a file of its own, which merges with the first.
+    """
+    purges = [event for event in records.events_on(ws.db, ids) if event.action is Action.PURGE]
+    held = shared.held_events(ws.db, ws.view)
+    done = {event.target for event in purges if event.id in held}
+    latest = {event.target: event for event in purges if event.target not in done}
+    return [event.replace(id=new_id(), at=event.at + 1) for event in latest.values()]
 
 
-def _remove_files_of_purged(ws: Workspace) -> None:
-    """Those of the records whose tombstones are here, and of their events, which quote them."""
+def _tombstones(ws: Workspace, purges: Sequence[Event]) -> list[outgoing.File]:
+    """Each goes on ending what its record ended, with no slot and no other events."""
+    if not purges:
+        return []
+    ids = [event.target for event in purges]
+    accepted: dict[str, list[str]] = {}
+    for event in lookup.events(ws, ids):
+        if event.action is Action.ACCEPT:
+            accepted.setdefault(event.target, []).extend(seen_by(event))
+    entries = {entry.id: entry for entry in lookup.by_ids(ws, ids)}
+    standing = [e.record for e in entries.values() if e.id in accepted or not e.record.proposed]
+    ended = links.ended_by(ws, standing)
+
+    def remains(id: str) -> Record:
+        record = entries[id].record
+        return tombstone(record).replace(
+            valid_from=entries[id].state.valid_from,
+            proposed=record.proposed and id not in accepted,
+            saw=tuple(dict.fromkeys([*record.saw, *accepted.get(id, ())])),
+            supersedes=tuple(dict.fromkeys([*record.supersedes, *ended.get(id, ())])),
+        )
+
+    # A reason may quote the very words that are being erased.
+    return [outgoing.event_file(ws, e.replace(reason=None), remains(e.target), []) for e in purges]
+
+
+def _remove_files(ws: Workspace, ids: Collection[str], erased: Collection[str]) -> None:
+    """Those of these records, and of their events, which quote them.
+
+    A file that is only like the purged text may be somebody's new work, and stays. So one with
+    no id of its own goes only if its text was `erased` just now, or is the very text purged.
+    """
     take_in(ws)
-    known = shared.readings(ws.db, ws.view)
-    readings = {path: known.get(stamp) for stamp, path in Listing(ws.project).stamps().items()}
-    stones = {path: r.id for path, r in readings.items() if r and r.id and r.event}
-    ids = set(stones.values())
-    for path, reading in readings.items():
-        about = reading and (reading.id or reading.target)
-        if path not in stones and (about in ids if about else _mentions(ws, path, ids)):
+    tombstones, known = Tombstones(ws.db), shared.readings(ws.db, ws.view)
+
+    def belongs(path: str, reading: Reading) -> bool:
+        if reading.event:
+            return reading.target in ids and not reading.id
+        if reading.id and reading.id not in ids:
+            return False
+        try:
+            text = parsing.text_of(ws.project.root, path).text
+            # Its lines tell even if it cannot be parsed, as after a bad merge.
+            if path in erased or any(id in ids for id in _NAMED.findall(text.lower())):
+                return True
+            record = parsing.parse(path, text).redacted([]).record
+        except BadInput:
+            return False
+        if not (record and reading.id):
+            return False
+        return record.id != parsing.id_of_path(path) or tombstones.cover(record.text)
+
+    for stamp, path in Listing(ws.project).stamps().items():
+        if belongs(path, known.get(stamp, Reading(stamp))):
             with suppress(FileNotFoundError):
                 os.remove(os.path.join(ws.project.root, path))
     take_in(ws)
 
 
-def _mentions(ws: Workspace, path: str, ids: Collection[str]) -> bool:
-    """Whether a file that is not in use, as after a bad merge, belongs to one of these records."""
-    try:
-        lines = parsing.text_of(ws.project.root, path).text.lower().splitlines()
-    except BadInput:
-        return False
-    return any(f"{field}: {id}" in lines for id in ids for field in ("id", "target"))
+def _paths(ws: Workspace, ids: Collection[str]) -> set[str]:
+    """The files that these records were last read from."""
+    known = shared.readings(ws.db, ws.view)
+    stamps = [stamp for stamp, reading in known.items() if reading.id in ids]
+    return set(Listing(ws.project).paths_of(stamps).values())

@@ -11,8 +11,6 @@ from core.errors import quoted
 from core.sharing.contents import Content
 from core.storage.shared import Reading
 
-PURGED = "its text has been purged, so it is not used; remove the file"
-
 
 class Selection(Value):
     records: dict[str, Reading]  #: the file that stands for each id
@@ -37,7 +35,11 @@ def select(readings: Mapping[str, Reading], purged: Collection[str]) -> Selectio
         if reading.event:
             continue
         if reading.id in purged:
-            problems[reading.stamp] = PURGED
+            problems[reading.stamp] = (
+                "its text, or one much like it, has been purged, so it is not used; "
+                f'run "backstory forget --purge {reading.id[:SHORT_LENGTH]}" again, and remove '
+                "the file if it stays, or rename it if it is meant"
+            )
         elif chosen.revision != reading.revision:
             problems[reading.stamp] = (
                 f"skipped: another file has its id, {reading.id}; "

@@ -6,6 +6,7 @@ import os
 import re
 from typing import TYPE_CHECKING, Any
 
+from core.base.ids import new_id
 from core.base.value import Value
 from core.commit import hashes, new_event
 from core.commit.tombstones import ended_by
@@ -73,6 +74,11 @@ class Purged(Value):
 
 def doomed(ws: Workspace, prefix: str) -> list[Entry]:
     """The record, then its earlier versions and any later one that has the very same text."""
+    entry, *others = _versions(ws, prefix)
+    return [entry, *(each for each in others if not each.purged)]
+
+
+def _versions(ws: Workspace, prefix: str) -> list[Entry]:
     entry = lookup.one(ws, prefix)
     record = entry.record
     restated = [e.id for e in lookup.history(ws, entry.id) if e.record.text == record.text]
@@ -80,7 +86,7 @@ def doomed(ws: Workspace, prefix: str) -> list[Entry]:
     others.pop(entry.id, None)
     # Purging a private override must not take the team's versions from everyone.
     ours = [each for each in lookup.by_ids(ws, others) if record.shared or not each.record.shared]
-    return [entry, *(each for each in ours if not each.purged)]
+    return [entry, *ours]
 
 
 def purge(ws: Workspace, prefix: str) -> Purged:
@@ -89,16 +95,18 @@ def purge(ws: Workspace, prefix: str) -> Purged:
     if ws.actor.through_tools:
         raise NotAllowed(f'A purge is for a person: "backstory forget --purge {id[:8]}".')
     with ws.write() as db:
-        ids = [entry.id for entry in doomed(ws, id)]
+        versions = _versions(ws, id)
+        ids = [entry.id for entry in versions if entry.id == id or not entry.purged]
         stored = {each: [*records.revisions(db, [each]).values()] for each in ids}
-        staying = [e.record.text for e in lookup.history(ws, id) if e.id not in stored]
+        staying = "\0".join(e.record.text for e in lookup.history(ws, id) if e.id not in stored)
         # An earlier text that a remaining version went back to is not what has to go.
         banned = {
-            each: [r for r in revisions if each == id or not any(r.text in t for t in staying)]
+            each: [r for r in revisions if each == id or r.text not in staying]
             for each, revisions in stored.items()
         }
-        events = [_event(ws, each, banned[each]) for each in ids if stored[each][0].text]
-        warnings = shared_files.purge(ws, events)
+        last = new_event(ws, Action.PURGE, id)  # they are one family, so one time suits them all
+        events = [_event(last, each, banned[each]) for each in ids if stored[each][0].text]
+        warnings = shared_files.purge(ws, events, {each.id for each in versions if each.purged})
     found = (piece for revisions in banned.values() for r in revisions for piece in _pieces(r))
     pieces = list(dict.fromkeys(found))[:_MOST_PIECES]
     scrubbed = _scrubbed(ws, pieces)
@@ -108,10 +116,10 @@ def purge(ws: Workspace, prefix: str) -> Purged:
     return Purged(id, tuple(ids), scrubbed.removed, quoted_in, (*warnings, _TRANSCRIPTS))
 
 
-def _event(ws: Workspace, id: str, revisions: Sequence[Record]) -> Event:
+def _event(like: Event, id: str, revisions: Sequence[Record]) -> Event:
     asides = [text for record in revisions for text in (record.title, record.next) if text]
     known = hashes.hashes_of((record.text for record in revisions), asides)
-    return new_event(ws, Action.PURGE, id, data={"hashes": known})
+    return like.replace(id=new_id(), target=id, data={"hashes": known})
 
 
 def _pieces(record: Record) -> Iterator[str]:

@@ -1,7 +1,10 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from core.records import Action, Status
+from core.storage import lineage
 
 WORD = "zanzibar"
 
@@ -137,3 +140,46 @@ def test_a_file_that_quotes_purged_text_is_named(dev):
     dev.put("quote.md", f"Someone wrote that the customer is {WORD}, which was wrong\n")
     dev.purge(dev.decide(f"The customer is {WORD}"))
     assert "quote.md: it quotes text that has been purged" in dev.warnings()[0]
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_purging_again_after_git_undid_it_writes_the_tombstones_again(dev, committed):
+    ids = [dev.decide(f"Use {WORD} {number}") for number in range(3)]
+    start = dev.commit()
+    other = dev.clone("dev-b")
+    assert holds_word(other)
+    dev.purge(ids[-1])
+    first = dev.commit() if committed else start
+    dev.git("reset", "-q", "--hard", start)
+    dev.git("clean", "-fdq")
+    assert "Commit the changes" in dev.purge(ids[-1])[0]
+    assert [path.name[:6] for path in dev.files()] == ["purge-"] * 3
+    assert not dev.purge(ids[-1])
+    dev.commit()
+    dev.git("merge", "-q", "--no-edit", first)
+    other.pull(dev)
+    for person in (dev, other, dev.clone("fresh")):
+        assert (holds_word(person), person.truth(), person.warnings()) == (False, [], [])
+
+
+def test_purging_again_spares_the_text_as_it_was_saved_on_purpose_since(dev):
+    dev.purge(id := dev.decide(f"Use {WORD}"))
+    dev.files("events")[0].unlink()
+    dev.decide(f"Use {WORD}")
+    dev.purge(id)
+    dev.commit()
+    assert dev.truth() == dev.clone("fresh").truth() == [f"Use {WORD}"]
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_a_long_history_is_resolved_no_more_often_than_a_short_one(dev, monkeypatch, share):
+    loads, load = [], lineage.load
+    monkeypatch.setattr(lineage, "load", lambda db, ids: loads.append(1) or load(db, ids))
+    counts = []
+    for versions in (3, 12):
+        ids = [dev.decide(f"Build {versions} {n}", f"k{versions}", share) for n in range(versions)]
+        dev.truth()
+        loads.clear()
+        dev.purge(ids[-1])
+        counts.append(len(loads))
+    assert counts[1] <= counts[0] + 2
