@@ -33,6 +33,10 @@ class NewerFormat(StoreError):
     """The store was written by a later version, and was left untouched."""
 
 
+class GitRefused(BackstoryError):
+    """Git will not work in a repository that belongs to another user."""
+
+
 def quoted(value: object, width: int = 60) -> str:
     """Show a piece of input inside a one-line message."""
     text = " ".join(str(value)[: width * 4].split())

@@ -12,7 +12,7 @@ from core.base import times
 from core.errors import StoreError
 from core.project import settings as layered
 from core.records import Actor, Origin, Provenance
-from core.storage import contexts, journal, states
+from core.storage import contexts, journal, loss, states
 from core.storage.database import DEFAULT_WAIT, Database
 
 TYPE_CHECKING = False
@@ -54,6 +54,8 @@ class Workspace:
         """The store, caught up. A project without one reads as empty, and nothing is made."""
         if self._db is None:
             self._db = self._connect(self.project.database if self.project.has_store else None)
+            if self._db.path is None and (gone := loss.gone(self.project)):
+                self.warnings.append(gone)
             if self._on_open:
                 self._on_open(self)
         return self._db

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from core.base import times
 from core.base.files import read_small, write_atomically
+from core.errors import GitRefused
 from core.health import activity
 from core.health.stores import written_at
 from core.records.checks import Check, Level
-from core.storage import failures
+from core.storage import failures, loss
 from core.upkeep import backups
 
 if TYPE_CHECKING:
@@ -37,9 +38,7 @@ def settings(ws: Workspace) -> Iterator[Check]:
 
 
 def disk(ws: Workspace) -> Iterator[Check]:
-    folder = ws.project.folder or ws.project.home
-    while not os.path.lexists(folder):
-        folder = os.path.dirname(folder)
+    folder = loss.nearest_folder(ws.project)
     if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
         remedy = "Correct its access, or set BACKSTORY_HOME to another."
         yield Check("disk", Level.PROBLEM, f"{folder} is not a folder you can write to.", remedy)
@@ -98,7 +97,7 @@ def payloads(ws: Workspace) -> Iterator[Check]:
 
 
 def shared_files(ws: Workspace) -> Iterator[Check]:
-    from core.sharing import checking, uncommitted
+    from core.sharing import checking
 
     report = checking.check(ws.project)
     # The settings check has named those already.
@@ -109,12 +108,32 @@ def shared_files(ws: Workspace) -> Iterator[Check]:
     if report.disputes:
         message = f"Open disputes: {len(report.disputes):,}."
         yield Check("sharing", Level.WARNING, message, 'Run "backstory review".')
-    if changes := uncommitted.changes(ws.project):
+    yield from _uncommitted(ws, shares=bool(report.files))
+    if report.files and not problems:
+        yield Check("sharing", Level.OK, f"Files read without fault: {report.files:,}.")
+
+
+def _uncommitted(ws: Workspace, *, shares: bool) -> Iterator[Check]:
+    from core.sharing import uncommitted
+
+    try:
+        changes = uncommitted.changes(ws.project)
+    except GitRefused as error:
+        if shares:
+            message = "It cannot be told which files are committed."
+            yield Check("sharing", Level.WARNING, message, str(error))
+        return
+    if changes:
         named = ", ".join(f"{change.path} ({change.state})" for change in changes[:_LISTED])
         message = f"Files not committed: {len(changes):,}. {named}"
         yield Check("sharing", Level.WARNING, message, "Commit them, so that the team gets them.")
-    if report.files and not problems:
-        yield Check("sharing", Level.OK, f"Files read without fault: {report.files:,}.")
+
+
+def lost_files(ws: Workspace) -> Iterator[Check]:
+    from core.sharing import lost, uncommitted
+
+    if message := lost.report(ws, once=False, timeout=uncommitted.patience(ws)):
+        yield Check("sharing", Level.WARNING, message)
 
 
 def llm(ws: Workspace) -> Iterator[Check]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from core.base import times
 from core.errors import BackstoryError, StoreBusy, StoreDamaged
 from core.health import checks, stores
 from core.health.checks import FIX
-from core.health.recovery import recover
+from core.health.recovery import bring_back, recover
 from core.records.checks import Check, Level
 from core.search import semantics
 from core.sharing.watching import read_afresh
 from core.storage import (
     anchors,
     keyword_index,
+    loss,
     maintenance,
     purges,
     records,
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 #: Seconds that doctor waits for a lock before it reports it.
 PATIENCE = 3.0
 _BATCH = 1_000
+_REFILL = '"backstory mine" and "backstory import" can refill it.'
 
 
 def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
@@ -43,6 +46,8 @@ def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
     found += (store := _guarded("store", _store(ws, fix=fix)))
     if not _has_problem(store):
         if ws.project.has_store:
+            found += _guarded("store", _deleted(ws, fix=fix))
+            found += _guarded("sharing", checks.lost_files(ws))
             found += _guarded("index", _derived(ws, fix=fix))
             found += _guarded("purge", _purges(ws, fix=fix))
         found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
@@ -77,7 +82,10 @@ def _store(ws: Workspace, *, fix: bool) -> Iterator[Check]:
     require_usable_sqlite(thorough=True)
     path = ws.project.database
     if not (path and ws.project.has_store) and not backups.existing(ws.project.folder):
-        yield Check("store", Level.OK, "Nothing is saved for this project yet.", _relink(ws))
+        if gone := loss.gone(ws.project):
+            yield Check("store", Level.WARNING, gone, _REFILL)
+        else:
+            yield Check("store", Level.OK, "Nothing is saved for this project yet.", _relink(ws))
         return
     assert path
     damage = _damage(path) if ws.project.has_store else f"{path} is gone."
@@ -94,11 +102,25 @@ def _store(ws: Workspace, *, fix: bool) -> Iterator[Check]:
         if recovered.records or recovered.lost_nothing:
             yield Check("store", Level.FIXED, message)
         else:
-            remedy = 'It starts empty. "backstory mine" and "backstory import" can refill it.'
-            yield Check("store", Level.PROBLEM, message, remedy)
+            yield Check("store", Level.PROBLEM, message, f"It starts empty. {_REFILL}")
         read_afresh(ws)
         if recovered.salvaged:
             backups.take(ws, backups.AUTOMATIC)
+
+
+def _deleted(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    """The last backup of a store that was deleted, and that a new one has since replaced."""
+    for backup in backups.existing(ws.project.folder):
+        if backup.sort != loss.LOST:
+            continue
+        found = f"An earlier store was deleted. Its last backup is of {times.day(backup.at)}."
+        if fix:
+            count = bring_back(ws, backup, PATIENCE)
+            read_afresh(ws)
+            yield Check("store", Level.FIXED, f"{found} Records brought back from it: {count:,}.")
+        else:
+            remedy = f"{FIX} It adds that to this one. To do without, delete {backup.path}."
+            yield Check("store", Level.WARNING, found, remedy)
 
 
 def _relink(ws: Workspace) -> str | None:

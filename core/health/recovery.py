@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from core.base import times
 from core.base.value import Value
 from core.commit import commit, overwrite, replace_derived
-from core.errors import BadInput
+from core.errors import BadInput, StoreDamaged
 from core.records import Actor, Event, Kind, Record, serial
 from core.storage import keyword_index, maintenance, meta, purges, records, salvage, states
-from core.storage.database import write_lock
+from core.storage.database import Database, write_lock
 from core.upkeep import backups
 from core.upkeep.backups import Backup
 from core.upkeep.purge import ledger
@@ -23,10 +23,9 @@ from core.workspace import Workspace
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from core.storage.database import Database
-
 
 _LISTED = 10
+_ORDINARY = f"{backups.AUTOMATIC}.db"
 
 
 class Recovered(Value):
@@ -69,19 +68,40 @@ def recover(ws: Workspace, wait: float) -> Recovered:
     folder, path = ws.project.folder, ws.project.database
     assert folder and path
     ws.close()
-    staging = os.path.join(folder, STAGING)
-    with backups.lock(folder, wait), write_lock(path, wait):
-        shutil.rmtree(staging, ignore_errors=True)
-        os.mkdir(staging, mode=0o700)
-        try:
-            staged = Workspace(ws.project.replace(folder=staging), Actor(), clock=ws.now)
-            with closing(staged):
-                recovered = _rebuild(staged, folder, _copy(path, os.path.join(staging, "damaged")))
-            kept = _copy(path, os.path.join(folder, DAMAGED, str(ws.now())))
-            _swap(os.path.join(staging, os.path.basename(path)), path)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+    with backups.lock(folder, wait), write_lock(path, wait), _staging(folder) as staging:
+        staged = Workspace(ws.project.replace(folder=staging), Actor(), clock=ws.now)
+        with closing(staged):
+            recovered = _rebuild(staged, folder, _copy(path, os.path.join(staging, "damaged")))
+        kept = _copy(path, os.path.join(folder, DAMAGED, str(ws.now())))
+        _swap(os.path.join(staging, os.path.basename(path)), path)
     return recovered.replace(kept=kept)
+
+
+def bring_back(ws: Workspace, backup: Backup, wait: float) -> int:
+    """Add a deleted store's backup to the store that replaced it. Returns the records gained."""
+    folder = ws.project.folder
+    assert folder
+    with backups.lock(folder, wait), _staging(folder) as staging:
+        if not maintenance.is_sound(backup.path):
+            raise StoreDamaged(f"The backup {backup.path} is damaged. Move it away or delete it.")
+        # Opening a store may migrate it.
+        with closing(Database(shutil.copy(backup.path, staging))) as earlier, ws.write():
+            commit(ws, events=ledger.read(folder))
+            count = _salvage(ws, earlier, [])
+        os.replace(backup.path, backup.path.removesuffix(f"{backup.sort}.db") + _ORDINARY)
+    backups.take(ws, backups.AUTOMATIC)
+    return count
+
+
+@contextmanager
+def _staging(folder: str) -> Iterator[str]:
+    staging = os.path.join(folder, STAGING)
+    shutil.rmtree(staging, ignore_errors=True)
+    os.mkdir(staging, mode=0o700)
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _copy(path: str, folder: str) -> str | None:

@@ -212,6 +212,9 @@ def _catch_up(ws: Workspace) -> None:
     from core.storage import states
 
     follow_files(ws)
-    if due := states.due(ws.db, ws.now()):
+    due = states.due(ws.db, ws.now())
+    if due and ws.db.read_only:
+        ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
+    elif due:
         with ws.write() as db:
             states.refresh(db, due, ws.now())

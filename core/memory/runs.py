@@ -8,7 +8,8 @@ from contextlib import suppress
 from core.base.files import read_small, write_atomically
 from core.project import find_home, locate
 from core.project.sessions import forget_old, project_of, remember
-from core.storage.failures import log, log_run, notice
+from core.storage import failures, loss
+from core.storage.failures import log, log_run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,11 @@ __all__ = [
     "project_of",
     "remember",
 ]
+
+
+def notice(project: Project) -> str | None:
+    """What has gone wrong that a starting session should be told of."""
+    return "\n".join(filter(None, (loss.notice(project), failures.notice(project)))) or None
 
 
 def command_matters(

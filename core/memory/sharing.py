@@ -42,9 +42,14 @@ class Sharing:
         return check(self.ws.project)
 
     def uncommitted(self) -> list[Change]:
+        """Empty when git cannot say, which `reminder` and doctor explain."""
+        from core.errors import GitRefused
         from core.sharing.uncommitted import changes
 
-        return changes(self.ws.project)
+        try:
+            return changes(self.ws.project)
+        except GitRefused:
+            return []
 
     def reminder(self) -> str | None:
         """A line about uncommitted files that no session has been told of yet."""

@@ -70,7 +70,7 @@ class Listing:
 
     def stamps(self) -> dict[str, str]:
         """Each file's path, under a stamp that lasts for as long as that file is left alone."""
-        return {_stamp(path, status): path for path, status in self.files.items()}
+        return {stamp_of(path, status): path for path, status in self.files.items()}
 
     def paths_of(self, stamps: Iterable[str]) -> dict[str, str]:
         """The part of `stamps()` that has these, at a fraction of its cost."""
@@ -81,7 +81,7 @@ class Listing:
             for name, status in entries.items()
             if hash(status) in wanted
         }
-        return {_stamp(path, status): path for path, status in found.items()}
+        return {stamp_of(path, status): path for path, status in found.items()}
 
     def size(self, path: str) -> int:
         return self.files[path][2]
@@ -110,7 +110,12 @@ def checksum(text: str) -> int:
     return crc32(text.encode("utf-8", "surrogatepass"))
 
 
-def _stamp(path: str, status: _Status) -> str:
+def checksum_in(stamp: str) -> int:
+    """That of the file's path."""
+    return int(stamp.split(":")[1])
+
+
+def stamp_of(path: str, status: _Status = ()) -> str:
     return f"{FORMAT}:{checksum(path)}:{hash(status)}"
 
 

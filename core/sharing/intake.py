@@ -14,7 +14,7 @@ from core.commit import commit
 from core.commit.tombstones import Tombstones
 from core.errors import BadInput
 from core.records import Action, Event
-from core.sharing import parsing, problems, reuse, selection
+from core.sharing import lost, parsing, problems, reuse, selection
 from core.sharing.contents import Content
 from core.sharing.folder import Listing
 from core.sharing.problems import Outcome
@@ -27,6 +27,8 @@ from core.workspace import Workspace
 
 #: Files, or changes to a view, between two looks at the clock; and the bytes in those files.
 _BATCH, _BATCH_BYTES = 100, 100_000
+#: Each batch resolves whole histories again, so with no clock to watch they are this much larger.
+_UNHURRIED = 50
 _PURGED = "its text has been purged, so it is not used; remove the file"
 _QUOTES_PURGED = "it quotes text that has been purged; take that out of the file"
 _CUT_SHORT = 'it looks cut short; restore it with git or, if it is whole, remove its "length" line'
@@ -45,6 +47,7 @@ class _Intake:
     def __init__(self, ws: Workspace, db: Database) -> None:
         self.ws, self.db = ws, db
         self.reserve = (ws.time_left() or 0) / 3  # for what the hook was called to do
+        self.scale = _UNHURRIED if ws.time_left() is None else 1
         self.view = shared.own_view(db, ws.project.root)
         self.listing = Listing(ws.project)
         self.paths = self.listing.stamps()
@@ -57,6 +60,8 @@ class _Intake:
             for stamp, reading in known.items()
             if stamp in self.paths and not reading.provisional
         }
+        if ws.project.checkout:
+            lost.note_departures(db, self.view, known.values(), self.paths, ws.now())
         shared.drop_readings(db, self.view, known.keys() - self.readings.keys())
 
     def run(self) -> Outcome | None:
@@ -79,8 +84,9 @@ class _Intake:
         waiting: dict[str, Content] = {}  # their short links can be followed once all is read
         unread = self._unread()
         while unread:
-            sizes = accumulate(self.listing.size(self.paths[stamp]) for stamp in unread[:_BATCH])
-            count = max(1, sum(size <= _BATCH_BYTES for size in sizes))
+            batch = unread[: _BATCH * self.scale]
+            sizes = accumulate(self.listing.size(self.paths[stamp]) for stamp in batch)
+            count = max(1, sum(size <= _BATCH_BYTES * self.scale for size in sizes))
             contents, unread = self._parse(unread[:count]), unread[count:]
             waiting |= {stamp: each for stamp, each in contents.items() if each.has_short_links}
             ready = {
@@ -187,10 +193,11 @@ class _Intake:
         shared.add_readings(self.db, self.view, readings)
 
     def _hold(self, changes: list[_Change]) -> bool:
-        for start in range(0, len(changes), _BATCH):
+        size = _BATCH * self.scale
+        for start in range(0, len(changes), size):
             if start and self._out_of_time():
                 return False
-            batch = changes[start : start + _BATCH]
+            batch = changes[start : start + size]
             for change in batch:
                 if change.event:
                     shared.hold_event(self.db, self.view, change.event, change.arrives)

@@ -21,7 +21,9 @@ from core.project import SHARED_FOLDER, Project
 from core.records import Action, Event, Record
 from core.sharing import links, parsing, rendering, reuse
 from core.sharing.contents import Content, redacted
+from core.sharing.folder import stamp_of
 from core.storage import records, shared, states
+from core.storage.shared import Reading
 from core.text.redaction import scrubbed
 from core.workspace import Workspace
 
@@ -77,6 +79,7 @@ def publish(ws: Workspace, files: Sequence[File]) -> Committed:
             shared.hold_event(db, view, event.id)
         states.refresh(db, [*(r.id for r in new), *(e.target for e in events)], ws.now())
         shared.set_seen(db, view, None, {})
+        shared.add_readings(db, view, map(_unread, files))
         for file in files:
             if os.path.lexists(os.path.join(ws.project.root, file.path)):
                 raise BadInput(f"{file.path} is in the way. Mend or remove it, and try again.")
@@ -85,6 +88,13 @@ def publish(ws: Workspace, files: Sequence[File]) -> Committed:
         for folder in {os.path.dirname(file.path) for file in files}:
             _sweep(os.path.join(ws.project.root, folder))
     return done
+
+
+def _unread(file: File) -> Reading:
+    """So that the file is missed even if it goes before any reader has seen it."""
+    record, event = file.content.record, file.content.event
+    reading = Reading(stamp_of(file.path), record.id if record else None, provisional=True)
+    return reading.replace(event=event.id, target=event.target) if event else reading
 
 
 def adopt(ws: Workspace, record: Record) -> None:

@@ -87,6 +87,7 @@ def share(ws: Workspace, prefix: str) -> Receipt:
         release_to_files(ws, events)
         # The record goes last: if the writer dies first, nothing is half shared.
         outgoing.publish(ws, [*files, file])
+        save(ws, _pin_to_carry(ws, lookup.one(ws, id)))  # one that shows only now that it is here
         return Receipt(lookup.one(ws, id), "share", warnings=tuple(redaction.notice(secrets)))
 
 

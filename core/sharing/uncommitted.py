@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from core.base.value import Value
+from core.errors import GitRefused
 from core.project import SHARED_FOLDER
+from core.sharing import lost
 from core.sharing.folder import SUFFIXES, checksum
 from core.storage import shared
 
@@ -23,25 +23,16 @@ class Change(Value):
 
 
 def changes(project: Project, timeout: float = _PATIENCE) -> list[Change]:
-    """What git says of the folder. Empty when there is no git to ask, or it does not answer."""
+    """What git says of the folder. Empty when there is no git to ask, or it does not answer.
+
+    Raises GitRefused, since a refusal lasts and must not pass for "all is committed".
+    """
     if project.checkout is None:
         return []
-    import subprocess
+    from core.project.asking import ask
 
-    command = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames"]
-    command += ["--untracked-files=all", "--ignored", "--", SHARED_FOLDER]
-    try:
-        answer = subprocess.run(
-            command,
-            cwd=project.root,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=timeout,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return []
-    lines = os.fsdecode(answer.stdout).split("\0")
+    command = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored"]
+    lines = (ask(project.root, *command, "--", SHARED_FOLDER, timeout=timeout) or "").split("\0")
     return [
         Change(line[3:], _state(line[:2]))
         for line in lines
@@ -50,7 +41,19 @@ def changes(project: Project, timeout: float = _PATIENCE) -> list[Change]:
 
 
 def reminder(ws: Workspace) -> str | None:
-    """One line for the agent, once for each file. Git is asked only after the folder changes."""
+    """For the agent, once for each file: what git lacks, and what went before git had it."""
+    gone = lost.report(ws, once=True, timeout=patience(ws))
+    return "\n".join(filter(None, (gone and f"Backstory: {gone}", _to_commit(ws)))) or None
+
+
+def patience(ws: Workspace) -> float:
+    """Seconds to wait for one answer from git."""
+    left = ws.time_left()
+    return _PATIENCE if left is None else max(left / 3, 0)
+
+
+def _to_commit(ws: Workspace) -> str | None:
+    """Git is asked only after the folder changes."""
     seen = shared.last_seen(ws.db, ws.project.root)
     if seen is None:
         return None
@@ -58,12 +61,16 @@ def reminder(ws: Workspace) -> str | None:
     asked_at, told = shared.last_reminder(ws.db, view)
     if signature is not None and signature == asked_at:
         return None
-    left = ws.time_left()
-    found = changes(ws.project, _PATIENCE if left is None else max(left / 3, 0))
-    marks = {checksum(change.path) for change in found}
+    try:
+        found, refusal = changes(ws.project, patience(ws)), None
+    except GitRefused as error:
+        found, refusal = [], f"Backstory cannot tell if shared memory is committed. {error}"
+    marks = {checksum(refusal)} if refusal else {checksum(change.path) for change in found}
     ws.write_if_free(lambda db: shared.set_reminder(db, view, signature or "", marks))
     if marks <= told:
         return None
+    if refusal:
+        return refusal
     files = "1 shared memory file" if len(found) == 1 else f"{len(found):,} shared memory files"
     if all(change.state == "ignored" for change in found):
         return (

@@ -55,7 +55,8 @@ def read_afresh(ws: Workspace) -> Outcome:
     from core.sharing.intake import take_in
 
     with ws.write() as db:
-        shared.drop_readings(db, ws.view, shared.readings(db, ws.view))
+        known = shared.readings(db, ws.view).values()
+        shared.add_readings(db, ws.view, (each.replace(provisional=True) for each in known))
         outcome = take_in(ws)
     assert outcome
     return outcome

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 
 from core.base.locks import locked
 from core.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
-from core.storage import migrations
+from core.storage import loss, migrations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 DEFAULT_WAIT = 60.0
 # The second comes when SQLite's message quotes a damaged schema.
 _ERRORS = (sqlite3.Error, UnicodeDecodeError)
+_NO_ACCESS = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 _WAL_LIMIT = 8 * 1024 * 1024
 
 _OLDEST = (3, 34)
@@ -45,6 +46,9 @@ class Database:
         self.wait = wait
         self._durable = durable
         self._writing = False
+        #: It can be read, and every write is refused.
+        self.read_only = path is not None and loss.is_read_only(path)
+        self._connection: sqlite3.Connection
         self._connect()
 
     def rows(self, sql: str, params: Params = ()) -> list[Row]:
@@ -101,6 +105,10 @@ class Database:
         SQLite has its own write lock, but most builds in use can lose a commit when two
         connections write or checkpoint at the same instant.
         """
+        if self.read_only:
+            raise StoreError(
+                f"Cannot write to {self.path}. Nothing was written; check free space and access."
+            )
         return write_lock(self.path, self.wait if wait is None else wait)
 
     def close(self) -> None:
@@ -109,22 +117,59 @@ class Database:
     def _connect(self) -> None:
         self._open()
         try:
-            if self._require_known_format() < migrations.latest():
+            if self._first_read() == migrations.latest():
+                return
+            if self.read_only:
+                self._migrate_a_copy()
+            else:
                 with self.exclusive():
                     self._prepare()
         except BaseException:
             self._connection.close()
             raise
 
+    def _first_read(self) -> int:
+        """The format. A sandbox or a full disk shows only now, as the WAL's files are made."""
+        try:
+            return self._require_known_format()
+        except StoreError as error:
+            code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
+            if self.read_only or code not in _NO_ACCESS or not (self.path and _is_whole(self.path)):
+                raise
+        self._connection.close()
+        self.read_only = True
+        self._open()
+        return self._require_known_format()
+
+    def _migrate_a_copy(self) -> None:
+        if self.path and not self._require_known_format():
+            self._require_new(self.path)
+        copy = sqlite3.connect(":memory:", isolation_level=None)
+        with closing(self._connection) as original:
+            self._connection = copy
+            try:
+                original.backup(copy)
+            except _ERRORS as error:
+                raise self._explained(error) from error
+        with self._transaction():
+            migrations.apply(self, self.value("PRAGMA user_version"))
+
     def _open(self) -> None:
         require_usable_sqlite()
-        if self.path and not os.path.exists(self.path):
+        # In this order, since a process that is making the store writes the marker last.
+        if self.path and os.path.exists(loss.marker(self.path)) and not os.path.exists(self.path):
             # Removing the file is a deliberate fresh start, unlike finding it emptied.
-            with suppress(FileNotFoundError):
-                os.remove(_marker(self.path))
+            loss.start_afresh(self.path)
+        # Reading a WAL database makes files beside it, unless it is declared not to change.
+        frozen = (
+            untouched(self.path) if self.read_only and self.path and _is_whole(self.path) else None
+        )
         try:
             self._connection = sqlite3.connect(
-                self.path or ":memory:", timeout=self.wait, isolation_level=None
+                frozen or self.path or ":memory:",
+                timeout=self.wait,
+                isolation_level=None,
+                uri=bool(frozen),
             )
         except sqlite3.Error as error:
             raise self._explained(error) from error
@@ -152,13 +197,13 @@ class Database:
         with self._transaction():
             migrations.apply(self, self.value("PRAGMA user_version"))
         if self.path:
-            with open(_marker(self.path), "wb"):
+            with open(loss.marker(self.path), "wb"):
                 pass
 
     def _require_new(self, path: str) -> None:
         if self.value("SELECT count(*) FROM sqlite_master"):
             raise self._damaged("it is not a Backstory store")
-        if not os.path.getsize(path) and os.path.exists(_marker(path)):
+        if not os.path.getsize(path) and os.path.exists(loss.marker(path)):
             raise self._damaged("the file has been emptied")
 
     def _choose_journal(self, path: str) -> None:
@@ -210,7 +255,7 @@ class Database:
             return StoreBusy("Another process is holding this memory's database. Try again.")
         if code == sqlite3.SQLITE_FULL:
             return StoreError(f"The disk holding {self.path} is full. Nothing was written.")
-        if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+        if code in _NO_ACCESS:
             return StoreError(f"Cannot use {self.path} ({error}). Check free space and access.")
         return StoreError(f'The memory store failed ({error}). Run "backstory doctor".')
 
@@ -241,9 +286,20 @@ def write_lock(path: str | None, wait: float) -> Iterator[None]:
             yield
 
 
-def _marker(path: str) -> str:
-    """SQLite takes an empty file for a new database; this file says that it once was not."""
-    return path + ".made"
+def untouched(path: str) -> str:
+    """The URI that opens a file with no lock, journal or WAL."""
+    from pathlib import Path
+
+    return f"{Path(path).absolute().as_uri()}?immutable=1"
+
+
+def _is_whole(path: str) -> bool:
+    """Whether the file has all that was committed, with nothing waiting beside it."""
+    for suffix in ("-wal", "-journal"):
+        with suppress(FileNotFoundError):
+            if os.path.getsize(path + suffix):
+                return False
+    return os.path.isfile(path)
 
 
 def _identity(path: str) -> tuple[int, int] | None:

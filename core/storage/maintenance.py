@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 from core.errors import StoreError
 from core.storage import migrations
-from core.storage.database import Database
+from core.storage.database import Database, untouched
 from core.storage.filesystems import is_on_network
 
 #: Milliseconds that a checkpoint waits for readers to finish.
@@ -58,7 +57,7 @@ def copy(db: Database, path: str) -> None:
 def is_sound(path: str) -> bool:
     """Whether the closed file at `path` is a whole store. It is not changed."""
     try:
-        with closing(_open_untouched(path)) as connection:
+        with closing(sqlite3.connect(untouched(path), uri=True)) as connection:
             [(version,)] = connection.execute("PRAGMA user_version").fetchall()
             parts = [part for (part,) in connection.execute(_PARTS).fetchall()]
             # An older format is migrated when it is opened.
@@ -67,10 +66,6 @@ def is_sound(path: str) -> bool:
             return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except (sqlite3.Error, UnicodeDecodeError):
         return False
-
-
-def _open_untouched(path: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{Path(path).absolute().as_uri()}?immutable=1", uri=True)
 
 
 def squeeze(db: Database) -> bool:

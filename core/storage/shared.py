@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from core.base.value import Value
-from core.storage import states
+from core.storage import meta, states
 from core.storage.records import AMONG, listed
 
 TYPE_CHECKING = False
@@ -28,6 +28,24 @@ class Reading(Value):
     target: str | None = None
     problem: str | None = None
     provisional: bool = False  #: it could read otherwise next time, with the same stamp
+
+
+class Departure(Value):
+    """A file that has left a checkout: the record `id`, or an event on it."""
+
+    path: int  #: a checksum, since a name is made of words that a purge would have to erase
+    id: str
+    event: str | None
+    at: int
+    told: bool = False
+
+
+def departures(db: Database, view: int) -> list[Departure]:
+    return [Departure(*each) for each in json.loads(meta.get(db, f"departed {view}") or "[]")]
+
+
+def set_departures(db: Database, view: int, found: Iterable[Departure]) -> None:
+    meta.put(db, f"departed {view}", json.dumps([[*each.as_dict().values()] for each in found]))
 
 
 def last_seen(db: Database, root: str) -> tuple[str | None, dict[str, str]] | None:
@@ -81,6 +99,7 @@ def roots(db: Database) -> dict[int, str]:
 def drop_view(db: Database, view: int) -> None:
     for table in (*_BY_VIEW, "views"):
         db.run(f"DELETE FROM {table} WHERE view = ?", [view])
+    set_departures(db, view, ())
 
 
 def readings(db: Database, view: int) -> dict[str, Reading]:

@@ -29,7 +29,7 @@ _PARTIAL = ".partial"
 class Backup(Value):
     path: str
     at: int
-    sort: str  #: auto, manual, or format<N> from before a migration
+    sort: str  #: auto, manual, lost, or format<N> from before a migration
     bytes: int
 
     def as_json(self) -> dict[str, Any]:

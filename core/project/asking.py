@@ -1,0 +1,34 @@
+"""Running git, for what `.git` cannot be read for. No hook does it on its usual path."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from core.errors import GitRefused
+
+# Inside a git hook these name a repository, which need not be this one.
+_FOREIGN = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+def ask(root: str, *arguments: str, timeout: float) -> str | None:
+    """What git prints, or None when there is no git, it fails, or it takes too long."""
+    try:
+        done = subprocess.run(
+            ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
+            cwd=root,
+            env={name: value for name, value in os.environ.items() if name not in _FOREIGN},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=timeout,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    # The setting's name is the one part of the message that no translation changes.
+    if done.returncode and b"safe.directory" in done.stderr:
+        raise GitRefused(
+            f"Git refuses to work in {root}, which belongs to another user. If you trust it, "
+            'add it with "git config --global --add safe.directory".'
+        )
+    return None if done.returncode else os.fsdecode(done.stdout)
