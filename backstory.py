@@ -1,10 +1,9 @@
 """Backstory's launcher, and its Python interface: `Memory`, `Draft` and `Query`.
 
-`hook` goes straight to the hook runner, and all else to the command line.
+`hook` goes straight to the hooks' thin client, and all else to the command line.
 """
 
 import gc
-import os
 import sys
 
 TYPE_CHECKING = False
@@ -17,7 +16,10 @@ if TYPE_CHECKING:
 
 __all__ = ["Action", "BackstoryError", "Draft", "Kind", "Memory", "Query", "Triple", "main"]
 
-_HERE = os.path.dirname(os.path.abspath(__file__))
+# A warm hook runs this file, and `os` would take longer to import than all that it does.
+_HERE = __file__.rpartition("backstory.py")[0][:-1]
+#: Where `core` and the front ends may be: in a wheel's private folder, or in a checkout.
+_SOURCES = [f"{_HERE}{__file__[len(_HERE)]}_backstory", _HERE]
 #: The module of `core` that holds each name. None is loaded until it is asked for.
 _EXPORTS = {
     "Action": "records",
@@ -33,25 +35,20 @@ _EXPORTS = {
 def __getattr__(name: str) -> object:
     if name not in _EXPORTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import os
     from importlib import import_module
     from importlib.util import find_spec
 
     # The caller's own `core` must stay theirs, so ours goes by that name only if it has it already.
     found = find_spec("core")
-    is_ours = found and found.origin == os.path.join(_source_folder(), "core", "__init__.py")
+    is_ours = found and found.origin in [os.path.join(x, "core", "__init__.py") for x in _SOURCES]
     package = "core" if is_ours else "_backstory.core"
     return getattr(import_module(f"{package}.{_EXPORTS[name]}"), name)
 
 
-def _source_folder() -> str:
-    """Where `core` and the front ends are: in a wheel's private folder, or in a checkout."""
-    private = os.path.join(_HERE, "_backstory")
-    return private if os.path.isdir(private) else _HERE
-
-
 def main() -> None:
     # Users' projects have their own `core` and `scripts`, often on PYTHONPATH. Ours must win.
-    sys.path[:0] = dict.fromkeys((_source_folder(), _HERE))
+    sys.path[:0] = _SOURCES
 
     # Most of what a short run makes is modules, which the collector would search again and again.
     gc.set_threshold(50_000)
@@ -59,14 +56,18 @@ def main() -> None:
     arguments = sys.argv[1:]
     command = _command_position(arguments)
     if arguments[command : command + 1] == ["hook"] and "--help" not in arguments:
-        from scripts.hooks.runner import run
+        gc.disable()  # it lives for milliseconds
+        if sys.platform == "win32":
+            from scripts.hooks.runner import run
+        else:
+            from scripts.hooks.client import run
 
         run(arguments[:command] + arguments[command + 1 :])
     else:
-        from scripts.cli.main import run
+        from scripts.cli import main as command_line
 
         try:
-            run(arguments)
+            command_line.run(arguments)
         finally:
             gc.freeze()  # and once more as the interpreter shuts down
 

@@ -1,10 +1,13 @@
-"""Work that no call should wait for, done between calls on one background thread."""
+"""Work that no call or hook should wait for, done between them on one background thread."""
 
 from __future__ import annotations
 
 import logging
+import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from core.errors import BackstoryError
 from core.memory import Memory
@@ -14,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 #: Calls come in bursts, and a chore in the middle of one would slow it.
 _QUIET_SECONDS = 1.0
+#: A hook lets go of the interpreter at each row that it reads, and a chore would keep it for 5 ms.
+_TURN_SECONDS = 0.0002
 
 
 class Chores:
@@ -22,7 +27,24 @@ class Chores:
         self._wanted = threading.Event()
         self._wanted.set()
         self._is_used = False  # until then, loading an embedder is not worth its memory
+        self._tool_calls: list[None] = []
+
+    def start(self) -> None:
+        sys.setswitchinterval(_TURN_SECONDS)
         threading.Thread(target=self._work, daemon=True).start()
+
+    @property
+    def in_tool_call(self) -> bool:
+        return bool(self._tool_calls)
+
+    @contextmanager
+    def tool_call(self) -> Iterator[None]:
+        self._tool_calls.append(None)
+        try:
+            yield
+        finally:
+            self._tool_calls.pop()
+            self.wake()
 
     def wake(self) -> None:
         self._is_used = True

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -36,7 +38,8 @@ class Server(MCPServer[Any]):
         super().__init__(
             "backstory", instructions=INSTRUCTIONS, version=version("backstory"), log_level="ERROR"
         )
-        self._project, self._home, self._chores = project, home, chores
+        self._project, self._home = project, home
+        self._chores = chores or Chores(project, home)
 
     async def list_tools(self) -> list[types.Tool]:
         return [
@@ -61,7 +64,10 @@ class Server(MCPServer[Any]):
             raise MCPError(types.INVALID_PARAMS, known)
         failed = True
         try:
-            text = await anyio.to_thread.run_sync(self._call, name, arguments, actor_of(context))
+            with self._chores.tool_call():
+                text = await anyio.to_thread.run_sync(
+                    self._call, name, arguments, actor_of(context)
+                )
             failed = False
         except (BackstoryError, OSError) as error:
             text = rendering.error(error)
@@ -70,8 +76,6 @@ class Server(MCPServer[Any]):
             text = (
                 f'Backstory failed ({type(error).__name__}). The user can run "backstory doctor".'
             )
-        if self._chores:
-            self._chores.wake()
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     def _call(self, name: str, arguments: dict[str, Any], actor: Actor) -> str:
@@ -86,15 +90,24 @@ class Server(MCPServer[Any]):
             return rendering.with_warnings(text, [*ignored[:5], *memory.warnings[:5]])
 
 
-def serve(project: str | None, home: str | None) -> None:
-    threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
-    Server(project, home, Chores(project, home)).run("stdio")
-    # Whatever a library printed is still in Python's buffer, and must not reach the client.
-    os._exit(0)
+def serve(
+    project: str | None, home: str | None, chores: Chores, on_exit: Callable[[], None]
+) -> None:
+    parent = os.getppid()
 
+    def leave() -> None:
+        on_exit()
+        # Whatever a library printed is still in Python's buffer, and must not reach the client.
+        os._exit(0)
 
-def _leave_with_parent(parent: int) -> None:
-    """A killed host may leave standard input open. Acknowledged writes are already on disk."""
-    while os.getppid() == parent:
-        time.sleep(_PARENT_CHECK_SECONDS)
-    os._exit(0)
+    def leave_with_parent() -> None:
+        """A killed host may leave standard input open. Acknowledged writes are already on disk."""
+        while os.getppid() == parent:
+            time.sleep(_PARENT_CHECK_SECONDS)
+        leave()
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    chores.start()
+    gc.freeze()  # or a collection would search the SDK's modules in the middle of a hook
+    Server(project, home, chores).run("stdio")
+    leave()

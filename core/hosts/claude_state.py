@@ -31,7 +31,7 @@ def claude_project_key(main_checkout: str) -> str:
 def lost_tools(main_checkout: str, environ: Mapping[str, str]) -> str | None:
     """A line for the person if Claude Code runs our local hooks here but has no server."""
     settings = _read(os.path.join(main_checkout, ".claude", "settings.local.json"))
-    if " -m backstory hook session-start" not in settings:
+    if " hook session-start --host claude --home " not in settings:
         return None
     state = _read(claude_state_file(environ))
     # The file grows to megabytes, so only this project's entry is parsed on the usual path.

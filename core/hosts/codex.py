@@ -47,8 +47,9 @@ class Codex(Host):
         launcher = site.launcher(scope)
         folder = self.folder(site) if scope == "user" else site.root / ".codex"
         entry = server_fields(launcher.server()) | {"startup_timeout_sec": 30}
-        if launcher.home is None:
-            entry["env_vars"] = ["BACKSTORY_HOME", "XDG_DATA_HOME"]  # Codex passes on no others.
+        # Codex passes on no others, and the server answers only hooks that have its settings.
+        homes = ["BACKSTORY_HOME", "XDG_DATA_HOME"] if launcher.home is None else []
+        entry["env_vars"] = [*homes, "XDG_CONFIG_HOME"]
         trust = "Approve" if scope == "user" else "Trust this project when asked, then approve"
         return Wiring(
             Hooks(folder / "hooks.json", grouped_hooks(launcher, self)),

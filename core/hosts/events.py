@@ -10,6 +10,8 @@ class HookEvent(Value):
     handler: str  #: the module of the hook front end whose `handle` does the work
     deadline: float = 4.0  #: seconds after which it stops itself
     timeout: int = 8  #: seconds that the host is told to wait, which allows for a slow start
+    #: It has no answer and reads on from a bookmark, so it commits as it goes and can be run twice.
+    resumable: bool = False
 
 
 EVENTS = {
@@ -20,9 +22,10 @@ EVENTS = {
         HookEvent("file-touch", "file_touch"),
         HookEvent("after-command", "after_command"),
         HookEvent("subagent-start", "subagent_start"),
-        HookEvent("pre-compact", "pre_compact"),
+        HookEvent("pre-compact", "pre_compact", resumable=True),
         HookEvent("post-compact", "post_compact"),
-        HookEvent("stop", "stop"),
-        HookEvent("session-end", "session_end", deadline=1.2, timeout=3),  # hosts allow it 1.5 s
+        HookEvent("stop", "stop", resumable=True),
+        # Hosts allow it 1.5 s.
+        HookEvent("session-end", "session_end", deadline=1.2, timeout=3, resumable=True),
     )
 }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 
 from core.hosts.events import EVENTS
@@ -12,9 +14,17 @@ from scripts.cli.options import given, place_options
 @place_options
 def serve() -> None:
     """Run the MCP server on standard input and output."""
+    from mcp_server.background import Chores
     from mcp_server.server import serve
 
-    serve(given("project"), given("home"))
+    project, home = given("project"), given("home")
+    chores = Chores(project, home)
+    if sys.platform == "win32":  # its Python has no socket that only one user can reach
+        serve(project, home, chores, lambda: None)
+    else:
+        from scripts.hooks.listener import listen
+
+        serve(project, home, chores, listen(project, home, chores))
 
 
 # The launcher runs hooks without click, whose errors exit 2. This only supplies the help.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from core.errors import StoreError
 from core.text.typed import typed_text
 from scripts.hooks.reply import Reply, warnings_of, with_notices
 
@@ -17,7 +18,10 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
         return None
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
-    corrects = memory.capture.prompt(payload.prompt or "")
+    try:
+        corrects = memory.capture.prompt(payload.prompt or "")
+    except StoreError as error:  # a store that cannot be written can still be heard
+        return Reply(recalled, failure=error)
     invitation = memory.context.invitation() if corrects and room else ""
     # What is recalled from a store that is behind comes with a word about that.
     notices = warnings_of(memory) if recalled else []

@@ -19,6 +19,7 @@ _WARNINGS = 3
 class Reply(Value):
     context: str | None = None  #: for the model
     notice: str | None = None  #: for the person
+    failure: Exception | None = None  #: of work that the answer does not depend on
 
 
 def warnings_of(memory: Memory) -> list[str]:

@@ -1,17 +1,16 @@
 """The server as a process, spoken to over its real standard streams."""
 
-import json
 import os
 import re
-import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 
 from core.drafts import Draft
 from tests.scratch import LAUNCH
+from tests.serving import started
 
 NOISY = """
 import os, sys, backstory
@@ -26,47 +25,6 @@ sys.argv[1:] = ["serve"]
 backstory.main()
 """
 PARENT = "import subprocess, sys, time; subprocess.Popen(sys.argv[1:]); time.sleep(600)"
-
-
-class Wire:
-    def __init__(self, process):
-        self.process, self.sent = process, 0
-        client = {"name": "claude-code", "version": "1"}
-        self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
-
-    def ready(self):
-        assert self.reply()["serverInfo"]["name"] == "backstory"
-        self.send({"method": "notifications/initialized"})
-        return self
-
-    def send(self, message):
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}) + "\n")
-        self.process.stdin.flush()
-
-    def request(self, method, **params):
-        self.sent += 1
-        self.send({"id": self.sent, "method": method, "params": params})
-
-    def call(self, name, **arguments):
-        self.request("tools/call", name=name, arguments=arguments)
-
-    def reply(self):
-        return json.loads(self.process.stdout.readline())["result"]
-
-    def texts(self, count):
-        results = [self.reply() for _ in range(count)]
-        assert [result["content"] for result in results if result.get("isError")] == []
-        return [result["content"][0]["text"] for result in results]
-
-
-@contextmanager
-def started(project, command=(*LAUNCH, "serve")):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=project, encoding="utf-8", **pipes) as process:
-        try:
-            yield Wire(process)
-        finally:
-            process.kill()
 
 
 def test_eight_servers_saving_fifty_notes_each_lose_none(project, open_memory):

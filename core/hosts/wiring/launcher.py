@@ -12,6 +12,7 @@ from core.hosts.host import Host
 from core.hosts.wiring.shells import either, posix, powershell, words_of
 
 NAME = "backstory"
+_HOOK_SCRIPT = ("libexec", NAME, "hook.py")
 _ON_WINDOWS = os.name == "nt"
 
 
@@ -22,6 +23,8 @@ class Launcher:
     home: str | None = None
     #: Tells apart wirings that fire together. Local wiring goes without.
     via: str | None = None
+    #: A quicker way to start the program, for hooks alone.
+    hook_program: tuple[str, ...] = ()
 
     @classmethod
     def portable(cls, via: str) -> "Launcher":
@@ -39,14 +42,25 @@ class Launcher:
         # After `pip install --user`, -I would hide the package itself.
         in_user_site = Path(__file__).is_relative_to(site.getusersitepackages())
         flags = ("-E", "-P") if in_user_site else ("-I",)
-        return cls((python.as_posix(), *flags, "-m", NAME), Path(home).as_posix(), via)
+        start = (python.as_posix(), *flags)
+        script = Path(site.getuserbase() if in_user_site else sys.prefix, *_HOOK_SCRIPT)
+        quick = (*start, "-S", str(script)) if script.is_file() and not _ON_WINDOWS else ()
+        return cls((*start, "-m", NAME), Path(home).as_posix(), via, quick)
 
     def server(self, *options: str) -> list[str]:
         return [*self.program, "serve", *options, *self.home_option()]
 
     def hook_words(self, event: str, host: str) -> list[str]:
         via = ["--via", self.via] if self.via else []
-        return [*self.program, "hook", event, "--host", host, *via, *self.home_option()]
+        return [
+            *(self.hook_program or self.program),
+            "hook",
+            event,
+            "--host",
+            host,
+            *via,
+            *self.home_option(),
+        ]
 
     def hook(self, event: str, host: Host) -> dict[str, str]:
         """The fields of a hook's entry that say what `host` is to run, and in which shell."""
@@ -76,7 +90,8 @@ def parse(words: Sequence[object], command: str) -> Launcher | None:
         return None
     program, options = texts[: texts.index(command)], texts[texts.index(command) :]
     is_script = len(program) == 1 and Path(program[0]).stem == NAME
-    if not is_script and program[-2:] != ["-m", NAME]:
+    is_quick = bool(program) and Path(program[-1]).parts[-3:] == _HOOK_SCRIPT
+    if not (is_script or is_quick or program[-2:] == ["-m", NAME]):
         return None
     values = dict(pairwise(options))
     return Launcher(tuple(program), values.get("--home"), values.get("--via"))

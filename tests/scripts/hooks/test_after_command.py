@@ -72,7 +72,7 @@ def test_codex_gives_no_exit_code_and_still_gets_the_lesson(backstory):
 )
 def test_a_command_that_has_not_ended_by_itself_teaches_nothing(backstory, home, ended):
     assert backstory.hook("after-command", tool_input={"command": "npm test"}, **ended) == ""
-    assert not home.exists()
+    assert {path.name for path in home.glob("*")} <= {"run"}
 
 
 @pytest.mark.parametrize("command", ["git status", "make docs", "npm test"])

@@ -33,7 +33,7 @@ def test_session_start_gives_the_digest_in_the_one_shape_claude_code_reads(memor
 
 def test_session_start_without_a_store_is_silent_and_creates_nothing(backstory, home):
     assert backstory.hook("session-start", source="startup") == ""
-    assert not home.exists()
+    assert {path.name for path in home.glob("*")} <= {"run"}
 
 
 def test_digest_stays_under_the_hosts_cap_and_a_subagents_is_smaller(memory, backstory):
@@ -113,6 +113,7 @@ def test_small_talk_and_machine_prompts_get_nothing(memory, backstory, prompt):
     assert backstory.hook("prompt", prompt=prompt) == ""
 
 
+@pytest.mark.stays_cold
 def test_recall_on_a_prompt_can_be_turned_off(memory, backstory):
     assert (
         backstory.hook("prompt", prompt=QUESTION, env={"BACKSTORY_RECALL_ON_PROMPT": "off"}) == ""
@@ -141,6 +142,7 @@ def test_session_that_enters_a_worktree_takes_its_branch(memory, backstory, tmp_
 
 
 @pytest.mark.parametrize("event", ["session-start", "prompt", "stop", "file-touch"])
+@pytest.mark.stays_cold
 def test_usual_path_imports_nothing_heavy(memory, backstory, event):
     payload = {
         "session_id": "s1",

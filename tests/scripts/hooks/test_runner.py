@@ -73,6 +73,7 @@ def test_locked_store_does_not_block_a_compaction(backstory, store, tmp_path, tr
         assert "Use tabs" in backstory.hook("session-start", source="compact")
 
 
+@pytest.mark.stays_cold
 def test_hook_that_is_never_given_its_payload_stops_itself(backstory, store, memory):
     command = [*LAUNCH, "hook", "session-end"]
     with subprocess.Popen(command, cwd=backstory.folder, stdin=subprocess.PIPE) as hook:

@@ -1,0 +1,148 @@
+"""The thin client: hand a hook to the session's server, or else to the runner in this process.
+
+It is all that a warm hook loads, so it keeps to modules that are built in. Even `os` is too dear.
+"""
+
+import marshal
+import posix
+import sys
+import time
+
+from scripts.hooks import wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import _socket
+
+#: Seconds for the host to send its payload, and for a server to say that it takes it.
+_PATIENCE = 0.3
+#: A server that let those pass is left alone for this many, or until it shows that it is awake.
+_SHUNNED = 60
+
+assert sys.platform != "win32"
+
+
+def run(arguments: list[str]) -> None:
+    hand_over = _HandOver(arguments)
+    try:  # noqa: SIM105
+        hand_over.attempt()
+    except Exception:
+        pass  # whatever it was, the runner can still do the work
+    reply, said, rest = hand_over.answer.partition(wire.SAID)
+    try:
+        while said and reply:
+            reply = reply[posix.write(1, reply) :]
+    except OSError:
+        pass  # the host has stopped listening
+    if rest == wire.DONE:
+        posix._exit(0)
+    from scripts.hooks import runner
+
+    runner.run(arguments, hand_over.started, hand_over.payload, hand_over.ticket if said else None)
+
+
+class _HandOver:
+    def __init__(self, arguments: list[str]) -> None:
+        self.started = time.monotonic()
+        self.ticket = f"{posix.getpid():x}-{time.time_ns():x}"
+        self.payload = self.answer = b""
+        self._arguments = arguments
+
+    def attempt(self) -> None:
+        options, cwd = wire.parse(self._arguments)[1], posix.getcwd()
+        sockets = f"{_home(options.get('--home'))}/{wire.SOCKETS}"
+        names = posix.listdir(sockets)
+        if not (names and (names := _nearest(names, cwd, options)) and self._read_payload()):
+            return
+        fields = (wire.installation(), self.ticket, self._arguments, cwd, posix.environ)
+        body = marshal.dumps((*fields, self.payload))
+        if len(body) > wire.LARGEST:
+            return
+        # From inside, no socket's path is too long, and the folder that is checked is the one used.
+        posix.chdir(sockets)
+        try:
+            if wire.is_private("."):
+                self._offer(names, b"%b%08d%b" % (wire.GREETING, len(body), body))
+        finally:
+            posix.chdir(cwd)
+
+    def _read_payload(self) -> bool:
+        from select import select
+
+        blocks, ended = [], False
+        try:
+            while not ended and select([0], [], [], self._left(_PATIENCE))[0]:
+                blocks.append(posix.read(0, 1 << 16))
+                ended = not blocks[-1]
+        finally:
+            self.payload = b"".join(blocks)
+        return ended
+
+    def _offer(self, names: list[str], request: bytes) -> None:
+        import _socket
+
+        for name in names:
+            server = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
+            try:
+                if posix.stat(name).st_mtime > time.time() + 1:
+                    continue
+                server.settimeout(_PATIENCE)
+                server.connect(name)
+                server.sendall(request)
+                if tenths := server.recv(1):
+                    self._collect(server, tenths[0] / 10)
+                    return
+            except TimeoutError:
+                posix.utime(name, (0, time.time() + _SHUNNED))
+                return
+            except OSError:
+                continue
+            finally:
+                server.close()
+
+    def _collect(self, server: "_socket.socket", seconds: float) -> None:
+        try:
+            self._receive(server, seconds)
+        except OSError:
+            # Now the server's reply has either arrived, or will fail and undo its writes.
+            try:
+                server.shutdown(0)
+                self._receive(server, seconds)
+            except OSError:
+                pass
+
+    def _receive(self, server: "_socket.socket", seconds: float) -> None:
+        while not self.answer.endswith(wire.SAID + wire.DONE):
+            server.settimeout(self._left(seconds))
+            if not (block := server.recv(1 << 16)):
+                return
+            self.answer += block
+
+    def _left(self, seconds: float) -> float:
+        return max(self.started + seconds - time.monotonic(), 0)
+
+
+def _home(given: str | None) -> str:
+    home = given or _variable(b"BACKSTORY_HOME")
+    if home.startswith("/"):
+        return home
+    from core.memory.runs import find_home
+
+    return find_home(given)
+
+
+def _nearest(names: list[str], cwd: str, options: dict[str, str]) -> list[str]:
+    """The sockets of checkouts that this hook may be in, innermost first. The server decides."""
+    named = options.get("--project") or _variable(b"MEMORY_PROJECT_DIR")
+    found: list[str] = []
+    for folder in [named] if named else [cwd, _variable(b"CLAUDE_PROJECT_DIR")]:
+        while folder:
+            if posix.access(folder, posix.F_OK):
+                prefix = wire.socket_prefix(folder)
+                found += [name for name in names if name.startswith(prefix) and name not in found]
+            folder = folder.rpartition("/")[0]
+    return found
+
+
+def _variable(name: bytes) -> str:
+    return posix.environ.get(name, b"").decode(sys.getfilesystemencoding(), "surrogateescape")

@@ -1,0 +1,181 @@
+"""One hook, from its payload to its answer and its writes. The cold and the warm path share it."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+
+from core import hosts
+from core.hosts.events import EVENTS
+from core.memory import runs
+from scripts.hooks import wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+    from types import ModuleType
+
+    from core.hosts.host import Payload
+    from core.memory import Memory, Project
+    from scripts.hooks.reply import Reply
+
+#: What a hook may add when it has to bring the digest too.
+_BESIDE_A_DIGEST = 2_000
+
+
+class HookRun:
+    def __init__(
+        self,
+        arguments: list[str],
+        environ: Mapping[str, str],
+        cwd: str,
+        say: Callable[[bytes], None],
+        started: float,
+        ticket: str | None = None,
+    ) -> None:
+        """All are the hook process's. `say` hears the whole answer, once, before any commit.
+
+        A server runs it with the hand-over's `ticket`, which is committed with the writes.
+        """
+        self.event, self._options = wire.parse(arguments)
+        self.seconds = EVENTS[self.event].deadline if self.event in EVENTS else 1.0
+        self.started = started
+        self._environ, self._cwd, self._ticket = {**environ, "PWD": cwd}, cwd, ticket
+        self._listener: Callable[[bytes], None] | None = say
+        self._payload: Payload | None = None
+        self._project: Project | None = None
+        self._memory: Memory | None = None
+
+    def read(self, data: bytes) -> bool:
+        """Take in the host's payload, and say whether it asks for anything."""
+        if self.event not in EVENTS:
+            raise ValueError(f"There is no hook event {self.event!r}.")
+        text = data.decode("utf-8", "replace").lstrip("\ufeff")
+        fields = json.loads(text) if text.strip() else None
+        if isinstance(fields, dict):
+            self._payload = hosts.read(
+                self.event, self._options.get("--host"), fields, self._environ
+            )
+        elif not self._ticket:
+            self._log(self.project, skipped=True)
+        return self._payload is not None
+
+    @property
+    def project(self) -> Project:
+        if self._project is None:
+            self._project = self._locate()
+        return self._project
+
+    def perform(self, share: float, unless_done: str | None = None) -> None:
+        """Work within this share of the deadline, unless a server has committed that ticket."""
+        if payload := self._payload:
+            module = f"scripts.hooks.{EVENTS[self.event].handler}"
+            __import__(module)
+            handler = sys.modules[module]
+            if self._is_wanted(handler, payload):
+                self._handle(handler, payload, self.started + self.seconds * share, unless_done)
+        self._say(None)
+
+    def fail(self, error: BaseException) -> None:
+        try:
+            project: Project | None = self.project
+        except Exception:
+            project = None
+        runs.log(self._home(), project.folder if project else None, self.event, error)
+        if project:
+            self._log(project, ok=False)
+        if project and self.event == "session-start":
+            from scripts.hooks.reply import with_notices
+
+            self._say(with_notices("", [runs.notice(project)]))
+        self._say(None)
+
+    def close(self) -> None:
+        """Closing a store checkpoints it, which nobody need wait for."""
+        if self._memory:
+            self._memory.close()
+
+    def _is_wanted(self, handler: ModuleType, payload: Payload) -> bool:
+        always = hosts.load(payload.host).drops_start_context or not hasattr(handler, "concerns")
+        if not (always or handler.concerns(self.project, payload)):
+            return False
+        from scripts.hooks.once import is_first
+
+        folder, wiring = self.project.folder, map(self._options.get, ("--host", "--via"))
+        return folder is None or is_first(folder, self.event, payload, *wiring)
+
+    def _handle(
+        self, handler: ModuleType, payload: Payload, deadline: float, unless_done: str | None
+    ) -> None:
+        from core.memory.hooked import HookMemory
+
+        memory = self._memory = HookMemory(
+            self.project, payload.host, payload.session, deadline, self._ticket
+        )
+        try:
+            with memory.writing(at_once=not EVENTS[self.event].resumable):
+                if unless_done and memory.has_committed(unless_done):
+                    return
+                reply = self._reply(handler, memory, payload)
+                self._say(reply)
+                if reply and reply.failure:
+                    raise reply.failure
+        finally:
+            self._project = memory.project
+            if payload.in_root is not False:
+                runs.remember(memory.project, payload.session)
+        self._log(memory.project, ok=True)
+
+    def _reply(self, handler: ModuleType, memory: Memory, payload: Payload) -> Reply | None:
+        """The handler's, after the digest if the session's start may not have brought it."""
+        host, digest = hosts.load(payload.host), ""
+        room = host.room(self.event)
+        if (
+            host.drops_start_context
+            and room
+            and self.event != "session-start"
+            and not payload.agent
+        ):
+            digest = memory.context.unheard_start(room - _BESIDE_A_DIGEST - 1, sure=True)
+        reply: Reply | None = handler.handle(memory, payload, _BESIDE_A_DIGEST if digest else room)
+        if not digest:
+            return reply
+        from scripts.hooks.reply import Reply
+
+        reply = reply or Reply()
+        return reply.replace(context="\n".join(filter(None, (digest, reply.context))))
+
+    def _locate(self) -> Project:
+        home, payload = self._home(), self._payload
+        named = self._options.get("--project") or self._environ.get("MEMORY_PROJECT_DIR")
+        cwd = self._absolute(named or (payload and payload.cwd) or "")
+        if (
+            named
+            or not payload
+            or payload.in_root
+            or payload.source in ("startup", "resume", "fork")
+        ):
+            return runs.locate(cwd, home)
+        return runs.project_of(home, payload.session, cwd, payload.start_dir)
+
+    def _home(self) -> str:
+        given = self._options.get("--home") or self._environ.get("BACKSTORY_HOME")
+        return runs.find_home(given and self._absolute(given))
+
+    def _absolute(self, path: str) -> str:
+        return os.path.join(self._cwd, os.path.expanduser(path))
+
+    def _say(self, reply: Reply | None) -> None:
+        say, self._listener = self._listener, None
+        text = ""
+        if reply and (payload := self._payload):
+            text = hosts.load(payload.host).answer(self.event, payload, reply.context, reply.notice)
+        if say:
+            say(text.encode())
+
+    def _log(self, project: Project, **outcome: bool) -> None:
+        host = self._payload.host if self._payload else self._options.get("--host")
+        outcome["warm"] = self._ticket is not None
+        runs.log_run(project, self.event, host, time.monotonic() - self.started, outcome)

@@ -1,0 +1,160 @@
+"""The warm path: a session's server answers its checkout's hooks on a socket of its user's own."""
+
+from __future__ import annotations
+
+import logging
+import marshal
+import os
+import socket
+import socketserver
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager, suppress
+from typing import Any
+
+from core.errors import BackstoryError
+from core.memory import Project, runs
+from mcp_server.background import Chores
+from scripts.hooks import wire
+from scripts.hooks.hook_run import HookRun
+
+assert sys.platform != "win32"
+logger = logging.getLogger(__name__)
+
+#: Of a hook's time: for the work here, and for the hook to wait. It can still work in the rest.
+_WORKING_SHARE, _WAITING_SHARE = 0.6, 0.7
+_READING_SECONDS = 1.0
+_MOST_AT_ONCE = 16
+#: Variables that the work reads from this process, so that a hook's must be the same.
+_SHARED = ("BACKSTORY_", "GIT_AUTHOR_NAME", "GIT_CONFIG", "XDG_CONFIG_HOME")
+#: A hook that names no model leaves the choice to the server.
+_MODELS = ("BACKSTORY_EMBEDDER", "BACKSTORY_LOCAL_MODEL", "BACKSTORY_OLLAMA_MODEL")
+
+
+class _Abandoned(BaseException):
+    """The hook has stopped waiting and does the work itself, so this run must leave nothing."""
+
+
+def listen(project: str | None, home: str | None, chores: Chores) -> Callable[[], None]:
+    """Answer hooks from now on, if there is a safe place for a socket. Returns how to stop.
+
+    Call it before other threads start, since it changes the working folder for a moment.
+    """
+    try:
+        listener = _Listener(runs.locate(project, home), chores)
+    except (BackstoryError, OSError) as error:
+        logger.info("Hooks will run by themselves: %s", error)
+        return lambda: None
+    threading.Thread(target=listener.serve_forever, args=[3600], daemon=True).start()
+    return listener.withdraw
+
+
+class _Listener(socketserver.ThreadingUnixStreamServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, project: Project, chores: Chores) -> None:
+        self._place, self._chores = (project.home, project.root), chores
+        self._installation = wire.installation()
+        self._places = threading.Semaphore(_MOST_AT_ONCE)
+        folder = os.path.join(project.home, wire.SOCKETS)
+        name = wire.socket_prefix(project.root) + os.urandom(6).hex()
+        self._path = os.path.join(folder, name)
+        with suppress(FileExistsError):
+            os.mkdir(folder, 0o700)
+        with chdir(folder):  # a socket's path has a hundred bytes at most
+            if not wire.is_private("."):
+                raise PermissionError(f"{folder} is open to other users.")
+            _remove_stale()
+            # It gets its name once it listens, so that nobody takes it for stale.
+            super().__init__(f".{name}", socketserver.BaseRequestHandler)
+            os.chmod(f".{name}", 0o600)
+            os.rename(f".{name}", name)
+
+    def withdraw(self) -> None:
+        with suppress(OSError):
+            os.remove(self._path)
+
+    def finish_request(self, request: socket.socket, _address: object) -> None:  # type: ignore[override]
+        with self._attending() as is_free:
+            if is_free and (hook := self._accept(request)):
+                self._chores.wake()
+                with suppress(_Abandoned):
+                    _serve(hook, request)
+
+    @contextmanager
+    def _attending(self) -> Iterator[bool]:
+        """A tool call would share one interpreter with the hook, which is quicker by itself."""
+        if self._chores.in_tool_call or not self._places.acquire(blocking=False):
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            self._places.release()
+
+    def _accept(self, client: socket.socket) -> HookRun | None:
+        """The run that is asked for, if it would go here just as in the hook's own process."""
+        started = time.monotonic()
+        try:
+            installation, ticket, arguments, cwd, variables, payload = _request(client)
+            environ = {os.fsdecode(name): os.fsdecode(value) for name, value in variables.items()}
+            if installation != self._installation or not _shares_settings(environ):
+                return None
+            hook = HookRun(arguments, environ, cwd, lambda a: _say(client, a), started, str(ticket))
+            if hook.read(payload) and (hook.project.home, hook.project.root) != self._place:
+                return None
+            client.sendall(bytes([int(hook.seconds * _WAITING_SHARE * 10)]))
+        except Exception:
+            with suppress(OSError):
+                os.utime(self._path)  # a hook that gave up on this server may have marked it
+            return None
+        return hook
+
+
+def _serve(hook: HookRun, client: socket.socket) -> None:
+    try:
+        try:
+            hook.perform(_WORKING_SHARE)
+        except Exception as error:
+            hook.fail(error)
+        with suppress(OSError):
+            client.sendall(wire.DONE)
+    finally:
+        hook.close()
+
+
+def _request(client: socket.socket) -> Any:
+    client.settimeout(_READING_SECONDS)
+    with client.makefile("rb") as stream:
+        is_ours = stream.read(len(wire.GREETING)) == wire.GREETING
+        if not (is_ours and 0 < (size := int(stream.read(8))) <= wire.LARGEST):
+            raise ValueError("That is no hook's request.")
+        return marshal.loads(stream.read(size))
+
+
+def _say(client: socket.socket, answer: bytes) -> None:
+    try:
+        client.sendall(answer + wire.SAID)
+    except OSError as error:
+        raise _Abandoned from error
+
+
+def _shares_settings(environ: Mapping[str, str]) -> bool:
+    names = {name for name in (*environ, *os.environ) if name.startswith(_SHARED)}
+    names -= {"BACKSTORY_HOME", *(name for name in _MODELS if name not in environ)}
+    return all(environ.get(name) == os.environ.get(name) for name in (*names, "HOME"))
+
+
+def _remove_stale() -> None:
+    """A server that was killed leaves its socket in the working folder."""
+    for name in os.listdir():
+        with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
+            probe.setblocking(False)
+            try:
+                probe.connect(name)
+            except ConnectionRefusedError:
+                if not name.startswith("."):
+                    os.remove(name)
