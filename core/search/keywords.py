@@ -7,6 +7,7 @@ rarest terms choose a few dozen candidates, which are then scored on all of them
 from __future__ import annotations
 
 import json
+from functools import partial
 
 from core.base.value import Value
 from core.records import Status
@@ -14,6 +15,7 @@ from core.search import eligible
 from core.search.question import (
     KIN_SHARE,
     Corpus,
+    lines_of,
     match,
     near_spellings,
     terms_of,
@@ -21,13 +23,20 @@ from core.search.question import (
     weigh,
 )
 from core.storage import entries
-from core.storage.keyword_index import RECORD_COUNT, TERM_COUNT, held_terms
+from core.storage.keyword_index import (
+    FORMER_THROUGH,
+    RECORD_COUNT,
+    TERM_COUNT,
+    due_terms,
+    held_terms,
+)
 from core.storage.records import AMONG, listed
-from core.text.english import is_everyday
+from core.text.english import is_everyday, may_be_foreign
+from core.text.terms import Word, joined_stem, joined_stems, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping, Sequence
 
     from core.search.eligible import Scope, Standing
     from core.search.question import Match, Question
@@ -59,6 +68,9 @@ class Keywords:
         self._effort = effort
         self._sizes = {key: count for key, (count, _) in entries.totals(db, view).items()}
         self._matches: dict[int, Match] = {}
+        #: For an asked term, the stored ones that also lead to records which hold it.
+        self._also: dict[str, list[str]] = {}
+        self._former_through = 0
         self.question = self._question(text)
 
     def size(self, scope: Scope) -> int:
@@ -87,17 +99,30 @@ class Keywords:
         """How well each of these records matches, in the order given. Purged ones are left out."""
         wanted = list(seqs)
         if new := [seq for seq in wanted if seq not in self._matches]:
-            for seq, (head, content) in held_terms(self._db, new).items():
+            held = held_terms(self._db, new)
+            if self._former_through:
+                held |= due_terms(self._db, self._in_doubt(held))
+            for seq, (head, content) in held.items():
                 self._matches[seq] = match(self.question, head, content)
         return {seq: self._matches[seq] for seq in wanted if seq in self._matches}
 
+    def _in_doubt(self, held: Mapping[int, tuple[str, str]]) -> list[int]:
+        """Records of an upgraded store whose "past" may be "paste", if the query has either."""
+        stems = joined_stems().intersection(map(joined_stem, self.question.sought))
+        return [
+            seq
+            for seq, texts in (held.items() if stems else ())
+            if seq <= self._former_through and not stems.isdisjoint(" ".join(texts).split())
+        ]
+
     def _likeliest(self, terms: list[str], scope: Scope, limit: int) -> list[Standing]:
+        spellings = [(term, *self._also.get(term, ())) for term in terms]
         columns = NOTES if scope.kinds <= eligible.DELIBERATE_KINDS else TALK
         if 0 < len(terms) <= 2:  # so many records would tie that repeats and length must tell
-            return eligible.first(self._db, ranked(self._db, terms, columns), scope, limit)
+            return eligible.first(self._db, ranked(self._db, spellings, columns), scope, limit)
         weights, kin = self.question.weights, self.question.kin
         tally: dict[int, float] = {}
-        for term, seqs in zip(terms, holders(self._db, terms, columns), strict=True):
+        for term, seqs in zip(terms, holders(self._db, spellings, columns), strict=True):
             weight = weights.get(term) or weights.get(kin[term], 0) * KIN_SHARE
             for seq in seqs:
                 tally[seq] = tally.get(seq, 0) + weight
@@ -119,20 +144,48 @@ class Keywords:
         return rarest_first
 
     def _question(self, text: str) -> Question:
-        sentences = topic_words(text)
+        sentences, everyday, forms = self._read(text)
         asked = [word for sentence in sentences for word in sentence]
         terms = list(dict.fromkeys(terms_of(asked)))
-        counts = term_counts(self._db, [RECORD_COUNT, TERM_COUNT, *terms])
+        counts = term_counts(self._db, [RECORD_COUNT, TERM_COUNT, FORMER_THROUGH, *terms])
         records, length = counts.pop(RECORD_COUNT, 0), counts.pop(TERM_COUNT, 1)
+        self._former_through = counts.pop(FORMER_THROUGH, 0)
+        also = {term: [joined_stem(term)] for term in terms} if self._former_through else {}
+        for form, term in forms.items():
+            also.setdefault(term, []).append(form)
+        self._count_also(also, counts, records)
         kin: dict[str, str] = {}
         if self._effort.thorough and len(asked) <= _MOST_WORDS_FOR_KIN:
             for term in terms:
                 related = self._related(term, known=term in counts)
-                kin |= {other: term for other in related if other not in terms}
-                counts |= related
+                kin |= {o: term for o in related if o not in terms and o not in forms}
+                counts = related | counts
         dead = sum(n for (status, _kind), n in self._sizes.items() if status == Status.SUPERSEDED)
-        corpus = Corpus(records, max(records - dead, 1), length / max(records, 1), counts)
-        return weigh(sentences, corpus, kin, self._effort.terms)
+        live, mean_length = max(records - dead, 1), length / max(records, 1)
+        corpus = Corpus(records, live, mean_length, counts, everyday)
+        return weigh(sentences, corpus, kin, forms, self._effort.terms)
+
+    def _read(self, text: str) -> tuple[list[list[Word]], set[str], dict[str, str]]:
+        """The words to ask and, in another language, its everyday ones and their other forms."""
+        lines = lines_of(text)
+        said = list(filter(None, map(words, lines)))
+        terms = [word.term for sentence in said for word in sentence]
+        if not may_be_foreign(text, terms):
+            return topic_words(said) or said, set(), {}
+        from core.text.languages import Reading
+
+        reading = Reading(lines, term_counts(self._db, {t for t in terms if len(t) == 2}))
+        if topics := topic_words(reading.sentences):
+            return topics, reading.everyday, reading.forms(partial(starting_with, self._db))
+        return [[Word(word.term, (), stop=True) for word in each] for each in said], set(), {}
+
+    def _count_also(self, also: Mapping[str, list[str]], counts: dict[str, int], most: int) -> None:
+        others = {other for term, its in also.items() for other in its if other != term}
+        found = term_counts(self._db, others) if others else {}
+        for term, its in also.items():
+            if held := [other for other in its if other != term and other in found]:
+                self._also[term] = held
+                counts[term] = min(counts.get(term, 0) + sum(map(found.__getitem__, held)), most)
 
     def _related(self, term: str, *, known: bool) -> dict[str, int]:
         """Stored terms that extend or shorten `term`, or that it may be a slip for."""
@@ -143,7 +196,11 @@ class Keywords:
         if not known and len(term) >= _SHORTEST_GUESS and term.isascii() and term.isalpha():
             guesses |= near_spellings(term)
         related = term_counts(self._db, guesses) | completions(self._db, term, 3)
-        return {other: count for other, count in related.items() if not is_everyday(other)}
+        return {
+            other: count
+            for other, count in related.items()
+            if not is_everyday(other) and joined_stem(other) != joined_stem(term)
+        }
 
 
 #: The columns that hold deliberate records, and those that hold conversation.
@@ -169,20 +226,34 @@ def completions(db: Database, prefix: str, limit: int) -> dict[str, int]:
     )
 
 
-def holders(db: Database, terms: Iterable[str], columns: str) -> list[list[int]]:
-    """For each term, the seqs of the records that hold it."""
+def starting_with(db: Database, prefixes: Iterable[str], longest: int) -> list[str]:
+    """The shortest stored terms that start with any of these."""
+    return db.column(
+        "SELECT term FROM json_each(?) prefix CROSS JOIN search_terms "
+        "ON term >= prefix.value AND term < prefix.value || char(1114111) "
+        "WHERE length(term) <= ? ORDER BY length(term), term LIMIT 150",
+        (listed(prefixes), longest),
+    )
+
+
+def holders(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> list[list[int]]:
+    """For each word, the seqs of the records that hold it in any of its spellings."""
     lists = db.column(
         "SELECT (SELECT json_group_array(rowid) FROM search WHERE search MATCH term.value) "
         "FROM json_each(?) term",
-        [listed(f'{columns}: "{term}"' for term in terms)],
+        [listed(_any_of(terms, columns) for terms in spellings)],
     )
     return [json.loads(each) for each in lists]
 
 
-def ranked(db: Database, terms: Iterable[str], columns: str) -> list[int]:
+def ranked(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> list[int]:
     """The seqs of the records that hold any of the terms, by FTS5's own rank."""
-    any_term = " OR ".join(f'"{term}"' for term in terms)
     return db.column(
         "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 2, 1, 1), rowid DESC",
-        [f"{columns}: ({any_term})"],
+        [_any_of([term for terms in spellings for term in terms], columns)],
     )
+
+
+def _any_of(terms: Sequence[str], columns: str) -> str:
+    either = '" OR "'.join(terms)
+    return f'{columns}: ("{either}")'

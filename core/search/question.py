@@ -8,11 +8,11 @@ from math import log
 
 from core.base.value import Value
 from core.text.english import is_everyday
-from core.text.terms import Word, words
+from core.text.terms import Word, is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence, Set
+    from collections.abc import Iterable, Mapping, Sequence, Set
 
 
 #: A longer query is read at its two ends, where people say what they want.
@@ -32,12 +32,17 @@ class Corpus(Value):
     records: int
     live: int  #: of `records`, those that are not superseded
     mean_length: float
-    counts: Mapping[str, int]  #: records that hold each term
+    counts: Mapping[str, int]  #: records that hold each term, in any of its forms
+    everyday: Set[str]  #: the terms asked that are everyday words in another language
+
+    def is_everyday(self, term: str) -> bool:
+        return term in self.everyday or is_everyday(term)
 
     def surprise(self, term: str) -> float:
         """How unlikely a record is to hold `term` by chance, in nats."""
         holders = self.counts.get(term, 0) * self.live / max(self.records, 1)
-        imagined = _IMAGINED_RECORDS * (_EVERYDAY_RATE if is_everyday(term) else _OTHER_RATE)
+        rate = _EVERYDAY_RATE if term in self.everyday or is_everyday(term) else _OTHER_RATE
+        imagined = _IMAGINED_RECORDS * rate
         chance = (max(holders, 1) + imagined) / (self.live + _IMAGINED_RECORDS)
         return max(-log(chance), _LEAST_SURPRISE)
 
@@ -51,8 +56,15 @@ class Question(Value):
     words_of: Mapping[str, Sequence[Word]]  #: the words that each term is, or is a part of
     weights: Mapping[str, float]  #: of the terms that rank, all of which some record holds
     kin: Mapping[str, str]  #: stored terms that may stand for an asked one: "auth" for "authent"
+    forms: Mapping[str, str]  #: stored terms that are an asked one with another ending
+    spelled_in_pairs: Mapping[str, str]  #: the first pair of each such word
     pairs: frozenset[tuple[str, str]]  #: terms that follow one another
     sought: Set[str]  #: the asked terms and their kin
+
+    @property
+    def is_grammar(self) -> bool:
+        """Whether it names no topic. Stop words are asked only then."""
+        return not self.words or self.words[0].stop
 
     @property
     def is_literal(self) -> bool:
@@ -61,15 +73,19 @@ class Question(Value):
         return len(self.words) == 1 or any(named)
 
 
-def topic_words(text: str) -> list[list[Word]]:
-    """Each sentence's words worth searching for. Stop words count when there are no others."""
+def lines_of(text: str) -> list[str]:
+    """The sentences of a query."""
     if len(text) > _OPENING + _CLOSING:
         text = f"{text[:_OPENING]}\n{text[-_CLOSING:]}"
     for end in _SENTENCE_ENDS:
         text = text.replace(end, "\n")
-    sentences = [found for line in text.splitlines() if (found := words(line))]
+    return text.splitlines()
+
+
+def topic_words(sentences: Sequence[Sequence[Word]]) -> list[list[Word]]:
+    """Each sentence's words worth searching for."""
     topical = ([word for word in sentence if not word.stop] for sentence in sentences)
-    return list(filter(None, topical)) or sentences
+    return list(filter(None, topical))
 
 
 def terms_of(asked: Sequence[Word]) -> list[str]:
@@ -77,13 +93,20 @@ def terms_of(asked: Sequence[Word]) -> list[str]:
 
 
 def weigh(
-    sentences: Sequence[Sequence[Word]], corpus: Corpus, kin: Mapping[str, str], limit: int
+    sentences: Sequence[Sequence[Word]],
+    corpus: Corpus,
+    kin: Mapping[str, str],
+    forms: Mapping[str, str],
+    limit: int,
 ) -> Question:
     """Rank by at most `limit` terms: the first half of them, and the most telling of the rest."""
     asked = [word for sentence in sentences for word in sentence]
     sequence = terms_of(asked)
     distinct = {word.term: word for word in reversed(asked)}
     surprise = {term: corpus.surprise(term) for term in dict.fromkeys(sequence)}
+    spelled = [w for w in distinct.values() if w.parts and is_unspaced(w.term[0])]
+    for word in spelled:  # the index can count only its pairs
+        surprise[word.term] = min(surprise[word.term], max(map(surprise.__getitem__, word.parts)))
     findable = corpus.counts.keys() | kin.values()
     weights = {
         term: surprise[term] * repeats**0.5 * (1.0 if term in distinct else _PART_WEIGHT)
@@ -106,8 +129,20 @@ def weigh(
         words_of,
         {term: weights[term] for term in kept[:limit]},
         kin,
-        frozenset(pair for sentence in sentences for pair in pairwise(terms_of(sentence))),
+        forms,
+        {word.term: word.parts[0] for word in spelled},
+        frozenset(pair for sentence in sentences for pair in _neighbours(sentence, spelled)),
         surprise.keys() | kin.keys(),
+    )
+
+
+def _neighbours(sentence: Sequence[Word], spelled: Sequence[Word]) -> Iterable[tuple[str, str]]:
+    """The pairs of characters that spell one word make no phrase."""
+    if not spelled:
+        return pairwise(terms_of(sentence))
+    return (
+        ((one.parts or [one.term])[-1], (other.parts or [other.term])[0])
+        for one, other in pairwise(sentence)
     )
 
 
@@ -154,6 +189,8 @@ def match(question: Question, head: str, content: str) -> Match:
     """`head` and `content` are a record's terms, as the index holds them."""
     names = head.split()
     held = names + content.split()
+    if forms := question.forms:
+        held = [forms.get(term, term) for term in held]
     sought = question.sought
     found = [(at, term) for at, term in enumerate(held) if term in sought]
     result = Match()
@@ -171,6 +208,7 @@ def match(question: Question, head: str, content: str) -> Match:
     result.supplied = max(stretches, key=lambda supplied: sum(supplied.values()))
     result.evidence = sum(result.supplied.values())
     opening = {term for at, term in found if at < lead}
+    opening.update(word for word, pair in question.spelled_in_pairs.items() if pair in opening)
     result.leading = sum(value for term, value in result.supplied.items() if term in opening)
     result.coverage = result.evidence / question.total
     weights = question.weights

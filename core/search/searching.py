@@ -136,6 +136,7 @@ def _hits(
 ) -> Iterator[Hit]:
     """Loads records only as they are asked for."""
     weights = {term: question.surprise[asked] * KIN_SHARE for term, asked in question.kin.items()}
+    weights |= {form: question.surprise[asked] for form, asked in question.forms.items()}
     weights |= question.surprise
     for start in range(0, len(ranked), query.k):
         batch = ranked[start : start + query.k]

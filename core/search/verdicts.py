@@ -6,7 +6,6 @@ from math import log
 
 from core.records import SESSION_KINDS
 from core.search.question import STRETCH
-from core.text.english import is_everyday
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +14,8 @@ if TYPE_CHECKING:
 
 #: The confidence from which a match is a HIT, and from which it is worth a WEAK answer.
 STRONG, LOOSE = 0.6, 0.25
+#: The most for a query that names no topic.
+_GRAMMAR_ALONE = 0.5
 #: Either signal can carry a match alone, if it is clear enough: an identifier, or a paraphrase.
 _ALONE = 0.75
 #: Nats of evidence beyond chance that are as good as covering the whole question.
@@ -25,6 +26,7 @@ _SENTENCE_PADDING = 4
 
 def confidence(question: Question, match: Match, closeness: float | None) -> float:
     """From 0 to 1. `closeness` is 0 for an unrelated text and 1 for a typical answer."""
+    is_everyday = question.corpus.is_everyday
     words = min(max(match.coverage, _beyond_chance(question, match) / _CONCLUSIVE), 1)
     if len(question.sentences) > 1:
         words = max(words, max(_by_sentence(question, match))[0] * _ALONE)
@@ -32,9 +34,9 @@ def confidence(question: Question, match: Match, closeness: float | None) -> flo
     is_its_subject = match.leading and 2 * len(match.supplied) >= len(question.words)
     if words < STRONG and not is_its_subject and all(map(is_everyday, match.supplied)):
         words /= 2
-    if closeness is None:
-        return words
-    return min(max((words + closeness) / 2, words * _ALONE, closeness * _ALONE), 1)
+    if closeness is not None:
+        words = max((words + closeness) / 2, words * _ALONE, closeness * _ALONE)
+    return min(words, _GRAMMAR_ALONE if question.is_grammar else 1)
 
 
 def _beyond_chance(question: Question, match: Match) -> float:
@@ -63,8 +65,9 @@ def is_worth_injecting(question: Question, match: Match) -> bool:
 
     The weights are rounded from a logistic fit on prompts with and without a relevant memory.
     """
+    is_everyday = question.corpus.is_everyday
     whole = [t for t, got in match.supplied.items() if got >= question.surprise[t] / 2]
-    if all(map(is_everyday, whole)):
+    if question.is_grammar or all(map(is_everyday, whole)):
         return False
     if match.coverage > 0.9 and len(whole) >= 3:  # however common each word is in this store
         return True

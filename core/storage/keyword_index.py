@@ -8,7 +8,7 @@ from core.errors import StoreDamaged
 from core.records import SESSION_KINDS
 from core.storage import records
 from core.storage.records import AMONG, listed
-from core.text.terms import terms
+from core.text.terms import joined_stem, joined_stems, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +22,13 @@ if TYPE_CHECKING:
 #: how many terms they hold in all.
 RECORD_COUNT = "#records"
 TERM_COUNT = "#terms"
+#: A third, until `refold` is done: the last seq that may be indexed with the stems of format 1,
+#: in which no words were kept apart.
+FORMER_THROUGH = "#former"
 
 _BATCH = 1_000
+#: One call of `refold` reads no more records than this, nor much more text, so a hook can wait.
+_REFOLDED_RECORDS, _REFOLDED_CHARACTERS = 100, 100_000
 
 
 def add(db: Database, seq: int, record: Record) -> None:
@@ -35,11 +40,44 @@ def add(db: Database, seq: int, record: Record) -> None:
 def remove(db: Database, seq: int) -> None:
     """Drop a record's terms and vectors. Their bytes stay in the file until `compact`."""
     db.run("DELETE FROM vectors WHERE seq = ?", [seq])
+    _drop_terms(db, seq)
+
+
+def _drop_terms(db: Database, seq: int) -> None:
     if columns := _stored(db, seq):
         db.run("DELETE FROM search WHERE rowid = ?", [seq])
         counts = _counts(columns)
         _adjust(db, {term: -count for term, count in counts.items()})
         db.run_many("DELETE FROM search_terms WHERE term = ? AND records <= 0", zip(counts))
+
+
+def _former_through(db: Database) -> int:
+    """0 once every record is indexed with today's stems."""
+    return db.value("SELECT records FROM search_terms WHERE term = ?", [FORMER_THROUGH]) or 0
+
+
+def refold(db: Database) -> bool:
+    """Bring some more records to today's stems, the latest first. True if more may remain."""
+    if not _former_through(db):
+        return False
+    joined = " OR ".join(f'"{stem}"' for stem in sorted(joined_stems()))
+    with db.write():
+        seqs = db.column(
+            "SELECT rowid FROM search WHERE search MATCH ? AND rowid <= ? "
+            "ORDER BY rowid DESC LIMIT ?",
+            (joined, _former_through(db), _REFOLDED_RECORDS),
+        )
+        db.run("DELETE FROM search_terms WHERE term = ?", [FORMER_THROUGH])
+        left = _REFOLDED_CHARACTERS
+        for count, (seq, record) in enumerate(sorted(records.by_seqs(db, seqs).items())[::-1], 1):
+            if _stored(db, seq) != _columns(record):
+                _drop_terms(db, seq)
+                add(db, seq, record)
+            left -= len(record.text)
+            if seq > 1 and (left < 0 or count == _REFOLDED_RECORDS):
+                _adjust(db, {FORMER_THROUGH: seq - 1})
+                return True
+    return False
 
 
 def same_terms(one: Record, other: Record) -> bool:
@@ -79,10 +117,12 @@ def check(db: Database) -> list[str]:
 def _disagreements(db: Database) -> list[str]:
     counts: Counter[str] = Counter()
     missing = outdated = 0
+    counts[FORMER_THROUGH] = through = _former_through(db)
     for seq, record in _records(db):
         if columns := _stored(db, seq):
             counts.update(_counts(columns))
-            outdated += columns != _columns(record)
+            if columns != (due := _columns(record)):
+                outdated += seq > through or _as_in_format_1(columns) != _as_in_format_1(due)
         else:
             missing += 1
     found = {
@@ -96,6 +136,10 @@ def _disagreements(db: Database) -> list[str]:
     if not problems and +counts != dict(db.rows("SELECT term, records FROM search_terms")):
         problems.append("The keyword index's term counts are wrong.")
     return problems
+
+
+def _as_in_format_1(columns: Sequence[str]) -> list[list[str]]:
+    return [list(map(joined_stem, column.split())) for column in columns]
 
 
 def _records(db: Database) -> Iterator[tuple[int, Record]]:
@@ -146,3 +190,9 @@ def held_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
         f"SELECT rowid, head, body || talk FROM search WHERE rowid {AMONG}", [listed(seqs)]
     )
     return {seq: (head, content) for seq, head, content in rows}
+
+
+def due_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """What `held_terms` will give once `refold` has reached these records."""
+    due = {seq: _columns(record) for seq, record in records.by_seqs(db, seqs).items()}
+    return {seq: (head, body + talk) for seq, (head, body, talk) in due.items()}

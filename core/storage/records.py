@@ -72,6 +72,11 @@ def revisions(db: Database, ids: Iterable[str]) -> dict[int, Record]:
     return {row[0]: to_record(row[1:]) for row in rows}
 
 
+def by_seqs(db: Database, seqs: Iterable[int]) -> dict[int, Record]:
+    rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.seq {AMONG}", [listed(seqs)])
+    return {row[0]: to_record(row[1:]) for row in rows}
+
+
 def after(db: Database, seq: int, limit: int) -> dict[int, Record]:
     """The next records in the order they were stored, for walking the whole store."""
     rows = db.rows(

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 PENDING = ""
 
 #: Raise it when the schema, the symbols taken from a file or the folding of terms changes.
-_VERSION = 1
+_VERSION = 2
 _FOLDER = "code-index"
 _SCHEMA = (
     "CREATE TABLE checkout (root TEXT NOT NULL, rest_until REAL NOT NULL)",

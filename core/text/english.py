@@ -1,6 +1,10 @@
-"""What is known about English words. Other languages are matched word for word."""
+"""What is known about English words, and how to tell that a text has others."""
 
 from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -8,8 +12,8 @@ def word_set(text: str) -> frozenset[str]:
 
 
 def _pairs(text: str) -> dict[str, str]:
-    groups = (group.split(":") for group in text.split())
-    return {form: usual for usual, forms in groups for form in forms.split(",")}
+    groups = (group.partition(":") for group in text.split())
+    return {form or usual: usual for usual, _, forms in groups for form in forms.split(",")}
 
 
 #: Words that say nothing about a topic. They are indexed, and searched for only when a query
@@ -26,9 +30,43 @@ STOP_WORDS = word_set("""
     would yet you your yours yourself yourselves dont doesnt didnt cant isnt whats im ive
 """)
 
+#: Words that the suffix rules would join with one of another meaning: "paste" with "past",
+#: "customer" with "custom". Each group is "word:other,forms", and the word is its own term.
+KEPT_APART = _pairs("""
+    accessibility:accessible accountant:accountants animal:animals applicable
+    applicant:applicants atomic:atomically,atomicity authority:authorities
+    authorization:authorizations,authorize,authorized,authorizes,authorizing,authorisation
+    authorization:authorise,authorised,authorises,authorising
+    business:businesses capitalism caste:castes celebrity:celebrities
+    collective:collectively commitment:commitments conference:conferences
+    conservative:conservatively considerable:considerably
+    consistent:consistently,consistency container:containers controller:controllers
+    conversation:conversations,conversational critical:critically,criticality customer:customers
+    department:departments designate:designated,designates,designation digital:digitally
+    directive:directives electronic:electronics,electronically empirical:empirically
+    engineer:engineers,engineering evening:evenings exception:exceptions
+    executive:executives experiment:experiments,experimented,experimenting
+    expression:expressions extensive:extensively finale:finales hardly heading:headings
+    hospitality identical:identically important:importance,importantly
+    informal:informally initiative:initiatives integrity ios ironic:ironically
+    lens liberal:liberally locale:locales,localization,localisation,localize,localized
+    marketing memorial:memorials morale numerous
+    objective:objectives officer:officers optimism paste:pasted,pastes,pasting
+    performance:performant personality:personalities physics polite:politely
+    positive:positives,positively production:productions productive:productivity
+    projection:projections provider:providers publicity quite
+    rationale:rationales relative:relatively remainder:remainders
+    responsible:responsibility,responsibilities responsive:responsiveness
+    serialize:serialized,serializes,serializing,serialization,serializer,serializers
+    serialize:serialise,serialised,serialises,serialising,serialisation,serialiser
+    several specification:specifications successive:successively suite:suites
+    terminal:terminals transition:transitions,transitioned,transitioning transitive:transitively
+    unite:united,unites utility:utilities witness:witnesses
+""")
+
 #: Forms that no suffix rule joins: irregular words, British spellings, and the abbreviations
 #: that programmers use for whole words. Each group is "usual:other,forms".
-USUAL_FORM = _pairs("""
+USUAL_FORM = KEPT_APART | _pairs("""
     begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
     child:children choose:chose,chosen come:came draw:drew,drawn drive:drove,driven eat:ate,eaten
     fall:fell,fallen feel:felt find:found fly:flew,flown forget:forgot,forgotten
@@ -69,13 +107,13 @@ _EVERYDAY = word_set("""
     name need never new next nice night nope normal note noth notic now number often oh ok okay old
     one open option order otherw output outsid part pass past peopl perfect perhap person pick
     place plan pleas point possibl prefer pretti previous probabl problem proceed project proper
-    provid put question quick quit rather read readi real realli reason recent remain rememb remind
-    remov replac requir rest result return right run say second see seem sens set sever short show
+    provid put question quick rather read readi real realli reason recent remain rememb remind
+    remov replac requir rest result return right run say second see seem sens set short show
     side similar simpl sinc small someon sometim soon sorri sound specif start step still stop
     stuff suggest support suppos sure take talk task team tell test thank thing think though three
     thx time today togeth tomorrow top toward tri true turn two type understand unless updat use
     usual valu wait want way week well whatev whole wonder word work world wow write wrong yeah
-    year yep yes yesterday
+    year yep yes yesterday important quite several
 """)
 #: The small words of some other languages.
 _FOREIGN = word_set("""
@@ -85,14 +123,27 @@ _FOREIGN = word_set("""
     non nos nous obrigado oder ou para pas per pero por pour que quel quell qui se sie sind sont su
     sur sus tu um uma un una und une uno van von vous welch wie wir zu да для из как мы на не нет
     но по привет спасибо что это
+    apa bagaimana berapa co cosa cual cuando cuanto czi dlaczego dond gdzie hangi hoe hur ini jak
+    jaki
+    kapan kiedi kuinka miksi milloin missa miten nasil nedir nered och ond perch pourquoi qual
+    quand quando quanto quem quien quoi sao vad vilken waar waarom wann wanneer warum wat welcher
+    welk werden wird wordt yang
 """)
 _FIRST_HIRAGANA, _LAST_HIRAGANA = "ぁ", "ゖ"
-_PARTICLES = frozenset("的了是我你们这那吗呢吧请谢什么怎のはをがにでと")
+_PARTICLES = frozenset("的了是我你们这那吗呢吧谢什么怎のはをがにでと")
 
 
 def is_foreign(term: str) -> bool:
     """Whether a term hints that its text is not in English."""
     return term in _FOREIGN or not term.isascii()
+
+
+def may_be_foreign(text: str, said: Sequence[str]) -> bool:
+    """Whether a text, which has these terms, is worth reading as another language too."""
+    if not text.isascii() and any(char > "\x7f" and char.isalpha() for char in set(text)):
+        return True
+    signs = _FOREIGN.intersection(said)
+    return bool(signs) and 2 * len(signs) >= len(STOP_WORDS.intersection(said))
 
 
 def is_everyday(term: str) -> bool:

@@ -9,15 +9,17 @@ dots, so it can always be quoted in an FTS5 query.
 from __future__ import annotations
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 
-from core.text.english import STOP_WORDS, USUAL_FORM
+from core.text.english import KEPT_APART, STOP_WORDS, USUAL_FORM
 from core.text.stemmer import stem
 
 MAX_TERM_LENGTH = 64
 #: More pieces than this make a hash or an encoded blob, whose pieces mean nothing.
 _MAX_DIGIT_PIECES = 4
+_KEPT_WHOLE = frozenset(KEPT_APART.values())
+_UNSTEMMED = STOP_WORDS | _KEPT_WHOLE
 _JOINERS = "_-."
 _SPELLED_OUT = (
     ("n't", " not"), ("n’t", " not"), ("++", "pp "), ("C#", "Csharp"), ("c#", "csharp"),
@@ -49,12 +51,22 @@ class Word:
 
 def terms(text: str) -> list[str]:
     """Every term to index for `text`, in order and with repeats."""
-    return [term for chunk in _chunks(text) for term in _chunk_terms(chunk)]
+    return [term for chunk in chunks(text) for term in _chunk_terms(chunk)]
 
 
 def words(text: str) -> list[Word]:
     """The words of a query, in order and with repeats."""
-    return [word for chunk in _chunks(text) for word in _chunk_words(chunk)]
+    return [word for chunk in chunks(text) for word in chunk_words(chunk)]
+
+
+def joined_stem(term: str) -> str:
+    """The stem that a word which is kept apart would have shared. Any other term is its own."""
+    return stem(term) if term in _KEPT_WHOLE else term
+
+
+@cache
+def joined_stems() -> frozenset[str]:
+    return frozenset(map(stem, _KEPT_WHOLE))
 
 
 class _Characters(dict[int, str]):
@@ -84,7 +96,8 @@ def _within(code: int, ranges: tuple[tuple[int, int], ...]) -> bool:
     return code >= 0x300 and any(first <= code <= last for first, last in ranges)
 
 
-def _chunks(text: str) -> list[str]:
+def chunks(text: str) -> list[str]:
+    """What stands between spaces and punctuation, without accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     for symbols, letters in _SPELLED_OUT:
@@ -94,18 +107,18 @@ def _chunks(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 15)
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
-    found = [term for word in _chunk_words(chunk) for term in (word.term, *word.parts)]
+    found = [term for word in chunk_words(chunk) for term in (word.term, *word.parts)]
     if not chunk.isascii():  # so that a query of one character finds it inside a pair
         alone = set(found)
-        found += [char for char in chunk if _is_unspaced(char) and char not in alone]
+        found += [char for char in chunk if is_unspaced(char) and char not in alone]
     return tuple(found)
 
 
-def _chunk_words(chunk: str) -> list[Word]:
+def chunk_words(chunk: str) -> list[Word]:
     if chunk.isascii():
         return _spaced_words(chunk)
     found: list[Word] = []
-    for unspaced, chars in groupby(chunk, _is_unspaced):
+    for unspaced, chars in groupby(chunk, is_unspaced):
         run = "".join(chars)
         if unspaced:
             found += [Word(pair) for pair in list(map("".join, pairwise(run))) or [run]]
@@ -114,7 +127,7 @@ def _chunk_words(chunk: str) -> list[Word]:
     return found
 
 
-def _is_unspaced(char: str) -> bool:
+def is_unspaced(char: str) -> bool:
     return _within(ord(char), _UNSPACED)
 
 
@@ -163,7 +176,7 @@ def _pieces(name: str) -> list[str]:
 
 def _term(word: str) -> str:
     word = USUAL_FORM.get(word, word)[:MAX_TERM_LENGTH]
-    if not (word.isascii() and word.isalpha()) or word in STOP_WORDS:
+    if not (word.isascii() and word.isalpha()) or word in _UNSTEMMED:
         return word
     if word.endswith(_BRITISH_ENDINGS) and (cut := word.rindex("is")) > 4:
         word = f"{word[:cut]}iz{word[cut + 2 :]}"

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from core.records import Kind, Triple
@@ -57,3 +59,47 @@ def test_fts5_keeps_each_term_as_one_token(db, note):
     note(text)
     db.run("CREATE VIRTUAL TABLE temp.tokens USING fts5vocab(main, search, row)")
     assert set(db.column("SELECT term FROM tokens")) == set(terms.terms(text))
+
+
+PASTE, PAST = "Paste the token into the vault form", "Invoices past their due date are frozen"
+
+
+@pytest.fixture
+def upgraded(db, load, monkeypatch):
+    """Stores rows with the stems of format 1, then runs the script that follows that format."""
+
+    def store(*texts):
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                keyword_index, "terms", lambda text: list(map(terms.joined_stem, terms.terms(text)))
+            )
+            load(*texts)
+        with db.write():
+            db.run(
+                (Path(keyword_index.__file__).parent / "format2/20_stems.sql").read_text("utf-8")
+            )
+
+    return store
+
+
+def test_an_upgraded_store_tells_words_apart_before_and_after_it_is_refolded(
+    db, upgraded, memory, found
+):
+    upgraded(PASTE, PAST)
+    for _ in range(2):
+        assert (found("pasting"), found("past")) == ([PASTE], [PAST])
+        recalled = memory.recall.strong_matches("where do I paste it?", set())
+        assert [entry.record.text for entry in recalled] == [PASTE]
+        assert keyword_index.check(db) == []
+        assert not keyword_index.refold(db)
+    assert db.column("SELECT term FROM search_terms WHERE term IN ('paste', '#former')") == [
+        "paste"
+    ]
+
+
+@pytest.mark.parametrize(("count", "padding"), [(250, 0), (5, 60_000)], ids=["many", "long"])
+def test_refolding_takes_bounded_steps(db, upgraded, count, padding):
+    upgraded(*(f"Customer {number} {'x ' * (padding // 2)}" for number in range(count)))
+    steps = [keyword_index.refold(db) for _ in range(3)]
+    assert (steps, keyword_index.check(db)) == ([True, True, False], [])
+    assert db.value("SELECT records FROM search_terms WHERE term = 'customer'") == count

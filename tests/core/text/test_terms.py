@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.text.english import KEPT_APART
 from core.text.stemmer import stem
-from core.text.terms import MAX_TERM_LENGTH, terms, words
+from core.text.terms import MAX_TERM_LENGTH, joined_stem, terms, words
 
 
 def finds(query: str, text: str) -> bool:
@@ -89,3 +92,22 @@ def test_any_text_folds_to_terms_that_can_be_quoted_and_finds_itself(text):
         assert all(char.isalnum() or char == "." or not char.isascii() for char in term)
         assert term.split() == [term]
     assert finds(text, text)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("paste", "past"), ("pasted", "past"), ("customers", "custom"), ("container", "contains"),
+        ("important", "import"), ("locale", "local"), ("prod", "product"), ("engineer", "engine"),
+        ("authorised", "author"), ("responsible", "response"), ("experiment", "experience"),
+        ("conversation", "conversion"), ("severity", "several"), ("iOS", "IO"), ("quit", "quite"),
+    ],
+)  # fmt: skip
+def test_words_of_different_meaning_do_not_share_a_stem(one, other):
+    assert terms(one)[0] != terms(other)[0]
+
+
+def test_a_word_that_is_kept_apart_keeps_its_forms_and_names_the_stem_they_had():
+    for form, word in KEPT_APART.items():
+        assert terms(form) == [word]
+        assert joined_stem(word) == stem(re.sub("is(?=ation|e|ing)", "iz", form)) != word
