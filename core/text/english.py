@@ -117,17 +117,15 @@ _EVERYDAY = word_set("""
 """)
 #: The small words of some other languages.
 _FOREIGN = word_set("""
-    al au auch auf aux avec bei bitt bonjour ce cett che com como con da dan dank das de del della
-    dem den der des di die du een ein einen el ell em en es est esta et favor fur gli gracia grazi
-    hallo hay het hola ich il ist je la las le les lo los mas merci mi mit muy na nao ne nicht niet
-    non nos nous obrigado oder ou para pas per pero por pour que quel quell qui se sie sind sont su
-    sur sus tu um uma un una und une uno van von vous welch wie wir zu да для из как мы на не нет
-    но по привет спасибо что это
-    apa bagaimana berapa co cosa cual cuando cuanto czi dlaczego dond gdzie hangi hoe hur ini jak
-    jaki
-    kapan kiedi kuinka miksi milloin missa miten nasil nedir nered och ond perch pourquoi qual
-    quand quando quanto quem quien quoi sao vad vilken waar waarom wann wanneer warum wat welcher
-    welk werden wird wordt yang
+    al apa au auch auf aux avec bagaimana bei berapa bitt bonjour ce cett che co com como con cosa
+    cual cuando cuanto czi da dan dank das de del della dem den der des di die dlaczego dond du een
+    ein einen el ell em en es est esta et favor fur gdzie gli gracia grazi hallo hangi hay het hoe
+    hola hur ich il ini ist jak jaki je kapan kiedi kuinka la las le les lo los mas merci mi miksi
+    milloin missa mit miten muy na nao nasil ne nedir nered nicht niet non nos nous obrigado och
+    oder ond ou para pas per perch pero por pour pourquoi qual quand quando quanto que quel quell
+    quem qui quien quoi sao se sie sind sont su sur sus tu um uma un una und une uno vad van vilken
+    von vous waar waarom wann wanneer warum wat welch welcher welk werden wie wir wird wordt yang
+    zu да для из как мы на не нет но по привет спасибо что это
 """)
 _FIRST_HIRAGANA, _LAST_HIRAGANA = "ぁ", "ゖ"
 _PARTICLES = frozenset("的了是我你们这那吗呢吧谢什么怎のはをがにでと")

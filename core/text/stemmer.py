@@ -2,6 +2,7 @@
 
 It has no step for apostrophes, and its own short lists of exceptions and of roots that are kept
 whole. Every store's keyword index holds these stems, so changing a rule needs a migration.
+Words that the rules join wrongly are listed in `english.KEPT_APART`.
 
 SQLite's own stemmer cannot be called from Python, where ranking compares terms, and it keeps
 "deploy" apart from "deployment". A stemming library costs more to import than a hook may spend.
