@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from core.base.files import read_small
 from core.base.value import Value
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _HEADS = "refs/heads/"
+_RENAMED = f"Branch: renamed {_HEADS}".encode()
+_BLOCK = 256 * 1024
 
 
 class Checkout(Value):
@@ -25,11 +28,15 @@ class Checkout(Value):
         parent, name = os.path.split(self.common_dir)
         return parent if name == ".git" else self.root
 
+    def head(self) -> str:
+        """A commit, or "ref: " and a branch's full name."""
+        return _ref(self.git_dir, "HEAD")
+
     def branch(self) -> str | None:
         # A rebase detaches HEAD, and remembers the branch it will return to.
         for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
-            ref = _first_line(self.git_dir, name).removeprefix("ref: ")
-            if ref.startswith(_HEADS) and ref != _HEADS + ".invalid":  # reftable's stand-in
+            said = self.head() if name == "HEAD" else _first_line(self.git_dir, name)
+            if (ref := said.removeprefix("ref: ")).startswith(_HEADS):
                 return ref.removeprefix(_HEADS)
         return None
 
@@ -37,36 +44,49 @@ class Checkout(Value):
         """This branch's name, and those that it had before a rename and that are free now."""
         if not (branch := self.branch()):
             return [None]
-        log = read_small(os.path.join(self.common_dir, "logs", _HEADS + branch)) or ""
-        renames = log.split(f"Branch: renamed {_HEADS}")[1:]
-        former = (rest.partition(" ")[0] for rest in renames)
-        return [branch, *(name for name in former if not self.has_branch(name))]
+        renames = []
+        for block in self._log(branch):
+            for rest in block.split(_RENAMED)[1:]:
+                old, _, new = rest.partition(b"\n")[0].decode("utf-8", "replace").partition(" to ")
+                renames.append((old, new.removeprefix(_HEADS)))
+        names = [branch]
+        for name in names:
+            names += dict.fromkeys(old for old, new in renames if new == name and old not in names)
+        return [branch, *(name for name in names[1:] if not self.has_branch(name))]
 
     def has_branch(self, name: str) -> bool:
         return self._tip(_HEADS + name) is not None
 
     def commit(self) -> str | None:
-        head = _first_line(self.git_dir, "HEAD")
+        head = self.head()
         if not head.startswith("ref: "):
             return head or None
         return self._tip(head.removeprefix("ref: "))
 
-    def _tip(self, ref: str) -> str | None:
-        if loose := _first_line(self.common_dir, ref):
-            return loose
-        packed = read_small(os.path.join(self.common_dir, "packed-refs")) or ""
-        before, found, _ = packed.partition(f" {ref}\n")
-        return before.rpartition("\n")[2] if found else None
-
     def author(self) -> str | None:
-        """`user.name`, from the files that git reads it from. Includes are not followed."""
-        xdg = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        paths = (
-            os.path.join(self.common_dir, "config"),
-            os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig"),
-            os.path.join(xdg, "git", "config"),
-        )
-        return os.environ.get("GIT_AUTHOR_NAME") or next(filter(None, map(_user_name, paths)), None)
+        """The name that git would give a commit made here."""
+        from core.project.git_config import settings
+
+        if name := os.environ.get("GIT_AUTHOR_NAME"):
+            return name
+        found = settings(self)
+        return found.get("author.name") or found.get("user.name") or None
+
+    def _tip(self, ref: str) -> str | None:
+        if loose := _ref(self.common_dir, ref):
+            return loose
+        for block in _blocks(os.path.join(self.common_dir, "packed-refs")):
+            before, found, _ = block.partition(f" {ref}\n".encode())
+            if found:
+                return before.rpartition(b"\n")[2].decode("ascii", "replace")
+        return None
+
+    def _log(self, branch: str) -> Iterator[bytes]:
+        if _has_reftable(self.common_dir):
+            from core.project import reftable
+
+            return reftable.logs(self.common_dir)
+        return _blocks(os.path.join(self.common_dir, "logs", _HEADS + branch))
 
 
 def find_checkout(start: str) -> Checkout | None:
@@ -92,12 +112,20 @@ def _first_line(*path: str) -> str:
     return (read_small(os.path.join(*path)) or "").partition("\n")[0].strip()
 
 
-def _user_name(path: str) -> str | None:
-    section, name = "", None
-    for line in map(str.strip, (read_small(path) or "").splitlines()):
-        key, _, value = line.partition("=")
-        if line.startswith("["):
-            section = line.lower()
-        elif section.startswith("[user]") and key.strip().lower() == "name":
-            name = value.strip().strip('"')
-    return name
+def _ref(git_dir: str, name: str) -> str:
+    if _has_reftable(git_dir):  # the files in it are then stand-ins, for older gits
+        from core.project import reftable
+
+        return reftable.read(git_dir, name)
+    return _first_line(git_dir, name)
+
+
+def _has_reftable(git_dir: str) -> bool:
+    return os.path.isdir(os.path.join(git_dir, "reftable"))
+
+
+def _blocks(path: str) -> Iterator[bytes]:
+    """A file of any size, some whole lines at a time."""
+    with suppress(OSError, ValueError), open(path, "rb") as file:
+        while block := file.read(_BLOCK):
+            yield block + file.readline()

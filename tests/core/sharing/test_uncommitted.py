@@ -62,3 +62,12 @@ def test_without_the_git_program_there_is_nothing_to_report(dev, monkeypatch):
     dev.decide("Use Postgres")
     monkeypatch.setenv("PATH", "")
     assert (changes(dev), reminder(dev)) == ({}, None)
+
+
+def test_a_repository_that_git_refuses_does_not_pass_for_committed(dev, monkeypatch):
+    dev.decide("Use Redis")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    with dev.open() as memory:
+        assert "safe.directory" in memory.sharing.reminder()
+        assert memory.sharing.reminder() is None
+        assert any("safe.directory" in (check.remedy or "") for check in memory.upkeep.checks())
