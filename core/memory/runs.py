@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 
 from core.base.files import read_small, write_atomically
-from core.project import find_home, locate
+from core.project import find_home, locate, ownership
 from core.project.sessions import forget_old, project_of, remember
 from core.storage import failures, loss
 from core.storage.failures import log, log_run
@@ -32,7 +32,9 @@ __all__ = [
 
 def notice(project: Project) -> str | None:
     """What has gone wrong that a starting session should be told of."""
-    return "\n".join(filter(None, (loss.notice(project), failures.notice(project)))) or None
+    withheld = ownership.notice(project.home, project.main_root, project.checkout)
+    lines = (loss.notice(project), withheld, failures.notice(project))
+    return "\n".join(filter(None, lines)) or None
 
 
 def command_matters(

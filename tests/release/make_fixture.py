@@ -21,7 +21,7 @@ from tests.scratch import Clock
 
 #: Stands for the scratch folder, wherever the store recorded a path.
 PLACE = "/fixture"
-_NOT_KEPT = ("memory.db*", "*.lock", "backups", "project.json", "code*", "watched")
+_NOT_KEPT = ("memory.db*", "*.lock", "backups", "project.*", "code*", "watched")
 
 
 def make(project, fixture):

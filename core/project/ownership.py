@@ -1,0 +1,247 @@
+"""Whether the project that a pointer leads from is the one that the store belongs to.
+
+Pointers get copied, and paths get used again. So a store keeps a record of its owner. While
+nothing has changed, comparing with it costs one small read and a `stat` or two.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+from itertools import islice
+
+from core.base import ids
+from core.base.files import read_small, write_atomically
+from core.errors import GitRefused
+from core.project import pointers
+from core.project.pointers import FOLDERS, REPOSITORIES, WITHHELD
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.project.git import Checkout
+
+#: Entries of a folder that are looked at, for other projects beside or beneath one.
+MOST_CHILDREN = 500
+_RECORD = "project.json"
+#: A hard link to the repository's id file. Its count of links says whether that still exists,
+#: wherever it has moved.
+_WITNESS = "project.witness"
+_GIT_PATIENCE = 1.0
+
+
+def record(folder: str) -> dict[str, str]:
+    """What was last known of the store's owner."""
+    with suppress(ValueError):
+        found = json.loads(read_small(os.path.join(folder, _RECORD)) or "")
+        if isinstance(found, dict):
+            return {name: value for name, value in found.items() if isinstance(value, str)}
+    return {}
+
+
+def give(folder: str, root: str, checkout: Checkout | None) -> None:
+    """Make the store in `folder` that of the project at `root`."""
+    if checkout and pointers.write_id(checkout.common_dir, folder):
+        _remember_repository(folder, checkout)
+        pointers.unlist(os.path.dirname(folder), FOLDERS, root)
+    else:
+        _remember_folder(folder, root)
+        pointers.enlist(folder, FOLDERS, root)
+
+
+def folder_store(home: str, root: str) -> str | None:
+    """The store listed for this path, unless the folder there now is another."""
+    if not (folder := pointers.listed(home, FOLDERS, root)):
+        return None
+    known = record(folder)
+    if known.get("changed") == _changed(root):
+        return folder
+    from core.project.births import birth
+
+    # A store that was made anew as well came with its project, out of a backup or an image.
+    if known.get("born") and known["born"] != birth(root) and known.get("store") == birth(folder):
+        _withhold(folder, root, FOLDERS)
+        return None
+    with suppress(OSError):
+        _remember_folder(folder, root)
+    return folder
+
+
+def repository_store(home: str, checkout: Checkout) -> str | None:
+    name, root = pointers.named_store(checkout.common_dir), checkout.main_root
+    if name and os.path.isdir(folder := os.path.join(home, name)) and _owns(checkout, folder):
+        return folder
+    # The store dates from before `git init`, or the git directory could not be written.
+    found = folder_store(home, root) or (None if name else _earlier_clones(home, checkout))
+    if found and os.access(checkout.common_dir, os.W_OK):
+        with suppress(OSError):
+            give(found, root, checkout)
+    return found
+
+
+def notice(home: str, root: str, checkout: Checkout | None) -> str | None:
+    """A line for a project that may expect a memory which it was not given."""
+    if folder := pointers.listed(home, WITHHELD, root):
+        pointers.unlist(home, WITHHELD, root)
+        return (
+            "Backstory: this seems to be a new project, so it has a new memory. If it is the one "
+            f'that was at {record(folder).get("root", root)}, run "backstory projects link '
+            f'{os.path.basename(folder)}".'
+        )
+    name = checkout and pointers.named_store(checkout.common_dir)
+    if name and not os.path.isdir(os.path.join(home, name)):
+        return (
+            f"Backstory: this repository's memory, {name}, is not in {home}, so it starts empty. "
+            "If it is elsewhere, set BACKSTORY_HOME."
+        )
+    return None
+
+
+def _owns(checkout: Checkout, folder: str) -> bool:
+    """Whether a repository that names this store is its owner, and no copy of it."""
+    known, here = record(folder), checkout.common_dir
+    in_place, inode = known.get("git_dir") == here, _inode(here)
+    # A disk can come back from a restart under another number.
+    was = known.get("inode", "")
+    same = was == inode or (in_place and was.partition(":")[2] == inode.partition(":")[2])
+    if same and in_place and _is_up_to_date(known, checkout):
+        return True
+    if not same and known.get("git_dir"):
+        lives = _lives_elsewhere(folder, known, here)
+        # With nothing to say where the original is: a move within a disk keeps the inode.
+        if lives or (lives is None and not in_place and _on_one_disk(known, here)):
+            with suppress(OSError):  # so that it cannot pass for the original later
+                os.remove(pointers.id_file(here))
+            if not os.path.isdir(known["git_dir"]):  # it may be meant to take its place
+                _withhold(folder, checkout.main_root, REPOSITORIES)
+            return False
+    with suppress(OSError):
+        _remember_repository(folder, checkout)
+    return True
+
+
+def _earlier_clones(home: str, checkout: Checkout) -> str | None:
+    """The store of a deleted repository at this path, if this is a clone of the same one."""
+    root, here = checkout.main_root, checkout.common_dir
+    if not (folder := pointers.listed(home, REPOSITORIES, root)):
+        return None
+    known = record(folder)
+    if known.get("git_dir") != here:  # the store has followed its repository elsewhere
+        pointers.unlist(home, REPOSITORIES, root)
+    elif not _lives_elsewhere(folder, known, here) and _is_clone(checkout, known):
+        return folder
+    else:
+        _withhold(folder, root, REPOSITORIES)
+    return None
+
+
+def _is_clone(checkout: Checkout, known: dict[str, str]) -> bool:
+    """It has a remote in common, or, where the old one had none, that one's commit."""
+    remotes = _remotes(checkout)
+    if known.get("remotes") or not (remotes and known.get("commit", "").isalnum()):
+        return not remotes.isdisjoint(known.get("remotes", "").split())
+    from core.project.asking import ask
+
+    # A partial clone would try to fetch what it lacks.
+    question = ("-c", "protocol.allow=never", "cat-file", "-e", known["commit"])
+    with suppress(GitRefused):
+        return ask(checkout.root, *question, timeout=_GIT_PATIENCE) is not None
+    return False
+
+
+def _lives_elsewhere(folder: str, known: dict[str, str], here: str) -> bool | None:
+    """Whether the store's repository still exists, other than `here`. None if nothing tells."""
+    name, previous = os.path.basename(folder), known["git_dir"]
+    if pointers.named_store(previous) == name and not os.path.samefile(previous, here):
+        return True
+    with suppress(OSError):
+        witness = os.stat(os.path.join(folder, _WITNESS))
+        if str(witness.st_ino) == known.get("witness"):
+            ours = 0
+            with suppress(OSError):
+                ours = os.path.samestat(witness, os.stat(pointers.id_file(here)))
+            return witness.st_nlink - ours > 1
+    with suppress(OSError), os.scandir(os.path.dirname(known.get("root", ""))) as found:
+        for other in (os.path.join(each.path, ".git") for each in islice(found, MOST_CHILDREN)):
+            if pointers.named_store(other) == name and _inode(other) == known.get("inode"):
+                return True
+    return None
+
+
+def _withhold(folder: str, root: str, among: str) -> None:
+    """The store stays as it is, for `projects link`."""
+    with suppress(OSError):
+        pointers.enlist(folder, WITHHELD, root)
+    pointers.unlist(os.path.dirname(folder), among, root)
+
+
+def _is_up_to_date(known: dict[str, str], checkout: Checkout) -> bool:
+    """Remotes and a first commit come after `git init`, and a later clone is known by them."""
+    if known.get("config") != _changed(os.path.join(checkout.common_dir, "config")):
+        return False
+    return bool(known.get("commit")) or not checkout.commit()
+
+
+def _remember_repository(folder: str, checkout: Checkout) -> None:
+    here, witness = checkout.common_dir, os.path.join(folder, _WITNESS)
+    known = {
+        "root": checkout.main_root,
+        "git_dir": here,
+        "inode": _inode(here),
+        "config": _changed(os.path.join(here, "config")),
+        "remotes": " ".join(sorted(_remotes(checkout))),
+        "commit": checkout.commit() or "",
+    }
+    with suppress(FileNotFoundError):
+        os.remove(witness)
+    with suppress(OSError):  # the store is on another disk, or another process was first
+        os.link(pointers.id_file(here), witness)
+    with suppress(OSError):
+        known["witness"] = str(os.stat(witness).st_ino)
+    _write(folder, known)
+    if pointers.listed(os.path.dirname(folder), REPOSITORIES, known["root"]) != folder:
+        pointers.enlist(folder, REPOSITORIES, known["root"])
+
+
+def _remember_folder(folder: str, root: str) -> None:
+    from core.project.births import birth
+
+    known = {"root": root, "changed": _changed(root), "born": birth(root), "store": birth(folder)}
+    # A folder's time moves with every file made in it, which is too often to wait for the disk.
+    _write(folder, known, durable=record(folder).get("born") != known["born"])
+
+
+def _write(folder: str, known: dict[str, str], *, durable: bool = True) -> None:
+    write_atomically(os.path.join(folder, _RECORD), json.dumps(known) + "\n", durable=durable)
+
+
+def _remotes(checkout: Checkout) -> set[str]:
+    """Hashes, since an address may hold a password. SSH and HTTPS spell one remote alike."""
+    from core.project.git_config import in_file, is_remote
+
+    def place(url: str) -> str:
+        host_and_path = url.rpartition("://")[2].rpartition("@")[2].replace(":", "/")
+        return host_and_path.rstrip("/").removesuffix(".git").rstrip("/")
+
+    found = dict(in_file(os.path.join(checkout.common_dir, "config")))
+    urls = {name: url for name, url in found.items() if is_remote(name)}
+    # Two projects made from one template may both keep it as a second remote.
+    chosen = [urls["remote.origin.url"]] if "remote.origin.url" in urls else urls.values()
+    return {ids.derived_id(place(url)) for url in chosen}
+
+
+def _inode(path: str) -> str:
+    """A rename keeps it, and a copy does not."""
+    status = os.stat(path)
+    return f"{status.st_dev}:{status.st_ino}"
+
+
+def _on_one_disk(known: dict[str, str], path: str) -> bool:
+    return known.get("inode", "").startswith(f"{os.stat(path).st_dev}:")
+
+
+def _changed(path: str) -> str:
+    with suppress(OSError):
+        status = os.stat(path)
+        return f"{status.st_ino}:{status.st_ctime_ns}:{status.st_mtime_ns}"
+    return ""
