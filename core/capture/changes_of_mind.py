@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from core.base.value import Value
 from core.capture.evidence import terms_of
 from core.capture.grammar import FRAMING
@@ -34,8 +36,8 @@ class Clash(Value):
 
 def among(pool: Pool, text: str, at: int) -> list[Clash]:
     """The statements that clash with `text`, which was said at `at`. They may be later."""
-    terms, reach = terms_of(text), opposition.Reach(text, FRAMING)
-    rivals = opposition.alternatives(text) - terms
+    terms, reach = terms_of(text), _reach(text)
+    rivals = reach.alternatives - terms
     near = [
         (len(terms & heard.terms) + 2 * len(rivals & heard.terms), heard)
         for heard in pool
@@ -61,6 +63,11 @@ def among(pool: Pool, text: str, at: int) -> list[Clash]:
     ]
 
 
+@lru_cache(maxsize=1)
+def _reach(text: str) -> opposition.Reach:
+    return opposition.Reach(text, FRAMING)
+
+
 def _may_clash(terms: Set[str], rivals: Set[str], other: Set[str]) -> bool:
     shared = terms & other
     few = min(len(terms), len(other)) <= 3
@@ -71,7 +78,7 @@ def _may_clash(terms: Set[str], rivals: Set[str], other: Set[str]) -> bool:
 
 def contradicted(ws: Workspace, pool: Pool, text: str) -> Iterator[Record]:
     """Current records that `text` seems to contradict. Candidates that it meets join the pool."""
-    reach = opposition.Reach(text, FRAMING)
+    reach = _reach(text)
     holders = duplicates.holders(ws.db, reach.subject | reach.named)
     # A record that lacks all of these lacks too many.
     rarest = sorted(sorted(reach.subject), key=lambda term: holders.get(term, 0))[: reach.slack + 1]

@@ -28,7 +28,6 @@ _AGAIN = 0.8
 _MOST_REMARKS = 8
 _CHANGING = frozenset({"changed", "correction", "withdrawal"})
 _PASSING = frozenset({"question", "temporary", "doubt", "document"})
-_CORRECTING = frozenset({"correction", "repeating"})
 _TAKING_BACK = ("scratch that", "forget that", "ignore that", "i take that back", "disregard that")
 
 
@@ -49,7 +48,7 @@ class Hearing:
 
     def take(self, episode: Record, cues: Sequence[str] = (), *, copy: bool = False) -> Taken:
         """`episode` is the prompt as it is said now. A `copy` has been taken in before."""
-        from core.capture.statements import scored
+        from core.capture.statements import CORRECTING, scored
 
         text = task = episode.text
         found = [one for one in scored(text) if not self._quotes_purged(one.text)]
@@ -64,7 +63,7 @@ class Hearing:
             elif statement.score >= HINT or replaces or opposed:
                 task = task.replace(statement.text, "")
                 if self._propose(statement, episode, clashes, opposed, copy=copy):
-                    corrects |= not _CORRECTING.isdisjoint(statement.cues)
+                    corrects |= not CORRECTING.isdisjoint(statement.cues)
                 else:
                     text = text.replace(statement.text, "")
             else:
@@ -114,7 +113,8 @@ class Hearing:
         weighed = []
         for statement in found:
             terms = evidence.terms_of(statement.text)
-            sessions = (h.session or "" for h in earlier if evidence.is_repeat(terms, h.terms))
+            near = (heard for heard in earlier if not terms.isdisjoint(heard.terms))
+            sessions = (h.session or "" for h in near if evidence.is_repeat(terms, h.terms))
             weighed.append(
                 statement.given(*cues, *evidence.of_repeats(sessions, own, alone=len(found) == 1))
             )

@@ -6,12 +6,14 @@ Each import waits until it is needed, so that a hook pays for what it uses.
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
+
 from core.base import times
 from core.project import Project, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import os
     from collections.abc import Callable, Sequence
     from typing import Self
 
@@ -35,6 +37,9 @@ if TYPE_CHECKING:
 
 
 __all__ = ["Memory", "Project", "Review"]
+
+#: The folder, beside the store, of the jobs in `backlog`.
+BACKLOG = "backlog"
 
 
 class Memory:
@@ -207,7 +212,18 @@ class Memory:
 
 
 def _catch_up(ws: Workspace) -> None:
-    """Bring the store's cached answers up to date before anything reads them."""
+    """Bring the store up to date before anything reads it."""
+    with suppress(OSError):
+        if ws.project.folder and os.listdir(os.path.join(ws.project.folder, BACKLOG)):
+            from core.memory.backlog import work_off
+
+            left = ws.time_left()
+            work_off(ws.project, left and left / 3)
+    _follow_changes(ws)
+
+
+def _follow_changes(ws: Workspace) -> None:
+    """Those of the shared files, and those that time has brought."""
     from core.sharing.watching import follow_files
     from core.storage import states
 

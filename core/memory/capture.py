@@ -29,6 +29,13 @@ class Capture:
 
         return bool(typed_text(text)) and self._hear(Prompt(text), with_note=False)
 
+    def may_invite(self, text: str) -> bool:
+        """False if `prompt` is sure to answer so, which is much quicker to find out."""
+        from core.capture.statements import may_correct
+        from core.text.typed import typed_text
+
+        return self._ws.settings.ask_to_save and may_correct(typed_text(text))
+
     def command(self, line: str, ok: bool | None, output: str = "") -> Ran:
         """Learn from a shell command that has ended. `ok` is None where the host does not say."""
         from core.capture.commands import take_in

@@ -34,6 +34,35 @@ class HookMemory(Memory):
         actor = Actor(Origin.HOOK, host, session, unattended=True)
         self.ws: _Holding = _Holding(project, actor, deadline=deadline, on_open=_catch_up_apart)
         self._ticket = ticket
+        self._has_put_off = False
+
+    @property
+    def is_warm(self) -> bool:
+        return self._ticket is not None
+
+    def put_off_prompt(self, text: str) -> bool:
+        """Capture it after the answer, if this process lasts and the answer need not know."""
+        if not self.is_warm or self.capture.may_invite(text):
+            return False
+        return self._put_off("prompt", text, None)
+
+    def put_off_turn(self, transcript: str | None, reply: str | None) -> bool:
+        return self.is_warm and self._put_off("stop", reply, transcript)
+
+    def close(self) -> None:
+        try:
+            if self._has_put_off:
+                from core.memory import backlog
+
+                backlog.work_off(self.project, own=True)
+        finally:
+            super().close()
+
+    def _put_off(self, event: str, text: str | None, transcript: str | None) -> bool:
+        from core.memory import backlog
+
+        self._has_put_off = self.settings.capture and backlog.add(self.ws, event, text, transcript)
+        return self._has_put_off
 
     @contextmanager
     def writing(self, *, at_once: bool) -> Iterator[None]:

@@ -9,17 +9,18 @@ from scripts.hooks.reply import Reply, warnings_of, with_notices
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.memory.hooked import HookMemory
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
-    typed = typed_text(payload.prompt or "")
+def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
+    whole = payload.prompt or ""
+    typed = typed_text(whole)
     if not typed:
         return None
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
     try:
-        corrects = memory.capture.prompt(payload.prompt or "")
+        corrects = not memory.put_off_prompt(whole) and memory.capture.prompt(whole)
     except StoreError as error:  # a store that cannot be written can still be heard
         return Reply(recalled, failure=error)
     invitation = memory.context.invitation() if corrects and room else ""

@@ -6,6 +6,8 @@ as the agent's reply, adds to it.
 
 from __future__ import annotations
 
+from itertools import islice
+
 from core.base.value import Value
 from core.capture import grammar
 from core.capture.statements import cues, forms, pastes
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 #: More outright rules than this in one prompt are a pasted document.
 MOST = 15
+CORRECTING = frozenset({"correction", "repeating"})
 _LONGEST = 600
 _MOST_SENTENCES = 80
 #: A prompt this long is mostly a paste or a plan.
@@ -64,6 +67,13 @@ def scored(typed: str) -> list[Statement]:
     if sum(bool(statement.cues & {"stated", "general"}) for statement in found) > MOST:
         return []
     return [one.given("document") for one in found] if len(typed) > _DOCUMENT else found
+
+
+def may_correct(typed: str) -> bool:
+    """False if no sentence would have one of the `CORRECTING` cues."""
+    lines = (sentences.list_item(line) or line for line in pastes.own_lines(typed.strip('"')))
+    said = islice((text for line in lines for text in _sentences(line)), _MOST_SENTENCES)
+    return any(map(cues.may_correct, map(Sentence, said)))
 
 
 def _sentences(line: str) -> Iterator[str]:

@@ -126,17 +126,17 @@ def of(sentence: Sentence) -> set[str]:
     return found
 
 
+def may_correct(sentence: Sentence) -> bool:
+    is_foreign = not {"correction", "repeating"}.isdisjoint(_foreign(sentence))
+    return is_foreign or _corrects(sentence) or sentence.has(_PHRASES["repeating"])
+
+
 def opens_with_errand(text: str) -> bool:
     return not _ERRANDS.isdisjoint(text[:40].lower().split()[:2])
 
 
 def _shape(sentence: Sentence) -> Iterator[str]:
-    said, text = sentence.words, sentence.text
-    verbs = [clause[0] for clause in sentence.clauses if clause[1:2] != ["going"]]
-    opening = text[:12].lower()
-    denies = len(said) > 3 and said[0] in _CORRECTING
-    if said[:1] == ["no"] and not opening.startswith(("no,", "no.", "no!", "no -", "no no")):
-        denies = denies and said[1] in _AFTER_NO  # "No tests ran" corrects nobody
+    said, text, verbs = sentence.words, sentence.text, _verbs(sentence)
     size = len(said) if text.isascii() else max(len(said), len(text) // 4 + 2)
     shapes = _asked_of_you(said, verbs) in _SHAPING or not _SHAPING.isdisjoint(verbs)
     is_soft = shapes and (sentence.is_request or not _SOFTENERS.isdisjoint(said))
@@ -149,7 +149,7 @@ def _shape(sentence: Sentence) -> Iterator[str]:
         and sentence.has("running|installed"),
         "changed": said[-1:] == ["now"]
         and (sentence.has("you can|fine|ok|okay|allowed|we") or said[-2:][0][0].isdigit()),
-        "correction": denies or "not" in verbs[1:] or sentence.has("thats wrong|not correct"),
+        "correction": _corrects(sentence),
         "choose": shapes or sentence.has("lets use|should use|to use"),
         "soft": is_soft,
         "errand": not is_soft and (_asked_of_you(said, verbs) in _ERRANDS or sentence.is_request),
@@ -168,6 +168,19 @@ def _shape(sentence: Sentence) -> Iterator[str]:
         and not _NAMING.isdisjoint(said)
     )
     return (name for name, is_so in holds.items() if is_so)
+
+
+def _corrects(sentence: Sentence) -> bool:
+    said, opening = sentence.words, sentence.text[:12].lower()
+    denies = len(said) > 3 and said[0] in _CORRECTING
+    if said[:1] == ["no"] and not opening.startswith(("no,", "no.", "no!", "no -", "no no")):
+        denies = denies and said[1] in _AFTER_NO  # "No tests ran" corrects nobody
+    contrasts = "not" in said and "not" in _verbs(sentence)[1:]
+    return denies or contrasts or sentence.has("thats wrong|not correct")
+
+
+def _verbs(sentence: Sentence) -> list[str]:
+    return [clause[0] for clause in sentence.clauses if clause[1:2] != ["going"]]
 
 
 def _asked_of_you(said: list[str], verbs: list[str]) -> str:

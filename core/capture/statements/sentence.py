@@ -56,14 +56,20 @@ _SYMPTOMS = (
 class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
-        meant = _without_quotations(text)
-        self.words = sentences.words(meant)
+        self._meant = _without_quotations(text)
+        self.words = sentences.words(self._meant)
+        self._vocabulary = set(self.words)
         self._joined = f" {' '.join(self.words)} "
-        self.clauses = _clauses(meant)
+
+    @cached_property
+    def clauses(self) -> list[list[str]]:
+        return _clauses(self._meant)
 
     def has(self, phrases: str, spelled: str = "") -> bool:
         """Whether it, or another spelling of it, holds one of the phrases, parted by "|"."""
-        return any(map((spelled or self._joined).__contains__, _spaced(phrases)))
+        by_word, joined = _by_first_word(phrases), spelled or self._joined
+        said = self._vocabulary if joined == self._joined else joined.split()
+        return any(phrase in joined for word in by_word.keys() & said for phrase in by_word[word])
 
     @cached_property
     def is_scoped(self) -> bool:
@@ -108,8 +114,11 @@ class Sentence:
 
 
 @cache
-def _spaced(phrases: str) -> list[str]:
-    return f" {phrases.replace('|', ' | ')} ".split("|")
+def _by_first_word(phrases: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for phrase in phrases.split("|"):
+        found.setdefault(phrase.partition(" ")[0], []).append(f" {phrase} ")
+    return found
 
 
 def _without_quotations(text: str) -> str:

@@ -96,9 +96,10 @@ class Reach:
     def __init__(self, text: str, framing: Set[str]) -> None:
         plain = _reordered(f" {text.lower()} ".replace("’", "'"))
         dropped = _dropped(plain)
+        self.alternatives = alternatives(text)
         #: With one of these, a text is within reach whatever else it says.
         self.named = {term for term in dropped if not is_everyday(term)}
-        self.named |= alternatives(text) | withdrawn_topic(text)
+        self.named |= self.alternatives | withdrawn_topic(text)
         if naming.affixes(text):
             self.named |= _terms(text)
         for opening in _ASIDES:
