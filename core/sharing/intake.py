@@ -69,7 +69,8 @@ class _Intake:
         if not self._read_changed_files():
             return None
         by_path = {self.paths[stamp]: reading for stamp, reading in self.readings.items()}
-        chosen = reuse.without_outgrown(self.db, selection.select(by_path, self.tombstones.ids))
+        chosen = selection.select(by_path, self.tombstones.ids)
+        chosen = reuse.without_outgrown(self.db, chosen, by_path)
         if not self._hold(_changes(self.db, self.view, chosen)):
             return None
         signature = None if self.just_written else self.listing.signature()

@@ -35,11 +35,11 @@ class _Dumper(yaml.SafeDumper):
 
 def record_path(record: Record) -> str:
     folder = record.kind.value if record.kind is Kind.PROGRESS else f"{record.kind.value}s"
-    return f"{SHARED_FOLDER}/{folder}/{_slug(record)}-{record.id[:SHORT_LENGTH]}.md"
+    return f"{SHARED_FOLDER}/{folder}/{slug(record)}-{record.id[:SHORT_LENGTH]}.md"
 
 
 def event_path(event: Event, target: Record) -> str:
-    about = _slug(target) if target.text else target.id[:SHORT_LENGTH]
+    about = slug(target) if target.text else target.id[:SHORT_LENGTH]
     return f"{EVENTS}/{event.action}-{about}-{event.id[:SHORT_LENGTH]}.md"
 
 
@@ -136,12 +136,12 @@ def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def _slug(record: Record) -> str:
+def slug(record: Record) -> str:
     """Lower-case ASCII, which every file system keeps as it is given."""
     said = f"{record.key or ''} {record.title or record.text[:300]}"
     letters = unicodedata.normalize("NFKD", said.casefold())
     bare = "".join(char for char in letters if not unicodedata.combining(char) and char not in "'’")
-    slug = "-".join(dict.fromkeys(re.findall("[a-z0-9]+", bare)))
-    if len(slug) > _SLUG_LENGTH:
-        slug = slug[: _SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_SLUG_LENGTH]
-    return slug or record.kind.value
+    name = "-".join(dict.fromkeys(re.findall("[a-z0-9]+", bare)))
+    if len(name) > _SLUG_LENGTH:
+        name = name[: _SLUG_LENGTH + 1].rpartition("-")[0] or name[:_SLUG_LENGTH]
+    return name or record.kind.value

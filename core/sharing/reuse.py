@@ -6,7 +6,8 @@ at the same path that is not like it is a new memory.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from core.base import ids
 from core.commit.hashes import Hashes
@@ -14,9 +15,11 @@ from core.commit.tombstones import Tombstones
 from core.records import Action, Event, Record
 from core.sharing import likeness, parsing
 from core.sharing.folder import Listing
+from core.sharing.rendering import slug
 from core.sharing.selection import Selection
 from core.storage import records
 from core.storage.database import Database
+from core.storage.shared import Reading
 from core.workspace import Workspace
 
 WITHDRAWALS = (Action.FORGET, Action.DONE, Action.REJECT)
@@ -48,18 +51,37 @@ def past_purges(db: Database, path: str, record: Record, purged: Collection[str]
     return record.replace(id=id)
 
 
-def without_outgrown(db: Database, chosen: Selection) -> Selection:
-    """Less the withdrawals of a text that its file no longer holds."""
+def without_outgrown(db: Database, chosen: Selection, readings: Mapping[str, Reading]) -> Selection:
+    """Less the withdrawals of a text that its file no longer holds. `readings` are by path."""
+    paths = {reading.event or reading.id: path for path, reading in readings.items()}
     outgrown = set()
     for event in records.events_on(db, set(chosen.events.values())):
-        if event.action in WITHDRAWALS and (marks := likeness.among(_hashes(event))):
-            revision = chosen.records[event.target].revision
-            stored = records.revisions(db, [event.target]).values()
-            text = next((each.text for each in stored if each.revision == revision), "")
-            if text and likeness.alike(text, marks) < _STILL_WITHDRAWN:
-                outgrown.add(event.id)
+        if event.action not in WITHDRAWALS or event.id not in chosen.events:
+            continue
+        marks = likeness.among(_hashes(event))
+        if not marks and event.target != parsing.id_of_path(paths.get(event.target, "")):
+            continue
+        for record in records.revisions(db, [event.target]).values():
+            if record.text and record.revision == chosen.records[record.id].revision:
+                alike = (
+                    likeness.alike(record.text, marks)
+                    if marks
+                    else _named_for(paths[event.id], record)
+                )
+                if alike < _STILL_WITHDRAWN:
+                    outgrown.add(event.id)
     events = {event: id for event, id in chosen.events.items() if event not in outgrown}
     return chosen.replace(events=events)
+
+
+def _named_for(path: str, record: Record) -> float:
+    """An earlier release left no marks, but named an event's file after the text's first words."""
+    name = re.search(r"/[a-z]+-((?:[a-z0-9]+-){4,})[a-z2-7]{8}\.md$", path)
+    if not name:
+        return 1
+    then = set(name[1].rstrip("-").split("-"))
+    now = f"{slug(record)}-{slug(record.replace(title=None))}".split("-")
+    return len(then.intersection(now)) / len(then)
 
 
 def _ids_at(path: str, purged: Collection[str]) -> Iterator[str]:

@@ -71,6 +71,16 @@ def test_a_withdrawal_holds_through_a_light_edit_and_not_for_a_new_file(dev, fol
     assert dev.truth() == []
 
 
+def test_a_forget_with_no_marks_goes_by_the_name_of_its_file(dev):
+    id = written(dev, OLD)
+    event = f"---\nformat: 1\nevent: forget\ntarget: {id}\n---\n"
+    dev.put("events/forget-the-db-login-is-zebra-quartz-lantern-jlibgm3j.md", event)
+    dev.put(NAME, EDITED)
+    assert dev.truth() == []
+    dev.put(NAME, "Ask ops for access.")
+    assert dev.truth() == ["Ask ops for access."]
+
+
 @pytest.mark.parametrize(
     "old, new, is_alike",
     [
