@@ -119,7 +119,15 @@ def _tracked(site: Site, files: Sequence[Path]) -> bool:
     if site.git_dir is None or not shutil.which("git"):
         return False
     command = ["git", "--literal-pathspecs", "ls-files", "--", *map(str, files)]
-    return bool(subprocess.run(command, cwd=site.root, capture_output=True, check=False).stdout)
+    done = subprocess.run(command, cwd=site.root, capture_output=True, check=False)
+    there = [file for file in files if os.path.lexists(file)]
+    if done.returncode and b"safe.directory" in done.stderr and there:
+        raise BadInput(
+            f"Git will not say whether {site.show(there[0])} is committed, as the repository is "
+            "another user's. Nothing was changed; if you trust it, add it with "
+            '"git config --global --add safe.directory".'
+        )
+    return bool(done.stdout)
 
 
 def _refuse_planted_links(site: Site, pieces: Sequence[Piece]) -> None:

@@ -312,6 +312,16 @@ def test_a_read_only_file_is_left_alone(wirer):
         wirer.init()
 
 
+def test_a_file_that_git_refuses_to_speak_of_is_not_taken_for_untracked(wirer, monkeypatch):
+    wirer.put(".codex/hooks.json", "{}")
+    git(wirer.root, "add", "-A")
+    before = wirer.snapshot()
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    with pytest.raises(BadInput, match=r"safe\.directory"):
+        wirer.init("codex")
+    assert wirer.snapshot() == before
+
+
 def test_a_committed_link_cannot_lead_init_out_of_the_project(wirer):
     outside = wirer.put("~/notes.txt", "mine\n")
     wirer.path("AGENTS.md").symlink_to(outside)
