@@ -36,11 +36,13 @@ class LocalModelError(EmbedderError):
 class Embedder(Protocol):
     #: Vectors are stored under this, and compared only with others of the same name.
     name: str
+    #: Whether other weights can come to have the same name.
+    replaceable: bool
 
     def embed(
         self, texts: Sequence[str], *, queries: bool, timeout: float
     ) -> Sequence[Sequence[float]]:
-        """One vector for each text, or an EmbedderError."""
+        """One vector for each text, all zeros where the model fails on it, or an EmbedderError."""
 
 
 def is_folder(model: str) -> bool:

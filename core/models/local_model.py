@@ -22,6 +22,8 @@ _loading = threading.Lock()
 class LocalModel:
     """The model in `folder`. It is loaded when first used, and then stays warm."""
 
+    replaceable = False
+
     def __init__(self, folder: str, network: str) -> None:
         self._folder = folder
         self._network = network
@@ -82,7 +84,7 @@ class _Runner:
         output = self._session.run(None, feed)[0][0]
         if output.ndim == 2:  # a vector for each token
             output = output[0] if self._first_token_only else output.mean(axis=0)
-        vector: list[float] = output.tolist()
+        vector: list[float] = output.tolist() if np.isfinite(output).all() else [0.0] * len(output)
         return vector
 
 

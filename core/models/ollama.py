@@ -25,7 +25,11 @@ class OllamaError(BackstoryError):
     """Ollama gave no usable reply. The message says what to do."""
 
 
-class InputRefused(OllamaError):
+class InputFailed(OllamaError):
+    """The input may be to blame, so the breaker has been left closed."""
+
+
+class InputRefused(InputFailed):
     """Ollama works, but not for this input, which is usually too long."""
 
 
@@ -79,8 +83,13 @@ class Ollama:
             return False
         return True
 
-    def post(self, path: str, body: dict[str, Any], *, timeout: float) -> dict[str, Any]:
-        """Send `body`, with the model's name added, and return the JSON object in reply."""
+    def post(
+        self, path: str, body: dict[str, Any], *, timeout: float, suspect_input: bool = False
+    ) -> dict[str, Any]:
+        """Send `body`, with the model's name added, and return the JSON object in reply.
+
+        With `suspect_input`, the caller finds out whether an internal error is the server's.
+        """
         if failure := self.recent_failure():
             raise OllamaError(failure)
         status, content = self._exchange(path, {"model": self.model, **body}, timeout)
@@ -100,7 +109,8 @@ class Ollama:
         error = str(reply.get("error"))
         if status in (400, 413, 500) and any(sign in error for sign in ("length", "too l")):
             raise InputRefused(f"Ollama refused the input: {quoted(error, 120)}. Shorten it.")
-        raise self.trip(f"Ollama answered {quoted(error, 120)} (HTTP {status}). Check its log.")
+        problem = f"Ollama answered {quoted(error, 120)} (HTTP {status}). Check its log."
+        raise InputFailed(problem) if suspect_input and status == 500 else self.trip(problem)
 
     def recent_failure(self) -> str | None:
         """What went wrong within the last minute, in this process or another."""

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from core.models.embedder import SET_UP, EmbedderError, prefix
-from core.models.ollama import CONNECT_SECONDS, InputRefused, Ollama, OllamaError
+from core.models.ollama import CONNECT_SECONDS, InputFailed, InputRefused, Ollama, OllamaError
 
 _SHORTEST_CUT = 32
+#: A model that can embed neither of these is broken, whatever it is given.
+_CONTROLS = ("ready", "This is a test.")
 #: Windows takes two seconds to refuse a connection, and most people run no Ollama.
 _GLANCE_SECONDS = 0.3
 
@@ -31,30 +35,44 @@ def connect(home: str, model: str, *, chosen: bool, retry: bool) -> OllamaModel:
 
 
 class OllamaModel:
+    replaceable = True
+
     def __init__(self, client: Ollama) -> None:
         self._client = client
         self.name = f"ollama:{client.model.removesuffix(':latest')}"
 
     def embed(self, texts: Sequence[str], *, queries: bool, timeout: float) -> list[list[float]]:
         try:
-            return self._fitted(texts, prefix(self.name, queries=queries), timeout)
+            return self._fitted(texts, queries, timeout)
         except OllamaError as error:
             raise EmbedderError(str(error)) from None
 
-    def _fitted(self, texts: Sequence[str], lead: str, timeout: float) -> list[list[float]]:
-        """Some versions refuse a long text although told to truncate it: find it and cut it."""
+    def _fitted(self, texts: Sequence[str], queries: bool, timeout: float) -> list[list[float]]:
+        """One text fails its whole request, so it is found by halving.
+
+        Some versions refuse a long text although told to truncate it, and that one is cut. Some
+        models give NaN for an ordinary sentence, each time, and Ollama then answers 500.
+        """
+        lead = prefix(self.name, queries=queries)
         try:
             return self._request([lead + text for text in texts], timeout)
-        except InputRefused as error:
+        except InputFailed as error:
+            too_long = isinstance(error, InputRefused)
+            if queries and not too_long and not re.search(r"NaN|Inf\b", str(error)):
+                raise self._client.trip(str(error)) from None  # no queue waits behind a query
             if half := len(texts) // 2:
                 parts = texts[:half], texts[half:]
-                return [vector for part in parts for vector in self._fitted(part, lead, timeout)]
-            if len(texts[0]) <= _SHORTEST_CUT:
-                raise self._client.trip(str(error)) from None
-            return self._fitted([texts[0][: len(texts[0]) // 2]], lead, timeout)
+                return [row for part in parts for row in self._fitted(part, queries, timeout)]
+            if too_long and len(texts[0]) > _SHORTEST_CUT:
+                return self._fitted([texts[0][: len(texts[0]) // 2]], queries, timeout)
+            for control in _CONTROLS:
+                with suppress(InputFailed):
+                    return [[0.0] * len(self._request([lead + control], timeout)[0])]
+            raise self._client.trip(str(error)) from None
 
     def _request(self, texts: list[str], timeout: float) -> list[list[float]]:
-        reply = self._client.post("/api/embed", {"input": texts, "truncate": True}, timeout=timeout)
+        body = {"input": texts, "truncate": True}
+        reply = self._client.post("/api/embed", body, timeout=timeout, suspect_input=True)
         vectors = reply.get("embeddings")
         if not isinstance(vectors, list) or len(vectors) != len(texts):
             count = len(vectors) if isinstance(vectors, list) else 0

@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from core.base import ids
 from core.errors import StoreError
 from core.models.embedder import Embedder, EmbedderError
@@ -22,6 +24,8 @@ _BRIEF_WAIT = 0.25
 _QUERY_CHARACTERS = 1_000
 #: Text beyond this many passages is found by keywords alone.
 _MAX_PASSAGES = 24
+#: The least cosine of one sentence's vectors, then and now, if one model made both.
+_SAME_MODEL = 0.95
 
 
 class Embedding:
@@ -34,11 +38,14 @@ class Embedding:
         self._timeout = _QUERY_TIMEOUT if hurried else _BATCH_TIMEOUT
         self._batch = _SMALL_BATCH if hurried else _BATCH
         self._model = embedder.name
+        self._recognised = not embedder.replaceable
 
     def closeness(self, text: str, seconds: float) -> matrix.Closeness | None:
         """Compare a query with the store, after at most `seconds` spent on pending vectors."""
         asked = _encodable(text[:_QUERY_CHARACTERS])
         [query] = self._embedder.embed([asked], queries=True, timeout=self._timeout)
+        if not any(query):
+            raise EmbedderError(f"{self._model} gives no vector for this query. Reword it.")
         scale = self._scale(len(query))
         self.catch_up(seconds)
         stored = matrix.current(self._ws.db, self._model, scale.width)
@@ -52,8 +59,13 @@ class Embedding:
     def catch_up(
         self, seconds: float | None, progress: Callable[[int, int], None] | None = None
     ) -> int:
-        """Embed pending records until none is left or time is up. Returns how many."""
+        """Embed pending records until none is left or time is up. Returns how many.
+
+        With no limit, those that the model has failed on are tried again.
+        """
         db, done = self._ws.db, 0
+        if seconds is None:
+            self._write(lambda: vectors.requeue_failed(db, self._model))
         stop = None if seconds is None else time.monotonic() + seconds
         pending = vectors.pending(db, self._model) if vectors.count_pending(db, self._model) else []
         while done < len(pending) and (stop is None or not done or time.monotonic() < stop):
@@ -80,7 +92,8 @@ class Embedding:
             if scale != before:  # what was found by its text came from another model
                 made.clear()
             for digest, each in new.items():
-                made[digest], rows = matrix.packed(rows[: len(each)]), rows[len(each) :]
+                own, rows = rows[: len(each)], rows[len(each) :]
+                made[digest] = matrix.packed(own) if any(map(any, own)) else b""
 
         def save() -> None:
             # While the model ran, a record may have been purged or replaced.
@@ -99,15 +112,32 @@ class Embedding:
 
     def _scale(self, width: int) -> Scale:
         known = vectors.scale(self._ws.db, self._model)
-        if known and known.width == width:
+        if known and known.width == width and self._made(known):
             return known
         scale = calibration.measure(self._embedder, self._timeout)
         if scale.width != width:
             raise EmbedderError(
                 f"{self._model} gives vectors of varying length. Use another model."
             )
-        self._write(lambda: vectors.put_scale(self._ws.db, self._model, scale))
+        saved = self._write(lambda: vectors.put_scale(self._ws.db, self._model, scale, known))
+        if known and not saved:
+            raise EmbedderError(f'{self._model} is not the model it was. Run "backstory sync".')
+        self._recognised = True
         return scale
+
+    def _made(self, known: Scale) -> bool:
+        """Whether this is the model that was measured: it then embeds a sentence as it did."""
+        if self._recognised:
+            return True
+        rows = np.frombuffer(known.foreigners, dtype=np.int8).reshape(-1, known.width)
+        at = int(rows.any(axis=1).argmax())
+        sentence = calibration._FOREIGN_SENTENCES[at]
+        [now] = self._embedder.embed([sentence], queries=False, timeout=self._timeout)
+        if len(now) != known.width:
+            return False
+        before, after = matrix.unit([rows[at].tolist(), now])
+        self._recognised = not (before.any() and after.any()) or before @ after >= _SAME_MODEL
+        return self._recognised
 
     def _write(self, change: Callable[[], None]) -> bool:
         if not self._hurried:

@@ -1,4 +1,4 @@
-"""The table of vectors."""
+"""The table of vectors. A record that the model fails on has a row with no data."""
 
 from __future__ import annotations
 
@@ -31,9 +31,9 @@ def scale(db: Database, model: str) -> Scale | None:
     return Scale(*row) if row else None
 
 
-def put_scale(db: Database, model: str, new: Scale) -> None:
-    """Vectors of another width came from another model of the same name, and are dropped."""
-    if (old := scale(db, model)) is None or old.width != new.width:
+def put_scale(db: Database, model: str, new: Scale, outdated: Scale | None = None) -> None:
+    """Drops the vectors of an earlier model of this name: of another width, or `outdated`."""
+    if (old := scale(db, model)) is None or old.width != new.width or old == outdated:
         db.run("DELETE FROM vectors WHERE model = ?", [model])
         db.run(
             "REPLACE INTO vector_models VALUES (?, ?, ?, ?, ?)", (model, *new.as_dict().values())
@@ -46,12 +46,17 @@ def latest_model(db: Database) -> str | None:
 
 
 def count(db: Database, model: str) -> int:
-    return int(db.value("SELECT count(*) FROM vectors WHERE model = ?", [model]))
+    return int(db.value("SELECT count(*) FROM vectors WHERE model = ? AND length(data)", [model]))
 
 
 def count_pending(db: Database, model: str) -> int:
     indexed = db.value("SELECT records FROM search_terms WHERE term = ?", [RECORD_COUNT])
-    return max(int(indexed or 0) - count(db, model), 0)
+    tried = db.value("SELECT count(*) FROM vectors WHERE model = ?", [model])
+    return max(int(indexed or 0) - int(tried), 0)
+
+
+def requeue_failed(db: Database, model: str) -> None:
+    db.run("DELETE FROM vectors WHERE model = ? AND NOT length(data)", [model])
 
 
 def pending(db: Database, model: str) -> list[int]:

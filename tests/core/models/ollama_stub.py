@@ -17,6 +17,8 @@ class OllamaStub:
     def __init__(self):
         self.models = {"nomic-embed-text": 64}  #: the width of each one's vectors
         self.longest = None  #: refuse longer inputs, whatever `truncate` says
+        self.weights = ""  #: change it, and the same names give other vectors
+        self.fails_on = {}  #: the error for a request in which any text holds these words
         self.hang = False
         self.reply = None  #: (status, body) to send instead
         self.on_request = lambda _body: None
@@ -63,6 +65,9 @@ class OllamaStub:
             return 404, {"error": f'model "{model}" not found, try pulling it first'}
         if self.longest and max(map(len, body["input"])) > self.longest:
             return 400, {"error": "the input length exceeds the context length"}
+        for words, error in self.fails_on.items():
+            if any(words in text for text in body["input"]):
+                return 500, {"error": error}
         return 200, {"model": model, "embeddings": [self._vector(model, t) for t in body["input"]]}
 
     def _vector(self, model, text):
@@ -70,5 +75,6 @@ class OllamaStub:
         for word in text.partition(": ")[2].split() if "nomic" in model else text.split():
             word = word.lower().strip(".,?")
             if len(word) > 2 and word != "the":
-                vector[zlib.crc32(f"{model}{SYNONYMS.get(word, word)}".encode()) % len(vector)] += 1
+                meaning = f"{self.weights}{model}{SYNONYMS.get(word, word)}"
+                vector[zlib.crc32(meaning.encode()) % len(vector)] += 1
         return vector
