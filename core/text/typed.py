@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from core.text.redaction import MARK, without_private
+
 _WRAPPERS = (
     "backstory-memory", "hook_context", "pasted_content", "system-reminder", "system_reminder",
     "task-notification", "ide_opened_file", "ide_selection", "ide_diagnostics", "attached_files",
@@ -23,11 +25,13 @@ def typed_text(prompt: str) -> str:
     if "<user_query>" in text:
         text = text.partition("<user_query>")[2].partition("</user_query>")[0]
     text = text.strip()
+    if not text.replace(MARK, "").strip():
+        return ""
     return "" if text.startswith(_MACHINE_WRITTEN) or _is_slash_command(text) else text
 
 
 def without_wrappers(text: str) -> str:
-    """Text with plain line ends, less injected and pasted blocks. An unclosed one runs on."""
+    """With plain line ends, less injected, pasted and private blocks. An unclosed one runs on."""
     text = text.replace("\r\n", "\n").replace("\0", "").removeprefix("\ufeff")
     if not text.isascii():
         text = text.encode("utf-8", "replace").decode("utf-8")  # SQLite refuses lone surrogates
@@ -35,7 +39,7 @@ def without_wrappers(text: str) -> str:
     if "<" in text:
         for tag in _WRAPPERS:
             text = _without(text, tag)
-    return text.strip()
+    return without_private(text).strip()
 
 
 def _without(text: str, tag: str) -> str:

@@ -45,7 +45,7 @@ def write(ws: Workspace, draft: Draft) -> Receipt:
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
     anchors, unanchored = for_draft(ws, draft)
     with ws.write():
-        receipt = _Write(ws, draft, targets, anchors).run()
+        receipt = _Write(ws, draft, targets, anchors).run(redacted=bool(secrets))
     return receipt.replace(warnings=(*redaction.notice(secrets), *unanchored, *receipt.warnings))
 
 
@@ -77,9 +77,13 @@ class _Write:
             same = [e for e in lookup.saying(ws, draft.text) if e.is_current and self._fits(e)]
             self.in_force = same[-1:]
 
-    def run(self) -> Receipt:
+    def run(self, *, redacted: bool) -> Receipt:
         record = self._record()
-        if repeated := self._repeated(record):
+        repeated = self._repeated(record)
+        if repeated and redacted:
+            # Nothing is kept of a secret, not even a hash, so it may be another than last time.
+            self.warnings.append("What was redacted may have changed, so this is a new version.")
+        elif repeated:
             if repeated.status is Status.EVICTED:
                 self._event(Action.RESTORE, repeated.id, "written again", {"regret": True})
                 self.warnings.append("It had been evicted, and is restored.")

@@ -9,7 +9,7 @@ from core.base.ids import derived_id
 from core.base.limits import storable
 from core.base.value import Value
 from core.capture.lessons import watching
-from core.text.redaction import redact
+from core.text.redaction import redact, without_private
 from core.text.sentences import shortened
 from core.text.shell import Command, is_path, program_name
 
@@ -188,7 +188,7 @@ def errors_of(
     if ok is not False and not watching.may_have_failed(command, output, sure=bool(ok)):
         return []
     # Redacted with a margin and only then cut, since half a secret is no longer recognised.
-    text = (clean or redacted)(bounded(output, 3 * watching.EDGE))
+    text = (clean or redacted)(bounded(without_private(output), 3 * watching.EDGE))
     found = errors_in(bounded(text, watching.EDGE), "".join(command.programs[:1]))
     if command.only_looks:  # a file that is not there is an answer
         return [error for error in found if error.sort is Sort.UNSUPPORTED]

@@ -38,6 +38,7 @@ _HARD = 2
 #: Errors that go away by waiting.
 _PASSING = ("to connect", "connection re", "timed out", "timeouterror")
 _DEAD_END = 0
+_REPLY_READ = 8_000
 
 
 class Learner:
@@ -105,7 +106,7 @@ class Learner:
                 self._teach(failure.signature, trail.dead_end(failure), TRAP, None, _DEAD_END)
                 self._watch("word", Command(failure.command).programs)
         if reply and self._fresh and not self._dry_run:
-            self._explain(self._clean(reply[:8_000]))
+            self._explain(self._clean(reply[: 2 * _REPLY_READ])[:_REPLY_READ])
         self._fresh = []
 
     def _clean(self, text: str) -> str:

@@ -1,26 +1,28 @@
 """Take secrets out of text before it is stored.
 
-Every write passes through here, hooks included. So each pattern sits behind a substring check
-and is compiled only when that passes, and none can take more than linear time.
+Every write passes through here, hooks included. So each pattern, and each module that few texts
+need, sits behind a substring check, and nothing can take more than linear time.
 """
 
 from __future__ import annotations
 
 from core.base.limits import storable
 from core.base.value import Value
-from core.text.redaction import named, shapes
+from core.text.redaction import names, shapes
 from core.text.redaction.values import MARK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any, TypeVar
 
     from core.drafts import Draft
+    from core.text.redaction.shapes import Span
 
     T = TypeVar("T")
 
 
-__all__ = ["MARK", "redact", "redact_value"]
+__all__ = ["MARK", "redact", "redact_value", "without_private"]
 
 # Removing one secret can bring a name next to another. Each pass leaves fewer, and two suffice
 # for real text; the limit keeps contrived text linear.
@@ -31,11 +33,13 @@ def redact(text: str) -> tuple[str, list[str]]:
     """The text with each secret replaced by a mark, and the kinds of secret that were found."""
     if len(text) < shapes.SHORTEST_TOKEN and text.isalnum():  # most tags, names and branches
         return text, []
-    kinds: dict[str, None] = {}
+    public = without_private(text)
+    kinds: dict[str, None] = {} if public == text else {"private text": None}
+    text = public
     for _ in range(_PASSES):
         # Unlike str.lower(), this keeps every character at its index.
         lowered = text.encode("ascii", "replace").lower().decode("ascii")
-        spans = [*shapes.find(text, lowered), *named.find(text, lowered)]
+        spans = list(_spans(text, lowered))
         if not spans:
             break
         pieces, position = [], 0
@@ -46,6 +50,28 @@ def redact(text: str) -> tuple[str, list[str]]:
             position = max(position, end)
         text = "".join(pieces) + text[position:]
     return text, list(kinds)
+
+
+def without_private(text: str) -> str:
+    """The text with a mark for what is in <private> tags. Call it before the text is cut up."""
+    if "<" not in text or "private" not in text.lower():
+        return text
+    from core.text.redaction import private
+
+    return private.hidden(text)
+
+
+def _spans(text: str, lowered: str) -> Iterator[Span]:
+    yield from shapes.find(text, lowered)
+    if ("-" in text and " -" in text) or ("|" in text and "chpasswd" in text):
+        from core.text.redaction import commands
+
+        yield from commands.find(text, lowered)
+    found = list(names.find(text, lowered))
+    if found or ("log" in lowered and ("login" in lowered or "log in " in lowered)):
+        from core.text.redaction import named
+
+        yield from named.find(text, lowered, found)
 
 
 def redact_value(name: str, value: str) -> tuple[str, list[str]]:

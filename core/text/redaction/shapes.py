@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from core.text.redaction.values import looks_random, stands_in
+from core.text.redaction.values import is_machine_made, looks_random, stands_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     Span = tuple[int, int, str]
 
 SHORTEST_TOKEN = 16
+#: Every token has a long run of letters, digits, "_" and "-". This table makes each an "a".
+_RUNS = bytes.maketrans(b"bcdefghijklmnopqrstuvwxyz0123456789_-", b"a" * 37)
+_LONG_RUN = b"a" * (SHORTEST_TOKEN - 1)
 # For prefixes that also end ordinary words, as in "task-". An escaped newline is a boundary.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
 _RUN = r"(?=[\w-]{0,60}?[A-Za-z0-9]{16})"
@@ -45,39 +48,64 @@ _TOKENS = (
     ("Grafana token", "glsa_ glc_", rf"{_START}gl(?:sa|c)_{_RUN}[\w+/=]{{32,}}"),
     ("Telegram token", ":AA", r"\d{8,10}:AA[\w-]{30,}"),
     ("Twilio key", "SK", rf"{_START}SK[a-f0-9]{{32}}\b"),
+    ("Doppler token", "dp.pt. dp.st.", r"dp\.[ps]t\.[\w.-]{40,}"),
+    ("Figma token", "figd_", r"figd_[\w-]{30,}"),
+    ("Postman key", "PMAK-", r"PMAK-[a-f0-9-]{50,}"),
+    ("Square token", "sq0", r"sq0(?:atp|csp)-[\w-]{22,}"),
+    ("Tailscale key", "tskey-", rf"tskey-{_RUN}[\w-]+"),
+    ("Terraform token", ".atlasv1.", r"\w{14}\.atlasv1\.[\w=-]{40,}"),
+    ("RubyGems key", "rubygems_", r"rubygems_[a-f0-9]{48}"),
+    ("Artifactory key", "AKCp", rf"{_START}AKCp[A-Za-z0-9]{{40,}}"),
     ("private key", "AGE-SECRET-KEY-", r"AGE-SECRET-KEY-1[A-Z0-9]{40,}"),
     ("JWT", "eyJ", r"(?:(?<![\w-])|(?<=\\[nt]))eyJ[\w-]{6,}+\.[\w-]{2,}+\.[\w-]*(?:\.[\w-]{16,})*"),
     ("webhook", "hooks.slack.com/", r"(?<=hooks\.slack\.com/services/)\w+/\w+/\w{16,}"),
     ("webhook", "/api/webhooks/", r"(?<=/api/webhooks/)\d{10,}/[\w-]{30,}"),
 )
+_PREFIXES = tuple(" ".join([needles for _, needles, _ in _TOKENS]).split())
+#: It has no prefix, but follows the id of its key.
+_AWS_SECRET = r"A[KS]IA[A-Z0-9]{16}(?s:.{1,120}?)(?<![\w+/])([A-Za-z0-9+/]{40})(?![\w+/=])"
 
-_ARGUMENT = r"""(?:"([^"\n]{1,256})"|'([^'\n]{1,256})'|([^\s"'`-][^\s"'`]*))"""
-_OPTIONS = r"\b[^\n|;&]{0,200}? "
-# A password may hold "@" or "/"; the host follows the last "@". Digits and "/" are a port.
-_URL = r"""://[^\s/:"'`]{0,128}:(?!\d{1,5}[/?#,])([^\s"`]{1,256}?)@(?![^\s/@"'`,]{0,64}@)"""
-#: One or two substrings that the lowered text must hold, and a pattern that captures a password.
-_PASSWORDS = (
-    (("://", "@"), _URL),
-    (("@tcp(",), r"\w:([^\s:]{1,128})@tcp\("),
-    (("curl", "-u"), rf"""curl{_OPTIONS}(?:-u ?|--user[ =])["']?[^\s:]{{0,128}}:([^\s"'`]+)"""),
-    (("mysql", " -p"), rf"mysql\w{{0,8}}{_OPTIONS}-p{_ARGUMENT}"),
-    (("sshpass",), rf"sshpass -p ?{_ARGUMENT}"),
-    ((" login", " -p "), rf"(?:docker|podman|az|oc|registry) login{_OPTIONS}-p {_ARGUMENT}"),
-    (("redis-cli", " -a "), rf"redis-cli{_OPTIONS}-a {_ARGUMENT}"),
-    (("identified by",), r"(?i)identified by '([^'\n]{1,256})'"),
-    (("machine ", "login "), r"machine \S{1,256}\s+login \S{1,256}\s+password (\S+)"),
-)  # fmt: skip
+# A password may hold "@" or "/"; the host follows the last "@".
+_URL = r"""://[^\s/:"'`]{0,128}:((?:(?!://)[^\s"`]){1,4096}?)@(?![^\s/@"'`,]{0,64}@)"""
+#: What the same pattern finds in an address that has a port, and an "@" further on.
+_PORT = r"(?:[^:]*\.[^:]*|localhost):\d{1,5}[/?#,]|[^:]*:\d{1,5}(?:[,/]|[?#].*=)"
+_QUOTED = r"""["']([^"'\n]{1,256})["']"""
+_USER = r"""["'][^"'\n]{0,128}["'], ?"""
+_ARGUMENT = rf"""(?:{_QUOTED}|([^\s"'`/*-][^\s"'`]{{0,256}}))"""
+#: Under a character that the text must hold, which is the quickest test: one or two substrings
+#: that the lowered text must hold, and a pattern that captures a password.
+_PASSWORDS = {
+    "@": (("@tcp(", "", r"\w:([^\s:]{1,128})@tcp\("),),
+    "5": ((":5432:", "", r"(?m)^[\w.*-]{1,256}:5432:[a-zA-Z_*][\w-]{0,64}:[\w.*-]{1,64}:(\S+)"),),
+    "(": (
+        ("auth=(", "", rf"""auth=\({_USER}{_QUOTED}\)"""),
+        ("basicauth(", "", rf"""BasicAuth\({_USER}{_QUOTED}\)"""),
+    ),
+    "q": (
+        ("sqlplus ", "", r"sqlplus (?:-\w ){0,3}\w{1,64}/([^\s@]{1,256})"),
+        ("rabbitmqctl ", "", rf"rabbitmqctl (?:add_user|change_password) \S{{1,64}} {_ARGUMENT}"),
+    ),
+    "/": (("/add", "net user ", rf"net user \S{{1,64}} {_ARGUMENT} /add"),),
+    "-": (("-securestring ", "", rf"(?i)ConvertTo-SecureString (?:-String )?{_QUOTED}"),),
+    " ": (
+        ("identified ", " by ", rf"(?i)identified (?:with \w{{1,40}} )?by {_QUOTED}"),
+        ("machine ", "login ", r"machine \S{1,256}\s+login \S{1,256}\s+password (\S+)"),
+        ("vault login ", "", r"vault login ([^\s=-][^\s=]{15,})(?!\S)"),
+    ),
+}
 
 #: The same for credentials in HTTP, which count only if they look made up.
 _CREDENTIALS = (
-    (("bearer ",), r"(?i)bearer +([\w.~+/=-]+)"),
-    (("cookie:",), r"(?i)cookie: *[\w.-]{1,64}=([^\s\"'`;]+(?:; ?[\w.-]{1,64}=[^\s\"'`;]+)*)"),
-    (("://", "@"), r"https?://(\w{20,256})(?::x-oauth-basic)?@"),
-    (("sig=",), r"[?&]sig=([\w%+/=-]+)"),
-    (("signature=",), r"(?i)[?&-]signature=([\w%+/=-]+)"),
-    (("?", "key="), r"[?&]key=([\w-]{20,})"),
+    (" ", "bearer ", r"(?i)bearer +([\w.~+/=-]+)"),
+    ("=", "cookie:", r"(?i)cookie: *[\w.-]{1,64}=([^\s\"'`;]+(?:; ?[\w.-]{1,64}=[^\s\"'`;]+)*)"),
+    ("=", "sig=", r"[?&]sig=([\w%+/=-]+)"),
+    ("=", "signature=", r"(?i)[?&-]signature=([\w%+/=-]+)"),
+    ("?", "key=", r"[?&]key=([\w-]{20,})"),
 )
-_AUTHORIZATION = r"""(?i)authorization["']? ?[:=] *["']?(basic|token|apikey|bot) +([\w.~+/=-]+)"""
+_AUTHORIZATION = (
+    r"""(?i)(?<![a-z])authorization\\?["']?\]? ?[:=,] {0,40}\\?["']?"""
+    r"""(?:([a-z-]{3,20}) {1,40})?([\w.~+/=:-]+)"""
+)
 
 _KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 # A key that was cut short has no footer, so the body is recognised by itself: armour headers and
@@ -90,16 +118,24 @@ _KEY_FOOTER = r"(?s:.{0,200}?)-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?----
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    if "PRIVATE KEY" in text:
+    if "-" in text and "PRIVATE KEY" in text:
         yield from _private_keys(text)
-    yield from _tokens(text)
-    for needles, pattern in _PASSWORDS:
-        if needles[0] in lowered and needles[-1] in lowered:
-            for match in re.finditer(pattern, text):
-                group = match.lastindex or 0
-                if not stands_in(match[group]):
-                    yield *match.span(group), "password"
-    yield from _http_credentials(text, lowered)
+    if _LONG_RUN in lowered.encode().translate(_RUNS):
+        yield from _tokens(text)
+    if "@" in text and any("@" in word.partition("://")[2] for word in text.split()):
+        yield from _in_addresses(text)
+    for sign, patterns in _PASSWORDS.items():
+        for needle, other, pattern in patterns if sign in text else ():
+            if needle in lowered and other in lowered:
+                for match in re.finditer(pattern, text):
+                    group = match.lastindex or 0
+                    if not stands_in(match[group]):
+                        yield *match.span(group), "password"
+    for sign, needle, pattern in _CREDENTIALS:
+        if sign in text and needle in lowered:
+            yield from _made_up(pattern, text)
+    if "z" in lowered and "authorization" in lowered:
+        yield from _authorizations(text, lowered)
 
 
 def _tokens(text: str) -> Iterator[Span]:
@@ -107,10 +143,17 @@ def _tokens(text: str) -> Iterator[Span]:
     # Hashes and UUIDs are the commonest long words, and no token is hexadecimal throughout.
     if not long_words.strip("0123456789abcdef- "):
         return
+    if not any(map(long_words.__contains__, _PREFIXES)):
+        return
     for kind, needles, pattern in _TOKENS:
         if any(map(long_words.__contains__, needles.split())):
             for match in re.finditer(pattern, text, re.ASCII):
-                yield *match.span(), kind
+                if "X" * 16 not in match[0].upper():  # as in a manual's example
+                    yield *match.span(), kind
+    if "AKIA" in long_words or "ASIA" in long_words:
+        for match in re.finditer(_AWS_SECRET, text):
+            if is_machine_made(match[1]) and not match[1].islower():
+                yield *match.span(1), "AWS key"
 
 
 def _private_keys(text: str) -> Iterator[Span]:
@@ -119,15 +162,28 @@ def _private_keys(text: str) -> Iterator[Span]:
             yield *match.span(), "private key"
 
 
-def _http_credentials(text: str, lowered: str) -> Iterator[Span]:
-    for needles, pattern in _CREDENTIALS:
-        if needles[0] in lowered and needles[-1] in lowered:
-            for match in re.finditer(pattern, text):
-                value = match[1].rstrip(".")
-                if not stands_in(value) and looks_random(value.replace(" ", ""), 8):
-                    yield match.start(1), match.start(1) + len(value), "credential"
-    if "authorization" in lowered:
+def _in_addresses(text: str) -> Iterator[Span]:
+    for match in re.finditer(_URL, text):
+        if not stands_in(match[1]) and not re.match(_PORT, match[0][3:]):
+            yield *match.span(1), "password"
+    yield from _made_up(r"https?://(\w{20,256})(?::x-oauth-basic)?@", text)
+
+
+def _made_up(pattern: str, text: str) -> Iterator[Span]:
+    for match in re.finditer(pattern, text):
+        value = match[1].rstrip(".")
+        if looks_random(value.replace(" ", ""), 8) and not stands_in(value):
+            yield match.start(1), match.start(1) + len(value), "credential"
+
+
+def _authorizations(text: str, lowered: str) -> Iterator[Span]:
+    if any(f"authorization{sign}" in lowered for sign in (":", "=", " =", '"', "'", "\\")):
         for match in re.finditer(_AUTHORIZATION, text):
-            encoded = match[1].lower() == "basic" and not match[2][1:].islower()
-            if not stands_in(match[2]) and (encoded or looks_random(match[2], 8)):
+            scheme, value = (match[1] or "").lower(), match[2]
+            if scheme in ("basic", "token", "apikey", "bot"):
+                encoded = scheme == "basic" and not value[1:].islower() and not value.isupper()
+                is_secret = encoded or looks_random(value, 8)
+            else:
+                is_secret = is_machine_made(value)
+            if is_secret and not stands_in(value):
                 yield *match.span(2), "credential"

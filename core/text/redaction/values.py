@@ -4,6 +4,12 @@ from __future__ import annotations
 
 import re
 
+from core.text.redaction.names import FAINT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.text.redaction.names import Name
+
 MARK = "[REDACTED]"
 
 _ORDINARY = (
@@ -11,18 +17,30 @@ _ORDINARY = (
     " required unset empty hidden masked redacted password token value todo tbd n/a env"
     " hashed encrypted missing invalid expired rotated unchanged same prompt include omit inherit"
     " secretstr varchar pw pwd pass example placeholder dummy changeme bearer basic disabled"
-    " enabled unknown wrong incorrect stdin "
+    " enabled unknown wrong incorrect stdin mandatory erforderlich obligatoire"
+    " requis obligatoria requerida obrigatória "
 )
 _TEMPLATE = (
     r"\$\{|\$\(|\$[A-Za-z_][A-Za-z_:]*\d?$|\$[A-Z_][A-Z\d_]*(?:$|\W)|\$\d$|\{\{|#\{|\{[\w.\[\]'\"]*\}?$"
-    r"|<[^>]*>$|<[A-Za-z_ -]+$|%\w+%$|%\(|%s$|\[[A-Za-z_ -]+\]?$"
+    r"|<[^>]*>$|<[A-Za-z_ -]+$|%\w+%$|%\(|%s(?:$|\W)|\[[A-Za-z_ -]+\]?$"
     r"|(?:~|\.\.?)/|/[a-z]+/|[A-Z]:\\|(?:https?|op|vault|file|arn|env|ssm|secret):"
     r"|(?i:(?:your|insert|replace|change|enter)[-_ ]|.*(?:[-_]here$|\.\.\.$|…$))"
 )
 _TERM = (
-    r"(?i)(?:sha|md|aes|rsa|base|utf|argon|pbkdf|[hre]s|ed|oauth|x|u?int|uuid|v|s|k|ec|auth)"
-    r"-?\d{1,5}(?:id|[is])?(?:[-_][a-z]+)*$|\d+[-_]?(?:bits?|bytes?|char\w*|digits?|[smhd]|min\w*)$"
+    r"(?:sha|md|aes|rsa|base|utf|argon|pbkdf|[hreps]s|ed|oauth|x|u?int|uuid|v|s|k|p|ec|auth|saml"
+    r"|tls|ssl|http|pkcs|chacha|poly|blake|bcrypt|secp|fido|log)-?\d{1,5}(?:id|[bis]|[kr]1)?"
+    r"|\d+[-_]?(?:bits?|bytes?|char\w*|digits?|[smhd]|min\w*|hours?|days?|fa|password)"
 )
+_PLAIN_TERMS = ("bcrypt", "scrypt", "mtls", "oidc", "pkce", "oauth", "saml", "ldap")
+_VOWELS = frozenset("aeiouy")
+#: A file, an address, or the next assignment on the line.
+_PLACE = (
+    r"[\w./@~-]+\.(?:[a-z]{2,4}|[ch]|p12|local|internal)(?::\d+)*$|\w+://|[a-z_.-]+(?:/[a-z_.-]+)*/"
+    r"(?:[a-z_.-]+\d*|(?:[A-Z][a-z]{2,})+\d?)(?:/|$)|--?[a-z]+(?:-|$)|[\w.-]+=[^=]"
+    r"|0x[0-9a-fA-F]{40}$"
+)
+#: A ticket, a version, a date, or a name in code.
+_NUMBERED = r"[A-Z]{2,}-\d+$|v?\d+\.\d|\d{4}-\d\d-|\d+-[a-z-]+$|[a-z]+(?:_[a-z]+)+\d?$"
 
 
 def stands_in(value: str) -> bool:
@@ -42,17 +60,82 @@ def is_code(value: str) -> bool:
         r"|[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d?)+!?$"
         r"|(?:process\.)?env\.|[A-Z]+\d?(?:_[A-Z]+\d?)+$"
     )
-    return re.match(pattern, value) is not None
+    if re.match(pattern, value) is None:
+        return False
+    return not is_machine_made(re.split(r"[(\[<]", value, maxsplit=1)[0])
+
+
+def is_term(value: str) -> bool:
+    """The name of a protocol or an algorithm, alone or among words: "OAuth2/OIDC"."""
+    if len(value) > 64:
+        return False
+    parts = re.split(r"[-_/+., ]", value)
+    terms = [part for part in parts if _is_one_term(part)]
+    rest = [part for part in parts if part not in terms]
+    if not terms and not _is_one_term(value):
+        return False
+    return all(part.isalpha() or (part.isdigit() and len(part) < 5) for part in rest) and not (
+        is_machine_made(value)
+    )
+
+
+def _is_one_term(word: str) -> bool:
+    if word.isalpha():
+        return word.lower() in _PLAIN_TERMS
+    return len(word) < 16 and re.fullmatch(_TERM, word.lower()) is not None
+
+
+def is_machine_made(value: str) -> bool:
+    """Whether it is a jumble, where a name would be words and numbers."""
+    if len(value) < 8 or " " in value or not value.isascii():
+        return False
+    if len(value) >= 16 and is_hexadecimal(value):
+        return True
+    if (value.islower() or value.isupper()) and not any(map(str.isdigit, value)):
+        return False
+    parts = [part for part in re.findall(r"[A-Za-z\d]+", value[:96]) if not _is_one_term(part)]
+    runs = re.findall(r"\d+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])", " ".join(parts))
+    changes, length = len(runs) - len(parts), sum(map(len, parts))
+    if changes and any(len(run) > (8 if run.isdigit() else 20) for run in runs):
+        return True
+    if changes >= 3 and any(len(run) > 5 and _VOWELS.isdisjoint(run.lower()) for run in runs):
+        return True
+    worded = sum(len(run) for run in runs if len(run) > 2 and _VOWELS & set(run.lower()))
+    return changes >= 3 and (worded < 0.55 * length or changes >= max(4, length / 3))
+
+
+def is_hexadecimal(value: str) -> bool:
+    return not value.lower().strip("0123456789abcdef-")
 
 
 def looks_random(value: str, shortest: int) -> bool:
     """Whether this reads as a made-up string, not as a word, a number or a technical term."""
-    if len(value) < shortest or " " in value or not value.isascii():
+    if len(value) < shortest or " " in value or (value.isalpha() and value.islower()):
         return False
     if any(map(str.isdigit, value)):
-        mixed = any(map(str.isalpha, value)) and not re.match(_TERM, value)
-        return mixed or (len(value) >= 16 and value.isdigit())
-    if any(sign in value[1:-1] for sign in "!@#$%^&*+"):
-        return True
-    capitals = sum(map(str.isupper, value))
-    return len(value) >= 16 and len(value) / 4 < capitals < len(value) * 3 / 4
+        is_mixed = any(map(str.isalpha, value)) or (len(value) >= 16 and value.isdigit())
+    else:
+        is_mixed = any(sign in value[1:-1] for sign in "!@#$%^&*+")
+    return not is_term(value) if is_mixed else is_machine_made(value)
+
+
+def passes_for(name: Name, value: str) -> bool:
+    """Whether a value looks like this name's secret, where nothing else says that it is one."""
+    if len(value) < (6 if name.is_password else 20 if name.sureness == FAINT else 8):
+        return False
+    if name.sureness == FAINT and is_hexadecimal(value):
+        return False
+    if value[1:].isalpha() and value[1:].islower():  # most words, without a pattern
+        return False
+    if name.is_password:
+        is_made_up = looks_random(value.rstrip("!"), 5) and not re.match(_NUMBERED, value)
+    else:
+        is_made_up = is_machine_made(value)
+    return is_made_up and not (stands_in(value) or is_code(value) or re.match(_PLACE, value))
+
+
+def narrow_part(word: str) -> str:
+    """Up to the first character of a script that sets no space after a word."""
+    if word.isascii():
+        return word
+    return word[: next((at for at, char in enumerate(word) if char >= "\u0e00"), len(word))]

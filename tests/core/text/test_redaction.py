@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.secrets import ORDINARY
+from benchmarks.secrets import settings as secret_settings
 from core.text.redaction import MARK, redact, redact_value
 
 ALNUM = string.ascii_letters + string.digits
@@ -171,6 +173,87 @@ def test_secrets_that_resemble_code_words_or_hashes_are_removed(frame, secret):
     assert redact(frame.format(secret))[0] == frame.format(MARK)
 
 
+SETTINGS = secret_settings()
+
+
+@pytest.mark.parametrize("group", [group for group in SETTINGS if group != ORDINARY])
+@pytest.mark.parametrize(
+    ("password", "key"),
+    [("Winter2024!", made_up(40)), ("2024#Winter", made_up(32, HEX)), (made_up(12), made_up(300))],
+    ids=["worded", "numbered", "random"],
+)
+def test_a_secret_is_removed_from_each_setting_and_all_else_kept(group, password, key):
+    secrets = {"<P>": password, "<K>": key, "<A>": TOKENS[7], "<T>": TOKENS[0]}
+    for setting in SETTINGS[group]:
+        text = expected = setting
+        for place, secret in secrets.items():
+            text, expected = text.replace(place, secret), expected.replace(place, MARK)
+        assert redact(text)[0] == expected
+
+
+@pytest.mark.parametrize("text", SETTINGS[ORDINARY])
+def test_what_merely_looks_like_a_secret_is_left_alone(text):
+    assert redact(text) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("frame", "secret"),
+    [
+        ("The wifi password is {}.", "swordfish"),
+        ('The passphrase is "{}" for now', "correct horse battery staple"),
+        ("The PIN is {}, and the door is on the left", "4821"),
+        ("Пароль: {}", "Зима2024"),
+        ("The password was changed from {0} to {0}.", "hunter2"),
+        (f"AWS gave me {TOKENS[7]} and {{}}", made_up(40)),
+    ],
+)
+def test_a_secret_that_only_its_place_gives_away_is_removed(frame, secret):
+    assert redact(frame.format(secret))[0] == frame.format(MARK).replace(TOKENS[7], MARK)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("a <private>b\n\nc</private> d <PRIVATE >e</Private> f", "a # d # f"),
+        ('a <private why="hr">b</private> c', "a # c"),
+        ("a <private>b <private>c</private> d</private> e", "a # e"),
+        ("a <private>b. c", "a #"),
+        ("a<private>b", "a#"),
+        ("b. c</private> d", "# d"),
+        ("a `<private>b</private>` c", "a `#` c"),
+        ('{"a": "<private>b<\\/private>"}', '{"a": "#"}'),
+        ("Use `<private>` and `</private>`.", None),
+        ("Support the <private> tag in prompts", None),
+        ("ssh -i <private key> or <private-key>", None),
+    ],
+)
+def test_private_text_is_removed_and_a_mention_of_the_tag_is_not(text, kept):
+    expected = (kept.replace("#", MARK), ["private text"]) if kept else (text, [])
+    assert redact(text) == expected
+
+
+@pytest.mark.parametrize(
+    "filler", ["password,", "password|a\n", "密码是", "key=aB1", "curl -u ", "<private>", "PIN is "]
+)
+def test_work_grows_no_faster_than_the_text(filler):
+    def steps(times):
+        taken = 0
+
+        def count(*_arguments):
+            nonlocal taken
+            taken += 1
+
+        sys.setprofile(count)
+        try:
+            redact(filler * times)
+        finally:
+            sys.setprofile(None)
+        return taken
+
+    redact(filler * 400)  # compiles what it needs
+    assert steps(1_600) < 4.5 * steps(400)
+
+
 def test_a_value_stored_apart_from_its_name_is_judged_by_that_name():
     assert redact_value("staging db password", "hunter2") == (MARK, ["password"])
     assert redact_value("password", "kept in the vault") == ("kept in the vault", [])
@@ -179,6 +262,7 @@ def test_a_value_stored_apart_from_its_name_is_judged_by_that_name():
 
 PIECES = [*TOKENS[:5], "password", "token", "=", ": ", " is ", '"', "'", " ", "\n", "://", "@"]
 PIECES += [":", "hunter2", MARK, "Bearer ", "--", "\ud800", "İ", "mysql -p", "&", "\\", "."]
+PIECES += ["<private>", "</private>", "`", ",", "|", "密码", "_PROD"]
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)

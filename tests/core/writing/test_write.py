@@ -139,6 +139,33 @@ def test_secret_is_redacted_when_only_the_key_or_relation_names_it(memory):
     assert secret not in str([entry.as_json() for entry in memory.entries()])
 
 
+def test_a_protocol_under_the_name_auth_is_stored_as_written(memory):
+    decided = "OAuth2/OIDC through Keycloak, not our own sessions."
+    assert memory.write(Draft(decided, key="auth")).entry.record.text == decided
+    fact(memory, "api", "auth", "OAuth2+PKCE")
+    receipt = fact(memory, "api", "auth", "mTLS+JWT")
+    assert (receipt.action, receipt.entry.record.triple.object) == ("superseded", "mTLS+JWT")
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        lambda value: Draft(triple=Triple("db", "password", value)),
+        lambda value: Draft(triple=Triple("db", "password", value), at=times.parse("2024-01-01")),
+        lambda value: Draft(triple=Triple("db", "password", value), multi=True),
+        lambda value: Draft(value, key="db-password"),
+        lambda value: Draft(f"The owner is <private>{value}</private>", key="owner"),
+        lambda value: Draft(f"Connect with DB_PASSWORD={value}"),
+    ],
+)
+def test_a_write_that_differs_only_in_what_is_redacted_is_a_new_version(memory, draft):
+    first, second = memory.write(draft("Winter2024")), memory.write(draft("Summer2025"))
+    assert second.action == "superseded"
+    assert "may have changed" in second.warnings[-1]
+    assert [entry.id for entry in memory.entries()] == [second.entry.id]
+    assert first.entry.record.version().value == second.entry.record.version().value
+
+
 def test_nul_and_lone_surrogate_are_stored_as_ordinary_text(memory):
     assert memory.write(Draft("a\0b \ud83d c")).entry.record.text == "a b \ufffd c"
 
