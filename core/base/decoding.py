@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import stat
 
 from core.base.value import Value
 from core.errors import BadInput, quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 #: Tried in turn where there is no byte order mark. The last takes any bytes.
 _ENCODINGS = {"utf-8": "UTF-8", "windows-1252": "Windows-1252", "iso-8859-1": "ISO-8859-1"}
@@ -70,6 +75,17 @@ def read_bytes(path: str | os.PathLike[str], *, limit: int) -> bytes:
             return file.read()
     except OSError as error:
         raise Unreadable(f"it cannot be opened ({error.strerror})") from None
+
+
+def read_just_past(read: Callable[[int], bytes], limit: int) -> bytes:
+    """All of a stream, or enough to show that it is over `limit`.
+
+    In blocks, since one read of that size would reserve it all, however little comes.
+    """
+    taken = io.BytesIO()
+    while taken.tell() <= limit and (block := read(1 << 20)):
+        taken.write(block)
+    return taken.getvalue()
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:

@@ -56,10 +56,13 @@ class Transfer:
 
     def discover(self) -> list[Found]:
         """Other tools' memory of this project that has not been imported yet. Writes nothing."""
-        return [Found(format_.name, str(path), count) for format_, path, count in self._waiting()]
+        return [
+            Found(format_.name, str(source.path), count)
+            for format_, source, count in self._waiting()
+        ]
 
     def import_discovered(self, options: Options, progress: Progress = _silent) -> Report:
-        parts = [(format_, Source(path)) for format_, path, _ in self._waiting()]
+        parts = [(format_, source) for format_, source, _ in self._waiting()]
         return importing.run(self._ws, parts, options.replace(only_ours=True), progress)
 
     def export_jsonl(self) -> Iterator[str]:
@@ -70,17 +73,19 @@ class Transfer:
         """The lines of a document for reading."""
         return document.lines(self._ws, include_all=include_all)
 
-    def _waiting(self) -> Iterator[tuple[Format, Path, int]]:
+    def _waiting(self) -> Iterator[tuple[Format, Source, int]]:
         project = self._ws.project
-        places = detection.places_in(Path(project.root), list(FORMATS.values()))
+        places = detection.places_in(
+            Source(Path(project.root)), [*FORMATS.values()], is_project=True
+        )
         trial = Options(dry_run=True, only_ours=True)
-        for format_, path in places + detection.places_of_user(Path(project.main_root)):
+        for format_, source in places + detection.places_of_user(Path(project.main_root)):
             try:
-                report = importing.run(self._ws, [(format_, Source(path))], trial, _silent)
+                report = importing.run(self._ws, [(format_, source.afresh())], trial, _silent)
             except BadInput:
                 continue  # nobody asked for this source; importing it by name tells what is wrong
-            if count := report.created + report.updated:
-                yield format_, path, count
+            if count := report.created + report.updated or report.events:
+                yield format_, source.afresh(), count
 
     def _require_importable(self, path: Path) -> None:
         if not path.exists():

@@ -137,7 +137,21 @@ def _listed(value: Any) -> list[Any] | dict[str, Any]:
             return list(json.loads(value))
         except (ValueError, RecursionError):
             pass
-    return value.split(",")
+    return split_at_commas(value)
+
+
+def split_at_commas(text: str) -> list[str]:
+    """Not at those between braces, which belong to a glob such as `*.{ts,tsx}`."""
+    if text.count("{") != text.count("}") or "{" not in text:
+        return text.split(",")
+    items: list[list[str]] = []
+    depth = 0
+    for piece in text.split(","):
+        if depth <= 0:
+            items.append([])
+        items[-1].append(piece)
+        depth += piece.count("{") - piece.count("}")
+    return list(map(",".join, items))
 
 
 def _epoch(text: str) -> str | None:

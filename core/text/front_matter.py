@@ -16,7 +16,7 @@ import yaml
 
 from core.base.decoding import Unreadable
 from core.errors import quoted
-from core.text.fields import Fields, field_name
+from core.text.fields import Fields, field_name, split_at_commas
 
 Field: TypeAlias = "str | list[Field] | dict[str, Field] | None"
 
@@ -69,7 +69,9 @@ def _meant_as_fields(block: str, *, closed: bool) -> bool:
 
 
 def _fields(block: str, first_line: int) -> dict[str, Field]:
-    lines = list(_keeping_hashes(block.split("\n")))
+    lines = block.split("\n")
+    if "#" in block:
+        lines = list(_keeping_hashes(lines))
     try:
         try:
             fields = _load("\n".join(lines), first_line)
@@ -91,6 +93,9 @@ def _keeping_hashes(lines: list[str]) -> Iterator[str]:
     for line in lines:
         field = _FIELD.match(line)
         name = field_name(field[1]) if field else name
+        if "#" not in line:
+            yield line
+            continue
         item = None if field else re.fullmatch(r"(\s*- +)(.*)", line)
         value = (field or item or ("", "", ""))[2].strip()
         is_cut = value[:1] not in "\"'|>" and re.search(r"(?:^|[ \[,])#[^\s#]", value)
@@ -108,6 +113,8 @@ def _repair(line: str) -> str:
     """Quote a value that YAML cannot read, such as `Auth: use JWT` or `**/*.ts`."""
     indent = len(line) - len(line.lstrip(" \t\xa0"))
     line = line[:indent].replace("\t", "  ").replace("\xa0", " ") + line[indent:]
+    if glob := re.fullmatch(r"( *- +)(\*[*./{].*|\{\S*\}\S+) *", line):
+        return glob[1] + json.dumps(glob[2].strip(), ensure_ascii=False)
     field = _FIELD.match(line)
     if field is None or not field[2].strip():
         return line
@@ -119,7 +126,7 @@ def _repair(line: str) -> str:
         if closer and closer not in field[2][1:]:
             return line  # it goes on over several lines, or is really broken
         if closer == "]" and field[2].rstrip().endswith("]"):
-            items = [item.strip(" \"'") for item in field[2].strip()[1:-1].split(",")]
+            items = [item.strip(" \"'") for item in split_at_commas(field[2].strip()[1:-1])]
             return f"{field[1]}: {json.dumps(items, ensure_ascii=False)}"
         return _as_written(field)
     return spaced

@@ -32,9 +32,9 @@ def format_named(name: str) -> Format:
 def choose(source: Source, wanted: Format | None = None) -> list[tuple[Format, Source]]:
     """What to read for `source`. A project's folder stands for every known place inside it."""
     formats = [wanted] if wanted else list(FORMATS.values())
-    inside = places_in(source.path, formats) if source.is_folder else []
-    found = [(format_, source.at(path)) for format_, path in inside]
-    if found and (wanted or (source.path / ".git").exists()):
+    is_project = (source.path / ".git").exists()
+    found = places_in(source, formats, is_project=is_project) if source.is_folder else []
+    if found and (wanted or is_project):
         return found
     _refuse_shared_files(source)
     detected = next((format_ for format_ in formats if format_.detect(source)), None)
@@ -46,7 +46,7 @@ def choose(source: Source, wanted: Format | None = None) -> list[tuple[Format, S
         return [(wanted, source)]
     if found and detected in (None, _CATCH_ALL):
         return found
-    if detected is _CATCH_ALL and (source.path / ".git").exists():
+    if detected is _CATCH_ALL and is_project:
         raise BadInput(
             f"No other tool's memory was found in {source.path}. Name a file, or pass "
             "--from markdown to import every Markdown file there."
@@ -77,20 +77,28 @@ def _refuse_shared_files(source: Source) -> None:
         )
 
 
-def places_in(folder: Path, formats: list[Format]) -> list[tuple[Format, Path]]:
-    found: dict[Path, tuple[Format, Path]] = {}
+def places_in(
+    folder: Source, formats: list[Format], *, is_project: bool
+) -> list[tuple[Format, Source]]:
+    found: dict[Path, tuple[Format, Source]] = {}
+    top = folder.path.resolve()
     for format_ in formats:
-        for pattern in format_.places:
-            if pattern.startswith("~/") or pattern == AUTO_MEMORY:
-                continue
-            for path in sorted(folder.glob(pattern)):
-                # CLAUDE.md is often a link to AGENTS.md; a link out of the folder is not ours.
-                if path.resolve().is_relative_to(folder.resolve()) and _holds(format_, path):
-                    found.setdefault(path.resolve(), (format_, path))
+        if format_.search and is_project:
+            paths = format_.search(folder.path)
+        else:
+            local = (p for p in format_.places if not p.startswith("~/") and p != AUTO_MEMORY)
+            paths = [path for pattern in local for path in sorted(folder.path.glob(pattern))]
+        for path in paths:
+            # CLAUDE.md is often a link to AGENTS.md; a link out of the folder is not ours.
+            real = path.resolve()
+            is_taken = not found.keys().isdisjoint((real, *real.parents))
+            if real.is_relative_to(top) and not is_taken and _holds(format_, path):
+                found[real] = format_, folder.at(path)
+                found[real][1].alongside = paths if is_project else None
     return list(found.values())
 
 
-def places_of_user(main: Path) -> list[tuple[Format, Path]]:
+def places_of_user(main: Path) -> list[tuple[Format, Source]]:
     """The stores in the user's home that may hold memories of the repository at `main`."""
     found = []
     for format_ in FORMATS.values():
@@ -99,7 +107,7 @@ def places_of_user(main: Path) -> list[tuple[Format, Path]]:
                 found.append((format_, Path(claude.HOST.own_notes(str(main)))))
             elif pattern.startswith("~/"):
                 found.append((format_, Path(pattern).expanduser()))
-    return [(format_, path) for format_, path in found if _holds(format_, path)]
+    return [(format_, Source(path)) for format_, path in found if _holds(format_, path)]
 
 
 def _holds(format_: Format, path: Path) -> bool:

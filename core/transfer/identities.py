@@ -16,7 +16,7 @@ from pathlib import Path, PureWindowsPath
 from core.base import ids, limits, times
 from core.drafts import Draft, checked
 from core.errors import BadInput
-from core.records import SESSION_KINDS, Action, Anchor, Origin, Provenance, Record, slot_of
+from core.records import SESSION_KINDS, Action, Anchor, Origin, Provenance, Record, Status, slot_of
 from core.text.redaction import scrubbed, scrubbed_draft
 from core.transfer.rows import Row, Skip
 
@@ -39,6 +39,8 @@ class Arrival:
     supersedes: tuple[str, ...]  #: as its source names them
     changes: list[tuple[Action, int | None, str | None]]
     secrets: list[str]
+    standing: Status | None
+    absorbs: str | None
     id: str = ""
     is_new: bool = False
     follows: list[Arrival] = field(default_factory=list)  #: the rows that it ends
@@ -114,7 +116,7 @@ def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival
     ]
     return Arrival(
         row.where, record, lineage, lineage, content, row.part, at is None, recorded_at is None,
-        row.supersedes, changes, secrets,
+        row.supersedes, changes, secrets, row.standing, row.absorbs,
     )  # fmt: skip
 
 

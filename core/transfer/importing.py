@@ -11,6 +11,7 @@ from core.errors import BadInput, quoted
 from core.records import Event, Record
 from core.text import redaction
 from core.transfer import batching, planning, projects
+from core.transfer.corrections import Said
 from core.transfer.identities import Arrival, arrivals
 from core.transfer.reimports import Matching
 from core.transfer.reports import Progress, Report
@@ -39,12 +40,13 @@ def run(
     found = any(batch for _, batch in batches)
     _refuse_faults(report.skips, strict=options.strict or not found)
     secrets: list[str] = []
+    said: Said = {}
 
     def store(records: list[Record], events: list[Event]) -> None:
         secrets.extend(commit(ws, records, events).secrets)
 
     for format_, batch in batches:
-        matching = Matching(ws.db, batch)
+        matching = Matching(ws, batch, said)
         records = planning.new_records(ws, matching, in_sight=format_.in_sight)
         events = planning.new_events(ws, matching)
         _count(report, matching, len(events))

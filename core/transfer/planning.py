@@ -11,6 +11,7 @@ from core.reading import lookup
 from core.records import Action, Event, Origin, Record, Status, Version
 from core.resolver import Ancestry, families
 from core.storage import lineage, records
+from core.transfer.corrections import RESTATED
 from core.transfer.identities import Arrival, lineage_of
 from core.transfer.reimports import Matching
 from core.workspace import Workspace
@@ -108,12 +109,18 @@ def new_events(ws: Workspace, matching: Matching) -> list[Event]:
     for event in records.events_on(ws.db, (one.id for one in affected)):
         earlier[event.target].append(event)
     events = list(_carried_over(ws, matching, now))
+    corrections = matching.corrections
+    events += (
+        _event(Action.FORGET, id, None, now, why) for id, why in corrections.withdrawn.items()
+    )
+    events += (_event(Action.PIN, id, None, now) for id in corrections.pinned)
     for one in affected:
         proposed = one.record.proposed if one.is_new else one.id in proposals
         known = {event.id for event in earlier[one.id]}
         events += [
             e for e in _from_source(one, proposed, earlier[one.id], now) if e.id not in known
         ]
+    events = list({event.id: event for event in events}.values())
     if needs_review(ws):
         return [event for event in events if event.action not in _FOR_A_PERSON]
     return events
@@ -150,7 +157,7 @@ def _carried_over(ws: Workspace, matching: Matching, now: int) -> Iterator[Event
             yield _event(Action.LAPSE, entry.id, None, now, "its source has changed")
         replaced_here = any(lineage_of(id) not in arriving for id in entry.state.successors)
         if one in matching.restated and (entry.status in _WITHDRAWN or replaced_here):
-            yield _event(Action.FORGET, one.id, None, now, f"a copy of {entry.id}")
+            yield _event(Action.FORGET, one.id, None, now, f"{RESTATED} {entry.id}")
 
 
 def _event(

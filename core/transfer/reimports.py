@@ -9,30 +9,36 @@ from core.commit.tombstones import Tombstones
 from core.errors import quoted
 from core.records import Action, slot_of
 from core.storage import imported, records
-from core.storage.database import Database
 from core.transfer import edits
+from core.transfer.corrections import Corrections, Said
 from core.transfer.identities import Arrival, lineage_named, lineage_of
 from core.transfer.rows import Skip
+from core.workspace import Workspace
 
 
 class Matching:
     """Gives each arrival its id and its `supersedes`. It reads the store and writes nothing."""
 
-    def __init__(self, db: Database, arrivals: list[Arrival]) -> None:
+    def __init__(self, ws: Workspace, arrivals: list[Arrival], said: Said) -> None:
         self.skips: list[Skip] = []
         self.warnings: list[str] = []
-        self.stored = {one.id: one for one in imported.everything(db)}
+        self.stored = {one.id: one for one in imported.everything(ws.db)}
         #: The latest stored version of each lineage.
         self.heads = {lineage_of(id): one for id, one in self.stored.items()}
         #: For each new arrival, the ids that it supersedes.
         self.targets: dict[Arrival, list[str]] = defaultdict(list)
         #: Rows that did not change, and are stored again only to end a row that did.
         self.restated: set[Arrival] = set()
-        self._db = db
+        self.corrections = Corrections(ws, self.heads, said)
+        self._db = ws.db
+        self.corrections.absorb(arrivals)
         self._adopt_edits(arrivals)
         self.arrivals = self._wanted(arrivals)
         self._last = {one.lineage: one for one in self.arrivals}
         self._find_stored()
+        self.arrivals = self.corrections.without_copies(self.arrivals)
+        self.skips += self.corrections.skips
+        self.corrections.follow_standing(self.arrivals)
         self._link()
         self._renew_followers()
         self._name_new()
@@ -45,6 +51,7 @@ class Matching:
                 group = came.setdefault((one.record.provenance.source, one.record.ref), [])
                 group += [one] if one.lineage not in self.heads else []
         present = {one.lineage for one in arrivals}
+        present.update(map(lineage_of, self.corrections.withdrawn))
         gone = defaultdict(list)
         for lineage, head in self.heads.items():
             if lineage not in present and (head.source, head.ref) in came:

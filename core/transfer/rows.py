@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from core.base.value import Value
-from core.records import DEFAULT_IMPORTANCE, Action, Kind, Triple, plain
+from core.records import DEFAULT_IMPORTANCE, Action, Kind, Status, Triple, plain
 
 # Other tools' words for our kinds.
 _KIND_WORDS = {
@@ -21,6 +23,11 @@ _KIND_WORDS = {
     Kind.EPISODE: "episode session session_summary",
 }
 _KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in words.split()}
+_INSTRUCTION_FILE = re.compile(
+    r"(?:^|/)(?:(?:claude|claude\.local|agents?|gemini|copilot-instructions)\.md|\.cursorrules)$"
+    r"|(?:^|/)\.(?:claude|cursor)/rules(?:/|$)",
+    re.IGNORECASE,
+)
 
 
 class Change(Value):
@@ -54,6 +61,10 @@ class Row(Value):
     at: str | None = None
     recorded_at: str | None = None
     proposed: bool = False
+    #: Where a source restates a row's status each time, as an ADR does, that status.
+    standing: Status | None = None
+    #: The `identity` of a row in which an earlier release left this one's line as prose.
+    absorbs: str | None = None
     supersedes: tuple[str, ...] = ()  #: other rows, each by `identity` or else `ref`
     changes: tuple[Change, ...] = ()
     session: str | None = None
@@ -76,6 +87,11 @@ def kind_from(*words: str | None, default: Kind = Kind.NOTE) -> Kind:
         if kind := _KINDS.get(name) or _KINDS.get(name.removesuffix("s")):
             return kind
     return default
+
+
+def is_instruction_file(name: str | None) -> bool:
+    """Whether a host reads this file. People keep the same text in one for each host."""
+    return bool(name and _INSTRUCTION_FILE.search(name))
 
 
 def session_row(

@@ -71,7 +71,7 @@ def labels(text: str, *names: str) -> tuple[Fields, str]:
     """
     label = "|".join(name.replace("_", "[ _-]") for name in names)
     pattern = re.compile(
-        rf"(?:^[ \t>]*(?:[-*+] +)?|\| *){_DECORATION}({label}){_DECORATION} *[:|][*_]* *([^|]*)",
+        rf"(?:^[ \t>]*(?:[-*+] +)?|\| *){_DECORATION}({label}){_DECORATION} *[:：|][*_]* *([^|]*)",
         re.IGNORECASE,
     )
     found: dict[str, str] = {}

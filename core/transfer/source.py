@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from core.base.decoding import Unreadable, plain_text, read_bytes
+from core.base.decoding import Unreadable, plain_text, read_bytes, read_just_past
 from core.base.value import Value
 from core.errors import BadInput
 from core.storage import foreign
@@ -45,6 +45,8 @@ class Format(Value):
     read: Callable[[Source], Iterable[Row]]
     #: Where the tool keeps its files: patterns under the project, or under "~/".
     places: tuple[str, ...] = ()
+    #: Finds more of them, anywhere in a project.
+    search: Callable[[Path], list[Path]] | None = None
     #: Whether its rows come from one writer, so that two of them never dispute.
     in_sight: bool = True
     #: Whether it can make sense of, or find fault with, a source that it does not recognise.
@@ -61,6 +63,8 @@ class Source:
         self.path = path
         self.skips: list[Skip] = []
         self.warnings: list[str] = []
+        #: All the places of its format in the project, if it was found by looking for them.
+        self.alongside: list[Path] | None = None
         self._encoding = encoding
         self._data = data
 
@@ -89,6 +93,12 @@ class Source:
             return self
         other = Source(path, self._encoding)
         other.skips, other.warnings = self.skips, self.warnings
+        return other
+
+    def afresh(self) -> Source:
+        """The same place, unread, and with skips and warnings of its own."""
+        other = Source(self.path, self._encoding, self._data)
+        other.alongside = self.alongside
         return other
 
     def first_of(self, *names: str) -> Source:
@@ -193,8 +203,7 @@ class Source:
         """The first Markdown files that can be read."""
         if not (self.is_folder or self.is_page):
             return []
-        quiet = Source(self.path, self._encoding, self._data)
-        return list(quiet.pages(self.files(*PAGE_SUFFIXES)[:_SAMPLE]))
+        return list(self.afresh().pages(self.files(*PAGE_SUFFIXES)[:_SAMPLE]))
 
     def has_fields(self, *keys: str) -> bool:
         """Whether one of the first JSON objects has all of these."""
@@ -211,6 +220,10 @@ class Source:
         return decoded.text
 
 
+def repository_of(path: Path) -> Path | None:
+    return next((parent for parent in path.parents if (parent / ".git").exists()), None)
+
+
 def unreadable(path: Path, error: Unreadable) -> BadInput:
     """The error for a source that cannot be read at all."""
     return BadInput(f"{_with_line(path.name, error.line)}: {error.cause}. Nothing was imported.")
@@ -223,7 +236,7 @@ def _with_line(where: str, line: int | None) -> str:
 def _unzipped(path: Path, limit: int) -> bytes:
     try:
         with gzip.open(path) as file:
-            data = b"".join(iter(lambda: file.read(1 << 20) if file.tell() <= limit else b"", b""))
+            data = read_just_past(file.read, limit)
     except (OSError, EOFError, zlib.error):
         raise Unreadable("it is not a whole gzip file") from None
     if len(data) > limit:

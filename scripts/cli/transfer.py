@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
+from core.base.decoding import read_just_past
 from core.base.files import write_atomically
 from core.memory import Memory
 from core.memory.transfer import FORMATS, MAX_FILE_BYTES, Found, Options, Report
@@ -104,19 +103,11 @@ def export(memory: Memory, format_name: str, include_all: bool, path: str | None
 def _piped(path: str) -> bytes | None:
     """The content of a source that can be read only once."""
     if path == "-":
-        return _just_past_the_limit(sys.stdin.buffer)
+        return read_just_past(sys.stdin.buffer.read, MAX_FILE_BYTES)
     if not Path(path).is_fifo():
         return None
     with open(path, "rb") as pipe:
-        return _just_past_the_limit(pipe)
-
-
-def _just_past_the_limit(pipe: BinaryIO) -> bytes:
-    """In blocks, since one read of that size would reserve it all, however little comes."""
-    taken = io.BytesIO()
-    while taken.tell() <= MAX_FILE_BYTES and (block := pipe.read(1 << 20)):
-        taken.write(block)
-    return taken.getvalue()
+        return read_just_past(pipe.read, MAX_FILE_BYTES)
 
 
 def _save(path: str, text: str) -> None:

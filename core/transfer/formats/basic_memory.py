@@ -13,9 +13,19 @@ from core.transfer.source import Format, Page, Source
 
 # A single character in the brackets is a task's tick box, and "](" makes a link.
 _OBSERVATION = re.compile(r"\s*[-*+]\s+\[([^\[\]]{2,})\]\s+(\S.*)")
-_RELATION = re.compile(r'\s*[-*+]\s+(\w+|"[^"]+")\s+\[\[([^\]|]+)[^\]]*\]\]\s*')
+_LINK = re.compile(r"\[\[([^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
+_RELATION = re.compile(
+    rf"""\s*[-*+]\s+(?P<verb>[^\[\]]{{0,80}})
+    (?P<links>{_LINK.pattern}(?:(?:[,;&\s]|and){{1,8}}{_LINK.pattern})*)
+    (?:\.|\s*(?P<context>\(.*\)|[-–—:]\s.*))?""",
+    re.VERBOSE,
+)
+_MOST_WORDS_IN_A_VERB = 4
 _SINCE = re.compile(r'@(?:effective:|valid:)?(?:"([^"]+)"|(\d{4}-\S+))\s+')
 _BETWEEN = re.compile(r"@(?:effective|valid)?[\[(]([^,\])]*),([^\])]*)[\])]\s+")
+
+#: A verb, its target, and what the line says about it.
+_Link = tuple[str, str, str]
 
 
 def detect(source: Source) -> bool:
@@ -63,11 +73,12 @@ def _note(page: Page) -> Iterator[Row]:
             supersedes=tuple(f"{note.ref}\n{old}" for old in earlier),
             changes=(Change(Action.DONE, end, "its period ended"),) if ended else (),
         )
-    for verb, target in links:
-        yield relation(page.where, title, verb, target)
+    for verb, target, context in links:
+        row = relation(page.where, title, verb, target)
+        yield row.replace(text=f"{row.text} {context}".strip(), absorbs=note.ref)
 
 
-def _parts(body: str, title: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]], str]:
+def _parts(body: str, title: str) -> tuple[list[tuple[str, str]], list[_Link], str]:
     """A note's observations, its relations, and the prose around them."""
     observations, links, prose = [], [], []
     for section in sections.split(body):
@@ -75,14 +86,32 @@ def _parts(body: str, title: str) -> tuple[list[tuple[str, str]], list[tuple[str
         for line in section.text.split("\n"):
             if match := _OBSERVATION.fullmatch(line):
                 observations.append((match[1].strip().lower(), match[2]))
-            elif match := _RELATION.fullmatch(line):
-                links.append((match[1].strip('"'), match[2].strip()))
+            elif related := _relations(line, listed=section.name.startswith("relat")):
+                links += related
             else:
                 rest.append(line)
         if text := "\n".join(rest).strip():
             headed = section.replace(text=text).as_markdown()
             prose.append(text if section.heading == title else headed)
     return observations, links, paragraphs(*prose)
+
+
+def _relations(line: str, *, listed: bool) -> list[_Link]:
+    """`listed` is for a line under "Relations". Elsewhere, a sentence with a link stays prose."""
+    match = _RELATION.fullmatch(line.rstrip())
+    if match is None:
+        return []
+    label = match["verb"].strip()
+    verb = label.strip("*_`: ")
+    if not re.fullmatch('".+"', verb):
+        is_label = len(verb.split()) == 1 or listed or ":" in label[-3:]
+        if not is_label or len(verb.split()) > _MOST_WORDS_IN_A_VERB:
+            return []
+        verb = "_".join(re.findall(r"\w+", verb))
+    return [
+        (verb.strip('"') or "relates_to", target.strip(), match["context"] or "")
+        for target in _LINK.findall(match["links"])
+    ]
 
 
 def _period(text: str) -> tuple[str, str | None, str | None]:

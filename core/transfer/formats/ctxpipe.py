@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from core.records import Kind
 from core.transfer import sections
 from core.transfer.formats import adr
+from core.transfer.formats.adr.layout import stated_date
 from core.transfer.formats.markdown import by_section
 from core.transfer.rows import Row, kind_from, paragraphs
 from core.transfer.source import Format, Page, Source
@@ -76,7 +77,7 @@ def _lesson(row: Row) -> Iterator[Row]:
         text=re.sub(r"^[-*] +\**Rule\**:\** *", "", text, flags=re.MULTILINE),
         kind=kind_from(found.text("category"), default=Kind.GOTCHA),
         title=(row.title or "").removeprefix("Entries / ") or None,
-        at=adr.stated_date(found.text("date")),
+        at=stated_date(found.text("date")),
     )
 
 

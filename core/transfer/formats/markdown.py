@@ -9,8 +9,9 @@ from pathlib import Path
 
 from core.records import Kind
 from core.transfer import sections
+from core.transfer.formats import adr
 from core.transfer.rows import Row, kind_from
-from core.transfer.source import PAGE_SUFFIXES, Format, Page, Source
+from core.transfer.source import PAGE_SUFFIXES, Format, Page, Source, repository_of
 
 _OUR_BLOCK = re.compile(r"<!-- backstory:begin -->.*?<!-- backstory:end -->", re.DOTALL)
 
@@ -25,6 +26,11 @@ def read(source: Source) -> Iterator[Row]:
     for page in source.pages():
         with source.skipping(page.where):
             yield from by_section(source, page)
+            if not adr.is_index(page) and adr.is_not_in_force(page):
+                source.warnings.append(
+                    f"{page.where} looks like an ADR that is not accepted, and was read as plain "
+                    "notes. To honour its status, forget those and import it with --from adr."
+                )
 
 
 def by_section(source: Source, page: Page, default: Kind = Kind.NOTE) -> Iterator[Row]:
@@ -68,7 +74,7 @@ def lasting_name(path: Path) -> str | None:
         if (parent / ".git").exists():
             return path.relative_to(parent).as_posix()
         if parent.name in (".claude", ".cursor", ".github") and parent.parent != Path.home():
-            root = next((above for above in parent.parents if (above / ".git").exists()), None)
+            root = repository_of(parent)
             return path.relative_to(root or parent.parent).as_posix()
     return None
 

@@ -299,3 +299,35 @@ def test_a_no_break_space_after_a_period_does_not_hide_it(memory, save):
     note = "---\ntype: note\npermalink: a\n---\n-\xa0[rule] @effective:2029-03-09\xa0Use SQS\n"
     memory.transfer.import_path(save("a.md", note))
     assert (true_on(memory, "2029-03-08"), true_on(memory, "2029-03-10")) == ([], ["Use SQS"])
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [
+        "globs: *.{ts,tsx},{a,b{c,d}}/**",
+        'globs: "*.{ts,tsx}, {a,b{c,d}}/**"',
+        "globs: [*.{ts,tsx}, {a,b{c,d}}/**]",
+        'globs: ["*.{ts,tsx}", "{a,b{c,d}}/**"]',
+        "paths:\n  - *.{ts,tsx}\n  - {a,b{c,d}}/**",
+    ],
+)
+def test_a_glob_keeps_the_commas_between_its_braces(memory, save, scope):
+    memory.transfer.import_path(save("ui.mdc", f"---\n{scope}\n---\nNo classes"))
+    assert current(memory) == ["No classes\n\nApplies to: *.{ts,tsx}, {a,b{c,d}}/**"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "facts"),
+    [
+        ("- depends-on: [[tax]]", ["cart depends on tax"]),
+        ("- **Part of:** [[shop|the shop]]", ["cart Part of shop"]),
+        ("- uses:: [[a]], [[b]] and [[c]]", ["cart uses a", "cart uses b", "cart uses c"]),
+        ("- calls [[tax]] (once an order)", ["cart calls tax (once an order)"]),
+        ("## Relations\n- [[a]]\n- is fed by [[b]]", ["cart is fed by b", "cart relates to a"]),
+        ("- We once tried [[tax]]\n- See [[stock]] before you start", []),
+    ],
+)  # fmt: skip
+def test_basic_memory_relations_are_facts_however_their_verb_is_written(memory, save, lines, facts):
+    memory.transfer.import_path(save("cart.md", f"---\ntype: note\npermalink: c\n---\n{lines}\n"))
+    assert sorted(e.record.text for e in memory.entries() if e.record.triple) == facts
+    assert len(memory.entries()) == max(len(facts), 1)
