@@ -13,6 +13,7 @@ from core.transfer.formats import FORMATS
 from core.transfer.importing import Options
 from core.transfer.reports import Found, Progress, Report
 from core.transfer.restoring import restore
+from core.transfer.rows import is_instruction_file
 from core.transfer.source import MAX_FILE_BYTES, Format, Source, unreadable
 from core.workspace import Workspace
 
@@ -56,13 +57,15 @@ class Transfer:
 
     def discover(self) -> list[Found]:
         """Other tools' memory of this project that has not been imported yet. Writes nothing."""
-        return [
-            Found(format_.name, str(source.path), count)
-            for format_, source, count in self._waiting()
-        ]
+        return [Found(each.name, str(source.path), n) for each, source, n in self._tried() if n]
 
     def import_discovered(self, options: Options, progress: Progress = _silent) -> Report:
-        parts = [(format_, source) for format_, source, _ in self._waiting()]
+        tried = list(self._tried())
+        parts = [(format_, source) for format_, source, count in tried if count]
+        # A change to one instruction file can end another's being a copy of it.
+        if any(is_instruction_file(source.path.as_posix()) for _, source in parts):
+            idle = ((format_, source) for format_, source, count in tried if not count)
+            parts += (part for part in idle if is_instruction_file(part[1].path.as_posix()))
         return importing.run(self._ws, parts, options.replace(only_ours=True), progress)
 
     def export_jsonl(self) -> Iterator[str]:
@@ -73,7 +76,8 @@ class Transfer:
         """The lines of a document for reading."""
         return document.lines(self._ws, include_all=include_all)
 
-    def _waiting(self) -> Iterator[tuple[Format, Source, int]]:
+    def _tried(self) -> Iterator[tuple[Format, Source, int]]:
+        """Each known place that can be read, and how much importing it would change."""
         project = self._ws.project
         places = detection.places_in(
             Source(Path(project.root)), [*FORMATS.values()], is_project=True
@@ -84,8 +88,7 @@ class Transfer:
                 report = importing.run(self._ws, [(format_, source.afresh())], trial, _silent)
             except BadInput:
                 continue  # nobody asked for this source; importing it by name tells what is wrong
-            if count := report.created + report.updated or report.events:
-                yield format_, source.afresh(), count
+            yield format_, source.afresh(), report.created + report.updated or report.events
 
     def _require_importable(self, path: Path) -> None:
         if not path.exists():

@@ -57,4 +57,4 @@ class Found(Value):
 
     format: str
     path: str
-    count: int  #: rows that are new or changed
+    count: int  #: rows that are new or changed, or else changes of status
