@@ -57,7 +57,8 @@ class Question(Value):
     weights: Mapping[str, float]  #: of the terms that rank, all of which some record holds
     kin: Mapping[str, str]  #: stored terms that may stand for an asked one: "auth" for "authent"
     forms: Mapping[str, str]  #: stored terms that are an asked one with another ending
-    spelled_in_pairs: Mapping[str, str]  #: the first pair of each such word
+    is_unspaced: bool  #: whether any of it is in a script without spaces
+    spelled_in_pairs: Sequence[Word]  #: its longer words in such a script
     pairs: frozenset[tuple[str, str]]  #: terms that follow one another
     sought: Set[str]  #: the asked terms and their kin
 
@@ -130,7 +131,8 @@ def weigh(
         {term: weights[term] for term in kept[:limit]},
         kin,
         forms,
-        {word.term: word.parts[0] for word in spelled},
+        any(is_unspaced(term[0]) for term in distinct if not term.isascii()),
+        spelled,
         frozenset(pair for sentence in sentences for pair in _neighbours(sentence, spelled)),
         surprise.keys() | kin.keys(),
     )
@@ -168,6 +170,7 @@ KIN_SHARE = 0.5
 _PAIR_GAP, _PAIR_BONUS = 2, 0.3
 #: Coverage is taken within about this many terms, or a long text would cover any question.
 STRETCH = 200
+_TERMS_PER_UNSPACED_WORD = 4
 
 
 class Match:
@@ -193,22 +196,26 @@ def match(question: Question, head: str, content: str) -> Match:
         held = [forms.get(term, term) for term in held]
     sought = question.sought
     found = [(at, term) for at, term in enumerate(held) if term in sought]
+    if question.spelled_in_pairs:
+        found = _without_stray_pairs(question, found, held)
     result = Match()
-    result.length = len(held)
+    density = _terms_per_word(held) if question.is_unspaced else 1
+    result.length = round(len(held) / density)
     if not found:
         return result
-    lead = len(names) + _LEAD
+    lead = len(names) + round(_LEAD * density)
     pairs = {
         (first, second)
         for (at, first), (later, second) in pairwise(found)
         if later - at <= _PAIR_GAP and (first, second) in question.pairs
     }
     result.pairs = pairs
-    stretches = [_supplied(question, terms) for terms in _stretches(found, len(names), len(held))]
+    near = _stretches(found, len(names), len(held), round(STRETCH * density))
+    stretches = [_supplied(question, terms) for terms in near]
     result.supplied = max(stretches, key=lambda supplied: sum(supplied.values()))
     result.evidence = sum(result.supplied.values())
     opening = {term for at, term in found if at < lead}
-    opening.update(word for word, pair in question.spelled_in_pairs.items() if pair in opening)
+    opening.update(w.term for w in question.spelled_in_pairs if w.parts[0] in opening)
     result.leading = sum(value for term, value in result.supplied.items() if term in opening)
     result.coverage = result.evidence / question.total
     weights = question.weights
@@ -217,6 +224,25 @@ def match(question: Question, head: str, content: str) -> Match:
     )
     result.score = score * (result.coverage + 0.05) ** 0.3
     return result
+
+
+def _without_stray_pairs(
+    question: Question, found: Sequence[tuple[int, str]], held: Sequence[str]
+) -> list[tuple[int, str]]:
+    """A pair of characters is a sign of a longer word only beside the next or the last of it."""
+    links = {link for word in question.spelled_in_pairs for link in pairwise(word.parts)}
+    parts = {part for link in links for part in link} - {word.term for word in question.words}
+    return [
+        (at, term)
+        for at, term in found
+        if term not in parts or not links.isdisjoint(pairwise(held[max(at - 1, 0) : at + 2]))
+    ]
+
+
+def _terms_per_word(held: Sequence[str]) -> float:
+    """A text without spaces is indexed by each character and each pair, so it only looks long."""
+    unspaced = sum(is_unspaced(term[0]) for term in held if not term.isascii())
+    return len(held) / (len(held) - unspaced + unspaced / _TERMS_PER_UNSPACED_WORD) if held else 1
 
 
 def _bm25(question: Question, found: Sequence[tuple[int, str]], lead: int, length: int) -> float:
@@ -232,13 +258,15 @@ def _bm25(question: Question, found: Sequence[tuple[int, str]], lead: int, lengt
     return (_K1 + 1) * sum(question.weights.get(term, 0) * gain for term, gain in gains.items())
 
 
-def _stretches(found: Sequence[tuple[int, str]], names: int, length: int) -> list[set[str]]:
+def _stretches(
+    found: Sequence[tuple[int, str]], names: int, length: int, width: int
+) -> list[set[str]]:
     """The terms found in each of some overlapping stretches. Names belong to every stretch."""
-    if length <= STRETCH:
+    if length <= width:
         return [{term for _at, term in found}]
     halves: dict[int, set[str]] = {}
     for at, term in found:
-        halves.setdefault(at * 2 // STRETCH, set()).add(term)
+        halves.setdefault(at * 2 // width, set()).add(term)
     named = {term for at, term in found if at < names}
     return [terms.union(named, halves.get(half + 1, ())) for half, terms in halves.items()]
 
@@ -248,6 +276,9 @@ def _supplied(question: Question, held: set[str]) -> dict[str, float]:
     shares = {question.kin[term]: KIN_SHARE for term in held & question.kin.keys()}
     shares |= dict.fromkeys(held, 1.0)
     touched = {w.term: w.parts for term in sorted(shares) for w in question.words_of.get(term, ())}
+    for word in question.spelled_in_pairs:
+        if word.parts[0] not in shares:  # many loanwords end alike
+            touched.pop(word.term, None)
     return {
         term: question.surprise[term] * (shares.get(term) or _share_of(parts, shares, question))
         for term, parts in touched.items()

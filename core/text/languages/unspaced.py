@@ -37,13 +37,17 @@ def topics(run: str, counts: Mapping[str, int], *, japanese: bool) -> Iterator[t
     """The words of `run` that are not grammar, and whether each is an everyday one."""
     for position, (script, chars) in enumerate(groupby(run, _script)):
         text = "".join(chars)
+        if japanese and text in listed.LIGHT_KANJI:
+            continue
         if script == _HAN:
             han = listed.JAPANESE if japanese else listed.CHINESE
             found, everyday = _han(text, counts, han), han.everyday
         elif script == _HANGUL:
             found, everyday = _korean(text, counts), listed.KOREAN_EVERYDAY
         elif script == _KATAKANA:
-            found = _compound(text.rstrip("ー"), counts, _TELLING, _TELLING)
+            # A longer word is spelled with or without its last long vowel: サーバー, サーバ.
+            word = text.rstrip("ー") if len(text) > 3 else text
+            found = _compound(word, counts, _TELLING, _TELLING)
             everyday = listed.EVERYDAY_KATAKANA
         elif script == _HIRAGANA:
             # After another script it is an ending, unless a particle shows that a word has ended.

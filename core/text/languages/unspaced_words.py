@@ -24,7 +24,8 @@ CHINESE = Han(
         是否 可以 可能 应该 應該 需要 必须 必須 一下 一个 一個 一些 一次 已经 已經 现在 現在 目前
         因为 因為 所以 但是 如果 然后 然後 以及 关于 關於 进行 進行 使用 一般 通常 到底 请问 請問
         告诉 告訴 知道 帮我 幫我 谢谢 謝謝 你好 东西 東西 事情 这样 這樣 那样 之前 之后 之後 以后
-        哪儿 这儿 怎么样 怎麼樣 怎么办 怎麼辦 多长时间 多長時間
+        哪儿 这儿 怎么样 怎麼樣 怎么办 怎麼辦 多长时间 多長時間 不行 觉得 覺得
+        并 並 而 及 之 其 于 於 将 將 还是 還是 或者 而且 其中 比较 非常 是不是 有没有
     """),
     never_joined=frozenset("的了是吗嗎呢吧啊呀嘛我你您他她它们們这這那哪么麼啥谁誰怎咋"),
     everyday=word_set("""
@@ -43,12 +44,14 @@ JAPANESE = Han(
     grammar=word_set("何 私 僕 誰 教 願 下 方 為 事 時 的 我々 何時 何故 何処 場合 必要 出来 一体"),
     never_joined=frozenset("何誰"),
     everyday=word_set("""
-        使 行 見 知 思 言 作 出 入 書 直 動 続 進 分 今 良 新 先 中 前 後 使用 利用 方法 確認 修正
+        行 書 分 今 先 中 前 後 使用 利用 方法 確認 修正
         追加 変更 削除 実行 実装 問題 作業 完了 今日 対応 説明 更新 時間 了解
     """),
     words=frozenset(),
 )
-EVERYDAY_KATAKANA = word_set("コード ファイル テスト エラ プロジェクト チェック タスク")
+#: Alone before an ending, each is a verb or an adjective that goes with any subject.
+LIGHT_KANJI = frozenset("使見知思言作出入直動続進良新聞考来")
+EVERYDAY_KATAKANA = word_set("コード ファイル テスト エラー プロジェクト チェック タスク")
 #: What is left of a run of hiragana without these may be a noun.
 HIRAGANA_GRAMMAR = word_set("""
     は が を に へ と で の も や か ね よ な だ て た う ん から まで より など って では ので
@@ -59,6 +62,7 @@ HIRAGANA_GRAMMAR = word_set("""
     べき つい わたし ありがと すみ わかり わかる はい いいえ もう まだ また すべて ちょっと しか
     だけ ほう おけ おく おり いけ いき みて ほしい もらえ くれ いただ そして しかし でも とても
     よろしく
+    なけれ なら ちゃ じゃ っけ みたい られ させ ず つもり はず わけ いかが どっち ほど ところ
 """)
 
 KOREAN_GRAMMAR = word_set("""
@@ -66,6 +70,7 @@ KOREAN_GRAMMAR = word_set("""
     그거 이거 이건 그건 이게 그게 여기 거기 언제 어디 어디서 누가 누구 무엇 무슨 뭔가 뭔 어느 어떤
     어떻게 어떡해 얼마 얼마나 그리고 그럼 그런데 하지만 또는 지금 항상 보통 혹시 대해 대한 위해 위한
     하 해 한 할 합 했 되 돼 된 될 됩 됐 있 없 않 아니 같 알려 주세요 줘 감사 고마워 안녕 필요
+    이렇게 그렇게 이런 그런 어떻 어때 경우 정도 때문 내가 제가 네가 것이 고마워요
 """)
 KOREAN_EVERYDAY = word_set("""
     사용 쓰 써 쓴 진행 확인 수정 추가 변경 삭제 실행 작업 문제 방법 코드 파일 테스트 오류 에러 계속

@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 #: Each note, with questions that are about it and about no other.
 ABOUT = {
@@ -111,3 +113,25 @@ def test_an_english_prompt_loads_no_other_language(project, note):
     )
     ran = subprocess.run([sys.executable, "-c", code, project], capture_output=True, check=True)
     assert ran.stdout.split() == [b"1", b"False"]
+
+
+@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text("배포를나요이키缓存的在用はをりーッセシ々ฐานที่логиакالהwie. -_ß1\n", max_size=12))
+def test_no_mix_of_scripts_makes_a_search_raise(search, recalled, text):
+    assert len(recalled(text)) <= 3
+    assert search(text, counts_as_use=False).verdict in ("HIT", "WEAK", "MISS")
+
+
+@pytest.mark.parametrize(
+    ("asked", "text"),
+    [("キュー", "ドキュメントのレビュー"), ("セッション", "パーミッションは最小にする")],
+)
+def test_loanwords_that_share_some_letters_do_not_match(note, search, asked, text):
+    note(text)
+    assert search(asked).verdict == "MISS"
+
+
+def test_a_note_without_spaces_is_not_taken_for_a_long_one(load, recalled):
+    text = "このプロジェクトの管理画面では、担当者ごとに細かく設定できる権限を毎月見直しています"
+    load(text, *(f"Filler number {number}" for number in range(100)))
+    assert recalled("権限はどうなっていますか？") == [text]
