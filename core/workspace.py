@@ -24,11 +24,14 @@ if TYPE_CHECKING:
 
 
 #: Seconds that bookkeeping waits for the write lock before it is skipped.
-_BRIEF_WAIT = 0.25
+BRIEF_WAIT = 0.25
 
 
 class Workspace:
     """Lives for one command, hook run, tool call or request, on one thread."""
+
+    #: It is a hook's, in the session's server, where a model can stay loaded.
+    is_warm = False
 
     def __init__(
         self,
@@ -78,7 +81,7 @@ class Workspace:
     def write_if_free(self, change: Callable[[Database], None]) -> None:
         """Do bookkeeping that a read should neither wait for nor fail on."""
         if self.db.path:
-            with suppress(StoreError, OSError), self.db.write(_BRIEF_WAIT) as db:
+            with suppress(StoreError, OSError), self.db.write(BRIEF_WAIT) as db:
                 change(db)
 
     def create_store(self) -> None:

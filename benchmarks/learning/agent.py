@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import subprocess
+import time
 import uuid
+from contextlib import closing
 from pathlib import Path
 
-from core import hosts
-from core.hosts.events import EVENTS
-from core.memory import Memory, runs
-from core.records import Actor, Origin
+from core.memory import Memory
+from core.records import Actor
+from scripts.hooks.hook_run import HookRun
+
+#: Times a hook's deadline, so that a busy machine changes no result.
+_PATIENCE = 100
 
 
 class Agent:
     """One project, in a scratch folder. Each method returns the text that hooks gave the model."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, warm: bool = False) -> None:
+        """If `warm`, hooks run as they do in a session's server."""
+        self._warm = warm
         self.project, self._folder = folder / "project", folder
         self.project.mkdir(parents=True)
         subprocess.run(["git", "init", "-q", "-b", "main", self.project], check=True)
@@ -73,12 +78,13 @@ class Agent:
     def _hook(self, event: str, **fields: object) -> str:
         transcript = str(self._folder / f"{self.session}.jsonl")
         raw = {"session_id": self.session, "cwd": str(self.project), "transcript_path": transcript}
-        handler = importlib.import_module(f"scripts.hooks.{EVENTS[event].handler}")
-        if not (payload := hosts.read(event, "claude", raw | fields, {})):
-            return ""
-        project = runs.locate(self.project, str(self._folder / "data"))
-        if hasattr(handler, "concerns") and not handler.concerns(project, payload):
-            return ""
-        with self.memory(Actor(Origin.HOOK, "claude", self.session, unattended=True)) as memory:
-            reply = handler.handle(memory, payload, hosts.load("claude").room(event))
-        return str(reply.context or "") if reply else ""
+        said: list[bytes] = []
+        arguments, started = [event, "--home", str(self._folder / "data")], time.monotonic()
+        ticket = uuid.uuid4().hex if self._warm else None
+        with closing(
+            HookRun(arguments, {}, str(self.project), said.append, started, ticket)
+        ) as run:
+            run.read(json.dumps(raw | fields).encode())
+            run.perform(_PATIENCE)
+        answer = json.loads(said[0] or "{}").get("hookSpecificOutput", {})
+        return str(answer.get("additionalContext", ""))

@@ -21,6 +21,7 @@ class Runs(Value):
     failures: int
     median_ms: float | None
     p95_ms: float | None
+    warm: int = 0  #: runs that a session's server answered
 
 
 class Activity(Value):
@@ -75,7 +76,8 @@ def summarise(lines: Sequence[Line]) -> Activity:
 def _runs(lines: Sequence[Line]) -> Runs:
     took = sorted(_numbers(lines, "ms"))
     median, p95 = (took[math.ceil(len(took) * rank) - 1] if took else None for rank in (0.5, 0.95))
-    return Runs(len(lines), sum(not line["ok"] for line in lines), median, p95)
+    failures, warm = sum(not x["ok"] for x in lines), sum(x.get("warm") is True for x in lines)
+    return Runs(len(lines), failures, median, p95, warm)
 
 
 def _numbers(lines: Sequence[Line], name: str) -> list[float]:

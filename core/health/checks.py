@@ -26,6 +26,7 @@ FIX = 'Run "backstory doctor --fix".'
 _SEEN = "failures.seen"
 _PROBLEM_DAYS, _WARNING_DAYS = 1, 14
 _SPARE_BYTES = 20_000_000
+_LAST_RUNS = 20
 _LISTED = 10
 
 
@@ -86,6 +87,18 @@ def clear_hook_failures(ws: Workspace) -> Iterator[Check]:
         yield Check("hooks", Level.FIXED, message)
     else:
         yield from hook_failures(ws)
+
+
+def hook_paths(ws: Workspace) -> Iterator[Check]:
+    """Cold is slower and recalls by keywords alone, but is no fault."""
+    if runs := activity.hook_runs(activity.read(ws))[-_LAST_RUNS:]:
+        warm, last = sum(x.get("warm") is True for x in runs), runs[-1]
+        message = (
+            f"The last run ({last.get('event')}) was {'warm' if last.get('warm') else 'cold'}. "
+            f"Of the last {len(runs)}: {warm} warm, by the session's server, "
+            f"and {len(runs) - warm} cold."
+        )
+        yield Check("hooks", Level.OK, message)
 
 
 def payloads(ws: Workspace) -> Iterator[Check]:

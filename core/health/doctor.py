@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from core.base import times
@@ -54,7 +55,7 @@ def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
     found += _guarded("backups", checks.backed_up(ws))
     found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
     hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures
-    return found + _guarded("hooks", hooks(ws)) + _guarded("hooks", checks.payloads(ws))
+    return found + _guarded("hooks", chain(hooks(ws), checks.payloads(ws), checks.hook_paths(ws)))
 
 
 def _guarded(name: str, steps: Iterable[Check]) -> list[Check]:

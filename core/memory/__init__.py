@@ -6,14 +6,12 @@ Each import waits until it is needed, so that a hook pays for what it uses.
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
-
 from core.base import times
 from core.project import Project, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import os
     from collections.abc import Callable, Sequence
     from typing import Self
 
@@ -36,10 +34,7 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 
-__all__ = ["Memory", "Project", "Review"]
-
-#: The folder, beside the store, of the jobs in `backlog`.
-BACKLOG = "backlog"
+__all__ = ["Memory", "Project", "Review", "Workspace"]
 
 
 class Memory:
@@ -55,12 +50,13 @@ class Memory:
         deadline: float | None = None,
     ) -> None:
         """`project` is any folder inside it. Nothing is opened or made until it is needed."""
+        from core.memory.catching_up import catch_up
         from core.records import Actor
         from core.workspace import Workspace
 
         found = project if isinstance(project, Project) else locate(project, home)
         self.ws = Workspace(
-            found, actor or Actor(), clock=clock, deadline=deadline, on_open=_catch_up
+            found, actor or Actor(), clock=clock, deadline=deadline, on_open=catch_up
         )
 
     def __enter__(self) -> Self:
@@ -209,28 +205,3 @@ class Memory:
         kinds = [kind] if kind else [k for k in Kind if include_all or k not in SESSION_KINDS]
         statuses = list(Status) if include_all else [Status.CURRENT]
         return lookup.newest(self.ws, statuses, kinds, limit, offset)
-
-
-def _catch_up(ws: Workspace) -> None:
-    """Bring the store up to date before anything reads it."""
-    with suppress(OSError):
-        if ws.project.folder and os.listdir(os.path.join(ws.project.folder, BACKLOG)):
-            from core.memory.backlog import work_off
-
-            left = ws.time_left()
-            work_off(ws.project, left and left / 3)
-    _follow_changes(ws)
-
-
-def _follow_changes(ws: Workspace) -> None:
-    """Those of the shared files, and those that time has brought."""
-    from core.sharing.watching import follow_files
-    from core.storage import states
-
-    follow_files(ws)
-    due = states.due(ws.db, ws.now())
-    if due and ws.db.read_only:
-        ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
-    elif due:
-        with ws.write() as db:
-            states.refresh(db, due, ws.now())

@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 
 from core.base.locks import locked
 from core.errors import StoreError
-from core.memory import BACKLOG, _follow_changes
+from core.memory.catching_up import BACKLOG, follow_changes
 from core.project import locate
 from core.records import Actor, Origin
 from core.storage import failures
@@ -78,7 +78,7 @@ def _do(project: Project, job: dict[str, Any], deadline: float) -> None:
         checkout = locate(job["root"], project.home)
         project = checkout if checkout.folder == project.folder else project
     actor = Actor(Origin.HOOK, job["host"], job["session"], unattended=True)
-    with closing(Workspace(project, actor, deadline=deadline, on_open=_follow_changes)) as ws:
+    with closing(Workspace(project, actor, deadline=deadline, on_open=follow_changes)) as ws:
         if job["event"] == "prompt":
             Capture(ws).prompt(job["text"])
         else:

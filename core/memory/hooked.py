@@ -9,10 +9,11 @@ from __future__ import annotations
 from contextlib import ExitStack, contextmanager, suppress
 
 from core.errors import StoreError
-from core.memory import Memory, _catch_up
+from core.memory import Memory
+from core.memory.catching_up import catch_up
 from core.records import Actor, Origin
 from core.storage import meta
-from core.workspace import _BRIEF_WAIT, Workspace
+from core.workspace import BRIEF_WAIT, Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,21 +34,18 @@ class HookMemory(Memory):
         """`ticket` names a run that was handed to the session's server, which this then is."""
         actor = Actor(Origin.HOOK, host, session, unattended=True)
         self.ws: _Holding = _Holding(project, actor, deadline=deadline, on_open=_catch_up_apart)
+        self.ws.is_warm = ticket is not None
         self._ticket = ticket
         self._has_put_off = False
 
-    @property
-    def is_warm(self) -> bool:
-        return self._ticket is not None
-
     def put_off_prompt(self, text: str) -> bool:
         """Capture it after the answer, if this process lasts and the answer need not know."""
-        if not self.is_warm or self.capture.may_invite(text):
+        if not self.ws.is_warm or self.capture.may_invite(text):
             return False
         return self._put_off("prompt", text, None)
 
     def put_off_turn(self, transcript: str | None, reply: str | None) -> bool:
-        return self.is_warm and self._put_off("stop", reply, transcript)
+        return self.ws.is_warm and self._put_off("stop", reply, transcript)
 
     def close(self) -> None:
         try:
@@ -108,7 +106,7 @@ class _Holding(Workspace):
             return super().write_if_free(change)
         if self.db.path and not self.has_written:
             with suppress(StoreError, OSError):
-                self.held.enter_context(self.db.write(_BRIEF_WAIT))
+                self.held.enter_context(self.db.write(BRIEF_WAIT))
                 self.has_written = True
         return change(self.db) if self.has_written else None
 
@@ -124,6 +122,6 @@ def _catch_up_apart(ws: Workspace) -> None:
     assert isinstance(ws, _Holding)
     held, ws.held = ws.held, None
     try:
-        _catch_up(ws)
+        catch_up(ws)
     finally:
         ws.held = held

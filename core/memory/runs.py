@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from core.base.files import read_small, write_atomically
 from core.project import find_home, locate, ownership
-from core.project.sessions import forget_old, project_of, remember
+from core.project.sessions import forget_old, is_remembered, project_of, remember
 from core.storage import failures, loss
 from core.storage.failures import log, log_run
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = [
     "find_home",
     "forget_old",
+    "is_remembered",
     "locate",
     "log",
     "log_run",

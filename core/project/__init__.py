@@ -7,11 +7,11 @@ do so from the right project.
 from __future__ import annotations
 
 import os
-import sys
 from contextlib import suppress
 from itertools import islice
 
 from core.base import ids
+from core.base.home import find_home as find_home
 from core.base.locks import locked
 from core.base.value import Value
 from core.errors import BadInput
@@ -49,19 +49,6 @@ class Project(Value):
     def identity(self) -> str:
         """Equal for all subdirectories and worktrees of one project."""
         return self.checkout.common_dir if self.checkout else self.root
-
-
-def find_home(given: str | None = None) -> str:
-    """The folder for stores, logs and user settings."""
-    if chosen := given or os.environ.get("BACKSTORY_HOME"):
-        return os.path.abspath(os.path.expanduser(chosen))
-    if sys.platform == "win32":
-        base = os.environ.get("LOCALAPPDATA") or os.path.expanduser(r"~\AppData\Local")
-    elif sys.platform == "darwin":
-        base = os.path.expanduser("~/Library/Application Support")
-    else:
-        base = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    return os.path.join(base, "backstory")
 
 
 def locate(start: str | os.PathLike[str] | None = None, home: str | None = None) -> Project:

@@ -27,6 +27,10 @@ def project_of(home: str, session: str | None, cwd: str | None, start_dir: str |
     return here if here.identity == first.identity else first
 
 
+def is_remembered(home: str, session: str | None) -> bool:
+    return bool(session and os.path.exists(_path(home, session)))
+
+
 def remember(project: Project, session: str | None) -> None:
     """A project without a store leaves no trace."""
     if session and project.folder:

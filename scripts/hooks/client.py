@@ -126,7 +126,7 @@ def _home(given: str | None) -> str:
     home = given or _variable(b"BACKSTORY_HOME")
     if home.startswith("/"):
         return home
-    from core.memory.runs import find_home
+    from core.base.home import find_home
 
     return find_home(given)
 

@@ -98,6 +98,9 @@ class HookRun:
             self._memory.close()
 
     def _is_wanted(self, handler: ModuleType, payload: Payload) -> bool:
+        is_unplaced = payload.in_root is False and self.event == "prompt" and payload.transcript
+        if is_unplaced and not runs.is_remembered(self._home(), payload.session):
+            return False  # the turn's work will show whose prompt it is, and its end reads it
         always = hosts.load(payload.host).drops_start_context or not hasattr(handler, "concerns")
         if not (always or handler.concerns(self.project, payload)):
             return False

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import signal
 import socket
 import sqlite3
@@ -16,6 +17,7 @@ import pytest
 
 from core.hosts import claude
 from core.hosts.wiring.launcher import Launcher
+from core.project import locate
 from core.storage import failures, journal
 from scripts.hooks import wire
 from tests.scratch import Command, git, make_repository
@@ -80,10 +82,15 @@ def test_a_warm_hook_loads_next_to_nothing(backstory, project):
     assert ours <= added <= ours | {"select", "_socket"}
 
 
+def store_of(folder):
+    return Path(locate(str(folder)).folder)
+
+
 def stored(folder):
     """All that hooks leave, less times and ids."""
     memory = Command(folder)
-    store = Path(memory.json("init", "--dry-run")["store"])
+    texts = sorted(record["text"] for record in memory.json("list", "--all")["results"])
+    store = store_of(folder) / "memory.db"
     with closing(sqlite3.connect(store)) as db:
         tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         skipped = [name for (name,) in tables if name == "meta" or "_" in name]
@@ -93,7 +100,6 @@ def stored(folder):
             if name not in skipped
         }
     lines = journal.read(str(store.parent), journal.ACTIVITY)
-    texts = sorted(record["text"] for record in memory.json("list", "--all")["results"])
     return counts, texts, sum(line["what"] == "inject" for line in lines)
 
 
@@ -259,3 +265,40 @@ def test_doctor_says_which_path_served_the_last_hooks(backstory, project):
     with listening(project):
         recalls(backstory, "s2")
     assert "1 warm, by the session's server, and 1 cold" in backstory("doctor")
+
+
+def test_what_is_put_off_until_after_the_reply_is_there_for_the_next_reader(backstory, project):
+    said = ["Refactor the invoice module.", "Refactored it. Next: the credit notes."]
+    idle = "from core.memory import backlog\nbacklog.work_off = lambda *_, **__: None"
+    with listening(project, idle):
+        backstory.hook("prompt", prompt=said[0])
+        backstory.hook("stop", last_assistant_message=said[1])
+        assert len(list(store_of(project).glob("backlog/*"))) == 2
+    episodes = backstory.json("list", "--kind", "episode")["results"]
+    assert [each["text"] for each in reversed(episodes)] == said
+    assert {each["provenance"]["session"] for each in episodes} == {"s1"}
+    assert not list(store_of(project).glob("backlog/*"))
+
+
+@pytest.mark.parametrize(
+    "said", ["The token is ghp_" + "a1B2" * 9, "Ask <private>a1B2a1B2</private>."]
+)
+def test_a_secret_is_never_put_off_since_that_would_write_it_down(backstory, project, home, said):
+    with listening(project, "from core.memory import backlog\nbacklog.work_off = print"):
+        backstory.hook("prompt", prompt=said)
+        backstory.hook("stop", last_assistant_message=said)
+        assert not [x for x in home.rglob("*") if x.is_file() and b"a1B2a1B2" in x.read_bytes()]
+
+
+def test_a_job_that_was_done_but_not_crossed_off_is_not_recorded_twice(
+    backstory, project, tmp_path
+):
+    with listening(project, "from core.memory import backlog\nbacklog.work_off = print"):
+        backstory.hook("prompt", prompt="Rework the invoices, which should be quicker to print.")
+        backstory.hook("stop", last_assistant_message="You're right. Next: the credit notes.")
+    shutil.copytree(backlog := store_of(project) / "backlog", tmp_path / "jobs")
+    once = stored(project)
+    for job in (tmp_path / "jobs").iterdir():
+        shutil.copy(job, backlog)
+    (backlog / "torn").write_bytes(b'{"event": "pro')
+    assert stored(project) == once and not list(backlog.iterdir())

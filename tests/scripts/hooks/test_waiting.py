@@ -1,10 +1,12 @@
 import json
 import os
+import time
 
 import pytest
 
 from core import hosts
 from core.base import times
+from core.memory.hooked import HookMemory
 from core.records import Actor, Kind, Origin
 from scripts.hooks import stop, waiting
 
@@ -40,7 +42,8 @@ def test_a_reply_that_copilot_writes_after_calling_stop_is_captured(
     monkeypatch.setattr(waiting, "time", clock)
     raw = {"sessionId": "s1", "timestamp": fired, "transcriptPath": str(file)}
     memory = open_memory(project, Actor(Origin.HOOK, "copilot", "s1"))
-    stop.handle(memory, hosts.read("stop", "copilot", raw, {}), 0)
+    with HookMemory(memory.project, "copilot", None, time.monotonic() + 60, None) as hooked:
+        stop.handle(hooked, hosts.read("stop", "copilot", raw, {}), 0)
     [note] = memory.entries(Kind.SESSION)
     assert (note.record.next, clock.waited) == ("I will clamp the total.", 0.01)
 

@@ -130,3 +130,16 @@ def test_of_several_roots_cursor_uses_the_one_being_worked_in(backstory, project
 def test_a_projects_own_cursor_hook_serves_that_root(backstory, project, second):
     given = Cursor(backstory, project, second)("session-start", runs_in=second)
     assert DECISION in given and "Monday" not in given
+
+
+def test_a_prompt_waits_for_its_turn_to_show_which_root_it_is_for(
+    backstory, project, second, tmp_path
+):
+    cursor, said = Cursor(backstory, project, second), "Never log request bodies."
+    line = {"role": "user", "message": {"content": [{"type": "text", "text": said}]}}
+    (transcript := tmp_path / "c1.jsonl").write_text(json.dumps(line) + "\n", "utf-8")
+    cursor("prompt", prompt=said, transcript_path=str(transcript))
+    cursor("file-touch", tool_name="Write", tool_input={"file_path": str(second / "api.py")})
+    cursor("stop", text="Took the logging out.", transcript_path=str(transcript))
+    assert said in backstory("list", "--all", cwd=second)
+    assert said not in backstory("list", "--all")
