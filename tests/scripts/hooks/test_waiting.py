@@ -42,6 +42,7 @@ def test_a_reply_that_copilot_writes_after_calling_stop_is_captured(
     monkeypatch.setattr(waiting, "time", clock)
     raw = {"sessionId": "s1", "timestamp": fired, "transcriptPath": str(file)}
     memory = open_memory(project, Actor(Origin.HOOK, "copilot", "s1"))
+    memory.create_store()
     with HookMemory(memory.project, "copilot", None, time.monotonic() + 60, None) as hooked:
         stop.handle(hooked, hosts.read("stop", "copilot", raw, {}), 0)
     [note] = memory.entries(Kind.SESSION)
