@@ -9,7 +9,6 @@ from __future__ import annotations
 from core.base.limits import storable
 from core.base.value import Value
 from core.text.redaction import names, shapes
-from core.text.redaction.values import MARK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +23,12 @@ if TYPE_CHECKING:
 
 __all__ = ["MARK", "redact", "redact_value", "without_private"]
 
+MARK = "[REDACTED]"
+SHORTEST_TOKEN = 16
+#: Every token has a long run of letters, digits, "_" and "-". This table makes each an "a".
+_RUNS = bytes.maketrans(b"bcdefghijklmnopqrstuvwxyz0123456789_-", b"a" * 37)
+_LONG_RUN = b"a" * (SHORTEST_TOKEN - 1)
+
 # Removing one secret can bring a name next to another. Each pass leaves fewer, and two suffice
 # for real text; the limit keeps contrived text linear.
 _PASSES = 4
@@ -31,7 +36,7 @@ _PASSES = 4
 
 def redact(text: str) -> tuple[str, list[str]]:
     """The text with each secret replaced by a mark, and the kinds of secret that were found."""
-    if len(text) < shapes.SHORTEST_TOKEN and text.isalnum():  # most tags, names and branches
+    if len(text) < SHORTEST_TOKEN and text.isalnum():  # most tags, names and branches
         return text, []
     public = without_private(text)
     kinds: dict[str, None] = {} if public == text else {"private text": None}
@@ -62,6 +67,10 @@ def without_private(text: str) -> str:
 
 
 def _spans(text: str, lowered: str) -> Iterator[Span]:
+    if _LONG_RUN in lowered.encode().translate(_RUNS) or "PRIVATE KEY" in text:
+        from core.text.redaction import tokens
+
+        yield from tokens.find(text)
     yield from shapes.find(text, lowered)
     if ("-" in text and " -" in text) or ("|" in text and "chpasswd" in text):
         from core.text.redaction import commands

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 
+from core.text.redaction import MARK
 from core.text.redaction.names import FAINT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.text.redaction.names import Name
-
-MARK = "[REDACTED]"
 
 _ORDINARY = (
     " none null nil undefined true false yes no on off str string int bool bytes text any optional"
