@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from core.base.times import DAILY, DAY
 from core.capture import candidates
 from core.errors import StoreError
-from core.storage import ageing, duplicates, meta, purges
+from core.storage import ageing, duplicates, keyword_index, meta, purges
 from core.upkeep import backups
 
 if TYPE_CHECKING:
@@ -51,6 +51,10 @@ def _consolidate(ws: Workspace) -> bool:
     reached = consolidate_after(ws, meta.get(ws.db, _CONSOLIDATED) or 0)
     _remember(ws, _CONSOLIDATED, reached)
     return reached is not None
+
+
+def _refold(ws: Workspace) -> bool:
+    return keyword_index.refold(ws.db)
 
 
 def _trim(ws: Workspace) -> bool:
@@ -130,6 +134,7 @@ CHORES: dict[str, Callable[[Workspace], bool]] = {
     "lapse": _lapse,
     "consolidate": _consolidate,
     "trim": _trim,
+    "refold": _refold,
     "backup": _backup,
     "backup if small": _backup_if_small,
     "backup or complain": _backup_or_complain,

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Rota = Mapping[str, int]
 
 
-_ROUTINE = ("lapse", "consolidate", "trim")
+_ROUTINE = ("lapse", "consolidate", "trim", "refold")
 
 SERVER: Rota = {"scrub": 0, **dict.fromkeys((*_ROUTINE, "backup"), DAILY), "dedupe": 0, "judge": 0}
 #: A person is waiting, so no model is called.

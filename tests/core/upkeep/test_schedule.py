@@ -162,3 +162,11 @@ def test_stop_hook_backs_up_for_a_host_that_reports_no_end(backstory, open_memor
     assert earlier.upkeep.backups() == []
     backstory.hook("stop", last_assistant_message="The tests pass now.")
     assert len(earlier.upkeep.backups()) == 1
+
+
+def test_upkeep_finishes_the_keyword_index_of_an_upgraded_store(memory):
+    note(memory, "paste the token")
+    with memory.ws.write() as db:
+        db.run("INSERT INTO search_terms VALUES ('#former', 1)")
+    run(memory)
+    assert db.rows("SELECT * FROM search_terms WHERE term = '#former'") == []
