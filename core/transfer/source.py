@@ -17,6 +17,7 @@ from core.errors import BadInput
 from core.storage import foreign
 from core.text import front_matter, json_objects
 from core.text.fields import Fields, named
+from core.text.redaction import without_private
 from core.transfer.rows import Row, Skip
 
 MAX_FILE_BYTES = 1_000_000_000
@@ -151,7 +152,7 @@ class Source:
                 if self.is_folder and not path.resolve().is_relative_to(self.path.resolve()):
                     raise Unreadable("it is a link to a file outside the folder")
                 document = front_matter.parse(self.at(path)._text(MAX_PAGE_BYTES))
-                yield Page(document.fields, where, path, document.body)
+                yield Page(document.fields, where, path, without_private(document.body))
 
     def name_of(self, path: Path) -> str:
         inside = self.is_folder and path.is_relative_to(self.path)

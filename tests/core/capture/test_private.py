@@ -70,3 +70,10 @@ def test_no_note_fact_imported_row_or_search_stores_it(
 def test_a_prompt_that_is_all_private_leaves_no_trace(memory):
     memory.capture.prompt(f"<private>{HIDDEN}</private>\n")
     assert memory.entries(Kind.EPISODE) == []
+
+
+@WRAPPED
+def test_an_imported_page_loses_it_before_it_is_cut_into_sections(memory, home, save, private):
+    private = private.replace("\n\nNever", "\n\n## Quillon\n\n- Quillon\n\n## More\n\nNever")
+    memory.transfer.import_path(str(save("NOTES.md", f"# Payroll\n\nRuns monthly.\n\n{private}")))
+    assert memory.entries() and b"quillon" not in stored(home)
