@@ -26,7 +26,7 @@ class Chores:
         self._project, self._home = project, home
         self._wanted = threading.Event()
         self._wanted.set()
-        self._is_used = False  # until then, loading an embedder is not worth its memory
+        self._is_used = False  # until then, no embedder is looked for
         self._tool_calls: list[None] = []
 
     def start(self) -> None:
@@ -60,6 +60,8 @@ class Chores:
                 with Memory(self._project, self._home, Actor(Origin.HOOK)) as memory:
                     if memory.do_chores() if self._is_used else memory.upkeep.run_if_due():
                         self._wanted.set()
+                    else:
+                        memory.recall.get_ready()
             except (BackstoryError, OSError) as error:
                 logger.info("Background work is put off: %s", error)
             except Exception:

@@ -31,12 +31,13 @@ class Replay:
 
 
 def replay(events: list[Row], folder: Path) -> Replay:
-    agent, done = Agent(folder), Replay()
+    agent, done = Agent(folder, warm=os.environ.get("BACKSTORY_EMBEDDER") == "local"), Replay()
     for session, part in itertools.groupby(enumerate(events), lambda pair: pair[1]["session"]):
         done.given.append((session, -1, agent.start()))
         done.given += [(session, place, _play(agent, event)) for place, event in part]
         agent.end()
         with agent.memory() as memory:
+            memory.recall.embed_pending(None)
             for entry in memory.review().proposals:
                 if not entry.record.is_lesson:
                     done.candidates.setdefault(entry.id, (session, entry.record.text))
@@ -106,8 +107,11 @@ def report(found: Tally) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sessions", type=Path)
-    data, total = Sessions.read(parser.parse_args().sessions), Tally(float)
-    os.environ["BACKSTORY_EMBEDDER"] = "none"
+    parser.add_argument("--model", type=Path, help="a local model's folder, to recall by meaning")
+    options = parser.parse_args()
+    data, total = Sessions.read(options.sessions), Tally(float)
+    os.environ["BACKSTORY_EMBEDDER"] = "local" if options.model else "none"
+    os.environ["BACKSTORY_LOCAL_MODEL"] = str(options.model.resolve()) if options.model else ""
     WEIGHTS.update(weights.PRIORS)
     examples = weights.examples(data)
     for project, events in data.events.items():

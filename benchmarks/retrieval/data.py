@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import random
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
@@ -32,7 +33,7 @@ class Data:
     def __init__(self, folder: Path, scratch: Path, *, vectors: bool) -> None:
         self._folder = folder
         self._scratch = scratch
-        self._vectors = vectors
+        self.has_vectors = vectors
         self._open: dict[str, Memory] = {}
         self.documents: dict[str, list[Row]] = defaultdict(list)
         for path in sorted(folder.glob("*.docs.jsonl")):
@@ -42,6 +43,16 @@ class Data:
     def questions(self, name: str, field: str = "q") -> list[Question]:
         rows = _rows(self._folder / f"{name}.queries.jsonl")
         return [Question(row["store"], row[field], frozenset(row["gold"])) for row in rows]
+
+    def real_prompts(self, count: int) -> list[str]:
+        """A sample from the folder's agent sessions, if it has any. None is about these stores."""
+        rows = (
+            row
+            for path in sorted(self._folder.glob("sessions/data/*.jsonl"))
+            for row in _rows(path)
+        )
+        typed = [row["text"] for row in rows if row["role"] == "user"]
+        return random.Random(2).sample(typed, min(count, len(typed)))
 
     def search(self, question: Question, mode: str) -> Answer:
         query = Query(question.text, k=10, mode=mode, counts_as_use=False)
@@ -65,7 +76,7 @@ class Data:
         memory = Memory(str(project), str(self._scratch / "home"))
         lines = "\n".join(map(json.dumps, rows))
         memory.transfer.import_path(f"{store}.jsonl", data=lines.encode())
-        if self._vectors:
+        if self.has_vectors:
             memory.recall.download_model()
             memory.recall.embed_pending(None)
         return memory

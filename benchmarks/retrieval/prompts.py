@@ -11,9 +11,11 @@ from benchmarks.retrieval.data import Data, Question
 _PROJECTS = Path(__file__).with_name("projects")
 _LONG_WORDS = 190
 _PADDINGS = 5
+_REAL_PROMPTS = 300
 
 
 def injections(data: Data) -> Iterator[list[str]]:
+    """With vectors, each figure is the cold path's and then the warm path's."""
     yield ["Prompt", "Store", "Prompts", "Right memory %", "Any other memory %"]
     prose = [row["text"] for store in ("faq", "hadoop") for row in data.documents[store][:200]]
     for path in sorted(_PROJECTS.glob("*.txt")):
@@ -33,6 +35,9 @@ def injections(data: Data) -> Iterator[list[str]]:
     yield _row(data, "FAQ questions", data.questions("faq"))
     for label, field in (("Bug titles", "q"), ("Whole bug reports", "long")):
         yield _row(data, label, [Question("faq", q.text) for q in data.questions("bugs", field)])
+    if real := data.real_prompts(_REAL_PROMPTS):
+        for store in ("faq", "peps", "unseen"):
+            yield _row(data, "Real prompts to agents", [Question(store, text) for text in real])
 
 
 def _read_project(data: Data, path: Path) -> dict[str, list[Question]]:
@@ -55,11 +60,20 @@ def _padded(question: Question, prose: Sequence[str], chance: random.Random) -> 
 
 
 def _row(data: Data, label: str, asked: Sequence[Question]) -> list[str]:
+    ways = [_shares(data, asked, by_meaning) for by_meaning in sorted({False, data.has_vectors})]
+    right, other = (
+        " / ".join(f"{share:.0f}" for share in each) for each in zip(*ways, strict=True)
+    )
+    return [label, asked[0].store, str(len(asked)), right if asked[0].gold else "-", other]
+
+
+def _shares(data: Data, asked: Sequence[Question], by_meaning: bool) -> tuple[float, float]:
     right = other = 0
     for question in asked:
-        entries = data.memory(question.store).recall.strong_matches(question.text, set())
-        refs = {entry.record.ref for entry in entries}
+        recall = data.memory(question.store).recall
+        refs = {
+            e.record.ref for e in recall.strong_matches(question.text, set(), by_meaning=by_meaning)
+        }
         right += bool(refs & question.gold)
         other += bool(refs - question.gold)
-    found = f"{100 * right / len(asked):.0f}" if asked[0].gold else "-"
-    return [label, asked[0].store, str(len(asked)), found, f"{100 * other / len(asked):.0f}"]
+    return 100 * right / len(asked), 100 * other / len(asked)

@@ -56,11 +56,22 @@ class Recall:
         answer = self.search(query.replace(text="", counts_as_use=False) if code_only else query)
         return with_symbols(self._ws, query, answer)
 
-    def strong_matches(self, prompt: str, exclude: Set[str], limit: int = 3) -> list[Entry]:
+    def strong_matches(
+        self, prompt: str, exclude: Set[str], limit: int = 3, *, by_meaning: bool = False
+    ) -> list[Entry]:
         """Current deliberate records that the prompt is clearly about, less the excluded ids."""
         from core.search import prompt_matches
 
-        return prompt_matches.strong_matches(self._ws, prompt, exclude, limit)
+        return prompt_matches.strong_matches(
+            self._ws, prompt, exclude, limit, by_meaning=by_meaning
+        )
+
+    def get_ready(self) -> None:
+        """Load the model and the store's vectors, so that no prompt has to wait for that."""
+        from core.search.prompt_meaning import Meaning
+
+        if self._ws.settings.recall_on_prompt:
+            Meaning(self._ws, "ready").closeness()
 
     def relevance(self, text: str, limit: int) -> dict[str, float]:
         """From 0 to 1 for the ids of current records that match, best first. Keywords only."""

@@ -26,7 +26,7 @@ _PAIRS = {
     "Which font do headings use?": "Titles are set in a bold serif typeface.",
     "Why did the compiler reject it?": "The build breaks on a missing header file.",
 }
-_FOREIGN_SENTENCES = (
+FOREIGN_SENTENCES = (
     "La abuela dejó las llaves en la mesa de la cocina.",
     "A avó deixou as chaves na mesa da cozinha.",
     "La grand-mère a laissé les clés sur la table de la cuisine.",
@@ -43,16 +43,16 @@ _LEAST_GAP, _USUAL = 0.03, (0.05, 0.55)
 
 def measure(embedder: Embedder, timeout: float) -> Scale:
     questions = unit(embedder.embed(list(_PAIRS), queries=True, timeout=timeout))
-    texts = [*_PAIRS.values(), *_FOREIGN_SENTENCES]
+    texts = [*_PAIRS.values(), *FOREIGN_SENTENCES]
     stored = embedder.embed(texts, queries=False, timeout=timeout)
     answers, foreigners = unit(stored[: len(_PAIRS)]), packed(stored[len(_PAIRS) :])
     if questions.shape != answers.shape:
         raise EmbedderError(f"{embedder.name} gives vectors of varying length. Use another model.")
-    cosines = questions @ answers.T
-    own = np.eye(len(_PAIRS), dtype=bool)
-    unrelated, related = float(cosines[~own].mean()), float(cosines[own].mean())
-    if related - unrelated < _LEAST_GAP:
-        unrelated, related = _USUAL
+    made = questions.any(axis=1) & answers.any(axis=1)  # a text that the model fails on is all 0
+    cosines, own = questions[made] @ answers[made].T, np.eye(made.sum(), dtype=bool)
+    unrelated, related = _USUAL
+    if made.sum() > 1 and cosines[own].mean() - cosines[~own].mean() >= _LEAST_GAP:
+        unrelated, related = float(cosines[~own].mean()), float(cosines[own].mean())
     return Scale(questions.shape[1], unrelated, related, foreigners)
 
 

@@ -40,14 +40,15 @@ class Embedding:
         self._model = embedder.name
         self._recognised = not embedder.replaceable
 
-    def closeness(self, text: str, seconds: float) -> matrix.Closeness | None:
+    def closeness(self, text: str, seconds: float, *, heal: bool = True) -> matrix.Closeness | None:
         """Compare a query with the store, after at most `seconds` spent on pending vectors."""
         asked = _encodable(text[:_QUERY_CHARACTERS])
         [query] = self._embedder.embed([asked], queries=True, timeout=self._timeout)
         if not any(query):
             raise EmbedderError(f"{self._model} gives no vector for this query. Reword it.")
         scale = self._scale(len(query))
-        self.catch_up(seconds)
+        if heal:
+            self.catch_up(seconds)
         stored = matrix.current(self._ws.db, self._model, scale.width)
         scale = calibration.for_query(scale, asked, query)
         return matrix.Closeness(stored, query, scale) if len(stored.ids) else None
@@ -131,7 +132,7 @@ class Embedding:
             return True
         rows = np.frombuffer(known.foreigners, dtype=np.int8).reshape(-1, known.width)
         at = int(rows.any(axis=1).argmax())
-        sentence = calibration._FOREIGN_SENTENCES[at]
+        sentence = calibration.FOREIGN_SENTENCES[at]
         [now] = self._embedder.embed([sentence], queries=False, timeout=self._timeout)
         if len(now) != known.width:
             return False

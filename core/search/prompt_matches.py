@@ -1,4 +1,4 @@
-"""Which memories a prompt is clearly about. Keywords only: this runs before every prompt.
+"""Which memories a prompt is clearly about. By keywords, and in a warm hook by meaning too.
 
 Nobody asked for these, so a wrong one costs more than a missed one.
 """
@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from core.reading import lookup
 from core.records import Kind, Status
-from core.search import successors, verdicts
+from core.search import eligible, successors, verdicts
 from core.search.eligible import DELIBERATE_KINDS, Scope
 from core.search.keywords import Effort, Keywords
 from core.text.english import is_everyday
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from core.records.entries import Entry
     from core.search.eligible import Standing
+    from core.search.matrix import Closeness
     from core.workspace import Workspace
 
 
@@ -25,36 +26,48 @@ _EFFORT = Effort(terms=32, postings=1_200, per_record=0.03, thorough=False)
 _STATUSES = frozenset({Status.CURRENT, Status.SUPERSEDED, Status.PROPOSED})
 _DEPTH = 12
 #: A match this far behind the best one is about something else.
-_RUNNER_UP = 0.65
+_RUNNER_UP, _RUNNER_UP_IN_MEANING = 0.65, 0.9
+#: Records that are near in meaning, and that are looked at beside those that keywords find.
+_NEAREST, _LOOKED_AT = 8, 200
 
 
-def strong_matches(ws: Workspace, prompt: str, exclude: Set[str], limit: int) -> list[Entry]:
-    return PromptMatches(ws, prompt).notes(exclude, limit)
+def strong_matches(
+    ws: Workspace, prompt: str, exclude: Set[str], limit: int, *, by_meaning: bool = False
+) -> list[Entry]:
+    return PromptMatches(ws, prompt, by_meaning=by_meaning).notes(exclude, limit)
 
 
 class PromptMatches:
     """One prompt against each grade of memory."""
 
-    def __init__(self, ws: Workspace, prompt: str) -> None:
-        self._ws = ws
-        self._keywords = Keywords(ws.db, ws.view, prompt, _EFFORT)
+    def __init__(self, ws: Workspace, prompt: str, *, by_meaning: bool = False) -> None:
+        self._ws, db, meaning = ws, ws.db, None
+        if (by_meaning or ws.is_warm) and ws.settings.embedder != "none":
+            from core.search.prompt_meaning import Meaning
+
+            meaning = Meaning(ws, prompt)
+        self._keywords = Keywords(db, ws.view, prompt, _EFFORT)
         self._has_topic = not all(is_everyday(word.term) for word in self._keywords.question.words)
         proposed = Scope(ws.view, DELIBERATE_KINDS, frozenset({Status.PROPOSED}))
         depth = _DEPTH + min(self._keywords.size(proposed), _DEPTH // 2)
-        self._stated = self._worthy(proposed.replace(statuses=_STATUSES), depth)
+        scope = proposed.replace(statuses=_STATUSES)
+        self._stated, self._runner_up = self._worthy(scope, depth), _RUNNER_UP
+        if meaning and self._has_topic and (near := meaning.closeness()):
+            self._stated, self._runner_up = self._near_too(scope, near), _RUNNER_UP_IN_MEANING
 
     def notes(self, exclude: Set[str], limit: int) -> list[Entry]:
         saved = {each: s for each, s in self._stated.items() if each.status != Status.PROPOSED}
-        return _notes(self._ws, saved, exclude, limit) if saved else []
+        return _notes(self._ws, saved, self._runner_up, exclude, limit) if saved else []
 
     def captured(self, exclude: Set[str], limit: int) -> list[Entry]:
         """Candidates and lessons, the best first."""
-        found = self._best({e: s for e, s in self._stated.items() if e.status == Status.PROPOSED})
+        proposed = {e: s for e, s in self._stated.items() if e.status == Status.PROPOSED}
+        found = self._best(proposed, self._runner_up)
         return [e for e in found if e.record.is_candidate and e.id not in exclude][:limit]
 
     def episodes(self) -> list[Entry]:
         scope = Scope(self._ws.view, frozenset({Kind.EPISODE}), frozenset({Status.CURRENT}))
-        return self._best(self._worthy(scope, _DEPTH))
+        return self._best(self._worthy(scope, _DEPTH), _RUNNER_UP)
 
     def _worthy(self, scope: Scope, depth: int) -> dict[Standing, float]:
         """The matches that are worth injecting, with their scores."""
@@ -68,8 +81,26 @@ class PromptMatches:
             and verdicts.is_worth_injecting(keywords.question, match)
         }
 
-    def _best(self, worthy: dict[Standing, float]) -> list[Entry]:
-        bar = max(worthy.values(), default=0) * _RUNNER_UP
+    def _near_too(self, scope: Scope, near: Closeness) -> dict[Standing, float]:
+        """What keywords found worth injecting and what is nearest, judged on both signals."""
+        by_words = {each.seq: each for each in self._stated}
+        nearest = eligible.first(
+            self._ws.db, near.nearest(scope.kinds)[:_LOOKED_AT], scope, _NEAREST
+        )
+        found = {each.seq: each for each in nearest} | by_words
+        question, closeness = self._keywords.question, near.of(found)
+        return {
+            found[seq]: worth
+            for seq, match in self._keywords.matches(found).items()
+            if (
+                worth := verdicts.worth_in_meaning(
+                    question, match, closeness.get(seq), seq in by_words
+                )
+            )
+        }
+
+    def _best(self, worthy: dict[Standing, float], runner_up: float) -> list[Entry]:
+        bar = max(worthy.values(), default=0) * runner_up
         best = [each.seq for each in _ranked(worthy) if worthy[each] >= bar]
         return lookup.by_seqs(self._ws, best) if best else []
 
@@ -79,13 +110,13 @@ def _ranked(worthy: dict[Standing, float]) -> list[Standing]:
 
 
 def _notes(
-    ws: Workspace, worthy: dict[Standing, float], exclude: Set[str], limit: int
+    ws: Workspace, worthy: dict[Standing, float], runner_up: float, exclude: Set[str], limit: int
 ) -> list[Entry]:
     scores, strong = {each.seq: score for each, score in worthy.items()}, _ranked(worthy)
     statuses, heirs = successors.follow(ws, strong)
     current = {seq: scores[seq] for seq, status in statuses.items() if status == Status.CURRENT}
     current |= {seq: max(scores[via], current.get(seq, 0)) for seq, via in heirs.items()}
-    bar = max(current.values(), default=0) * _RUNNER_UP
+    bar = max(current.values(), default=0) * runner_up
     # Cut before excluding, or asking the same thing twice would bring the next three.
     best = sorted((seq for seq in current if current[seq] >= bar), key=lambda s: (-current[s], -s))
     entries = lookup.by_seqs(ws, best[:limit]) if best else []

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 #: How long a search spends on pending vectors first, so that a new note can be found by meaning.
 _HEALING_SECONDS = 1.0
+_GLANCE_SECONDS, _FEW_PENDING = 0.2, 50
 
 
 class VectorStatus(Value):
@@ -42,6 +43,14 @@ def compare(ws: Workspace, text: str, *, asked: bool) -> tuple[Closeness | None,
     if pending := vectors.count_pending(ws.db, embedder.name):
         return near, f'Memories still without a vector: {pending:,}. Run "backstory sync".'
     return near, None
+
+
+def glance(ws: Workspace, text: str) -> Closeness | None:
+    """As `compare`, for a hook: it makes pending vectors only when they are few."""
+    embedder = choosing.choose(ws.settings, ws.project.home)
+    embedding = _embedding(ws, embedder, hurried=True)
+    is_few = 0 < vectors.count_pending(ws.db, embedder.name) <= _FEW_PENDING
+    return embedding.closeness(text, _GLANCE_SECONDS, heal=is_few)
 
 
 def status(ws: Workspace, *, probe: bool) -> VectorStatus:

@@ -22,6 +22,8 @@ _ALONE = 0.75
 _CONCLUSIVE = 11
 #: In a prompt of many sentences, a short one is not covered by its one word.
 _SENTENCE_PADDING = 4
+#: A record this far from a prompt of at most so many terms shares its words by chance.
+_FAR, _FOCUSED = 0.3, 25
 
 
 def confidence(question: Question, match: Match, closeness: float | None) -> float:
@@ -77,6 +79,23 @@ def is_worth_injecting(question: Question, match: Match) -> bool:
     length = min(max(match.length, 10), STRETCH)
     support = best_sentence + 0.3 * match.leading + 1.4 * min(phrases, 3)
     return support > 0.8 * log(chances) + 0.9 * log(length) + 0.25
+
+
+def worth_in_meaning(
+    question: Question, match: Match, closeness: float | None, by_words: bool
+) -> float:
+    """1 or more if a prompt is about this record, judged by meaning too, and else 0.
+
+    A record that `is_worth_injecting` found `by_words` stays, unless the model tells against it.
+    It cannot for a long prompt, whose vector blurs all that the prompt is about.
+    """
+    if question.is_grammar:
+        return 0
+    worth = (closeness or 0) + confidence(question, match, None) / 2
+    is_far = closeness is not None and closeness < _FAR and len(question.words) <= _FOCUSED
+    if by_words and not is_far:
+        return max(worth, 1)
+    return worth if worth >= 1 else 0
 
 
 def can_be_relied_on(entry: Entry) -> bool:

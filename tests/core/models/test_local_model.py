@@ -91,3 +91,14 @@ def test_a_named_folder_without_a_model_is_a_one_line_error(backstory, tmp_path)
 def test_a_hub_that_refuses_is_a_one_line_error(backstory, ollama):
     settings = {"BACKSTORY_EMBEDDER": "local", "HF_ENDPOINT": f"http://{ollama.host}"}
     assert "Could not download" in backstory.error("embeddings", "setup", env=settings)
+
+
+def test_the_real_model_recalls_on_a_prompt_only_what_it_is_about(model, memory, note):
+    for text in MEMORIES:
+        note(text)
+
+    def recalled(prompt):
+        return [e.record.text for e in memory.recall.strong_matches(prompt, set(), by_meaning=True)]
+
+    assert recalled("Why did we choose Postgres for storing data?") == [MEMORIES[0]]
+    assert recalled("Make the sidebar collapsible on small screens.") == []
