@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000])
     parser.add_argument("--rounds", type=int, default=40)
     parser.add_argument("--work", type=Path, help="keep the environments and stores here")
+    parser.add_argument("--model", action="store_true", help="also embed the stores, and time that")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         installed = Installed((options.work or Path(scratch)).resolve())
@@ -29,6 +30,7 @@ def main() -> None:
             for name, result in itertools.chain(
                 hooks.measure(installed, store, options.rounds),
                 serving.measure(installed, store, built[0], options.rounds),
+                hooks.with_model(installed, store, options.rounds) if options.model else (),
             ):
                 print(f"{store.size:,}: {name}: {result}", file=sys.stderr)
                 table.setdefault(name, []).append(str(result))

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import json
 import random
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from benchmarks.speed import prose
+from benchmarks.speed import prose, serving
 from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
 from benchmarks.speed.timing import Comparison, Trial, compare, milliseconds
@@ -38,8 +42,8 @@ class Session:
     def start(self) -> Payload:
         return {**self._common, "session_id": str(uuid.uuid4()), "source": "startup"}
 
-    def prompt(self) -> Payload:
-        return {**self._common, "prompt": prose.passage(self.chance, 200)}
+    def prompt(self, words: int = 200) -> Payload:
+        return {**self._common, "prompt": prose.passage(self.chance, words)}
 
     def touch(self) -> Payload:
         path = f"{self._common['cwd']}/README.md"
@@ -78,44 +82,95 @@ def _line(role: str, content: object) -> Payload:
 
 
 def measure(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[str, Comparison]]:
-    def timed(command: Sequence[str], payload: Callable[[], Payload]) -> Trial:
-        return lambda: milliseconds(installed.run, command, store.project, json.dumps(payload()))
+    yield from _cold(installed, store, rounds)
+    with serving.started(installed, store.project):
+        yield from _over_the_floor(installed, store, rounds, "warm")
+    health = json.loads(installed.run([installed.backstory, "stats", "--json"], store.project))
+    # A hook that fails open is quick, and would pass for a fast one.
+    if health["hook_failures"]:
+        raise RuntimeError(f"Hooks failed while they were timed: {health}")
 
+
+def with_model(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[str, object]]:
+    """Prompts that are recalled by meaning too, and what that costs the server in memory."""
+    modelled = replace(installed, embedder="local")
+    modelled.run([installed.backstory, "embeddings", "setup"], store.project)
+    for each, how in ((installed, "without"), (modelled, "with")):
+        session, floor = Session(store), _timed(installed, store, installed.floor, dict)
+        with serving.started(each, store.project) as server:
+            for words in (12, 200):
+                prompt = _timed(
+                    each, store, each.hook(store.project, "prompt"), partial(session.prompt, words)
+                )
+                taken = compare(prompt, floor, rounds)
+                if each is modelled:
+                    yield f"Prompt of {words} words, warm, with the local model", taken
+            memory = installed.run(["ps", "-o", "rss=", "-p", str(server.pid)], store.project)
+            yield f"The server's memory {how} vectors, MB", int(memory) // 1024
+
+
+def _timed(
+    installed: Installed, store: Store, command: Sequence[str], payload: Callable[[], Payload]
+) -> Trial:
+    def trial() -> float:
+        taken = milliseconds(installed.run, command, store.project, json.dumps(payload()))
+        # What a server does after its answer must not slow the floor, which is timed next.
+        while any(Path(installed.environment["BACKSTORY_HOME"]).glob("*/backlog/*")):
+            time.sleep(0.002)
+        time.sleep(0.005)
+        return taken
+
+    return trial
+
+
+def _hooks(
+    installed: Installed, store: Store
+) -> dict[str, tuple[list[str], Callable[[], Payload]]]:
+    session = Session(store)
+    hooks = {
+        name: (installed.hook(store.project, event), payload)
+        for name, event, payload in (
+            ("Session start", "session-start", session.start),
+            ("Prompt of 200 words", "prompt", session.prompt),
+            ("Stop", "stop", session.turn),
+            ("Touch of a file with no memory", "file-touch", session.touch),
+            ("Command that succeeds", "after-command", session.success),
+            ("Command that fails", "after-command", Session(store).failure),
+        )
+    }
+    for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
+        installed.run(hooks["Stop"][0], store.project, json.dumps(session.turn()))
+    return hooks
+
+
+def _over_the_floor(
+    installed: Installed, store: Store, rounds: int, path: str
+) -> Iterator[tuple[str, Comparison]]:
+    floor = _timed(installed, store, installed.floor, dict)
+    for name, hook in _hooks(installed, store).items():
+        yield f"{name}, {path}", compare(_timed(installed, store, *hook), floor, rounds)
+    told = installed.run([installed.backstory, "stats", "--json"], store.project)
+    if path == "warm" and not json.loads(told)["activity"]["hooks"]["warm"]:
+        raise RuntimeError("The server took no hook.")
+
+
+def _cold(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[str, Comparison]]:
     def peak(command: Sequence[str], payload: Callable[[], Payload]) -> Trial:
         measured = [installed.python, "-I", "-S", "-c", _PEAK, *command]
         return lambda: float(
             installed.run(measured, store.project, json.dumps(payload())).split()[-1]
         )
 
+    yield from _over_the_floor(installed, store, rounds, "cold")
     session, long_session = Session(store), Session(store)
-    hooks = {
-        name: (installed.hook(store.project, event), payload)
-        for name, event, payload in (
-            ("SessionStart", "session-start", session.start),
-            ("Prompt (200 words)", "prompt", session.prompt),
-            ("Stop", "stop", session.turn),
-            ("File touch with no memory", "file-touch", session.touch),
-            ("Command that succeeds", "after-command", session.success),
-            ("Command that fails", "after-command", Session(store).failure),
-        )
-    }
-    stop = hooks["Stop"][0]
-    for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
-        installed.run(stop, store.project, json.dumps(session.turn()))
-    for name, hook in hooks.items():
-        yield f"{name}, over the floor", compare(timed(*hook), timed(installed.floor, dict), rounds)
-
+    stop, timed = installed.hook(store.project, "stop"), partial(_timed, installed, store)
     while not long_session.transcript.exists() or long_session.transcript.stat().st_size < _LARGE:
         installed.run(stop, store.project, json.dumps(long_session.turn(padding=2_000_000)))
     on_large, on_small = timed(stop, long_session.turn), timed(stop, session.turn)
     yield "Stop on a 100 MB transcript, over a small one", compare(on_large, on_small, rounds)
 
-    peaks = [peak(*hook) for hook in hooks.values()]
+    peaks = [peak(*hook) for hook in _hooks(installed, store).values()]
     largest = compare(lambda: max(each() for each in peaks), peak(installed.floor, dict), 5, "MB")
     yield "Peak memory of the largest hook, over the floor", largest
-    # A hook that fails open is quick, and would pass for a fast one.
-    health = json.loads(installed.run([installed.backstory, "stats", "--json"], store.project))
-    if health["hook_failures"]:
-        raise RuntimeError(f"Hooks failed while they were timed: {health}")
-    for path in (session.transcript, long_session.transcript):
+    for path in store.project.parent.glob("*-*.jsonl"):
         path.unlink()

@@ -11,11 +11,13 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
 PEER = "ctxmem==2.2.0"
+_FOR_DOWNLOADS = ("HF_HUB_", "SSL_")
 
 
 @dataclass(frozen=True)
 class Installed:
     work: Path
+    embedder: str = "none"
 
     @property
     def python(self) -> str:
@@ -35,16 +37,17 @@ class Installed:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {
+        hub = {name: value for name, value in os.environ.items() if name.startswith(_FOR_DOWNLOADS)}
+        return hub | {
             "PATH": os.environ["PATH"],
             "HOME": str(self.work / "user"),
             "BACKSTORY_HOME": str(self.work / "data"),
-            "BACKSTORY_EMBEDDER": "none",
+            "BACKSTORY_EMBEDDER": self.embedder,
         }
 
     def install(self) -> None:
         (self.work / "user").mkdir(parents=True, exist_ok=True)
-        for name, what in (("backstory", str(CHECKOUT)), ("peer", PEER)):
+        for name, what in (("backstory", f"{CHECKOUT}[semantic]"), ("peer", PEER)):
             folder = str(self.work / name)
             subprocess.run(["uv", "venv", "-q", "--allow-existing", folder], check=True)
             options = ["-q", "--compile-bytecode", "--reinstall-package", "backstory"]

@@ -62,6 +62,14 @@ def _process(
         yield process
 
 
+@contextmanager
+def started(installed: Installed, project: Path) -> Iterator[subprocess.Popen[str]]:
+    """A server that has been greeted, as a session has one."""
+    with _process(installed, project, ["-m", "backstory", "serve"]) as process:
+        Server(process)
+        yield process
+
+
 def measure(
     installed: Installed, store: Store, smallest: Store, rounds: int
 ) -> Iterator[tuple[str, Comparison]]:

@@ -49,7 +49,7 @@ class Codex(Host):
         entry = server_fields(launcher.server()) | {"startup_timeout_sec": 30}
         # Codex passes on no others, and the server answers only hooks that have its settings.
         homes = ["BACKSTORY_HOME", "XDG_DATA_HOME"] if launcher.home is None else []
-        entry["env_vars"] = [*homes, "XDG_CONFIG_HOME"]
+        entry["env_vars"] = [*homes, "BACKSTORY_EMBEDDER", "OLLAMA_HOST", "XDG_CONFIG_HOME"]
         trust = "Approve" if scope == "user" else "Trust this project when asked, then approve"
         return Wiring(
             Hooks(folder / "hooks.json", grouped_hooks(launcher, self)),

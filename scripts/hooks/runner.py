@@ -11,7 +11,11 @@ import os
 import sys
 import time
 
-from scripts.hooks.hook_run import HookRun
+from scripts.hooks.quick_imports import QuickImports
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from scripts.hooks.hook_run import HookRun
 
 #: Of a hook's time. The rest is for finishing a write and answering.
 _WORKING_SHARE = 0.8
@@ -25,6 +29,9 @@ def run(
     It has a `ticket` if the server had replied, so that only its writes may be missing.
     """
     try:
+        sys.meta_path.insert(0, QuickImports())
+        from scripts.hooks.hook_run import HookRun
+
         # One stray line would turn the whole answer into plain text for the model.
         stdout = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
