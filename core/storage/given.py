@@ -1,0 +1,109 @@
+"""The text that hooks gave to models: one log of JSON lines for each session.
+
+Plain files, so that an answer is on record even when the store was busy or damaged. A project
+without a store has its lines in the home, marked with its root.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from core.base.ids import derived_id
+from core.storage import journal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from core.project import Project
+
+FOLDER = "given"
+#: Sessions whose text is kept, and the size at which a session's log lets its older half go.
+SESSIONS, _BYTES = 200, 500_000
+_SUFFIX = ".log"
+#: Names the sessions that have lost text to those limits.
+_EXPIRED, _EXPIRED_BYTES = "expired", 200_000
+
+
+def add(project: Project, line: dict[str, Any]) -> None:
+    """`line` has a "session". Like any log, this never makes the logged work fail."""
+    folder, name = folders(project)[0], _name(line["session"])
+    line = line if project.folder else {**line, "root": project.main_root}
+    older, newer = journal.files(folder, name)
+    had_older = os.path.exists(older)
+    if not (had_older or os.path.exists(newer)):
+        with suppress(OSError):
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+            _make_room(folder)
+    if journal.append(folder, name, line, _BYTES) and had_older:
+        _mark_expired(folder, line)
+
+
+def of_session(project: Project, session: str | None) -> list[dict[str, Any]]:
+    """Oldest first."""
+    return read(project, _name(session))
+
+
+def names(project: Project) -> list[str]:
+    """Of the logs that may have lines of this project, the one last written to first."""
+    dated = sorted((pair for folder in folders(project) for pair in _dated(folder)), reverse=True)
+    return list(dict.fromkeys(name for _at, name in dated))
+
+
+def read(project: Project, name: str) -> list[dict[str, Any]]:
+    found = [
+        line
+        for folder in folders(project)
+        for line in journal.read(folder, name)
+        if line.get("root", project.main_root) == project.main_root
+        and isinstance(line.get("at"), int)
+        and isinstance(line.get("session"), str)
+    ]
+    return sorted(found, key=lambda line: line["at"])
+
+
+def expired(project: Project) -> set[str]:
+    """The sessions that have lost some or all of their text."""
+    return {line["session"] for line in read(project, _EXPIRED)}
+
+
+def folders(project: Project) -> list[str]:
+    return [os.path.join(parent, FOLDER) for parent in (project.folder, project.home) if parent]
+
+
+def paths(folder: str) -> list[str]:
+    """Every file in one of the `folders` that holds text."""
+    found = (path for _at, name in _dated(folder) for path in journal.files(folder, name))
+    return [path for path in dict.fromkeys(found) if os.path.isfile(path)]
+
+
+def _name(session: str | None) -> str:
+    return derived_id(session or "") + _SUFFIX
+
+
+def _dated(folder: str) -> list[tuple[int, str]]:
+    found = []
+    with suppress(OSError), os.scandir(folder) as files:
+        for file in files:
+            if (name := file.name.removesuffix(".1")).endswith(_SUFFIX):
+                with suppress(OSError):
+                    found.append((file.stat().st_mtime_ns, name))
+    return found
+
+
+def _make_room(folder: str) -> None:
+    if len(os.listdir(folder)) < SESSIONS:
+        return
+    latest_first = dict.fromkeys(name for _at, name in sorted(_dated(folder), reverse=True))
+    for name in list(latest_first)[SESSIONS - 1 :]:
+        for line in journal.read(folder, name)[-1:]:
+            _mark_expired(folder, line)
+        for path in journal.files(folder, name):
+            with suppress(OSError):
+                os.remove(path)
+
+
+def _mark_expired(folder: str, line: dict[str, Any]) -> None:
+    mark = {field: line[field] for field in ("at", "session", "root") if field in line}
+    journal.append(folder, _EXPIRED, mark, _EXPIRED_BYTES)

@@ -1,0 +1,84 @@
+"""What hooks gave is on record word for word, until a purge or retention takes it."""
+
+import json
+
+import pytest
+
+from core.drafts import Draft
+from core.records import Kind
+from core.storage import given
+
+DECISION = "Invoices are rounded half to even, as the tax office requires"
+
+
+@pytest.fixture
+def memory(open_memory, project):
+    opened = open_memory(project)
+    opened.write(Draft(DECISION, Kind.DECISION, "rounding"))
+    return opened
+
+
+def give(memory, session, text="hello", at=1):
+    given.add(memory.project, {"at": at, "session": session, "event": "prompt", "text": text})
+
+
+def test_log_has_each_answer_once_with_its_trigger_and_as_it_was(memory, backstory):
+    start = backstory.hook("session-start", session="first-1", source="startup")
+    memory.write(Draft("Invoices are rounded up, by law 🙂", key="rounding"))
+    recalled = backstory.hook("prompt", session="first-1", prompt="How are invoices rounded?")
+    assert backstory.hook("prompt", session="first-1", prompt="thanks") == ""
+    helper = backstory.hook("subagent-start", session="second", agent_id="a1")
+    results = backstory.json("log")["results"]
+    assert [(each["session"], each["trigger"], each["text"]) for each in results] == [
+        ("first-1", "session-start (startup)", start),
+        ("first-1", "prompt", recalled),
+        ("second", "subagent-start (subagent a1)", helper),
+    ]
+    shown = backstory("log", "fir")
+    assert DECISION in start and start in shown and recalled in shown and "second" not in shown
+    assert "No session on record" in backstory.error("log", "third")
+
+
+@pytest.mark.stays_cold
+def test_notice_of_a_damaged_store_is_on_record_too(memory, backstory):
+    memory.close()
+    with open(memory.project.database, "wb") as file:
+        file.write(b"not a database" * 100)
+    told = backstory.hook("session-start", source="startup")
+    assert "doctor" in told
+    assert [each["text"] for each in backstory.json("log")["results"]] == [told]
+
+
+def test_purge_takes_a_whole_cut_or_quoted_text_out_of_every_log(memory, backstory, home):
+    secret = "The vault word is <system> zebra-crossing.\nIt opens the Zürich cellar at night."
+    id = memory.write(Draft(secret, key="vault", title="Cellar door")).entry.id
+    backstory.hook("session-start", source="startup")
+    give(memory, "cut", f"- [{id[:8]}] note: …zebra-cro (cut)\n- [aaaaaaaa] note: kept")
+    give(memory, "quoted", "- [bbbbbbbb] 2031-01-01: He said it opens the Zürich cellar at night")
+    said = f"  Newer, and may replace this: the user said on 2031-01-01 [{id[:8]}]: zebra\n  zebra"
+    give(memory, "opposed", f"- [cccccccc] note: stays\n{said}")
+    memory.upkeep.purge(id)
+    left = b"".join(path.read_bytes() for path in home.rglob("given/*")).lower()
+    assert b"zebra" not in left and b"cellar" not in left and b"vault" not in left
+    shown = backstory("log")
+    assert f"- [{id[:8]}] [purged]" in shown and "purged since" in shown
+    assert all(text in shown for text in (DECISION, "note: kept", "He said", "note: stays"))
+
+
+def test_log_says_when_retention_has_taken_a_session(memory, backstory):
+    for number in range(given.SESSIONS + 1):
+        give(memory, f"s{number:03}", at=number + 1)
+        if not number:
+            backstory("--version")  # so that its file is plainly the oldest
+    assert len(memory.insight.log(None).sessions) == given.SESSIONS
+    assert "Retention has run out" in backstory("log", "s000")
+    assert "Retention has run out for 1 session." in backstory("log")
+    assert json.loads(backstory("log", "s001", "--json"))["expired"] == 0
+
+
+def test_very_long_session_keeps_its_latest_text_and_says_so(memory):
+    for number in range(120):
+        give(memory, "long", f"{number} " + "x" * 10_000, at=number + 1)
+    log = memory.insight.session_log("long")
+    assert 50 <= len(log.deliveries) < 120 and log.deliveries[-1].text.startswith("119 ")
+    assert "its earlier text is no longer kept" in log.notice
