@@ -58,6 +58,19 @@ class Payload(Value):
     hook: str | None = None
 
 
+#: The fields, in any host's answer, whose text reaches the model.
+_REASONS = ("permissionDecisionReason", "reason", "agent_message")
+_CONTEXTS = ("additionalContext", "additional_context")
+
+
+def heard_in(answer: str) -> tuple[str, bool]:
+    """What the model reads of `Host.answer`, and whether that refuses a command."""
+    fields = json.loads(answer)
+    fields.update(fields.get("hookSpecificOutput", {}))
+    texts = dict.fromkeys(fields[name] for name in (*_REASONS, *_CONTEXTS) if name in fields)
+    return "\n".join(texts), any(name in fields for name in _REASONS)
+
+
 class Host:
     """Hooks load a host's module, so what only `init` needs is imported inside `wiring`."""
 

@@ -91,7 +91,8 @@ class Log(Value):
 
 
 def latest(ws: Workspace, limit: int | None) -> Log:
-    found, expired = [], given.expired(ws.project)
+    found: list[SessionLog] = []
+    expired = given.expired(ws.project)
     for lines in _kept(ws):
         if len(found) == limit:
             return Log(tuple(reversed(found)), True, len(expired))

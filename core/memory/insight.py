@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from core.base.limits import storable
-from core.insight import browsing, facts, health, projects, sessions, timeline, versions
+from core.insight import browsing, facts, given, health, projects, sessions, timeline, versions
 from core.insight.browsing import Filter, Showing
 from core.insight.differences import Piece, contrast
 from core.insight.facts import Edge, Graph
+from core.insight.given import RETENTION, Log, SessionLog
 from core.insight.health import Health
 from core.insight.paging import Page
 from core.insight.timeline import Lane, Span
@@ -14,7 +15,20 @@ from core.records.entries import Detail, Entry
 from core.search.answers import Answer, Hit
 from core.workspace import Workspace
 
-__all__ = ["Edge", "Filter", "Graph", "Health", "Insight", "Lane", "Page", "Showing", "Span"]
+__all__ = [
+    "RETENTION",
+    "Edge",
+    "Filter",
+    "Graph",
+    "Health",
+    "Insight",
+    "Lane",
+    "Log",
+    "Page",
+    "SessionLog",
+    "Showing",
+    "Span",
+]
 
 
 class Insight:
@@ -56,3 +70,11 @@ class Insight:
 
     def session(self, id: str) -> sessions.Session:
         return sessions.one(self._ws, id)
+
+    def log(self, limit: int | None = None) -> Log:
+        """The very text that hooks gave to the latest sessions."""
+        return given.latest(self._ws, limit)
+
+    def session_log(self, id: str) -> SessionLog:
+        """The same for one session, by its id or a prefix. NotFound if none is known."""
+        return given.of_session(self._ws, id)

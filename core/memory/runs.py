@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
+from core.base import times
 from core.base.files import read_small, write_atomically
 from core.project import find_home, locate, ownership
 from core.project.sessions import forget_old, is_remembered, project_of, remember
@@ -15,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from core.hosts.host import Host
+    from core.hosts.host import Host, Payload
     from core.project import Project
 
 __all__ = [
@@ -36,6 +37,20 @@ def notice(project: Project) -> str | None:
     withheld = ownership.notice(project.home, project.main_root, project.checkout)
     lines = (loss.notice(project), withheld, failures.notice(project))
     return "\n".join(filter(None, lines)) or None
+
+
+def log_given(project: Project, event: str, payload: Payload, answer: str) -> None:
+    """Put on record what the model reads of a hook's whole output, once the host has that."""
+    from core.hosts.host import heard_in
+    from core.storage import given
+
+    text, refused = heard_in(answer)
+    if text:
+        files = (path.removeprefix(project.root + os.sep) for path in payload.paths[:5])
+        about = payload.source if event == "session-start" else ", ".join(files)[:300]
+        line = {"at": times.now(), "session": (payload.session or "")[:200], "event": event}
+        details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
+        given.add(project, {**line, **{k: v for k, v in details.items() if v}, "text": text})
 
 
 def command_matters(

@@ -105,5 +105,5 @@ def _make_room(folder: str) -> None:
 
 
 def _mark_expired(folder: str, line: dict[str, Any]) -> None:
-    mark = {field: line[field] for field in ("at", "session", "root") if field in line}
+    mark = {name: value for name, value in line.items() if name in ("at", "session", "root")}
     journal.append(folder, _EXPIRED, mark, _EXPIRED_BYTES)

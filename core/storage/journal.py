@@ -23,18 +23,23 @@ FAILURES = "failures.log"
 _MAX_BYTES = {ACTIVITY: 1_000_000, FAILURES: 100_000}
 
 
-def append(folder: str, name: str, line: Mapping[str, Any]) -> None:
-    """Add a line if that is possible. A log never makes the logged work fail."""
+def append(folder: str, name: str, line: Mapping[str, Any], most: int | None = None) -> bool:
+    """Add a line if that is possible. A log never makes the logged work fail.
+
+    Returns whether the newer file passed `most` bytes, and so took the older one's place.
+    """
     path = os.path.join(folder, name)
     with suppress(OSError):
         descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         try:
             os.write(descriptor, (json.dumps(line, separators=(",", ":")) + "\n").encode())
-            full = os.fstat(descriptor).st_size > _MAX_BYTES[name]
+            full = os.fstat(descriptor).st_size > (most or _MAX_BYTES[name])
         finally:
             os.close(descriptor)
         if full:
             os.replace(*reversed(files(folder, name)))
+        return full
+    return False
 
 
 def read(folder: str, name: str) -> list[dict[str, Any]]:

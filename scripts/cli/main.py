@@ -21,6 +21,7 @@ SECTIONS = {
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
     "Code": {"code": "map bench"},
     "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe"},
+    "Watch": {"log": "log"},
     "Health": {"health": "stats doctor backup projects config", "dashboard": "dashboard"},
     "Run by hosts": {"serve": "serve hook"},
 }

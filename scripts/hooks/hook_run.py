@@ -47,6 +47,7 @@ class HookRun:
         self._payload: Payload | None = None
         self._project: Project | None = None
         self._memory: Memory | None = None
+        self._is_repeat = False  # a server has answered, so nobody hears this run
 
     def read(self, data: bytes) -> bool:
         """Take in the host's payload, and say whether it asks for anything."""
@@ -70,6 +71,7 @@ class HookRun:
 
     def perform(self, share: float, unless_done: str | None = None) -> None:
         """Work within this share of the deadline, unless a server has committed that ticket."""
+        self._is_repeat = unless_done is not None
         if payload := self._payload:
             module = f"scripts.hooks.{EVENTS[self.event].handler}"
             __import__(module)
@@ -177,6 +179,9 @@ class HookRun:
             text = hosts.load(payload.host).answer(self.event, payload, reply.context, reply.notice)
         if say:
             say(text.encode())
+            if text and self._payload and not self._is_repeat:
+                project = self._memory.project if self._memory else self.project
+                runs.log_given(project, self.event, self._payload, text)
 
     def _log(self, project: Project, **outcome: bool) -> None:
         host = self._payload.host if self._payload else self._options.get("--host")

@@ -47,7 +47,7 @@ RUNS = (
     "note Another", "fact db port 5432", "handoff Stopped", "accept {Django}", "reject {SQS}",
     "confirm {weight}", "distinct {30s}", "pin {garage}", "unpin {garage}", "restore {wish}",
     "done {wish}", "forget {wish}", "share {garage}", "forget --purge --yes {courier}", "init",
-    "uninstall",
+    "uninstall", "log",
 )  # fmt: skip
 #: They print no result, or need a download.
 NOT_RUN = {"dashboard", "serve", "hook", "embeddings setup"}

@@ -47,7 +47,8 @@ class Eraser:
         return line if cleaned == line else {**cleaned, "purged": True}
 
     def _is_purged(self, item: str) -> bool:
-        return bool(opening := _ITEM.match(item)) and opening[1][:SHORT_LENGTH] in self._ids
+        opening = _ITEM.match(item)
+        return opening is not None and opening[1][:SHORT_LENGTH] in self._ids
 
     def _item(self, item: str) -> str:
         if item not in self._done:  # most digests repeat the one before

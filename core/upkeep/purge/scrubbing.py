@@ -15,7 +15,7 @@ from core.records import Action
 from core.storage import journal, keyword_index, maintenance, purges, records
 from core.storage.migrations import BACKUPS
 from core.upkeep import backups
-from core.upkeep.purge import ledger
+from core.upkeep.purge import given_text, ledger
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -47,6 +47,7 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
         # First, since it reads the whole store: a damaged one must keep its backups.
         finished = maintenance.squeeze(db)
         _clean_logs(ws, folder, pieces)
+        given_text.erase(ws, pieces)
         watching.forget_all(folder)
         # One word in common does not show that a copy ever had the record.
         signs = [*pending.values(), *([piece for piece in pieces if " " in piece] or pieces)]
