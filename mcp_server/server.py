@@ -22,6 +22,7 @@ from core.records import Actor
 from mcp_server import rendering
 from mcp_server.background import Chores
 from mcp_server.callers import actor_of
+from mcp_server.prompts import PROMPTS
 from mcp_server.tools import INSTRUCTIONS, TOOLS
 
 logger = logging.getLogger(__name__)
@@ -77,6 +78,34 @@ class Server(MCPServer[Any]):
                 f'Backstory failed ({type(error).__name__}). The user can run "backstory doctor".'
             )
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+    async def list_prompts(self) -> list[types.Prompt]:
+        return [
+            types.Prompt(
+                name=prompt.name,
+                description=prompt.description,
+                arguments=[
+                    types.PromptArgument(name=name, description=description, required=False)
+                    for name, description in filter(None, [prompt.argument])
+                ],
+            )
+            for prompt in PROMPTS.values()
+        ]
+
+    async def get_prompt(
+        self,
+        name: str,
+        arguments: dict[str, Any] | None = None,
+        context: Context[Any, Any] | None = None,
+    ) -> types.GetPromptResult:
+        if name not in PROMPTS:
+            known = f"There is no prompt {quoted(name)}. Use one of: {', '.join(PROMPTS)}."
+            raise MCPError(types.INVALID_PARAMS, known)
+        try:
+            content = types.TextContent(text=PROMPTS[name].text(arguments or {}))
+        except BackstoryError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
     def _call(self, name: str, arguments: dict[str, Any], actor: Actor) -> str:
         sent = TOOLS[name].arguments.read(arguments)
