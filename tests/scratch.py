@@ -82,3 +82,13 @@ class Command:
         out = self("hook", event, "--host", "claude", stdin=json.dumps(payload), cwd=cwd, env=env)
         answer = json.loads(out) if out else {}
         return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def commit(folder, message, files, day="2024-03-01"):
+    """Commit these texts by path, where None deletes a file. Returns the hash."""
+    for name, text in files.items():
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.unlink() if text is None else path.write_text(text, encoding="utf-8")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "--allow-empty", "-m", message, "--date", f"{day}T12:00:00Z")
+    return git(folder, "rev-parse", "HEAD")

@@ -70,7 +70,9 @@ class Series:
         )
         changed = edit in refactorings.CHANGES
         failed = False
-        for observer, found in zip(OBSERVERS, (watched, alone), strict=True):
+        # Whether one edit is large enough to outdate a note on its whole file has no right answer.
+        is_open = changed and cited.symbol is None and (self.tree.root / cited.path).exists()
+        for observer, found in () if is_open else zip(OBSERVERS, (watched, alone), strict=True):
             for measure, outcome in _outcomes(found, cited, changed, moved).items():
                 self.tally[measure, observer, outcome] += 1
                 if outcome == (measure == "falsely stale"):

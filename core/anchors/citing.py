@@ -26,7 +26,9 @@ _MENTIONS_TRIED = 200
 class Citer:
     """Cites code in one checkout. What it could not do as asked is left in `warnings`."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, text: str = "") -> None:
+        """`text` is that of the memory which cites."""
+        self._text = text
         self._checkout = Checkout(root)
         self._folder: str | None = None
         with suppress(OSError):  # the working directory may have been removed
@@ -38,6 +40,17 @@ class Citer:
             raise BadInput(f"A memory can have at most {MAX_ANCHORS} anchors, not {len(specs)}.")
         places = dict.fromkeys([self._place_given(spec) for spec in specs])
         return [self._cite(path, symbol) for path, symbol in places]
+
+    def place(self, spec: str) -> Anchor:
+        """What `spec` names, for a question. A file's name will do, if no other has it."""
+        written, mark, symbol = spec.strip().partition("::")
+        path, found = self._place_given(
+            f"{os.path.join(self._checkout.root, named)}{mark}{symbol}"
+            if (named := written.isprintable() and self._file_named(written))
+            else spec
+        )
+        self.warnings = [warning.partition(", so ")[0] + "." for warning in self.warnings]
+        return Anchor(path, found)
 
     def inferred(self, mentions: Sequence[Mention], text: str) -> list[Anchor]:
         """Anchors for the files that exist among `mentions`."""
@@ -75,7 +88,9 @@ class Citer:
     def _cite(self, path: str, symbol: str | None) -> Anchor:
         if not self._checkout.exists(path):
             return Anchor(path, symbol)
-        return Anchor(path, symbol, tracing.take_fingerprint(self._checkout, path, symbol))
+        return Anchor(
+            path, symbol, tracing.take_fingerprint(self._checkout, path, symbol, self._text)
+        )
 
     def _place_given(self, spec: str) -> tuple[str, str | None]:
         spec = spec.strip()

@@ -29,5 +29,5 @@ def for_draft(ws: Workspace, draft: Draft) -> tuple[tuple[Anchor, ...], list[str
         return (), []
     from core.anchors.citing import Citer
 
-    citer = Citer(ws.project.root)
+    citer = Citer(ws.project.root, text)
     return tuple(citer.given(draft.anchors) or citer.inferred(mentions, text)), citer.warnings

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from core.anchors.lookalikes import RESEMBLANCE, Match, compare, is_its_file, matches
-from core.code import paths
+from core.code import paths, substance
 from core.code.checkout import Checkout
 from core.code.fingerprints import PRESENCE, Fingerprint, Reach, read_fingerprint, share
 from core.records import Anchor
@@ -23,7 +23,7 @@ _MAX_TWINS = 20
 _MAX_FILES_WITH_ITS_WORDS = 25
 
 
-def take_fingerprint(checkout: Checkout, path: str, symbol: str | None) -> str:
+def take_fingerprint(checkout: Checkout, path: str, symbol: str | None, text: str = "") -> str:
     """Of a file or symbol that exists. Whatever would pass for it today is listed as a twin."""
     file = checkout.file(path)
     if file is None:
@@ -35,6 +35,8 @@ def take_fingerprint(checkout: Checkout, path: str, symbol: str | None) -> str:
     read = accumulate(checkout.size(other) or 0 for other in others)
     others = [other for other, size in zip(others, read, strict=True) if size <= _BYTES_FOR_TWINS]
     mark, others = _shortlist(checkout, mark, list(dict.fromkeys([path, *others])))
+    if symbol is None:
+        mark = mark.replace(neighbours=substance.sample(file, text))
     for reach in (mark.reach, Reach.WITH_ITS_FILE):
         twins = _twins(checkout, Anchor(path, symbol), mark.replace(reach=reach), others)
         if twins is not None:
@@ -58,7 +60,7 @@ def look_in_place(checkout: Checkout, anchor: Anchor, last: Sighting | None) -> 
     for place in places:
         file = checkout.file(place.path)
         if file and (place.symbol is None or place.symbol in file.symbols):
-            return compare(anchor, mark, file, place.symbol)
+            return _allowing_edits(checkout, mark, compare(anchor, mark, file, place.symbol))
     return None
 
 
@@ -81,7 +83,16 @@ def look_elsewhere(
     if home and lost.symbol and home.may_hide(lost.symbol):
         return lost.replace(condition=Condition.UNCHECKED)
     found.sort(key=lambda match: (not match.in_its_file, not match.is_equal))
-    return found[0].sighting if found else lost
+    return _allowing_edits(checkout, mark, found[0].sighting) if found else lost
+
+
+def _allowing_edits(checkout: Checkout, mark: Fingerprint, found: Sighting) -> Sighting:
+    """A whole file is still the one that was cited after a small edit."""
+    if found.condition is Condition.CHANGED and found.anchor.symbol is None:
+        file = checkout.file(found.path)
+        if file and substance.remains(mark.neighbours, file):
+            return found.replace(condition=Condition.FRESH)
+    return found
 
 
 def gone(anchor: Anchor, last: Sighting | None) -> Sighting:

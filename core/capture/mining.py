@@ -11,16 +11,19 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from core.base.ids import derived_id
+from core.base.limits import storable
 from core.capture import discovery
 from core.capture.discovery import Transcript
 from core.capture.harvest import Harvest
 from core.capture.lessons.learner import Learner
 from core.capture.live_transcript import resume
+from core.code import paths
 from core.errors import BadInput, quoted
 from core.hosts import transcripts
 from core.hosts.items import Call, Prompt, Reply, Result
 from core.hosts.transcripts import Batch, read_batch
 from core.records import Origin, Provenance, Record
+from core.storage import provenance as edits
 from core.storage import sessions
 from core.storage.sessions import Bookmark
 from core.workspace import Workspace
@@ -112,6 +115,7 @@ class _Miner:
         self._asking: tuple[str, int] | None = None
         self._lessons: dict[str, Any] = {}
         self._calls: dict[str, Call] = {}
+        self._start = Path()
 
     def read(self, transcript: Transcript, file: BinaryIO) -> Iterator[int]:
         """Take in what is new in the file, yielding the position after each batch."""
@@ -122,6 +126,7 @@ class _Miner:
         provenance = Provenance(Origin.HOOK, author, transcript.host, transcript.session)
         more = position < transcript.size
         self._asking, self._lessons, self._calls = None, {}, {}
+        self._start = transcript.start
         while more:
             batch = read_batch(file, transcript.host, position, transcript.size)
             with ws.write() if write else nullcontext():
@@ -144,6 +149,8 @@ class _Miner:
             elif isinstance(item, Result):
                 if call := self._calls.pop(item.id, None):
                     learner.finished(call, item)
+                    if call.paths and item.ok and harvest.asking and not dry_run:
+                        self._note_edits(call.paths, harvest.asking[0])
             elif isinstance(item, Prompt | Reply):
                 learner.at = min(item.at or learner.at, self._ws.now())
                 harvest.add(item)
@@ -155,6 +162,11 @@ class _Miner:
         for record in (*harvest.records.values(), *learner.learned.values()):
             self._count(record)
         return harvest
+
+    def _note_edits(self, changed: Sequence[str], episode: str) -> None:
+        root = self._ws.project.root
+        inside = (paths.within(root, os.path.join(self._start, path)) for path in changed)
+        edits.note_edits(self._ws.db, (storable(path) for path in inside if path), episode)
 
     def _count(self, record: Record) -> None:
         result = self.result

@@ -97,10 +97,14 @@ class SourceFile:
         return mark_of(short_name(before)), mark_of(short_name(after))
 
     @cached_property
+    def tokens(self) -> list[bytes]:
+        return self.code(None)[0]
+
+    @cached_property
     def whole(self) -> Fingerprint:
         if self.is_opaque:
             return Fingerprint(digest([[self.text]]), Reach.ANYWHERE, ())
-        return fingerprint(self.code(None))
+        return fingerprint([self.tokens])
 
     @cached_property
     def sketch(self) -> tuple[int, ...]:

@@ -45,7 +45,7 @@ class Fingerprint(Value):
     words: tuple[int, ...]
     #: The same of its whole file, by which that is known under another name.
     file_words: tuple[int, ...] = ()
-    #: For a symbol, marks of the names before and after it.
+    #: For a symbol, marks of the names before and after it. For a file, its `substance.sample`.
     neighbours: tuple[int, ...] = ()
     #: Marks of the places that already held such code when it was cited, so that deleting the
     #: original is not taken for a move to one of them.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from core.base.value import Value
 
 TYPE_CHECKING = False
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from core.insight.savings import Question, Savings
+    from core.insight.why import Why
     from core.records.entries import Entry
     from core.records.receipts import Receipt
     from core.symbols.index import Index
@@ -45,6 +48,17 @@ class Code:
         from core.reading.anchored import may_be_named
 
         return may_be_named(self._ws, files)
+
+    def why(self, spec: str, limit: int | None = None, *, include_all: bool = False) -> Why:
+        """What is known about `PATH` or `PATH::SYMBOL`, the newest first."""
+        from core.insight.why import explain
+
+        return explain(self._ws, spec, limit, include_all=include_all)
+
+    def is_place(self, spec: str) -> bool:
+        """Whether `spec`, which might be an id, names code."""
+        root = self._ws.project.root
+        return any(mark in spec.strip(" .") for mark in "/\\.:") or os.path.isfile(f"{root}/{spec}")
 
     def lag(self) -> list[str]:
         """A notice, if time ran out before every anchor shown so far had been checked."""

@@ -10,6 +10,8 @@ from core.base.decoding import Unreadable
 from core.errors import BadInput, quoted
 from core.transfer import archive, detection, document, importing
 from core.transfer.formats import FORMATS
+from core.transfer.history import mining
+from core.transfer.history.mining import History
 from core.transfer.importing import Options
 from core.transfer.reports import Found, Progress, Report
 from core.transfer.restoring import restore
@@ -17,7 +19,7 @@ from core.transfer.rows import is_instruction_file
 from core.transfer.source import MAX_FILE_BYTES, Format, Source, unreadable
 from core.workspace import Workspace
 
-__all__ = ["FORMATS", "MAX_FILE_BYTES", "Found", "Options", "Report", "Transfer"]
+__all__ = ["FORMATS", "MAX_FILE_BYTES", "Found", "History", "Options", "Report", "Transfer"]
 
 
 def _silent(_done: int, _total: int | None) -> None:
@@ -67,6 +69,10 @@ class Transfer:
             idle = ((format_, source) for format_, source, count in tried if not count)
             parts += (part for part in idle if is_instruction_file(part[1].path.as_posix()))
         return importing.run(self._ws, parts, options.replace(only_ours=True), progress)
+
+    def mine_history(self, progress: Progress = _silent, *, dry_run: bool = False) -> History:
+        """Take what the commits that have not been read yet explain."""
+        return mining.mine(self._ws, progress, dry_run=dry_run)
 
     def export_jsonl(self) -> Iterator[str]:
         """The lines of an export that restores everything."""

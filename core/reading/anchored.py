@@ -32,7 +32,7 @@ def anchored_to(ws: Workspace, files: Iterable[str]) -> list[Entry]:
     touched = [path for file in files if (path := paths.within(root, file))]
     if not touched or not stored.cited_after(ws.db, 0, 1) or not ws.settings.recall_on_touch:
         return []
-    _follow_moves(ws, touched)
+    follow_moves(ws, touched)
     places = {place for path in touched for place in _with_folders(path)}
     ids = stored.citing(ws.db, paths.checkout_key(root), places)
     if not ids:
@@ -46,12 +46,17 @@ def may_be_named(ws: Workspace, files: Iterable[str]) -> bool:
     return any(sayings.naming(ws.db, ws.view, HINT, os.path.basename(file), 1) for file in files)
 
 
+def citing_folders(ws: Workspace, path: str) -> list[str]:
+    """Ids of the records that cite a folder above `path`."""
+    return stored.citing(ws.db, paths.checkout_key(ws.project.root), _with_folders(path)[:-1])
+
+
 def _with_folders(path: str) -> list[str]:
     parts = path.split("/")
     return ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
 
 
-def _follow_moves(ws: Workspace, touched: Sequence[str]) -> None:
+def follow_moves(ws: Workspace, touched: Sequence[str]) -> None:
     """Code can only have arrived in a touched file if the file that held it has changed."""
     db, root = ws.db, ws.project.root
     checkout = paths.checkout_key(root)

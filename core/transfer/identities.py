@@ -147,7 +147,7 @@ def _anchors(paths: tuple[str, ...], root: Path) -> tuple[Anchor, ...]:
     found = []
     for given in paths[: limits.ITEMS]:
         path = PureWindowsPath(given)  # takes both kinds of slash
-        if path.is_relative_to(str(root)):
+        if path.anchor and path.is_relative_to(str(root)):
             path = path.relative_to(str(root))
         if path.parts and not path.anchor and ".." not in path.parts and len(given) < limits.NAME:
             found.append(Anchor(path.as_posix()))

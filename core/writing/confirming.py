@@ -23,7 +23,7 @@ def confirm(ws: Workspace, prefix: str, reason: str | None, specs: Sequence[str]
         raise BadInput(
             f"{entry.short_id} is {entry.status}. Only a current memory can be confirmed."
         )
-    citer = Citer(ws.project.root)
+    citer = Citer(ws.project.root, entry.record.text)
     anchors = citer.given(specs) or citer.renewed(entry.sightings)
     if tuple(anchors) == entry.anchors:
         hint = () if anchors else ("It cites no code, so it cannot go stale.",)

@@ -1,4 +1,4 @@
-"""Commands about the repository's code: its map, and what searching it saves."""
+"""Commands about the repository's code: why it is so, its map, and what searching it saves."""
 
 from __future__ import annotations
 
@@ -10,6 +10,20 @@ from core.base.decoding import plain_text
 from core.memory import Memory, code_reports
 from scripts.cli import output
 from scripts.cli.options import command, text_of
+
+
+@command()
+@click.argument("place", metavar="PATH[::SYMBOL]")
+@click.option(
+    "--limit", type=click.IntRange(0), default=30, metavar="N", help="Default: 30; 0 for all."
+)
+@click.option("--all", "include_all", is_flag=True, help="Add what was replaced or withdrawn.")
+def why(memory: Memory, place: str, limit: int, include_all: bool) -> None:
+    """Tell what is known about some code: decisions, lessons, reverts and sessions."""
+    known = memory.code.why(place, limit or None, include_all=include_all)
+    output.show(known.as_json(), "\n".join(known.lines()).split("\n"))
+    if not output.wants_json():
+        output.warn(*known.warnings)
 
 
 @command("map")

@@ -1,4 +1,4 @@
-"""`mine`: past transcripts into episodes, candidates and lessons."""
+"""`mine`: what past transcripts and the git history can teach."""
 
 from __future__ import annotations
 
@@ -9,13 +9,16 @@ import click
 
 from core.hosts import every
 from core.memory import Memory
+from core.text.quoting import excerpt
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
     from core.memory.capture import Mined
+    from core.memory.transfer import History
 
 
+_EXAMPLE = 160
 _MINABLE = [host.name for host in every() if host.past_transcripts]
 
 
@@ -23,13 +26,56 @@ _MINABLE = [host.name for host in every() if host.past_transcripts]
 @click.option("--write", is_flag=True, help="Store what is found. Without it, only count.")
 @click.option("--agent", metavar="NAMES", help=f"Any of {','.join(_MINABLE)}.")
 @click.option("--moved-from", metavar="DIR", multiple=True, help="Where the project used to be.")
-def mine(memory: Memory, write: bool, agent: str | None, moved_from: tuple[str, ...]) -> None:
-    """Read this project's past agent sessions into episodes, candidates and lessons."""
+@click.option("--git", is_flag=True, help="Store what the commits explain, and read no sessions.")
+@click.option("--dry-run", is_flag=True, help="Only count, with --git too.")
+def mine(
+    memory: Memory,
+    write: bool,
+    agent: str | None,
+    moved_from: tuple[str, ...],
+    git: bool,
+    dry_run: bool,
+) -> None:
+    """Learn from this project's past agent sessions, or with --git from its commits."""
+    if write and dry_run:
+        raise click.UsageError("Give --write or --dry-run, not both.")
+    if git and (agent or moved_from):
+        raise click.UsageError(
+            "--agent and --moved-from are for sessions, which --git does not read."
+        )
+    if git:
+        with output.progress("Reading commits") as progress:
+            history = memory.transfer.mine_history(progress, dry_run=dry_run)
+        output.show(history.as_json(), _history_lines(history))
+        output.warn(*(() if output.wants_json() else history.report.warnings))
+        return
     hosts = (agent or "").lower().replace(",", " ").split()
     with output.progress("Reading transcripts") as progress:
         mined = memory.capture.mine(hosts, write=write, progress=progress, moved_from=moved_from)
     output.warn(*(f"Could not read {problem}." for problem in mined.unreadable))
     output.show(vars(mined), [*_lines(mined), *_namesakes(mined)])
+
+
+def explained(history: History) -> str:
+    found = (
+        output.count(history.found[f"{name}s"], name) for name in ("revert", "cause", "decision")
+    )
+    return "{}, {} and {}".format(*found)
+
+
+def _history_lines(history: History) -> Iterator[str]:
+    if not history.commits:
+        yield "There are no commits that have not been read."
+        return
+    report = history.report
+    yield f"Read {output.count(history.commits, 'commit')}, and found {explained(history)}."
+    yield from (f"  {excerpt(example, _EXAMPLE)}" for example in history.examples)
+    stored = output.count(report.created + report.updated, "new memory", "new memories")
+    yield (
+        f"This was a dry run, which would store {stored}."
+        if report.dry_run
+        else f"Stored {stored}."
+    )
 
 
 def _namesakes(mined: Mined) -> Iterator[str]:

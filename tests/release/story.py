@@ -166,6 +166,10 @@ class _Story:
             hooks.capture.turn(None, "Clamped the total at zero.")
             hooks.capture.turn(transcript, reply)
             hooks.capture.summary("The discount is added, and its tests are failing.")
+        past = Path.home() / ".claude/projects/shop/past.jsonl"
+        asked = talk.user("Add the reduced rate.", cwd=str(self.project))
+        talk.append(past, asked, *talk.edit(self.project / "src/tax.py"))
+        self.memory.capture.mine(write=True)
         waiting = {entry.record.text: entry.id for entry in talk.proposed(self.memory)}
         self.memory.act(waiting[rules[0]], Action.ACCEPT)
         self.memory.act(waiting[rules[1]], Action.REJECT, "Only for that file.")

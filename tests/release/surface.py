@@ -42,6 +42,7 @@ RUNS = (
     "show {rounds}", "history {Refunds}", "review", "check", "stats", "doctor", "projects",
     "config", "config get budget", "config set budget 900", "config unset budget", "backup",
     "backup --list", "sync", "consolidate --dry-run", "prune --days 0 --dry-run", "dedupe", "map",
+    "why src/post.py", "mine --git",
     "bench postage --expect src/post.py", "embeddings status", "mine", "import",
     "import ../rows.jsonl", "export -o ../out.jsonl", "export --format markdown",
     "note Another", "fact db port 5432", "handoff Stopped", "accept {Django}", "reject {SQS}",

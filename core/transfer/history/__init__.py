@@ -1,0 +1,1 @@
+"""What a repository's commits explain: reverts, causes and decisions."""

@@ -1,0 +1,170 @@
+"""`mine --git`: the commits that explain something, as rows of an import."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from core.base import times
+from core.errors import BadInput
+from core.project import commits
+from core.project.commits import Commit
+from core.records import DEFAULT_IMPORTANCE, Kind
+from core.storage import imported, meta
+from core.text.redaction import scrubbed
+from core.transfer import importing
+from core.transfer.history.explanations import Explanation, explained
+from core.transfer.reports import Progress, Report
+from core.transfer.rows import Row
+from core.transfer.source import Format, Source
+from core.workspace import Workspace
+
+SOURCE = "git"
+REVERT_TAG = "revert"
+#: One run reads no more than the latest so many.
+MOST_COMMITS = 100_000
+
+_TIPS = "history/tips"
+_MOST_TIPS = 20
+_MOST_ANCHORS = 12
+#: A commit that changes more files than this is about none of them.
+_SWEEPING = 40
+_EXAMPLES = 5
+_SHORT = 7
+
+
+@dataclass
+class History:
+    """What was stored, or in a dry run would be."""
+
+    report: Report
+    commits: int = 0  #: read for the first time
+    found: Counter[str] = field(default_factory=Counter)  #: reverts, causes and decisions
+    examples: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        kinds = {name: self.found[name] for name in ("reverts", "causes", "decisions")}
+        told = {"commits": self.commits, **kinds, "examples": self.examples}
+        return {**self.report.as_json(), **told, "written": not self.report.dry_run}
+
+
+def mine(ws: Workspace, progress: Progress, *, dry_run: bool = False) -> History:
+    checkout, root = ws.project.checkout, ws.project.root
+    if checkout is None:
+        raise BadInput(f"{root} is not in a git repository, so it has no history to read.")
+    if (head := checkout.commit()) is None:
+        return History(Report(dry_run))
+    # A clone that is deepened gains commits behind those that were read.
+    is_shallow = os.path.exists(os.path.join(checkout.common_dir, "shallow"))
+    tips = [] if is_shallow else (meta.get(ws.db, _TIPS) or "").split()
+    log = commits.since(root, head, tips, MOST_COMMITS)
+    if log is None:
+        raise BadInput('Git could not read the history. Check that "git log" works here.')
+    rows = _Rows(ws, log).rows() if log else []
+    part = Format(SOURCE, lambda _: True, lambda _: rows), Source(Path(root))
+    report = importing.run(ws, [part], importing.Options(dry_run), progress)
+    if is_shallow:
+        report.warnings.append('This clone is shallow. "git fetch --unshallow" brings the rest.')
+    if len(log) == MOST_COMMITS:
+        report.warnings.append(f"Only the latest {MOST_COMMITS:,} commits were read.")
+    if log and not dry_run:
+        with ws.write() as db:
+            meta.put(db, _TIPS, "" if is_shallow else " ".join([head, *tips][:_MOST_TIPS]))
+    foremost = sorted(rows, key=lambda row: (row.importance, row.at), reverse=True)[:_EXAMPLES]
+    examples = scrubbed([row.text for row in foremost], [])
+    return History(report, len(log), Counter(map(_sort_of, rows)), examples)
+
+
+def was_mined(ws: Workspace) -> bool:
+    return meta.get(ws.db, _TIPS) is not None
+
+
+def start_over(ws: Workspace) -> None:
+    with ws.write() as db:
+        meta.put(db, _TIPS, None)
+
+
+def _sort_of(row: Row) -> str:
+    if REVERT_TAG in row.tags:
+        return "reverts"
+    return "decisions" if row.kind is Kind.DECISION else "causes"
+
+
+class _Rows:
+    def __init__(self, ws: Workspace, log: list[Commit]) -> None:
+        self._ws, self._log = ws, log
+        self._has = cache(lambda path: os.path.lexists(f"{ws.project.root}/{path}"))
+        #: By its first letters, each explained commit's hash and what a row calls it to end it.
+        self._names: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._by_subject: dict[str, str] = {}
+        self._identities: dict[str, str] = {}
+
+    def rows(self) -> list[Row]:
+        """The oldest first, so that a revert finds what it ends."""
+        for one in imported.everything(self._ws.db):
+            if one.source == SOURCE and one.ref:
+                self._names[one.ref[:_SHORT]].append((one.ref, one.ref))
+        return [row for each in reversed(list(self._explained())) if (row := self._row(*each))]
+
+    def _explained(self) -> Iterator[tuple[Commit, Explanation, list[str]]]:
+        """The latest first, each with its files under the names that they have today."""
+        root, log = self._ws.project.root, self._log
+        found = [(commit, said) for commit in log if (said := explained(commit.message))]
+        changed = commits.files_of(root, [commit.hash for commit, _ in found])
+        # Finding renames costs as much as all the rest, so it goes back no further than it must.
+        lost = (c for c, _ in reversed(found) if not all(map(self._has, changed.get(c.hash, ()))))
+        oldest = next(lost, None)
+        today = commits.renames(root, oldest.hash, log[0].hash) if oldest else {}
+        for commit, said in found:
+            files = changed.get(commit.hash, ())
+            named = (path if self._has(path) else today.get(path, path) for path in files)
+            yield commit, said, list(dict.fromkeys(named))
+
+    def _row(self, commit: Commit, found: Explanation, files: list[str]) -> Row | None:
+        ended = [
+            name
+            for prefix in found.reverts
+            for whole, name in self._names.get(prefix[:_SHORT], ())
+            if whole.startswith(prefix)
+        ] or list(filter(None, [self._by_subject.get(found.reverted_subject)]))
+        present = list(filter(self._has, files))
+        # What explained code that is gone explains nothing now. A revert says not to go back.
+        if not found.is_revert and files and not present:
+            return None
+        if found.is_bare and found.undoes_a_chore and not ended:
+            return None
+        # A rebase or a cherry-pick keeps these, so its commit is a version of the same record.
+        identity = f"{commit.at} {found.subject}"
+        if identity in self._identities:
+            if self._identities[identity] == found.reason and not ended:
+                return None
+            identity = commit.hash
+        self._identities[identity] = found.reason
+        self._names[commit.hash[:_SHORT]].append((commit.hash, identity))
+        self._by_subject[found.subject] = identity
+        at = times.iso(min(commit.at * times.SECOND, self._ws.now()))
+        reason = "No reason was given." if found.is_bare else found.reason
+        return Row(
+            f"commit {commit.hash[:_SHORT]}",
+            f"{found.subject} (commit {commit.hash[:_SHORT]}, {at[:10]})\n{reason}".strip(),
+            found.kind,
+            ref=commit.hash,
+            identity=identity,
+            tags=(REVERT_TAG,) if found.is_revert else (),
+            importance=DEFAULT_IMPORTANCE - (found.is_bare or not found.is_revert),
+            paths=tuple(_anchored(present or files) if len(files) <= _SWEEPING else ()),
+            at=at,
+            recorded_at=at,
+            supersedes=tuple(ended[:_SWEEPING]),
+            commit=commit.hash,
+        )
+
+
+def _anchored(files: list[str]) -> list[str]:
+    """Code before its tests, where there is no room for both."""
+    return sorted(files, key=lambda path: "test" in path.lower())[:_MOST_ANCHORS]
