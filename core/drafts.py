@@ -31,6 +31,7 @@ class Draft(Value):
     pin: bool = False
     append: bool = False
     share: bool | None = None
+    personal: bool = False  #: for the person's own store, which all their projects read
 
 
 def kind_named(name: str) -> Kind:

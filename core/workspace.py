@@ -47,7 +47,9 @@ class Workspace:
         self.now = clock
         #: Things the caller should hear of, whatever it asked: unread files, ignored settings.
         self.warnings: list[str] = []
-        self._deadline = deadline
+        #: The personal store and the links, by their roots, once they have been asked for.
+        self.others: dict[str, Workspace] = {}
+        self.deadline = deadline
         self._on_open = on_open
         self._db: Database | None = None
         self._view: int | None = None
@@ -137,7 +139,7 @@ class Workspace:
 
     def time_left(self) -> float | None:
         """Seconds until a hook must have answered, or None outside hooks."""
-        return None if self._deadline is None else self._deadline - time.monotonic()
+        return None if self.deadline is None else self.deadline - time.monotonic()
 
     def log(self, what: str, **details: object) -> None:
         """Add to the activity log that `stats` and the dashboard read. Redact text first."""
@@ -146,6 +148,8 @@ class Workspace:
             journal.append(self.project.folder, journal.ACTIVITY, line)
 
     def close(self) -> None:
+        for other in self.others.values():
+            other.close()
         if self._db is not None:
             self._db.close()
         self._db = self._view = None

@@ -119,6 +119,7 @@ class Note(Arguments):
     next: Text | None = Field(None, description="Next steps, for a handoff")
     anchors: Names = Field([], description="path or path::Symbol")
     share: bool | None = Field(None, description="Write to the repo for the team")
+    personal: bool = Field(False, description="Only if the user wants it in all projects")
 
 
 class TripleArguments(Arguments):
@@ -139,6 +140,7 @@ class Write(Arguments):
     importance: int | None = None
     anchors: Names = []
     share: bool | None = None
+    personal: bool = False
 
     @model_validator(mode="before")
     @classmethod

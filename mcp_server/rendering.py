@@ -45,7 +45,7 @@ def digest(result: Digest, *, changes: bool) -> str:
     nothing = "Nothing has changed." if changes else "No memories yet. Save with memory_note."
     if result.omitted:
         nothing = f"{result.omitted} left out: the budget is too small for any."
-    return f"{result.text or nothing}\ncursor: {result.cursor}"
+    return f"{result.text or nothing}\ncursor: {result.since}"
 
 
 def findings(found: Findings) -> str:

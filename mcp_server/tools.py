@@ -68,6 +68,7 @@ def memory_note(memory: Memory, sent: arguments.Note) -> str:
         pin=sent.pin,
         append=sent.append,
         share=sent.share,
+        personal=sent.personal,
     )
     return rendering.receipt(memory.write(draft))
 
@@ -85,6 +86,7 @@ def memory_write(memory: Memory, sent: arguments.Write) -> str:
         importance=sent.importance,
         anchors=tuple(sent.anchors),
         share=sent.share,
+        personal=sent.personal,
     )
     return rendering.receipt(memory.write_fact(draft))
 

@@ -25,13 +25,15 @@ def read_small_bytes(path: str) -> bytes | None:
         return None
 
 
-def write_atomically(path: str, text: str, *, mode: int = 0o600, durable: bool = True) -> None:
+def write_atomically(
+    path: str, text: str | bytes, *, mode: int = 0o600, durable: bool = True
+) -> None:
     """Readers see the old content or the new, and never a part."""
     folder, name = os.path.split(path)
     scratch = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(scratch, "xb", opener=lambda at, flags: os.open(at, flags, mode)) as file:
-            file.write(text.encode("utf-8"))
+            file.write(text.encode("utf-8") if isinstance(text, str) else text)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

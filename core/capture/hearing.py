@@ -7,7 +7,8 @@ from core.base.value import Value
 from core.capture import evidence
 from core.capture.pool import Pool
 from core.commit import commit, new_event
-from core.records import HINT, RULE, Action, Record
+from core.project.scopes import has_personal
+from core.records import HINT, RULE, Action, Record, Scope
 from core.storage import sayings
 from core.storage.sayings import Heard
 from core.text.english import STOP_WORDS
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from core.capture.changes_of_mind import Clash
+    from core.capture.personal import Personal
     from core.capture.statements import Statement
     from core.commit.tombstones import Tombstones
     from core.workspace import Workspace
@@ -29,6 +31,12 @@ _MOST_REMARKS = 8
 _CHANGING = frozenset({"changed", "correction", "withdrawal"})
 _PASSING = frozenset({"question", "temporary", "doubt", "document"})
 _TAKING_BACK = ("scratch that", "forget that", "ignore that", "i take that back", "disregard that")
+#: A prompt with none of these does not say that something holds in every project.
+_WIDE = ("repo", "projec", "codebase", "everywhere", "projek", "proyec", "projet")
+_WIDENING = frozenset(
+    {"all", "any", "every", "each", "across", "whatever", "whichever", "matter", "regardless"}
+    | {"everywhere", "allen", "todos", "tous"}
+)
 
 
 class Taken(Value):
@@ -45,12 +53,16 @@ class Hearing:
         self._pool = Pool(ws, records)
         self._sayings: dict[tuple[str, str], tuple[str, int]] = {}
         self._lapses: dict[str, str] = {}
+        self._personal: Personal | None = None
 
     def take(self, episode: Record, cues: Sequence[str] = (), *, copy: bool = False) -> Taken:
         """`episode` is the prompt as it is said now. A `copy` has been taken in before."""
         from core.capture.statements import CORRECTING, scored
 
-        text = task = episode.text
+        text = episode.text
+        if self._ws.project.scope is Scope.PROJECT and _may_hold_everywhere(text):
+            text = self._own().take(episode, copy=copy)
+        task = text
         found = [one for one in scored(text) if not self._quotes_purged(one.text)]
         if not copy:
             self._take_back(episode)
@@ -88,6 +100,8 @@ class Hearing:
     def store(self) -> None:
         """Call it once the records are stored."""
         ws = self._ws
+        if self._personal:
+            self._personal.store()
         if lapses := [new_event(ws, Action.LAPSE, id, why) for id, why in self._lapses.items()]:
             commit(ws, events=lapses)
         self._pool.store()
@@ -97,6 +111,12 @@ class Hearing:
 
             named = (word for text in hints for word in words(text) if word not in STOP_WORDS)
             watching.watch(ws.project.folder, "word", named)
+
+    def _own(self) -> Personal:
+        from core.capture.personal import Personal
+
+        self._personal = self._personal or Personal(self._ws)
+        return self._personal
 
     def _quotes_purged(self, text: str) -> bool:
         if not self._tombstones.ids:
@@ -142,7 +162,11 @@ class Hearing:
             return
         session = episode.provenance.session
         said = [h for h in self._pool if h.session == session and h.at < episode.valid_from]
-        last = max((heard.at for heard in said), default=None)
+        last = max((heard.at for heard in said), default=0)
+        project = self._ws.project
+        may_be_personal = project.scope is Scope.PROJECT and has_personal(project.home)
+        if may_be_personal and self._own().take_back(episode, last):
+            return
         for heard in (heard for heard in said if heard.at == last):
             self._drop(heard, "withdrawn by the user")
 
@@ -252,3 +276,8 @@ class Hearing:
                 place = episode.id, start, len(statement.text)
                 when = episode.valid_from, episode.provenance.session
                 self._pool.put(Heard(*place, statement.score, *when, " ".join(terms)))
+
+
+def _may_hold_everywhere(text: str) -> bool:
+    lowered = text.lower()
+    return any(map(lowered.__contains__, _WIDE)) and not _WIDENING.isdisjoint(words(text))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.context import items, page
-from core.context.digest import raw_tokens, room_for
+from core.context.digest import outside_of, raw_tokens, room_for
 from core.context.order import RANKED_KINDS
 from core.context.page import Digest, Page
 from core.errors import BadInput, quoted
@@ -14,7 +14,7 @@ from core.storage import entries, states
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Set
+    from collections.abc import Sequence, Set
 
     from core.context.page import Request
     from core.records.entries import Entry
@@ -26,20 +26,24 @@ _LIVE = (Status.CURRENT, Status.PROPOSED)
 _MOST = 500
 
 
-def parse_cursor(ws: Workspace, text: str) -> int:
-    digits = text.strip()
-    if not (digits.isdecimal() and len(digits) < 19 and int(digits) <= states.cursor(ws.db)):
+def parse_cursor(ws: Workspace, text: str) -> list[int]:
+    """The project's, then those of the personal store and the links."""
+    parts = text.strip().split(".", 30)
+    are_numbers = all(part.isdecimal() and len(part) < 19 for part in parts)
+    if not (are_numbers and int(parts[0]) <= states.cursor(ws.db)):
         raise BadInput(
             f"{quoted(text)} is not a cursor of this project. Leave it out to get the whole "
             "digest and a new cursor."
         )
-    return int(digits)
+    return list(map(int, parts))
 
 
-def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = None) -> Digest:
+def build(
+    ws: Workspace, request: Request, cursors: Sequence[int], held: Set[str] | None = None
+) -> Digest:
     """With `held`, for a context that still holds those ids: only news, and no pins."""
     room = room_for(ws, request)
-    cursor = states.cursor(ws.db)
+    cursor, since = states.cursor(ws.db), cursors[0]
     rows = queries.changed_since(ws.db, ws.view, since, [*RANKED_KINDS, Kind.HANDOFF])
     # A context can also hold what came and went after its cursor, through recall on a prompt.
     gone = [entry for entry in lookup.by_ids(ws, held or ()) if entry.status not in _LIVE]
@@ -47,9 +51,17 @@ def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = N
     live = [seq for seq, status, _ in rows if status in _LIVE]
     news = [entry for entry in lookup.by_seqs(ws, live[:_MOST]) if _is_news(ws, entry, held)]
     pins = [] if held is not None else queries.pinned(ws.db, ws.view, _MOST)
+    if outside := outside_of(ws, room):
+        if held is None:
+            ended, begun = outside.changes(cursors[1:])
+            gone, news = gone + ended, news + begun
+        else:
+            gone += outside.retired(held - {entry.id for entry in lookup.by_ids(ws, held)})
 
     sheet = Page(
-        room - len(_footer(len(rows) + len(gone) + len(pins))), _INTRODUCTION, request.format
+        room - len(_footer(len(rows) + len(gone) + len(pins) + len(news))),
+        _INTRODUCTION,
+        request.format,
     )
     missed = {
         entry.id
@@ -60,6 +72,9 @@ def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = N
         shown = lookup.opposed_by(ws, entry) or [entry]
         if not sheet.add(_section(shown[0]), shown, "changed"):
             missed.add(entry.id)
+    if outside and held is not None:
+        outside.place_shares(sheet, held)
+        outside.place_in_spare_room(sheet, held)
     omitted = len(missed) + max(len(live) - _MOST, 0) + max(len(rows) - len(live) - _MOST, 0)
     has_text = sheet.room >= 0 and (sheet.placed or omitted)
     return Digest(
@@ -68,6 +83,7 @@ def build(ws: Workspace, request: Request, since: int, held: Set[str] | None = N
         omitted,
         cursor,
         tuple(sheet.placed.values()),
+        outer_cursors=outside.cursors if outside else (),
     )
 
 
@@ -90,6 +106,8 @@ def _is_news(ws: Workspace, entry: Entry, held: Set[str] | None) -> bool:
 
 
 def _section(entry: Entry) -> str:
+    if entry.scope in page.OUTER:
+        return page.OUTER[entry.scope]
     if entry.status is Status.PROPOSED:
         return page.WAYS if entry.record.is_lesson else page.UNCONFIRMED
     if entry.record.kind is Kind.HANDOFF:

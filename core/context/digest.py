@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 
+from core import scopes
 from core.capture.last_state import open_elsewhere, said_in, where_work_stopped
 from core.context import items, learned, order, page
 from core.context.page import Digest, Page, Placed, Request
@@ -18,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
+    from core.context.outside import Outside
     from core.records.entries import Entry
     from core.workspace import Workspace
 
@@ -67,13 +69,16 @@ def build(ws: Workspace, request: Request) -> Digest:
         for status in (Status.CURRENT, Status.PROPOSED)
         for kind in order.RANKED_KINDS
     )
+    outside = outside_of(ws, room, request.query)
+    if outside:
+        raw, eligible = raw + estimate_tokens(outside.size), eligible + outside.count
     terse = room < _TERSE_BELOW * 4
     longest_footer = max(len(_footer(eligible, room, each, terse)) for each in (raw, 0, raw + room))
     sheet = Page(room - longest_footer, "" if terse else _INTRODUCTION, request.format)
     current = [totals.get((Status.CURRENT, kind), (0, 0)) for kind in order.RANKED_KINDS]
     count, size = map(sum, zip(*current, strict=True))
     filler = _Filler(ws, request, sheet, count, size + count * _FRAME)
-    missed = filler.fill()
+    missed = filler.fill(outside)
 
     placed = tuple(sheet.placed.values())
     shown = sum(one.entry.record.kind in order.RANKED_KINDS for one in placed)
@@ -82,7 +87,16 @@ def build(ws: Workspace, request: Request) -> Digest:
     if sheet.room >= 0 and (placed or omitted):
         for _ in range(3):  # the footer states a size that it is itself part of
             text = sheet.text(_footer(omitted, estimate_tokens(len(text)), raw, terse))
-    return Digest(text, raw, omitted, cursor, placed, tuple(missed))
+    cursors = outside.cursors if outside else ()
+    return Digest(text, raw, omitted, cursor, placed, tuple(missed), cursors)
+
+
+def outside_of(ws: Workspace, room: int, query: str | None = None) -> Outside | None:
+    if not (others := scopes.around(ws)):
+        return None
+    from core.context.outside import Outside
+
+    return Outside(ws, others, room, query or "")
 
 
 def _footer(omitted: int, tokens: int, raw: int, terse: bool) -> str:
@@ -110,7 +124,7 @@ class _Filler:
         self._relevance: Mapping[str, float] = {}
         self._for_names = 0
 
-    def fill(self) -> list[Placed]:
+    def fill(self, outside: Outside | None) -> list[Placed]:
         ws, request, sheet, whole = self.ws, self.request, self.sheet, self._whole
         most = max(whole // _SHORTEST_ITEM, 1)
         if request.work:
@@ -120,6 +134,8 @@ class _Filler:
             self._offer(page.SAID_HERE, entry, "said in this session")
         for entry in lookup.to_entries(ws, queries.pinned(ws.db, ws.view, most)):
             self._offer(page.PINNED, entry, "pinned")
+        if outside:
+            outside.place_shares(sheet)
 
         # Rules come first, but leave a share for what was saved on purpose and for lessons.
         said, ways = learned.Said(ws, most), learned.ways(ws)
@@ -134,6 +150,8 @@ class _Filler:
 
         self._memories(most)
         self._rules(chain(waiting, rules), 0)
+        if outside:
+            outside.place_in_spare_room(sheet)
         if (room := min(sheet.room, int(whole * _HINTS_SHARE))) > _NAME:
             self._within(room, page.HINTS, said.hints(room // 60), "a hint, and there was room")
         return [missed for id, missed in self.missed.items() if id not in sheet.placed]

@@ -46,13 +46,15 @@ def quotation(entry: Entry) -> str:
     record = entry.record
     grade = " (unconfirmed)" if record.is_candidate and not record.is_lesson else ""
     grade = " (the agent)" if "reply" in record.tags else grade
+    grade = f" ({entry.scope_mark}; said by the user)" if entry.scope_mark else grade
     return as_data(f"- [{entry.short_id}] {times.day(record.valid_from)}{grade}: {record.text}")
 
 
 def mention(entry: Entry) -> str:
     """One line that names a record: its title, or else how it opens."""
     record = entry.record
-    return as_data(f"- [{entry.short_id}] {label(entry)}: ") + excerpt(
+    scope = f" ({entry.scope_mark})" if entry.scope_mark else ""
+    return as_data(f"- [{entry.short_id}] {label(entry)}{scope}: ") + excerpt(
         record.title or record.text, NAME_WIDTH
     )
 
@@ -86,6 +88,8 @@ def retirement(entry: Entry) -> str:
         Status.SUPERSEDED: f"superseded by {short(entry.state.successors)}",
         Status.ELSEWHERE: "not on this branch",
     }.get(entry.status, entry.status.value)
+    if entry.scope_mark:
+        how = f"{'removed' if entry.status is Status.ELSEWHERE else how} ({entry.scope_mark})"
     return as_data(f"- [{entry.short_id}] {label(entry)}: {how}")
 
 
@@ -94,7 +98,8 @@ def short(ids: tuple[str, ...]) -> str:
 
 
 def _notes(entry: Entry, format: str) -> list[str]:
-    record, state, notes = entry.record, entry.state, []
+    record, state = entry.record, entry.state
+    notes = [entry.scope_mark] if entry.scope_mark else []
     if format == "full" or record.kind in _DATED_KINDS:
         notes.append(times.day(state.valid_from))
     if state.valid_to is not None:
@@ -132,6 +137,7 @@ def described(detail: Detail) -> Iterator[str]:
     who = record.provenance
     origin = [who.origin.value, who.author, who.host, who.source, who.branch and f"on {who.branch}"]
     fields = {
+        "linked from": entry.link,
         "title": record.title,
         "next": record.next,
         "key": record.key,
@@ -163,9 +169,8 @@ def version_line(entry: Entry, width: int | None = None) -> str:
 
 
 def _standing(entry: Entry) -> str:
-    return ", ".join(
-        [entry.status.value, *entry.flags, *(["shared"] if entry.record.shared else [])]
-    )
+    reach = "shared" if entry.is_shared else entry.scope_mark
+    return ", ".join(filter(None, [entry.status.value, *entry.flags, reach]))
 
 
 def _interval(entry: Entry) -> str:

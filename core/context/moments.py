@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from core import scopes
 from core.base.times import SECOND
 from core.context import page
 from core.context.injections import PASSAGE, Window
@@ -47,7 +48,7 @@ def session_start(ws: Workspace, source: str | None, cap: int) -> str:
     if since is not None:
         from core.context import changes
 
-        result = changes.build(ws, request, since, inherited)
+        result = changes.build(ws, request, [since], inherited)
     elif source == "compact":
         result = digest.build(ws, request.replace(session=ws.actor.session))
     else:
@@ -58,7 +59,9 @@ def session_start(ws: Workspace, source: str | None, cap: int) -> str:
 def unheard_start(ws: Workspace, cap: int, *, sure: bool) -> str:
     """The digest, unless the context is known to hold one. It is noted only if `sure` to arrive."""
     name = Window(ws).name
-    if not ws.project.has_store or (name and contexts.cursor(ws.db, name) is not None):
+    if not (ws.project.has_store or (sure and scopes.around(ws))):
+        return ""
+    if name and contexts.cursor(ws.db, name) is not None:
         return ""
     if sure:
         return session_start(ws, "startup", cap) if name else ""
@@ -92,6 +95,11 @@ def prompt(ws: Workspace, typed: str, cap: int) -> str:
     notes = [entry for entry in notes if entry.objections or not ws.host_loads(entry.record)]
     captured = [entry for entry in matches.captured(known, _PROMPT_ITEMS) if _adds(entry, typed)]
     sections = _sorted(ws, notes, captured)
+    if others := scopes.around(ws):
+        from core.scopes.recalling import on_prompt
+
+        for entry in on_prompt(ws, others, typed, known)[: max(_PROMPT_ITEMS - len(notes), 1)]:
+            sections.setdefault(page.OUTER[entry.scope], []).append(entry)
     if (
         not notes
         and len(window.given_by(PASSAGE)) < _MOST_PASSAGES

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from core.base.value import Value
 from core.context.items import item, quotation
-from core.records import Kind, Status
+from core.records import Kind, Scope, Status
 from core.records.entries import Entry
 from core.text.quoting import CLOSING, OPENING, estimate_tokens, utf16_length
 
@@ -24,10 +24,13 @@ UNCONFIRMED = "Said by the user"
 WAYS = "Observed in earlier sessions"
 NAMED = "Also saved (memory_get has the text)"
 HINTS = "Said by the user in passing; it may have been for that task only"
+PERSONAL = "The user's personal memory, for all projects"
+LINKED = "From linked repositories; this project's own memory comes first"
 PASSAGE = "From an earlier session"
+OUTER = {Scope.PERSONAL: PERSONAL, Scope.LINKED: LINKED}
 _ORDER = (
     *(STOPPED, ELSEWHERE, SAID_HERE, RETIRED, PINNED, UNCONFIRMED),
-    *(MEMORIES, NAMED, WAYS, HINTS, PASSAGE),
+    *(MEMORIES, PERSONAL, LINKED, NAMED, WAYS, HINTS, PASSAGE),
 )
 
 
@@ -101,6 +104,12 @@ class Digest(Value):
     cursor: int
     items: tuple[Placed, ...] = ()
     left_out: tuple[Placed, ...] = ()  #: the nearest misses, when asked to explain
+    outer_cursors: tuple[int, ...] = ()  #: of the personal store and each link
+
+    @property
+    def since(self) -> str:
+        """The cursor as a caller gives it back."""
+        return ".".join(map(str, (self.cursor, *self.outer_cursors)))
 
     @property
     def tokens(self) -> int:
@@ -112,6 +121,6 @@ class Digest(Value):
             "tokens": self.tokens,
             "raw_tokens": self.raw_tokens,
             "omitted": self.omitted,
-            "cursor": str(self.cursor),
+            "cursor": self.since,
             "ids": [placed.entry.id for placed in self.items],
         }

@@ -54,13 +54,22 @@ def one(ws: Workspace, name: str) -> Setting:
 
 
 def assign(ws: Workspace, name: str, text: str, layer: str | None) -> Change:
-    layer = layer or "private"
+    layer = layer or ("user" if name in settings.USER_ONLY else "private")
+    if name == "personal_folder" and text.strip() and text.isprintable():
+        text = _folder(text.strip())
     value = settings.checked(name, text, layer)
     if isinstance(value, str) and not value.isprintable():
         raise BadInput(f"{name} cannot hold line breaks or control characters. Type it again.")
     if layer == "private":
         ws.project = projects.with_folder(ws.project)
     return _edit(ws.project, name, value, layer)
+
+
+def _folder(text: str) -> str:
+    path = os.path.abspath(os.path.expanduser(text))
+    if os.path.lexists(path) and not os.path.isdir(path):
+        raise BadInput(f"{path} is not a folder. Name one, which need not exist yet.")
+    return text if text.startswith("~") else path
 
 
 def remove(ws: Workspace, name: str, layer: str | None) -> Change:

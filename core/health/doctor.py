@@ -46,16 +46,30 @@ def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
     found = _guarded("settings", checks.settings(ws)) + _guarded("disk", checks.disk(ws))
     found += (store := _guarded("store", _store(ws, fix=fix)))
     if not _has_problem(store):
-        if ws.project.has_store:
-            found += _guarded("store", _deleted(ws, fix=fix))
-            found += _guarded("sharing", checks.lost_files(ws))
-            found += _guarded("index", _derived(ws, fix=fix))
-            found += _guarded("purge", _purges(ws, fix=fix))
+        found += _contents(ws, fix=fix)
         found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
     found += _guarded("backups", checks.backed_up(ws))
     found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
     hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures
     return found + _guarded("hooks", chain(hooks(ws), checks.payloads(ws), checks.hook_paths(ws)))
+
+
+def examine_store(ws: Workspace, *, fix: bool) -> list[Check]:
+    """The part that applies to the personal store too."""
+    found = _guarded("store", _store(ws, fix=fix))
+    found += [] if _has_problem(found) else _contents(ws, fix=fix)
+    return found + _guarded("backups", checks.backed_up(ws))
+
+
+def _contents(ws: Workspace, *, fix: bool) -> list[Check]:
+    if not ws.project.has_store:
+        return []
+    return [
+        *_guarded("store", _deleted(ws, fix=fix)),
+        *_guarded("sharing", checks.lost_files(ws)),
+        *_guarded("index", _derived(ws, fix=fix)),
+        *_guarded("purge", _purges(ws, fix=fix)),
+    ]
 
 
 def _guarded(name: str, steps: Iterable[Check]) -> list[Check]:

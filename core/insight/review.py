@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from core import scopes
 from core.base.value import Value
 from core.duplicates import pairs
 from core.reading import anchored, lookup
 from core.records import Status
 from core.records.entries import Entry
+from core.scopes.offers import Offer
 from core.storage import entries
 
 TYPE_CHECKING = False
@@ -23,6 +25,7 @@ class Review(Value):
     stale: tuple[Entry, ...] = ()
     #: By a candidate's id, the current records that it seems to contradict.
     opposed: dict[str, tuple[Entry, ...]] = {}  # noqa: RUF012 (never changed in place)
+    offers: tuple[Offer, ...] = ()  #: rules that could be made personal
 
     @property
     def proposed(self) -> list[tuple[Entry, ...]]:
@@ -39,11 +42,29 @@ class Review(Value):
             "results": [entry.as_json() for entry in self.entries],
             "disputes": [[entry.id for entry in sides] for sides in self.disputes],
             "duplicates": [[entry.id for entry in pair] for pair in self.duplicates],
+            "could_be_personal": [
+                {**offer.entry.as_json(), "projects": offer.projects} for offer in self.offers
+            ],
         }
 
 
 def pending(ws: Workspace, limit: int | None = None) -> Review:
-    """With `limit`, at most that many of each sort."""
+    """In the project and in personal memory. `limit` is for each sort, in each."""
+    found = _in_store(ws, limit)
+    if scopes.has_personal(ws):
+        with (own := scopes.personal(ws)).spared():
+            more = _in_store(own, limit)
+            return Review(
+                found.disputes + more.disputes,
+                found.proposals + more.proposals,
+                found.duplicates + more.duplicates,
+                found.stale,
+                found.opposed | more.opposed,
+            )
+    return found
+
+
+def _in_store(ws: Workspace, limit: int | None) -> Review:
     proposals = tuple(lookup.newest(ws, [Status.PROPOSED], limit=limit))
     return Review(
         disputes=tuple(disputes(ws)[:limit]),

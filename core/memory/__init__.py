@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from core.memory.code import Code
     from core.memory.context import Context
     from core.memory.insight import Insight
+    from core.memory.scopes import Scopes
     from core.memory.search import Recall
     from core.memory.sharing import Sharing
     from core.memory.transfer import Transfer
@@ -112,6 +113,21 @@ class Memory:
         return Sharing(self.ws)
 
     @property
+    def scopes(self) -> Scopes:
+        from core.memory.scopes import Scopes
+
+        return Scopes(self.ws)
+
+    @property
+    def personal(self) -> Memory:
+        """The personal store alone, as for an export or a backup. It closes with this one."""
+        from core import scopes
+
+        own = Memory.__new__(Memory)
+        own.ws = scopes.personal(self.ws)
+        return own
+
+    @property
     def transfer(self) -> Transfer:
         from core.memory.transfer import Transfer
 
@@ -135,36 +151,38 @@ class Memory:
     def write(self, draft: Draft) -> Receipt:
         from core.writing.write import write
 
-        return write(self.ws, draft)
+        return self.scopes.save(draft, write)
 
     def write_fact(self, draft: Draft) -> Receipt:
         from core.writing.facts import write_fact
 
-        return write_fact(self.ws, draft)
+        return self.scopes.save(draft, write_fact)
 
     def revise(self, id: str, changes: Draft) -> Receipt:
         from core.writing.decisions import revise
 
-        return revise(self.ws, id, changes)
+        return self.scopes.change(id, lambda ws: revise(ws, id, changes))
 
     def act(self, id: str, action: Action, reason: str | None = None) -> Receipt:
         from core.writing.decisions import act
 
-        return act(self.ws, id, action, reason)
+        return self.scopes.change(id, lambda ws: act(ws, id, action, reason))
 
-    def review(self, limit: int | None = None) -> Review:
+    def review(self, limit: int | None = None, *, offers: bool = False) -> Review:
+        """With `offers`, other projects are asked whether they were taught the same rules."""
         from core.insight.review import pending
 
-        return pending(self.ws, limit)
+        found = pending(self.ws, limit)
+        return found.replace(offers=tuple(self.scopes.offers())) if offers else found
 
     def search(self, query: Query, kind: str | None = None) -> Findings:
         return self.recall.find(query, kind)
 
     def do_chores(self) -> bool:
         """A slice of upkeep and embedding. Returns whether there is more to do."""
-        if not self.project.has_store:
-            return False
         more = self.upkeep.run_if_due()
+        if not self.project.has_store:
+            return more
         vectors = self.recall.embed_pending()
         return more or bool(vectors.pending and vectors.model and not vectors.problem)
 
@@ -172,23 +190,26 @@ class Memory:
         """One record in full. Looking at it does not count as using it."""
         from core.reading import lookup
 
-        return lookup.detail(self.ws, id)
+        return lookup.detail(self.scopes.holder(id), id)
 
     def get(self, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
         """Records that were asked for, and a message for each id that names none."""
         from core.reading import lookup
         from core.upkeep.tiers import demand
 
-        found, problems = lookup.fetch(self.ws, ids)
-        if demand.restore(self.ws, (each.entry for each in found)):
-            found = [lookup.detail(self.ws, each.entry.id) for each in found]
-        demand.count_use(self.ws, (each.entry for each in found))
-        return found, problems
+        def used(id: str) -> Detail:
+            found = lookup.detail(ws := self.scopes.holder(id), id)
+            if demand.restore(ws, [found.entry]):
+                found = lookup.detail(ws, found.entry.id)
+            demand.count_use(ws, [found.entry])
+            return found
+
+        return lookup.fetch(ids, used)
 
     def history(self, id: str) -> list[Entry]:
         from core.reading import lookup
 
-        return lookup.history(self.ws, lookup.full_id(self.ws, id))
+        return lookup.history(ws := self.scopes.holder(id), lookup.full_id(ws, id))
 
     def entries(
         self,
@@ -199,9 +220,4 @@ class Memory:
         include_all: bool = False,
     ) -> list[Entry]:
         """Current records, newest first. What sessions left comes by kind or `include_all`."""
-        from core.reading import lookup
-        from core.records import SESSION_KINDS, Kind, Status
-
-        kinds = [kind] if kind else [k for k in Kind if include_all or k not in SESSION_KINDS]
-        statuses = list(Status) if include_all else [Status.CURRENT]
-        return lookup.newest(self.ws, statuses, kinds, limit, offset)
+        return self.scopes.entries(None, kind, limit, offset=offset, include_all=include_all)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from core.sharing.watching import follow_files
-from core.storage import states
+from core.sharing.watching import follow_files, follow_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,9 +28,4 @@ def catch_up(ws: Workspace) -> None:
 def follow_changes(ws: Workspace) -> None:
     """Those of the shared files, and those that time has brought."""
     follow_files(ws)
-    due = states.due(ws.db, ws.now())
-    if due and ws.db.read_only:
-        ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
-    elif due:
-        with ws.write() as db:
-            states.refresh(db, due, ws.now())
+    follow_time(ws)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from core import scopes
 from core.base import limits
 from core.drafts import kind_named
 from core.search import searching
@@ -37,11 +38,15 @@ class Recall:
 
     def search(self, query: Query) -> Answer:
         ws, started = self._ws, time.perf_counter()
-        found = searching.search(ws, query)
-        if demand.restore(ws, found.archived):
-            found = searching.search(ws, query.replace(counts_as_use=False))
+        found, answers = _search(ws, query), []
+        for outer in scopes.around(ws) if query.text.strip() else ():
+            with outer.spared():
+                answers.append(_search(outer, query))
+        if answers:
+            from core.scopes.recalling import widened
+
+            found = widened(ws, query, found, answers)
         if query.counts_as_use:
-            demand.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
             _log(ws, query, found, time.perf_counter() - started)
         return found
 
@@ -109,6 +114,15 @@ class Recall:
         from core.models import download
 
         return download.ensure(self._ws.settings, self._ws.project.home)
+
+
+def _search(ws: Workspace, query: Query) -> Answer:
+    found = searching.search(ws, query)
+    if demand.restore(ws, found.archived):
+        found = searching.search(ws, query.replace(counts_as_use=False))
+    if query.counts_as_use:
+        demand.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
+    return found
 
 
 def _log(ws: Workspace, query: Query, found: Answer, seconds: float) -> None:

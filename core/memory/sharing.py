@@ -19,8 +19,14 @@ class Sharing:
         self.ws = ws
 
     def share(self, id: str) -> Receipt:
+        from core.errors import BadInput
+        from core.scopes import holder
         from core.sharing.publishing import share
 
+        if holder(self.ws, id, to_change=True) is not self.ws:
+            raise BadInput(
+                'That memory is personal. To share it, first run "backstory move ID --to project".'
+            )
         return share(self.ws, id)
 
     def enable(self, dry_run: bool = False) -> Enabled:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from core import scopes
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from core.records.receipts import Receipt
     from core.upkeep.backups import Backup
     from core.upkeep.purge.purging import Purged
+    from core.upkeep.schedule import Rota
     from core.upkeep.sweep import Swept
     from core.upkeep.tiers.eviction import Evicted
     from core.workspace import Workspace
@@ -42,13 +45,13 @@ class Upkeep:
         """Settle a pair by saying that both hold; with no `other`, every pair that `id` is in."""
         from core.writing import decisions
 
-        return decisions.distinct(self._ws, id, other, reason)
+        return decisions.distinct(self._holder(id), id, other, reason)
 
     def supersede(self, kept: str, retired: str) -> Receipt:
         """Settle a pair by letting one side replace the other."""
         from core.writing import decisions
 
-        return decisions.supersede(self._ws, kept, retired)
+        return decisions.supersede(self._holder(kept), kept, retired)
 
     def dedupe(
         self, *, dry_run: bool = False, progress: Callable[[int, int], None] | None = None
@@ -75,7 +78,7 @@ class Upkeep:
         from core.upkeep import schedule
 
         in_hook = self._ws.time_left() is not None
-        return schedule.run_if_due(self._ws, schedule.SESSION_END if in_hook else schedule.SERVER)
+        return self._run(schedule.SESSION_END if in_hook else schedule.SERVER)
 
     def after_turn(self) -> None:
         """A slice of what nobody else has done in time."""
@@ -87,25 +90,25 @@ class Upkeep:
         """A slice of what is due, once a command that saves has printed its result."""
         from core.upkeep import schedule
 
-        schedule.run_if_due(self._ws, schedule.COMMAND)
+        self._run(schedule.COMMAND)
 
     def doomed(self, id: str) -> list[Entry]:
         """What purging `id` would erase: the record first."""
         from core.upkeep.purge import purging
 
-        return purging.doomed(self._ws, id)
+        return purging.doomed(self._holder(id), id)
 
     def purge(self, id: str) -> Purged:
         """Erase for good. It raises StoreError unless the bytes are then gone."""
-        from core.upkeep.purge import purging
+        from core.upkeep.purge import across
 
-        return purging.purge(self._ws, id)
+        return across.purge(self._ws, id)
 
     def checks(self, *, fix: bool = False) -> list[Check]:
         """Doctor's findings, on a store in any state."""
-        from core.health import doctor
+        from core.health import doctor, outer
 
-        return doctor.examine(self._ws, fix=fix)
+        return doctor.examine(self._ws, fix=fix) + outer.examine(self._ws, fix=fix)
 
     def back_up(self, path: str | None = None) -> Backup:
         from core.upkeep import backups
@@ -154,6 +157,26 @@ class Upkeep:
         """Set a setting in one layer's file, or with no value take it out."""
         from core.health import configuring
 
+        ws = self._ws
         if value is None:
-            return configuring.remove(self._ws, name, layer)
-        return configuring.assign(self._ws, name, value, layer)
+            change = configuring.remove(ws, name, layer)
+        else:
+            change = configuring.assign(ws, name, value, layer)
+        if name == "personal_folder" and change.path:
+            from core.scopes.following import follow_setting
+
+            follow_setting(ws)
+        return change
+
+    def _holder(self, id: str) -> Workspace:
+        return scopes.holder(self._ws, id, to_change=True)
+
+    def _run(self, rota: Rota) -> bool:
+        """In the project's store, and then in the personal one."""
+        from core.upkeep import schedule
+
+        more = schedule.run_if_due(self._ws, rota)
+        if not more and scopes.has_personal(self._ws):
+            with (own := scopes.personal(self._ws)).spared():
+                return schedule.run_if_due(own, rota)
+        return more

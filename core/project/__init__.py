@@ -17,6 +17,7 @@ from core.base.value import Value
 from core.errors import BadInput
 from core.project import ownership, pointers
 from core.project.git import Checkout, ancestors, find_checkout
+from core.records import Scope
 
 SHARED_FOLDER = ".backstory"
 DATABASE = "memory.db"
@@ -28,6 +29,13 @@ class Project(Value):
     root: str  #: this checkout, or the project's folder without git
     checkout: Checkout | None
     folder: str | None  #: holds the store, logs and private settings; None until one is made
+    scope: Scope = Scope.PROJECT
+    files: str | None = None  #: a folder of the person's that stands in for `.backstory/`
+
+    def place(self, path: str) -> str:
+        """Where a shared file is. Its `path` starts at the checkout, and has forward slashes."""
+        top, *rest = path.split("/")
+        return os.path.join(self.files or os.path.join(self.root, top), *rest)
 
     @property
     def name(self) -> str:
@@ -74,9 +82,12 @@ def locate(start: str | os.PathLike[str] | None = None, home: str | None = None)
 
 def with_folder(project: Project) -> Project:
     """The same project, with its store's folder made if it had none."""
-    if project.folder:
+    if project.folder and project.scope is Scope.PROJECT:
         return project
     os.makedirs(project.home, mode=0o700, exist_ok=True)
+    if project.folder:
+        os.makedirs(project.folder, mode=0o700, exist_ok=True)
+        return project
     with locked(os.path.join(project.home, "projects.lock"), wait=30):
         project = locate(project.root, project.home)  # another process may have been first
         if project.folder:
@@ -100,6 +111,11 @@ def link(project: Project, folder: str) -> Project:
 def owner(folder: str) -> dict[str, str]:
     """The `root`, and with git the `git_dir`, that a store last belonged to."""
     return ownership.record(folder)
+
+
+def of_store(folder: str) -> Project:
+    """Enough of a project to open the store in `folder`, wherever its checkout now is."""
+    return Project(os.path.dirname(folder), owner(folder).get("root", folder), None, folder)
 
 
 def _user_folder() -> str:

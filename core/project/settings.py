@@ -37,12 +37,15 @@ class Settings(Value):
     local_model: str = "Xenova/all-MiniLM-L6-v2"
     ollama_model: str = "nomic-embed-text"
     llm_model: str = ""
+    personal_folder: str = ""
 
 
 _CHOICES = {"review": ("optional", "required"), "embedder": ("auto", "local", "ollama", "none")}
 _RANGES = {"budget": (50, 100_000), "subagent_budget": (0, 100_000)}
 #: A committed file comes from other people, so it chooses no path, download or service.
 _PERSONAL = frozenset({"embedder", "local_model", "ollama_model", "llm_model"})
+#: It is about the store that all projects read, so none of them has a say.
+USER_ONLY = frozenset({"personal_folder"})
 _SWITCHES = {
     **dict.fromkeys(("true", "on", "yes", "1"), True),
     **dict.fromkeys(("false", "off", "no", "0"), False),
@@ -91,7 +94,11 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
         raise BadInput(f"There is no setting {quoted(name)}. Known: {', '.join(defaults)}.")
     if layer == "committed" and name in _PERSONAL:
         raise BadInput(f"{name} is a personal setting, and cannot come from a committed file.")
+    if name in USER_ONLY and layer not in ("user", "environment"):
+        raise BadInput(f"{name} holds for all your projects, so only the user layer can set it.")
     text = str(value).strip()
+    if name == "personal_folder" and text and not _is_whole_path(text):
+        raise BadInput(f'{name} must be a whole path, or start with "~", not {quoted(value)}.')
     if isinstance(defaults[name], bool):
         if text.lower() in _SWITCHES:
             return _SWITCHES[text.lower()]
@@ -110,6 +117,10 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
     else:
         wanted = "text"
     raise BadInput(f"{name} must be {wanted}, not {quoted(value)}.")
+
+
+def _is_whole_path(text: str) -> bool:
+    return text.isprintable() and os.path.isabs(os.path.expanduser(text))
 
 
 def _read_layers(project: Project) -> tuple[list[tuple[str, str, dict[str, Any]]], list[str]]:

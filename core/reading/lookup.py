@@ -5,14 +5,14 @@ from __future__ import annotations
 from core.base import ids as id_rules
 from core.base import limits
 from core.errors import BadInput, NotFound, quoted
-from core.records import Kind, Status, value_of
+from core.records import Kind, Scope, Status, value_of
 from core.records.entries import Detail, Entry, Objection
 from core.resolver import Resolution, View
 from core.storage import anchors, duplicates, entries, lineage, records, sayings, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
     from core.records import Event, State
     from core.workspace import Workspace
@@ -59,8 +59,8 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
     if not rows:
         return []
     ids = [record.id for _, record, _ in rows]
-    sightings = {}
-    if anchors.any_cites(ws.db, ids):
+    sightings, scope = {}, ws.project.scope
+    if scope is Scope.PROJECT and anchors.any_cites(ws.db, ids):
         from core.anchors import freshness
 
         sightings = freshness.of_records(ws, rows)
@@ -82,6 +82,8 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
             alike.get(record.id, ()) if state.status is Status.CURRENT else (),
             objections.get(record.id, ()),
             scores.get(record.id),
+            scope,
+            ws.project.root if scope is Scope.LINKED else None,
         )
         for seq, record, state in rows
     ]
@@ -145,13 +147,13 @@ def detail(ws: Workspace, prefix: str) -> Detail:
     return Detail(entry, tuple(history(ws, entry.id)), tuple(events(ws, [entry.id])), count)
 
 
-def fetch(ws: Workspace, prefixes: Sequence[str]) -> tuple[list[Detail], list[str]]:
+def fetch(prefixes: Sequence[str], find: Callable[[str], Detail]) -> tuple[list[Detail], list[str]]:
     """Details of the records asked for, and a message for each id that names none."""
     limits.few_enough("ids", prefixes)
     found, problems = [], []
     for prefix in dict.fromkeys(prefixes):
         try:
-            found.append(detail(ws, prefix))
+            found.append(find(prefix))
         except BadInput as error:
             problems.append(str(error))
     if not found:

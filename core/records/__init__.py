@@ -55,6 +55,12 @@ class Status(StrEnum):
     ELSEWHERE = "elsewhere"
 
 
+class Scope(StrEnum):
+    PROJECT = "project"
+    PERSONAL = "personal"
+    LINKED = "linked"
+
+
 class Origin(StrEnum):
     AGENT = "agent"
     PERSON = "person"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from enum import StrEnum
 
 from core.base import times
 from core.base.value import Value
-from core.records import Anchor, Event, Record, State, Status
+from core.records import Anchor, Event, Record, Scope, State, Status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,6 +94,8 @@ class Entry(Value):
     duplicates: tuple[str, ...] = ()  #: ids of current records it may repeat or contradict
     objections: tuple[Objection, ...] = ()
     score: float | None = None  #: of a candidate or a lesson, as the log of its odds
+    scope: Scope = Scope.PROJECT
+    link: str | None = None  #: the checkout that a linked record comes from
 
     @property
     def id(self) -> str:
@@ -105,6 +108,22 @@ class Entry(Value):
     @property
     def is_current(self) -> bool:
         return self.state.status is Status.CURRENT
+
+    @property
+    def is_shared(self) -> bool:
+        """With this project's team. A personal or linked record may have a file too."""
+        return self.record.shared and self.scope is Scope.PROJECT
+
+    @property
+    def has_left_its_link(self) -> bool:
+        return self.scope is Scope.LINKED and self.state.status is Status.ELSEWHERE
+
+    @property
+    def scope_mark(self) -> str | None:
+        """What is shown with a record that is not the project's own."""
+        if self.link:
+            return f"linked: {os.path.basename(self.link)}"
+        return None if self.scope is Scope.PROJECT else self.scope.value
 
     @property
     def purged(self) -> bool:
@@ -165,7 +184,9 @@ class Entry(Value):
             "anchors": [one.place for one in self.sightings],
             "anchor_states": [one.as_json() for one in self.sightings],
             "stale": self.stale,
-            "shared": record.shared,
+            "shared": self.is_shared,
+            "scope": self.scope.value,
+            "link": self.link,
             "purged": self.purged,
             "provenance": record.provenance.as_dict(),
         }

@@ -25,6 +25,7 @@ _VERBS = {
     "forget": "Forgot",
     "restore": "Restored",
     "share": "Shared",
+    "move": "Moved it. It is now",
 }
 
 
@@ -42,7 +43,8 @@ class Receipt(Value):
         return (
             f"{_VERBS[self.action]} {entry.record.kind} {entry.short_id}"
             + (f" ({entry.status})" if self.action in ("unchanged", "restore") else "")
-            + (" for the team" if entry.record.shared and self.action != "unchanged" else "")
+            + (" for the team" if entry.is_shared and self.action != "unchanged" else "")
+            + (f" in {entry.scope} memory" if entry.scope_mark or self.action == "move" else "")
             + (f"; it superseded {replaced}." if replaced else ".")
         )
 
@@ -51,7 +53,8 @@ class Receipt(Value):
             "id": self.entry.id,
             "action": self.action,
             "status": self.entry.status.value,
-            "shared": self.entry.record.shared,
+            "shared": self.entry.is_shared,
+            "scope": self.entry.scope.value,
             "replaced": [entry.id for entry in self.replaced],
             "warnings": list(self.warnings),
         }

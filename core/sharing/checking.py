@@ -73,7 +73,7 @@ def _secrets(project: Project, listing: Listing) -> Iterator[Problem]:
     for path in listing.files:
         kinds: list[str] = []
         try:
-            text = parsing.text_of(project.root, path).text
+            text = parsing.text_of(project, path).text
             kinds += redact(_KEY_LABEL.sub("", text))[1]
             parsing.parse(path, text).redacted(kinds)
         except BadInput:

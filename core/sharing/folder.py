@@ -14,6 +14,7 @@ from operator import attrgetter
 from stat import S_IFDIR, S_ISDIR, S_ISLNK
 
 from core.project import SHARED_FOLDER
+from core.records import Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ FORMAT = 1
 SUFFIXES = (".md", ".markdown")
 
 _status = attrgetter("st_mode", "st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
+_OWN_FOLDERS = frozenset({"events", "progress", *(f"{kind}s" for kind in Kind)})
 _MAX_DEPTH = 8
 _ATTEMPTS = 5
 _SECOND = 1_000_000_000
@@ -39,11 +41,11 @@ class Listing:
     """All that lies under `.backstory/`. Paths start at the checkout, with forward slashes."""
 
     def __init__(self, project: Project) -> None:
-        self._root = project.root
+        self._project = project
         self._taken_at = time.time_ns()
         self._folders: dict[str, dict[str, _Status]] = {}
         self._refused: dict[str, _Status] = {}
-        top = os.path.join(project.root, SHARED_FOLDER)
+        top = project.place(SHARED_FOLDER)
         if os.path.islink(top):
             self._refused[SHARED_FOLDER] = _status(os.lstat(top))
         elif top != project.home and os.path.isdir(top):
@@ -97,10 +99,16 @@ class Listing:
 
     def _walk(self, folder: str, status: _Status) -> None:
         shallow = folder.count("/") <= _MAX_DEPTH
-        entries = _entries(os.path.join(self._root, folder)) if shallow else None
+        entries = _entries(self._project.place(folder)) if shallow else None
         if entries is None:
             self._refused[folder] = status
             return
+        if self._project.files and folder == SHARED_FOLDER:  # it may hold much else of the person's
+            entries = {
+                name: inner
+                for name, inner in entries.items()
+                if name in _OWN_FOLDERS or (_is_memory(name) and not S_ISDIR(inner[0]))
+            }
         self._folders[folder] = entries
         for name in [name for name, inner in entries.items() if S_ISDIR(inner[0])]:
             self._walk(f"{folder}/{name}", entries[name])

@@ -112,7 +112,7 @@ class _Intake:
         for stamp in stamps:
             path = self.paths[stamp]
             try:
-                read = parsing.text_of(self.ws.project.root, path)
+                read = parsing.text_of(self.ws.project, path)
                 contents[stamp] = self._content(path, read.text)
                 if read.guessed:
                     self.guessed[stamp] = read.guessed

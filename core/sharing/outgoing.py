@@ -81,12 +81,12 @@ def publish(ws: Workspace, files: Sequence[File]) -> Committed:
         shared.set_seen(db, view, None, {})
         shared.add_readings(db, view, map(_unread, files))
         for file in files:
-            if os.path.lexists(os.path.join(ws.project.root, file.path)):
+            if os.path.lexists(ws.project.place(file.path)):
                 raise BadInput(f"{file.path} is in the way. Mend or remove it, and try again.")
         for file in files:
             write(ws.project, file.path, file.text)
         for folder in {os.path.dirname(file.path) for file in files}:
-            _sweep(os.path.join(ws.project.root, folder))
+            _sweep(ws.project.place(folder))
     return done
 
 
@@ -122,7 +122,7 @@ def write(project: Project, path: str, text: str) -> None:
 
 def safe_place(project: Project, path: str) -> str:
     """Where `path` is, unless a link that came with the repository would lead it elsewhere."""
-    place = os.path.join(project.root, *path.split("/"))
+    place = project.place(path)
     if os.path.realpath(place) != place:
         raise BadInput(f"{path} lies behind a symbolic link. Remove the link, and try again.")
     if os.path.join(project.root, SHARED_FOLDER) == project.home:

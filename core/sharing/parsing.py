@@ -15,6 +15,7 @@ from core.base import ids, limits, times
 from core.base.decoding import Text, Unreadable, read_text
 from core.drafts import tags_from
 from core.errors import BadInput, quoted
+from core.project import Project
 from core.records import (
     SESSION_KINDS,
     Action,
@@ -42,8 +43,8 @@ _MISFENCED = re.compile(
 )
 
 
-def text_of(root: str, path: str) -> Text:
-    place = os.path.join(root, path)
+def text_of(project: Project, path: str) -> Text:
+    place = project.place(path)
     if os.path.islink(place):
         raise Unreadable("it is a symbolic link, and those are never followed")
     if os.path.isdir(place):

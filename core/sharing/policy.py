@@ -31,7 +31,7 @@ def shares(draft: Draft, record: Record, in_force: Sequence[Entry], settings: Se
 
 def override_notices(entry: Entry, replaced: Iterable[Entry]) -> list[str]:
     """What to tell someone whose private write has replaced shared records."""
-    theirs = ", ".join(each.short_id for each in replaced if each.record.shared)
+    theirs = ", ".join(each.short_id for each in replaced if each.is_shared)
     if entry.record.shared or not theirs:
         return []
     return [

@@ -12,7 +12,7 @@ from core.commit import commit
 from core.commit.tombstones import Tombstones, tombstone
 from core.errors import BadInput
 from core.reading import lookup
-from core.records import Action, Event, Record
+from core.records import Action, Event, Record, Scope
 from core.resolver import seen_by
 from core.sharing import links, outgoing, parsing, reuse
 from core.sharing.folder import Listing
@@ -57,6 +57,11 @@ def purge(ws: Workspace, events: Sequence[Event], again: Collection[str]) -> lis
             _remove_files(ws, texts.keys(), erased)
     if not for_team:
         return []
+    if ws.project.scope is Scope.PERSONAL:
+        return [
+            f"Commit the changes in {ws.project.files or 'personal_folder'}, and your other "
+            "machines erase it when they pull. Git history keeps whatever was committed."
+        ]
     notices = [
         "It was shared. Commit the changes in .backstory/, and teammates' stores erase it when "
         "they pull. Git history keeps whatever was committed, so change any secret that it held."
@@ -120,7 +125,7 @@ def _remove_files(ws: Workspace, ids: Collection[str], erased: Collection[str]) 
         if reading.id and reading.id not in ids:
             return False
         try:
-            text = parsing.text_of(ws.project.root, path).text
+            text = parsing.text_of(ws.project, path).text
             # Its lines tell even if it cannot be parsed, as after a bad merge.
             if path in erased or any(id in ids for id in _NAMED.findall(text.lower())):
                 return True
@@ -134,7 +139,7 @@ def _remove_files(ws: Workspace, ids: Collection[str], erased: Collection[str]) 
     for stamp, path in Listing(ws.project).stamps().items():
         if belongs(path, known.get(stamp, Reading(stamp))):
             with suppress(FileNotFoundError):
-                os.remove(os.path.join(ws.project.root, path))
+                os.remove(ws.project.place(path))
     take_in(ws)
 
 

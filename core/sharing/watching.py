@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from core.errors import NewerFormat, StoreDamaged, StoreError
 from core.sharing.folder import Listing
-from core.storage import shared
+from core.storage import shared, states
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 
-_BEHIND = (
+BEHIND = (
     "Shared memory is behind the files in .backstory/, so some may be missing or out of date. "
     'It catches up by itself; "backstory sync" does it now.'
 )
@@ -42,7 +42,17 @@ def follow_files(ws: Workspace) -> None:
     except (StoreError, OSError):
         # A store that is locked, full or read-only can still answer, if it says what it lacks.
         outcome = None
-    ws.warnings += problems.warnings(outcome.problems) if outcome else [_BEHIND]
+    ws.warnings += problems.warnings(outcome.problems) if outcome else [BEHIND]
+
+
+def follow_time(ws: Workspace) -> None:
+    """Begin what was written for a date that has now come."""
+    due = states.due(ws.db, ws.now())
+    if due and ws.db.read_only:
+        ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
+    elif due:
+        with ws.write() as db:
+            states.refresh(db, due, ws.now())
 
 
 def read_afresh(ws: Workspace) -> Outcome:

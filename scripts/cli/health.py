@@ -57,15 +57,29 @@ def _check_lines(check: Check) -> Iterator[str]:
 @command()
 @click.argument("path", required=False)
 @click.option("--list", "only_list", is_flag=True, help="List the backups, and make none.")
-def backup(memory: Memory, path: str | None, only_list: bool) -> None:
-    """Back the store up now, into its own folder or to PATH."""
+@click.option("--personal", is_flag=True, help="Only the personal store.")
+def backup(memory: Memory, path: str | None, only_list: bool, personal: bool) -> None:
+    """Back the store up now, into its own folder or to PATH.
+
+    Without PATH the personal store is backed up too, into its own folder.
+    """
+    own = memory.personal
+    if personal and not (only_list or own.project.has_store):
+        raise BadInput('There is no personal memory yet. Save one with "note --personal".')
+    has_own = own.project.has_store and not (path or only_list)
+    if personal or (has_own and not memory.project.has_store):
+        memory, has_own = own, False
     if only_list:
         kept = memory.upkeep.backups()
         rows = [f"{times.day(each.at)}  {each.sort:<8} {each.path}" for each in kept]
         output.show({"results": [each.as_json() for each in kept]}, rows or "No backups yet.")
     else:
         made = memory.upkeep.back_up(path)
-        output.show(made.as_json(), f"Backed up to {made.path}")
+        shown, lines = made.as_json(), [f"Backed up to {made.path}"]
+        if has_own:
+            shown["personal"] = (also := own.upkeep.back_up()).as_json()
+            lines.append(f"Backed up personal memory to {also.path}")
+        output.show(shown, lines)
 
 
 @command()

@@ -40,7 +40,7 @@ def row(entry: Entry, text: str | None = None, *, cut: bool = True) -> str:
     """One record on one line, cut to the width of a terminal."""
     record = entry.record
     marks = [*([] if entry.is_current else [entry.status.value]), *entry.flags]
-    marks += ["shared"] if record.shared else []
+    marks += filter(None, ["shared" if entry.is_shared else entry.scope_mark])
     name = record.title or record.key
     parts = [
         f"{entry.short_id}  {times.day(entry.state.valid_from)}  {record.kind:<10}",

@@ -6,6 +6,7 @@ import click
 
 from core.memory import Memory
 from core.memory.context import described, version_line
+from core.records import Scope
 from scripts.cli import output
 from scripts.cli.options import command, kind_of
 
@@ -22,9 +23,17 @@ _DEFAULT_LIMIT = 50
     help=f"0 is no limit. Default: {_DEFAULT_LIMIT}.",
 )
 @click.option("--all", "include_all", is_flag=True, help="Add what is not current.")
-def list_records(memory: Memory, kind: str | None, limit: int, include_all: bool) -> None:
+@click.option("--scope", type=click.Choice([each.value for each in Scope]), help="Only this one.")
+def list_records(
+    memory: Memory, kind: str | None, limit: int, include_all: bool, scope: str | None
+) -> None:
     """List current memories, newest first."""
-    found = memory.entries(kind_of(kind), limit + 1 if limit else None, include_all=include_all)
+    found = memory.scopes.entries(
+        Scope(scope) if scope else None,
+        kind_of(kind),
+        limit + 1 if limit else None,
+        include_all=include_all,
+    )
     output.show_entries(found[: limit or None], 'Nothing here. Save one with "backstory note".')
     if limit and len(found) > limit and not output.wants_json():
         click.echo("There are more; --limit 0 lists them all.", err=True)

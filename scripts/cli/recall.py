@@ -77,4 +77,4 @@ def context(
     output.show(digest.as_json(), [digest.text] if digest.text else [])
     if not output.wants_json():
         nothing = f"Nothing to show ({digest.omitted} left out). " if not digest.text else ""
-        click.echo(f"{nothing}cursor: {digest.cursor}", err=True)
+        click.echo(f"{nothing}cursor: {digest.since}", err=True)

@@ -28,7 +28,7 @@ _reason = click.option("--reason", help="Kept with the decision.")
 @command()
 def review(memory: Memory) -> None:
     """List what awaits a decision."""
-    waiting = memory.review()
+    waiting = memory.review(offers=True)
     output.show(waiting.as_json(), list(_agenda(waiting)) or "Nothing awaits a decision.")
 
 
@@ -45,6 +45,10 @@ def _agenda(waiting: Review) -> Iterator[str]:
             for number, entry in enumerate(group):
                 yield ("  vs " if number else "     ") + output.row(entry, cut=False)
                 yield from (f"       {line}" for line in _background(entry))
+    if waiting.offers:
+        yield 'Taught in several projects: "backstory move ID --to personal" if it holds in all.'
+        for offer in waiting.offers:
+            yield f"     {output.row(offer.entry, cut=False)} (in {offer.projects} projects)"
 
 
 def _background(entry: Entry) -> Iterator[str]:

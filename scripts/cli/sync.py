@@ -11,6 +11,7 @@ from scripts.cli.options import command
 def sync(memory: Memory) -> None:
     """Catch up shared files, the code index and vectors now."""
     shared = memory.sharing.sync()
+    memory.scopes.sync()
     with output.progress("Indexing code") as progress:
         code = memory.code.sync(progress)
     with output.progress("Embedding") as progress:

@@ -14,6 +14,7 @@ from scripts.cli.options import command, kind_of, text_of, time_of
 _at = click.option("--at", metavar="TIME", help="When it became true, if not now.")
 _importance = click.option("--importance", type=int, metavar="1-5", help="Default: 3.")
 _anchor = click.option("--anchor", multiple=True, metavar="PATH[::SYMBOL]", help="Code it cites.")
+_personal = click.option("--personal", is_flag=True, help="For all your projects, not this alone.")
 _share = click.option(
     "--share/--private", default=None, help="Whether it goes to .backstory/ for the team."
 )
@@ -32,6 +33,7 @@ _share = click.option(
 @_at
 @_anchor
 @_share
+@_personal
 def note(
     memory: Memory,
     text: str,
@@ -46,6 +48,7 @@ def note(
     at: str | None,
     anchor: tuple[str, ...],
     share: bool | None,
+    personal: bool,
 ) -> None:
     """Save a note. TEXT may be - for standard input."""
     draft = Draft(
@@ -61,6 +64,7 @@ def note(
         pin=pin,
         append=append,
         share=share,
+        personal=personal,
     )
     show_receipt(memory.write(draft))
 
@@ -74,6 +78,7 @@ def note(
 @_importance
 @_anchor
 @_share
+@_personal
 def fact(
     memory: Memory,
     subject: str,
@@ -84,6 +89,7 @@ def fact(
     importance: int | None,
     anchor: tuple[str, ...],
     share: bool | None,
+    personal: bool,
 ) -> None:
     """Save a fact. It replaces the one with the same subject and relation."""
     draft = Draft(
@@ -93,6 +99,7 @@ def fact(
         importance=importance,
         anchors=anchor,
         share=share,
+        personal=personal,
     )
     show_receipt(memory.write(draft))
 

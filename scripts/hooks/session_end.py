@@ -13,5 +13,6 @@ if TYPE_CHECKING:
 def handle(memory: Memory, payload: Payload, room: int) -> None:
     memory.capture.turn(payload.transcript, payload.reply)
     memory.context.session_end()
+    memory.scopes.prepare_offer()
     runs.forget_old(memory.project.home)
     memory.upkeep.run_if_due()

@@ -23,6 +23,7 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply:
     notices = [
         runs.notice(project),
         memory.sharing.reminder(),
+        memory.scopes.offer_notice(),
         host.wiring_notice(project.main_root, os.environ),
         runs.newer_hooks(project, host, os.environ),
     ]

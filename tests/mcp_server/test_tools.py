@@ -62,8 +62,17 @@ def test_tools_have_their_arguments_annotations_and_fit_the_budget(with_client):
         )
     reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert reading == {"memory_context", "memory_search", "memory_get", "memory_stats"}
-    assert len(json.dumps([tool.model_dump(by_alias=True) for tool in tools])) < 7000
+    as_sent = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
+    assert len(json.dumps(as_sent)) < 5500
     assert len(INSTRUCTIONS) < 1000
+
+
+def test_both_saving_tools_take_personal_and_results_name_the_scope(call):
+    id = id_in(call("memory_note", content="Sign every commit", personal=True, share=False))
+    call("memory_write", triple=["editor", "is", "vim"], personal="true")
+    assert "(personal): editor is vim" in call("memory_search", query="editor")
+    assert "current, personal" in call("memory_get", ids=[id])
+    assert "in personal memory" in call("memory_forget", id=id)
 
 
 def test_note_is_saved_found_replaced_and_shown_with_its_history(call):

@@ -1,0 +1,123 @@
+"""Personal and linked memory on a page, each within its share of the room."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from core.context import items, page
+from core.reading import lookup
+from core.records import Scope, Status
+from core.scopes import cards, precedence
+from core.storage import digest, scopes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence, Set
+
+    from core.context.page import Page
+    from core.records.entries import Entry
+    from core.scopes import Outer
+    from core.scopes.cards import Item
+    from core.workspace import Workspace
+
+#: The most of a page that is personal. Links are sure of a little, and get more if it is spare.
+_PERSONAL_SHARE, _LINKED_SHARE, _LINKED_SHARE_IF_SPARE = 1 / 4, 1 / 10, 1 / 3
+#: Characters in an item beside its text, and in a usual item.
+_FRAME, _USUAL = 35, 80
+_MOST_CHANGES = 200
+
+
+class Outside:
+    """The outer stores' items that the project does not override, the best first."""
+
+    def __init__(self, ws: Workspace, others: Sequence[Outer], room: int, query: str = "") -> None:
+        self._ws, self._others, self._whole = ws, others, room
+        self._cards = [cards.of(outer) for outer in others]
+        self._used = dict.fromkeys(page.OUTER, 0)
+        self.cursors = tuple(card.cursor for card in self._cards)
+        self.size = sum(card.size for card in self._cards)
+        found: dict[Scope, list[list[Item]]] = {scope: [] for scope in page.OUTER}
+        own = ""
+        for outer, card in zip(others, self._cards, strict=True):
+            found[outer.project.scope].append(self._best(outer, card, query))
+            own += "" if outer.is_linked else card.slots
+        # Links take turns, so that a large one cannot hide a small one.
+        offered = [
+            (scope, item)
+            for scope, lists in found.items()
+            for turn in zip_longest(*lists)
+            for item in filter(None, turn)
+        ]
+        slots = (slot for _, item in offered for slot in item[2])
+        values = (value for _, item in offered for value in item[3])
+        taken = scopes.taken(ws.db, ws.view, slots, values) if offered else set()
+        self._waiting: dict[Scope, list[Item]] = {scope: [] for scope in page.OUTER}
+        for scope, item in offered:
+            if precedence.takes(scope, item[2], item[3], taken, own):
+                self._waiting[scope].append(item)
+        #: Live records that a page could show, so not those that are overridden.
+        self.count = sum(card.count for card in self._cards) - len(offered)
+        self.count += sum(map(len, self._waiting.values()))
+
+    def place_shares(self, sheet: Page, held: Set[str] = frozenset()) -> None:
+        self._place(sheet, Scope.PERSONAL, _PERSONAL_SHARE, held)
+        self._place(sheet, Scope.LINKED, _LINKED_SHARE, held)
+
+    def place_in_spare_room(self, sheet: Page, held: Set[str] = frozenset()) -> None:
+        self._place(sheet, Scope.LINKED, _LINKED_SHARE_IF_SPARE, held)
+
+    def changes(self, since: Sequence[int]) -> tuple[list[Entry], list[Entry]]:
+        """What has ended and what has begun after these cursors. If they do not fit, all is new."""
+        if len(since) != len(self.cursors):
+            since = [0] * len(self.cursors)
+        found: list[Entry] = []
+        for outer, then, now in zip(self._others, since, self.cursors, strict=True):
+            with outer.spared():
+                if then != now:
+                    then *= then < now
+                    rows = digest.changed_since(outer.db, outer.view, then, cards.kinds(outer))
+                    found += lookup.by_seqs(outer, [row[0] for row in rows[:_MOST_CHANGES]])
+        begun = [e for e in found if any(e.id in card.ids for card in self._cards)]
+        ended = [e for e in found if e.status not in (Status.CURRENT, Status.PROPOSED)]
+        return ended, precedence.standing(self._ws, begun)
+
+    def _place(self, sheet: Page, scope: Scope, share: float, held: Set[str]) -> None:
+        """Add items until the scope has this share of the page. A long one is only named."""
+        limit, rest = int(self._whole * share), []
+        for item in self._waiting[scope]:
+            before = sheet.room
+            left = min(limit - self._used[scope], before)
+            is_long = item[1] > self._whole * _PERSONAL_SHARE / 2 and len(item[2]) == 1
+            if (items.NAME_WIDTH if is_long else item[1]) + _FRAME > left:
+                rest.append(item)
+                continue
+            shown, why = cards.entries(item), f"{scope}, within its share"
+            if all(entry.id in held for entry in shown):  # it has had its part of the share
+                self._used[scope] += item[1] + _FRAME
+                continue
+            is_whole = item[1] + _FRAME <= left and (not is_long or shown[0].state.pinned)
+            section, render = (page.OUTER[scope], None) if is_whole else (page.NAMED, items.mention)
+            if not sheet.add(section, shown, why, keep_free=before - left, render=render):
+                rest.append(item)
+            self._used[scope] += before - sheet.room
+        self._waiting[scope] = rest
+
+    def retired(self, held: Set[str]) -> list[Entry]:
+        """Those of these ids that are an outer store's, and no longer hold there."""
+        ended = [id for id in held if not any(id in card.ids for card in self._cards)]
+        found: list[Entry] = []
+        for outer in self._others if ended else ():
+            with outer.spared():
+                found += [entry for entry in lookup.by_ids(outer, ended) if not entry.is_current]
+        return found
+
+    def _best(self, outer: Outer, card: cards.Card, query: str) -> list[Item]:
+        most = int(self._whole * _LINKED_SHARE_IF_SPARE) // _USUAL
+        if card.count and (query.strip() or min(most, card.count) > cards.MOST):
+            from core.search import searching
+
+            with outer.spared():
+                most = max(most, cards.MOST)
+                first = searching.relevance(outer, query, most) if query.strip() else {}
+                return cards.best(outer, most, list(first))
+        return card.items()

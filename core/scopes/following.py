@@ -1,0 +1,102 @@
+"""Keeping an outer store in step with its files: a link's, or those in `personal_folder`."""
+
+from __future__ import annotations
+
+import os
+
+from core.errors import BadInput
+from core.project import SHARED_FOLDER, settings
+from core.scopes import has_personal, personal
+from core.scopes.cards import discard
+from core.sharing.folder import Listing
+from core.sharing.watching import follow_files, follow_time
+from core.storage import meta, purges, scopes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.scopes import Outer
+    from core.workspace import Workspace
+
+#: The folder that the personal store last kept its files in. Empty for none.
+_KEPT_IN = "personal folder"
+_FILED_IN_A_HOOK = 10
+
+
+def catch_up(ws: Outer) -> None:
+    if ws.is_linked:
+        follow_files(ws)
+        if purges.unscrubbed(ws.db):
+            _scrub(ws)
+    elif _has_its_folder(ws):
+        follow_files(ws)
+        give_files(ws)
+    follow_time(ws)
+
+
+def follow_setting(ws: Workspace) -> None:
+    """`personal_folder` has just changed, and the person will look for the files at once."""
+    ws.close()
+    ws.others.clear()
+    ws.loaded_settings = settings.load(ws.project)
+    if has_personal(ws):
+        with (own := personal(ws)).spared():
+            own.create_store()
+
+
+def give_files(ws: Workspace) -> None:
+    """Write out the personal records that have no file yet, if the person has named a folder."""
+    if not os.path.isdir(ws.project.files or "") or ws.db.read_only:
+        return
+    for id in scopes.without_files(
+        ws.db, ws.view, -1 if ws.time_left() is None else _FILED_IN_A_HOOK
+    ):
+        from core.sharing.publishing import share
+
+        try:
+            share(ws, id)
+        except BadInput as error:
+            ws.warnings.append(f"{id[:8]} has no file. {error}")
+
+
+def _scrub(ws: Outer) -> None:
+    """Clear the bytes of what the linked repository has purged. A cache has no backups or logs."""
+    from core.storage import keyword_index, maintenance
+
+    with ws.write() as db:
+        pending = purges.unscrubbed(db)
+        keyword_index.compact(db)
+        discard(ws.project)
+    if maintenance.squeeze(db):
+        with ws.write():
+            purges.mark_scrubbed(db, pending)
+
+
+def _has_its_folder(ws: Outer) -> bool:
+    """False while the named folder is away, as on a disk that is not mounted."""
+    named, before = ws.project.files or "", meta.get(ws.db, _KEPT_IN) or ""
+    if named != before and not ws.db.read_only:
+        with ws.write() as db:
+            _carry_files(ws, before)
+            meta.put(db, _KEPT_IN, named)
+    elif named and not os.path.isdir(named):
+        ws.warnings.append(
+            f"personal_folder, {named}, is gone. What it last held still counts, and new "
+            "memories get their files once it is back."
+        )
+        return False
+    return True
+
+
+def _carry_files(ws: Outer, before: str) -> None:
+    """With no folder named, the files wait beside the store. A folder of the person's keeps its."""
+    import shutil
+
+    old = ws.project.replace(files=before or None)
+    os.makedirs(ws.project.place(SHARED_FOLDER), exist_ok=True)
+    for path in Listing(old).files:
+        source, target = old.place(path), ws.project.place(path)
+        if os.path.isfile(source) and not os.path.islink(source) and not os.path.lexists(target):
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            shutil.copyfile(source, target)
+    if not before:
+        shutil.rmtree(old.place(SHARED_FOLDER), ignore_errors=True)

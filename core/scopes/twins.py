@@ -1,0 +1,41 @@
+"""Which personal record and project record are one memory that was moved, for purges to follow.
+
+The list is a file of ids beside the personal store, so that no export or backup names a project.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from core.project import STORE_PREFIX
+from core.project import scopes as places
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from core.project import Project
+    from core.workspace import Workspace
+
+
+def add(own: Workspace, ws: Workspace, personal_id: str, project_id: str) -> None:
+    store = os.path.basename(ws.project.folder or "")
+    with own.db.exclusive(), open(_path(ws.project.home), "a", encoding="utf-8") as file:
+        file.write(f"{personal_id} {store} {project_id}\n")
+
+
+def of(project: Project, ids: Collection[str]) -> list[tuple[str | None, str]]:
+    """The twins of these records, each with its project's store, or None if it is personal."""
+    found: list[tuple[str | None, str]] = []
+    with suppress(FileNotFoundError), open(_path(project.home), encoding="utf-8") as file:
+        for personal_id, store, project_id in (w for w in map(str.split, file) if len(w) == 3):
+            if personal_id in ids and store.startswith(STORE_PREFIX):
+                found.append((os.path.join(project.home, store), project_id))
+            elif project_id in ids and store == os.path.basename(project.folder or ""):
+                found.append((None, personal_id))
+    return list(dict.fromkeys(found))
+
+
+def _path(home: str) -> str:
+    return os.path.join(places.personal(home).root, "moves")

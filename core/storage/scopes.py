@@ -1,0 +1,62 @@
+"""The queries by which one scope's records meet another's."""
+
+from __future__ import annotations
+
+from core.storage.entries import in_view
+from core.storage.records import AMONG, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from core.records import Kind
+    from core.storage.database import Database, Row
+
+_JOINED = "records r CROSS JOIN states s ON s.seq = r.seq"
+#: Current, or a candidate. A proposal that awaits review is given to nobody.
+_LIVE = "(+s.status = 'current' OR (+s.status = 'proposed' AND r.origin = 'hook'))"
+
+
+def live(db: Database, view: int, kinds: Iterable[Kind], first: Iterable[Kind]) -> list[Row]:
+    """The seq, id, slot and size of each: pins, then by importance, `first` kinds and time."""
+    return db.rows(
+        f"SELECT r.seq, r.id, r.slot, r.size FROM {_JOINED} "
+        f"WHERE {in_view(view)} AND {_LIVE} AND r.kind {AMONG} "
+        f"ORDER BY s.pinned DESC, r.importance DESC, r.kind {AMONG} DESC, s.valid_from DESC, r.id",
+        [listed(kinds), listed(first)],
+    )
+
+
+def findable(db: Database, view: int) -> list[int]:
+    """The seqs of the records by which a prompt can find a live one."""
+    return db.column(
+        f"SELECT r.seq FROM {_JOINED} WHERE {in_view(view)} "
+        f"AND ({_LIVE} OR +s.status = 'superseded')"
+    )
+
+
+def next_due(db: Database) -> int | None:
+    found: int | None = db.value("SELECT min(due) FROM states WHERE due IS NOT NULL")
+    return found
+
+
+def taken(db: Database, view: int, slots: Iterable[str], values: Iterable[str]) -> set[str]:
+    """Those of these slots and values that a live record has."""
+    return set(
+        db.column(
+            f"SELECT r.slot FROM {_JOINED} WHERE r.slot {AMONG} AND {in_view(view)} AND {_LIVE} "
+            f"UNION ALL SELECT r.value FROM {_JOINED} WHERE r.value {AMONG} "
+            f"AND r.subject IS NULL AND {in_view(view)} AND {_LIVE}",
+            [listed(slots), listed(values)],
+        )
+    )
+
+
+def without_files(db: Database, view: int, limit: int) -> list[str]:
+    """The ids of the private records that hold now or will."""
+    return db.column(
+        "SELECT r.id FROM states s CROSS JOIN records r ON r.seq = s.seq "
+        f"WHERE s.status IN ('current', 'scheduled') AND {in_view(view)} AND r.revision = '' "
+        "AND s.kind NOT IN ('session', 'episode') ORDER BY r.seq LIMIT ?",
+        [limit],
+    )
