@@ -32,6 +32,8 @@ class Workspace:
 
     #: It is a hook's, in the session's server, where a model can stay loaded.
     is_warm = False
+    #: Opening it reads the imported files that have changed. An import does that itself.
+    follows_sources = True
 
     def __init__(
         self,

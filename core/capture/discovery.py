@@ -6,16 +6,22 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO, TypeGuard
 
 from core import hosts
+from core.errors import BadInput
 from core.hosts import transcripts
 from core.hosts.host import Host
 from core.project import Project, locate
 from core.project.git import find_checkout
+from core.storage import opencode
 
 #: A transcript names its folder within this many lines.
 _OPENING_LINES = 200
+#: OpenCode keeps all sessions in one such file.
+_DATABASE = ".db"
 
 
 @dataclass(frozen=True)
@@ -23,30 +29,38 @@ class Transcript:
     host: str
     path: Path
     session: str
-    size: int
+    size: int  #: 0 for a session in a database
     start: Path  #: the folder that the session began in
     written: float  #: when its file last changed
+
+    def open(self) -> BinaryIO:
+        if self.path.suffix == _DATABASE:
+            return BytesIO(opencode.transcript(self.path, self.session))
+        return self.path.open("rb")
 
 
 def minable() -> dict[str, Host]:
     return {host.name: host for host in hosts.every() if host.past_transcripts}
 
 
-def past(host: Host, unreadable: list[str]) -> Iterator[Transcript]:
-    """Those of every project. Files that fail go in `unreadable`."""
-    variable, folder = host.settings_folder
-    base = Path(os.environ.get(variable) or Path.home() / folder).expanduser()
+def past(host: Host, root: str, unreadable: list[str]) -> Iterator[Transcript]:
+    """Those of every project, as far as can be told from `root`. Failures go in `unreadable`."""
+    base = Path(host.past_folder(os.environ)).expanduser()
     for path in sorted(path for pattern in host.past_transcripts for path in base.glob(pattern)):
         try:
-            start, session = _origin(host, path)
-            if start:
-                named = session or path.stem
-                status, folder = path.stat(), os.path.realpath(start)
-                yield Transcript(
-                    host.name, path, named, status.st_size, Path(folder), status.st_mtime
-                )
+            if path.suffix == _DATABASE:
+                for id, start, changed in opencode.sessions(path):
+                    if _is_folder(start):
+                        folder = Path(os.path.realpath(start))
+                        yield Transcript(host.name, path, id, 0, folder, changed / 1000)
+            elif origin := _origin(host, path, host.filed_under(path, root)):
+                status, folder = path.stat(), Path(os.path.realpath(origin[0]))
+                named = origin[1] or path.stem
+                yield Transcript(host.name, path, named, status.st_size, folder, status.st_mtime)
         except OSError as error:
             unreadable.append(f"{path}: {error.strerror}")
+        except BadInput:
+            unreadable.append(f"{path}: it is not a database of sessions as we know it")
 
 
 def of_project(
@@ -63,19 +77,23 @@ def of_project(
     return [transcript for transcript in found if transcript.start in ours]
 
 
-def _origin(host: Host, path: Path) -> tuple[str | None, str | None]:
+def _is_folder(start: object) -> TypeGuard[str]:
+    return isinstance(start, str) and os.path.isabs(start) and "\0" not in start
+
+
+def _origin(host: Host, path: Path, filed_under: str | None) -> tuple[str, str | None] | None:
     if not (file := transcripts.open_transcript(str(path))):
-        return None, None
+        return None
     with file:
         for _ in range(_OPENING_LINES):
             line, ended = transcripts.next_line(file)
             with suppress(*transcripts.MISSHAPEN):
                 start, session = host.origin(transcripts.parsed(line or b""))
-                if isinstance(start, str) and os.path.isabs(start) and "\0" not in start:
+                if _is_folder(start := start or filed_under):
                     return start, session if isinstance(session, str) else None
             if not ended:
                 break
-    return None, None
+    return None
 
 
 def _is_inside(project: Project, folder: Path) -> bool:

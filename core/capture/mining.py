@@ -48,6 +48,15 @@ class Mined:
     #: Transcripts that were not read, by a folder that has this project's name and is gone.
     namesakes: Counter[str] = field(default_factory=Counter)
 
+    def count(self, record: Record) -> None:
+        if record.is_lesson:
+            self.lessons += 1
+        elif record.proposed:
+            self.candidates += 1
+            self.examples += [record.text][: _MOST_EXAMPLES - len(self.examples)]
+        else:
+            self.episodes += 1
+
 
 def mine(
     ws: Workspace,
@@ -68,7 +77,7 @@ def mine(
     every = [
         transcript
         for host in dict.fromkeys(hosts or minable)
-        for transcript in discovery.past(minable[host], result.unreadable)
+        for transcript in discovery.past(minable[host], ws.project.root, result.unreadable)
     ]
     stranded = [transcript for transcript in every if not os.path.isdir(transcript.start)]
     former = {Path(os.path.realpath(os.path.expanduser(folder))) for folder in moved_from}
@@ -79,12 +88,14 @@ def mine(
     for transcript in sorted(found, key=lambda each: each.written):
         result.transcripts[transcript.host] += 1
         try:
-            with transcript.path.open("rb") as file:
+            with transcript.open() as file:
                 for position in miner.read(transcript, file):
                     if progress:
-                        progress(done + position, total)
+                        progress(done + min(position, transcript.size), total)
         except OSError as error:
             result.unreadable.append(f"{transcript.path}: {error.strerror}")
+        except BadInput as error:
+            result.unreadable.append(f"{transcript.path}: {error}")
         done += transcript.size
     return result
 
@@ -124,11 +135,12 @@ class _Miner:
         position = resume(file, sessions.bookmark(ws.db, key)).position
         author = ws.provenance().author
         provenance = Provenance(Origin.HOOK, author, transcript.host, transcript.session)
-        more = position < transcript.size
+        end = transcript.size or file.seek(0, os.SEEK_END)
+        more = position < end
         self._asking, self._lessons, self._calls = None, {}, {}
         self._start = transcript.start
         while more:
-            batch = read_batch(file, transcript.host, position, transcript.size)
+            batch = read_batch(file, transcript.host, position, end)
             with ws.write() if write else nullcontext():
                 harvest = self._harvest(batch, provenance)
                 if write:
@@ -174,10 +186,4 @@ class _Miner:
             if hash(record.id) in self._counted:
                 return
             self._counted.add(hash(record.id))
-        if record.is_lesson:
-            result.lessons += 1
-        elif record.proposed:
-            result.candidates += 1
-            result.examples += [record.text][: _MOST_EXAMPLES - len(result.examples)]
-        else:
-            result.episodes += 1
+        result.count(record)

@@ -221,6 +221,8 @@ class _Filler:
         offered: set[int] = set()
         for depth in (max(whole // _SHORT_ITEM, 2 * _BATCH), 2 * most):
             pool = self._pool = order.contenders(self.ws, depth, relevance)
+            if len(pool) < depth:  # there are no more, so no room is kept for naming any
+                self._count = len(pool)
             yield from self._loaded([one for one in pool if one.seq not in offered], relevance)
             offered.update(one.seq for one in pool)
             if len(pool) < depth or self.sheet.room - self._for_names < whole * _AS_GOOD_AS_FULL:

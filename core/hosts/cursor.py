@@ -13,6 +13,7 @@ from core.hosts.items import Prompt, Remark, UnknownLine, call, text_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
+    from pathlib import Path
 
     from core.hosts.host import Environ, Payload, Raw
     from core.hosts.items import Item, Json
@@ -45,6 +46,7 @@ class Cursor(Host):
     drops_start_context = True
     instructions = ("AGENTS.md", ".cursorrules", ".cursor/rules/")
     has_transcripts = True
+    past_transcripts = tuple(f"projects/*/agent-transcripts/{n}.jsonl" for n in ("*", "*/*"))
 
     def wiring(self, site: Site, scope: str) -> Wiring:
         from core.hosts.wiring.json_pieces import Hooks, Server, server_fields
@@ -113,6 +115,18 @@ class Cursor(Host):
 
     def context_fields(self, payload: Payload, name: str, context: str) -> dict[str, object]:
         return {"additional_context": context}
+
+    def filed_under(self, transcript: Path, root: str) -> str | None:
+        """It names a folder after the workspace, with dashes for all but letters and digits."""
+        name = next(up.parent.name for up in transcript.parents if up.name == "agent-transcripts")
+        ours, theirs = (
+            "".join(char if char.isalnum() else " " for char in each.lower()).split()
+            for each in (root, name)
+        )
+        return root if ours == theirs else None
+
+    def origin(self, line: Json) -> tuple[object, object]:
+        return None, None
 
     def items(self, line: Json) -> Iterator[Item]:
         role = line.get("role")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from core.base.files import read_small
 from core.hosts.host import Host, fields_in, text_in
 from core.hosts.items import Prompt, Remark, Result, UnknownLine, call, text_of, time_of
 
@@ -45,6 +46,7 @@ class Gemini(Host):
     instructions = ("GEMINI.md",)
     follows_imports = True
     has_transcripts = True
+    past_transcripts = ("tmp/*/chats/session-*.jsonl",)
     noise = (b'{"$',)
 
     def folder(self, site: Site) -> Path:
@@ -84,6 +86,15 @@ class Gemini(Host):
     def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
         output = text_in(fields_in(raw, "tool_response"), "llmContent")
         return (_exited_well(output), output.replace("Output: ", "", 1)) if output else None
+
+    def past_folder(self, environ: Environ) -> str:
+        return f"{environ.get('GEMINI_CLI_HOME') or '~'}/.gemini"
+
+    def filed_under(self, transcript: Path, root: str) -> str | None:
+        return (read_small(str(transcript.parents[1] / ".project_root")) or "").strip()
+
+    def origin(self, line: Json) -> tuple[object, object]:
+        return None, line.get("sessionId")
 
     def items(self, line: Json) -> Iterator[Item]:
         kind = line.get("type")

@@ -134,7 +134,7 @@ class Host:
 
     #: Whether `items` can read the transcript that its hooks name.
     has_transcripts = False
-    #: Where `mine` finds past ones, as patterns under its settings folder.
+    #: Where `mine` finds past ones, as patterns under its `past_folder`.
     past_transcripts: tuple[str, ...] = ()
     #: How lines begin that are not worth parsing.
     noise: tuple[bytes, ...] = ()
@@ -265,6 +265,14 @@ class Host:
     def items(self, line: Json) -> Iterator[Item]:
         """What one line of a transcript holds. Raises UnknownLine for a type it has not met."""
         raise NotImplementedError
+
+    def past_folder(self, environ: Environ) -> str:
+        variable, usual = self.settings_folder
+        return environ.get(variable) or f"~/{usual}"
+
+    def filed_under(self, transcript: Path, root: str) -> str | None:
+        """The folder that a past session began in, if its lines do not say. `root` is a guess."""
+        return None
 
     def origin(self, line: Json) -> tuple[object, object]:
         """The folder and the session that a line names. With no session, the file's name is it."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from core.hosts.host import Host, text_in
+from core.hosts.items import Prompt, Remark, Result, Summary, call, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from pathlib import Path
 
-    from core.hosts.host import Raw
+    from core.hosts.host import Environ, Raw
+    from core.hosts.items import Item, Json
     from core.hosts.wiring.site import Site, Wiring
 
 
@@ -23,6 +25,7 @@ class OpenCode(Host):
     events: Mapping[str, str] = {name: "" for name in Host.events if name != "session-end"}
     hook_files = (".opencode/plugins/backstory.js", "~/plugins/backstory.js")
     hook_mark = '"{}"'
+    past_transcripts = ("opencode.db",)
 
     def folder(self, site: Site) -> Path:
         return site.folder("XDG_CONFIG_HOME", ".config") / "opencode"
@@ -57,6 +60,27 @@ class OpenCode(Host):
     def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
         code = raw.get("exit_code")
         return (code == 0, text_in(raw, "tool_response") or "") if isinstance(code, int) else None
+
+    def past_folder(self, environ: Environ) -> str:
+        return f"{environ.get('XDG_DATA_HOME') or '~/.local/share'}/opencode"
+
+    def items(self, line: Json) -> Iterator[Item]:
+        """`line` is a part of a message, as `core.storage.opencode` writes it out."""
+        at = line["at"] * 1000
+        if line["type"] == "tool":
+            state = line["state"]
+            given, code = state.get("input") or {}, (state.get("metadata") or {}).get("exit")
+            command = given.get("command") if line["tool"] == "bash" else None
+            edited = given.get("filePath") if line["tool"] in ("edit", "write") else None
+            yield (made := call(line["callID"], command, edited))
+            is_known = state["status"] == "completed" and (not command or isinstance(code, int))
+            yield Result(made.id, not code if is_known else None, str(state.get("output") or ""))
+        elif not line.get("synthetic") and (text := string(line["text"])):
+            if line["role"] != "user":
+                yield Summary(text, at) if line["summary"] else Remark(text, at)
+            else:  # `opencode run` puts its argument in quotes
+                is_quoted = text[0] == text[-1] == '"' and text.count('"') == 2
+                yield Prompt(text[1:-1] if is_quoted else text, at)
 
 
 HOST = OpenCode()

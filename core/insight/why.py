@@ -20,6 +20,7 @@ from core.reading import anchored, lookup
 from core.records import SESSION_KINDS, Anchor, Kind, Record, Status
 from core.records.entries import Condition, Entry
 from core.storage import provenance
+from core.storage.imported import GIT_SOURCE
 from core.text.quoting import as_data
 from core.text.sentences import shortened
 from core.transfer.history import mining
@@ -71,7 +72,7 @@ class Why(Value):
 def role(record: Record) -> str:
     if record.kind in SESSION_KINDS:
         return Kind.SESSION.value
-    if record.provenance.source == mining.SOURCE and mining.REVERT_TAG in record.tags:
+    if record.provenance.source == GIT_SOURCE and mining.REVERT_TAG in record.tags:
         return "revert"
     return "lesson" if record.is_lesson else record.kind.value
 
@@ -87,7 +88,7 @@ def explain(ws: Workspace, spec: str, limit: int | None, *, include_all: bool = 
     anchored.follow_moves(ws, [place.path])
     cited = provenance.citing_within(ws.db, paths.checkout_key(root), names)
     ids = {*cited, *anchored.citing_folders(ws, place.path)}
-    ids.update(provenance.from_commits(ws.db, mining.SOURCE, history))
+    ids.update(provenance.from_commits(ws.db, GIT_SOURCE, history))
     found = lookup.by_ids(ws, ids)
     # A record's code may have left for another file, and a former name may be another file's now.
     found = [e for e in found if e.record.ref in history or _is_about(e, place, names)]
@@ -106,7 +107,7 @@ def explain(ws: Workspace, spec: str, limit: int | None, *, include_all: bool = 
 
 
 def _is_about(entry: Entry, place: Anchor, names: set[str]) -> bool:
-    is_commit = entry.record.provenance.source == mining.SOURCE
+    is_commit = entry.record.provenance.source == GIT_SOURCE
     for one in entry.sightings:
         here, there = f"{place.path}/", f"{one.path}/"
         if here.startswith(there) or there.startswith(here):
@@ -134,13 +135,13 @@ def _naming(ws: Workspace, path: str) -> list[Entry]:
 def _about_symbol(root: str, path: str, symbol: str, found: list[Entry]) -> list[Entry]:
     """Less what is about the file's other symbols. What is about the whole file stays."""
     named = re.compile(rf"(?<!\w){re.escape(short_name(symbol))}(?!\w)")
-    mined = any(entry.record.provenance.source == mining.SOURCE for entry in found)
+    mined = any(entry.record.provenance.source == GIT_SOURCE for entry in found)
     changed = _commits_of(root, path, symbol) if mined else None
 
     def bears(entry: Entry) -> bool:
         if named.search(entry.record.text):
             return True
-        if entry.record.provenance.source == mining.SOURCE:
+        if entry.record.provenance.source == GIT_SOURCE:
             return changed is None or entry.record.ref in changed
         cited = [one.symbol for one in entry.sightings if one.path == path]
         return not cited or any(

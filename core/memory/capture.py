@@ -86,8 +86,12 @@ class Capture:
     ) -> Mined:
         """Read this project's past transcripts. `progress` gets bytes done and in all."""
         from core.capture.mining import mine
+        from core.transfer.unlearning import bring_back
 
-        return mine(self._ws, hosts, write=write, progress=progress, moved_from=moved_from)
+        mined = mine(self._ws, hosts, write=write, progress=progress, moved_from=moved_from)
+        for entry in bring_back(self._ws) if write else ():
+            mined.count(entry.record)
+        return mined
 
     def _hear(self, said: Said, *, with_note: bool) -> bool:
         from core.capture.session import Session

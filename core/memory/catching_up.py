@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 
 from core.sharing.watching import follow_files, follow_time
+from core.transfer.watching import follow_sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ def catch_up(ws: Workspace) -> None:
             left = ws.time_left()
             work_off(ws.project, left and left / 3)
     follow_changes(ws)
+    if ws.follows_sources:
+        follow_sources(ws)
 
 
 def follow_changes(ws: Workspace) -> None:

@@ -7,10 +7,12 @@ from contextlib import suppress
 
 from core.base import times
 from core.base.files import read_small, write_atomically
-from core.project import find_home, locate, ownership
+from core.project import SHARED_FOLDER, find_home, locate, ownership
+from core.project.git import find_checkout
 from core.project.sessions import forget_old, is_remembered, project_of, remember
 from core.storage import failures, loss
 from core.storage.failures import log, log_run
+from core.text.quoting import shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,8 +37,25 @@ __all__ = [
 def notice(project: Project) -> str | None:
     """What has gone wrong that a starting session should be told of."""
     withheld = ownership.notice(project.home, project.main_root, project.checkout)
-    lines = (loss.notice(project), withheld, failures.notice(project))
+    lines = (loss.notice(project), withheld, failures.notice(project), _parents(project))
     return "\n".join(filter(None, lines)) or None
+
+
+def _parents(project: Project) -> str | None:
+    """A submodule is a project of its own, which whoever starts in one may not expect."""
+    above = project.checkout and find_checkout(os.path.dirname(project.root))
+    if not above:
+        return None
+    path = os.path.relpath(project.root, above.root).replace(os.sep, "/")
+    if f"= {path}\n" not in f"{read_small(os.path.join(above.root, '.gitmodules'))}\n":
+        return None
+    parent = locate(above.root, project.home)
+    if not (parent.has_store or os.path.isdir(os.path.join(parent.root, SHARED_FOLDER))):
+        return None
+    return (
+        f"Backstory: this is a submodule, with a memory of its own. That of its parent is not "
+        f'given here. To search it, run: backstory search --project "{shown(parent.root)}" QUERY'
+    )
 
 
 def log_given(project: Project, event: str, payload: Payload, answer: str) -> None:

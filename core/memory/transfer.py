@@ -8,22 +8,17 @@ from pathlib import Path
 
 from core.base.decoding import Unreadable
 from core.errors import BadInput, quoted
-from core.transfer import archive, detection, document, importing
+from core.transfer import archive, detection, document, following, importing
 from core.transfer.formats import FORMATS
 from core.transfer.history import mining
 from core.transfer.history.mining import History
 from core.transfer.importing import Options
-from core.transfer.reports import Found, Progress, Report
+from core.transfer.reports import Found, Progress, Report, silent
 from core.transfer.restoring import restore
-from core.transfer.rows import is_instruction_file
 from core.transfer.source import MAX_FILE_BYTES, Format, Source, unreadable
 from core.workspace import Workspace
 
 __all__ = ["FORMATS", "MAX_FILE_BYTES", "Found", "History", "Options", "Report", "Transfer"]
-
-
-def _silent(_done: int, _total: int | None) -> None:
-    pass
 
 
 class Transfer:
@@ -38,10 +33,11 @@ class Transfer:
         *,
         encoding: str | None = None,
         data: bytes | None = None,
-        progress: Progress = _silent,
+        progress: Progress = silent,
     ) -> Report:
         """Import a file or folder. `data` stands for the file's content."""
         options = options or Options()
+        self._ws.follows_sources = False  # the changes are for this import to report
         wanted = detection.format_named(format_name) if format_name else None
         source = Source(Path(os.path.abspath(os.path.expanduser(path))), encoding, data)
         if data is None:
@@ -53,7 +49,7 @@ class Transfer:
                 export = archive.read(source)
                 return restore(self._ws, export, dry_run=options.dry_run, progress=progress)
             parts = detection.choose(source, wanted)
-            return importing.run(self._ws, parts, options, progress)
+            return following.take(self._ws, parts, options, progress)
         except Unreadable as error:
             raise unreadable(source.path, error) from None
 
@@ -61,16 +57,14 @@ class Transfer:
         """Other tools' memory of this project that has not been imported yet. Writes nothing."""
         return [Found(each.name, str(source.path), n) for each, source, n in self._tried() if n]
 
-    def import_discovered(self, options: Options, progress: Progress = _silent) -> Report:
+    def import_discovered(self, options: Options, progress: Progress = silent) -> Report:
         tried = list(self._tried())
+        # One with nothing new may have lost a rule, or have ceased to be a copy of another.
         parts = [(format_, source) for format_, source, count in tried if count]
-        # A change to one instruction file can end another's being a copy of it.
-        if any(is_instruction_file(source.path.as_posix()) for _, source in parts):
-            idle = ((format_, source) for format_, source, count in tried if not count)
-            parts += (part for part in idle if is_instruction_file(part[1].path.as_posix()))
-        return importing.run(self._ws, parts, options.replace(only_ours=True), progress)
+        parts += ((each, source) for each, source, count in tried if each.mirrored and not count)
+        return following.take(self._ws, parts, options.replace(only_ours=True), progress)
 
-    def mine_history(self, progress: Progress = _silent, *, dry_run: bool = False) -> History:
+    def mine_history(self, progress: Progress = silent, *, dry_run: bool = False) -> History:
         """Take what the commits that have not been read yet explain."""
         return mining.mine(self._ws, progress, dry_run=dry_run)
 
@@ -84,6 +78,7 @@ class Transfer:
 
     def _tried(self) -> Iterator[tuple[Format, Source, int]]:
         """Each known place that can be read, and how much importing it would change."""
+        self._ws.follows_sources = False
         project = self._ws.project
         places = detection.places_in(
             Source(Path(project.root)), [*FORMATS.values()], is_project=True
@@ -91,7 +86,7 @@ class Transfer:
         trial = Options(dry_run=True, only_ours=True)
         for format_, source in places + detection.places_of_user(Path(project.main_root)):
             try:
-                report = importing.run(self._ws, [(format_, source.afresh())], trial, _silent)
+                report = importing.run(self._ws, [(format_, source.afresh())], trial, silent)
             except BadInput:
                 continue  # nobody asked for this source; importing it by name tells what is wrong
             yield format_, source.afresh(), report.created + report.updated or report.events

@@ -23,7 +23,7 @@ def contenders(
     best = " UNION ALL ".join(_most_important(view, kinds, most) for kinds in groups)
     return db.rows(
         "SELECT r.seq, r.id, s.kind, s.importance, s.valid_from, s.size, "
-        "ifnull(u.count, 0), ifnull(u.last_at, 0) "
+        "ifnull(u.count, 0), ifnull(u.last_at, 0), r.source "
         "FROM records r CROSS JOIN states s ON s.seq = r.seq LEFT JOIN uses u ON u.slot = r.slot "
         f"WHERE r.seq IN ({best} UNION ALL SELECT seq FROM records WHERE id {AMONG} "
         "UNION ALL SELECT seq FROM records WHERE slot IN "

@@ -13,7 +13,7 @@ from core.errors import BadInput
 
 def columns(path: Path) -> dict[str, set[str]]:
     """The column names of each ordinary table."""
-    with _opened(path) as connection:
+    with opened(path) as connection:
         found: dict[str, set[str]] = {}
         for table, column in connection.execute(
             "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
@@ -25,14 +25,14 @@ def columns(path: Path) -> dict[str, set[str]]:
 
 def rows(path: Path, table: str) -> list[dict[str, Any]]:
     """Every row of `table`, which must be a name from our own code."""
-    with _opened(path) as connection:
+    with opened(path) as connection:
         cursor = connection.execute(f'SELECT * FROM "{table}"')
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor]
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+def opened(path: Path) -> Iterator[sqlite3.Connection]:
     # Even a read-only connection leaves -wal and -shm files beside a closed WAL database.
     # With no journal there, nobody is writing and the file alone is the whole database.
     path = path.resolve()

@@ -5,6 +5,9 @@ from __future__ import annotations
 from core.base.value import Value
 from core.storage.database import Database
 
+#: The `source` of a record that was mined from a commit.
+GIT_SOURCE = "git"
+
 
 class Imported(Value):
     id: str

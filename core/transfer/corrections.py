@@ -16,6 +16,8 @@ from core.workspace import Workspace
 
 #: Opens the reason for withdrawing a row that was stored again, as its last version had been.
 RESTATED = "a copy of"
+#: Reasons for withdrawing that are no verdict on a row, so that it comes back when it is met again.
+REMOVED, UNLEARNED = "it was removed from its source", "what was learned was undone"
 _A_COPY = "another instruction file says the same"
 _NOT_IN_FORCE = "its source does not say that it is accepted"
 _READ_ANEW = "it was read again, as facts"
@@ -58,7 +60,8 @@ class Corrections:
             return arrivals
         ids = [head.id for head in self._heads.values() if is_instruction_file(head.source)]
         stored = {entry.id: entry for entry in lookup.by_ids(self._ws, ids)}
-        copies = {e.target for e in records.events_on(self._ws.db, ids) if e.reason == _A_COPY}
+        events = records.events_on(self._ws.db, ids)
+        copies = {e.target for e in events if e.reason in (_A_COPY, REMOVED, UNLEARNED)}
         holders = defaultdict(list)
         for entry in sorted(stored.values(), key=lambda entry: entry.seq):
             if entry.is_current or entry.id not in copies:
@@ -93,6 +96,14 @@ class Corrections:
         self.withdrawn[own.id] = _A_COPY
         self.pinned += [keeper.id] if own.state.pinned else []
         return keeper.record.provenance.source
+
+    def bring_back(self, arrivals: Sequence[Arrival]) -> None:
+        """Make anew what was withdrawn only because it had left its source, or by an undo."""
+        stored = {one.id: one for one in arrivals if not one.is_new}
+        events = sorted(records.events_on(self._ws.db, stored), key=lambda event: event.at)
+        last = {event.target: event for event in events if event.action in _DECIDING}
+        for id, event in last.items():
+            stored[id].is_new = event.reason in (REMOVED, UNLEARNED)
 
     def follow_standing(self, arrivals: Sequence[Arrival]) -> None:
         """Make anew what imports left in another standing than its source now gives it.

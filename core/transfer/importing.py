@@ -14,7 +14,7 @@ from core.transfer import batching, planning, projects
 from core.transfer.corrections import Said
 from core.transfer.identities import Arrival, arrivals
 from core.transfer.reimports import Matching
-from core.transfer.reports import Progress, Report
+from core.transfer.reports import Progress, Reading, Report
 from core.transfer.rows import Row, Skip
 from core.transfer.source import Format, Source
 from core.workspace import Workspace
@@ -30,14 +30,16 @@ class Options(Value):
     project: str | None = None  #: which of the source's projects to take
     all_projects: bool = False
     only_ours: bool = False  #: take not even a source's sole project unless it is this one
+    follow: bool | None = None  #: by default, a source is followed if it is the project's own
+    learning: bool = False  #: it is a part of `init --learn`
 
 
 def run(
     ws: Workspace, parts: Sequence[tuple[Format, Source]], options: Options, progress: Progress
 ) -> Report:
     report = Report(options.dry_run, list(dict.fromkeys(format_.name for format_, _ in parts)))
-    batches = [(format_, _read(ws, format_, source, options, report)) for format_, source in parts]
-    found = any(batch for _, batch in batches)
+    batches = [_read(ws, format_, source, options, report) for format_, source in parts]
+    found = any(batch for batch, _ in batches)
     _refuse_faults(report.skips, strict=options.strict or not found)
     secrets: list[str] = []
     said: Said = {}
@@ -45,11 +47,14 @@ def run(
     def store(records: list[Record], events: list[Event]) -> None:
         secrets.extend(commit(ws, records, events).secrets)
 
-    for format_, batch in batches:
+    for (format_, source), (batch, faulty) in zip(parts, batches, strict=True):
         matching = Matching(ws, batch, said)
         records = planning.new_records(ws, matching, in_sight=format_.in_sight)
         events = planning.new_events(ws, matching)
         _count(report, matching, len(events))
+        lineages = frozenset(one.lineage for one in batch)
+        missing = tuple(matching.missing)
+        report.readings.append(Reading(source.path.name, lineages, missing, len(records), faulty))
         report.warnings += planning.cycles(records)
         secrets.extend(kind for one in matching.arrivals if one.is_new for kind in one.secrets)
         if not options.dry_run:
@@ -66,16 +71,18 @@ def run(
 
 def _read(
     ws: Workspace, format_: Format, source: Source, options: Options, report: Report
-) -> list[Arrival]:
+) -> tuple[list[Arrival], bool]:
+    """Its rows, and whether any part of it could not be read."""
     rows = _of_this_project(ws, list(format_.read(source)), source, options)
     named = (_with_source(row, format_, options.name) for row in rows)
     batch = list(arrivals(named, Path(ws.project.root), source.skips))
+    faulty = any(skip.fault for skip in source.skips)
     # The parts of one folder share these lists, so each is emptied as it is counted.
     report.skips += source.skips
     report.warnings += source.warnings
     source.skips.clear()
     source.warnings.clear()
-    return batch
+    return batch, faulty
 
 
 def _with_source(row: Row, format_: Format, name: str | None) -> Row:

@@ -29,6 +29,8 @@ class Matching:
         self.targets: dict[Arrival, list[str]] = defaultdict(list)
         #: Rows that did not change, and are stored again only to end a row that did.
         self.restated: set[Arrival] = set()
+        #: Parts that were imported earlier, and that their file no longer has.
+        self.missing: list[str] = []
         self.corrections = Corrections(ws, self.heads, said)
         self._db = ws.db
         self.corrections.absorb(arrivals)
@@ -38,6 +40,7 @@ class Matching:
         self._find_stored()
         self.arrivals = self.corrections.without_copies(self.arrivals)
         self.skips += self.corrections.skips
+        self.corrections.bring_back(self.arrivals)
         self.corrections.follow_standing(self.arrivals)
         self._link()
         self._renew_followers()
@@ -56,7 +59,6 @@ class Matching:
         for lineage, head in self.heads.items():
             if lineage not in present and (head.source, head.ref) in came:
                 gone[head.source, head.ref].append(head.id)
-        missing = 0
         for name, ids in gone.items():
             old = list({r.id: r for r in records.revisions(self._db, ids).values()}.values())
             pairs = edits.pair(old, [one.record for one in came[name]])
@@ -64,12 +66,7 @@ class Matching:
                 came[name][index].lineage = lineage_of(record.id)
             events = records.events_on(self._db, ids)
             withdrawn = {event.target for event in events if event.action is Action.FORGET}
-            missing += len(set(ids) - withdrawn - {record.id for record in pairs.values()})
-        if missing:
-            self.warnings.append(
-                f"{missing:,} imported earlier can no longer be found in the source, and were "
-                'kept. Withdraw any that are wrong with "backstory forget".'
-            )
+            self.missing += set(ids) - withdrawn - {record.id for record in pairs.values()}
 
     def _wanted(self, arrivals: list[Arrival]) -> list[Arrival]:
         tombstones = Tombstones(self._db)

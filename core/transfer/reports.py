@@ -16,6 +16,20 @@ Progress = Callable[[int, int | None], None]
 _PLACES_LISTED = 20
 
 
+def silent(_done: int, _total: int | None) -> None:
+    pass
+
+
+class Reading(Value):
+    """What one source was found to hold."""
+
+    name: str
+    lineages: frozenset[str]
+    missing: tuple[str, ...]  #: ids of its files' earlier sections that they no longer have
+    new: int
+    faulty: bool
+
+
 @dataclass
 class Report:
     dry_run: bool = False
@@ -24,8 +38,10 @@ class Report:
     updated: int = 0  #: rows that became a new version of one imported earlier
     unchanged: int = 0
     events: int = 0
+    withdrawn: int = 0  #: imported earlier, and since deleted from the source
     skips: list[Skip] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
 
     def skipped_by_reason(self) -> dict[str, list[str]]:
         """Where each reason applied, faults first."""
@@ -43,6 +59,7 @@ class Report:
             "updated": self.updated,
             "unchanged": self.unchanged,
             "events": self.events,
+            "withdrawn": self.withdrawn,
             "skipped": len(self.skips),
             "reasons": [
                 {"reason": reason, "count": len(places), "where": places[:_PLACES_LISTED]}

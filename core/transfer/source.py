@@ -52,6 +52,8 @@ class Format(Value):
     in_sight: bool = True
     #: Whether it can make sense of, or find fault with, a source that it does not recognise.
     lenient: bool = True
+    #: Whether people keep it up to date in place, so that what leaves it no longer holds.
+    mirrored: bool = False
 
 
 class Source:
@@ -66,12 +68,16 @@ class Source:
         self.warnings: list[str] = []
         #: All the places of its format in the project, if it was found by looking for them.
         self.alongside: list[Path] | None = None
-        self._encoding = encoding
+        self.encoding = encoding
         self._data = data
 
     @property
     def is_folder(self) -> bool:
         return self._data is None and self.path.is_dir()
+
+    @property
+    def is_piped(self) -> bool:
+        return self._data is not None
 
     @property
     def is_page(self) -> bool:
@@ -92,13 +98,13 @@ class Source:
         """Another file of this source, whose skips and warnings count as this one's."""
         if path == self.path:
             return self
-        other = Source(path, self._encoding)
+        other = Source(path, self.encoding)
         other.skips, other.warnings = self.skips, self.warnings
         return other
 
     def afresh(self) -> Source:
         """The same place, unread, and with skips and warnings of its own."""
-        other = Source(self.path, self._encoding, self._data)
+        other = Source(self.path, self.encoding, self._data)
         other.alongside = self.alongside
         return other
 
@@ -134,7 +140,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        return self._text(MAX_FILE_BYTES)
+        return self.read(MAX_FILE_BYTES)
 
     def items(self) -> Iterator[Item]:
         """The JSON objects of this file. Raises `Unreadable` if it cannot be read to its end."""
@@ -151,7 +157,7 @@ class Source:
             with self.skipping(where):
                 if self.is_folder and not path.resolve().is_relative_to(self.path.resolve()):
                     raise Unreadable("it is a link to a file outside the folder")
-                document = front_matter.parse(self.at(path)._text(MAX_PAGE_BYTES))
+                document = front_matter.parse(self.at(path).read(MAX_PAGE_BYTES))
                 yield Page(document.fields, where, path, without_private(document.body))
 
     def name_of(self, path: Path) -> str:
@@ -210,13 +216,13 @@ class Source:
         """Whether one of the first JSON objects has all of these."""
         return any(item.fields.keys() >= set(keys) for item in self.sample_items)
 
-    def _text(self, limit: int) -> str:
+    def read(self, limit: int) -> str:
         if self.is_folder:
             raise Unreadable("it is a folder without this format's file in it; name the file")
         data = read_bytes(self.path, limit=limit) if self._data is None else self._data
         if self.path.suffix.lower() == ".gz":
             data = _unzipped(self.path, limit)
-        decoded = plain_text(data, self._encoding)
+        decoded = plain_text(data, self.encoding)
         self.warnings += decoded.warnings(self.path.name, "import it again with --encoding")
         return decoded.text
 

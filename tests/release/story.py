@@ -168,7 +168,7 @@ class _Story:
             hooks.capture.summary("The discount is added, and its tests are failing.")
         past = Path.home() / ".claude/projects/shop/past.jsonl"
         asked = talk.user("Add the reduced rate.", cwd=str(self.project))
-        talk.append(past, asked, *talk.edit(self.project / "src/tax.py"))
+        talk.append(past, asked, *talk.tool("Edit", file_path=str(self.project / "src/tax.py")))
         self.memory.capture.mine(write=True)
         waiting = {entry.record.text: entry.id for entry in talk.proposed(self.memory)}
         self.memory.act(waiting[rules[0]], Action.ACCEPT)

@@ -13,8 +13,10 @@ from core.transfer.formats import (
     engram_python,
     jsonl,
     markdown,
+    memory_bank,
     memorykit,
     server_memory,
+    tasks,
 )
 from core.transfer.source import Format
 
@@ -22,6 +24,7 @@ from core.transfer.source import Format
 FORMATS: dict[str, Format] = {
     module.FORMAT.name: module.FORMAT
     for module in (
+        tasks,
         jsonl,
         ctxmem,
         server_memory,
@@ -34,6 +37,7 @@ FORMATS: dict[str, Format] = {
         ctxpipe,
         cursor,
         claude_memory,
+        memory_bank,
         adr,
         markdown,
     )

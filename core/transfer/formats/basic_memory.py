@@ -123,4 +123,4 @@ def _period(text: str) -> tuple[str, str | None, str | None]:
     return text, None, None
 
 
-FORMAT = Format("basic-memory", detect, read)
+FORMAT = Format("basic-memory", detect, read, mirrored=True)

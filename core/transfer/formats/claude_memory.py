@@ -50,4 +50,4 @@ def _type(page: Page) -> str | None:
     return label if label in ("user", "feedback", "project", "reference") else None
 
 
-FORMAT = Format("claude-memory", detect, read, places=(AUTO_MEMORY,))
+FORMAT = Format("claude-memory", detect, read, places=(AUTO_MEMORY,), mirrored=True)

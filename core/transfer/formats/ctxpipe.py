@@ -90,4 +90,4 @@ def _terms(row: Row) -> Iterator[Row]:
             yield row.replace(text=f"{term}: {meaning}", title=term, identity=term)
 
 
-FORMAT = Format("ctxpipe", detect, read, places=(_PLACE,))
+FORMAT = Format("ctxpipe", detect, read, places=(_PLACE,), mirrored=True)

@@ -22,4 +22,4 @@ def read(source: Source) -> Iterator[Row]:
             yield from by_section(source, page, Kind.PREFERENCE)
 
 
-FORMAT = Format("cursor", detect, read, places=(".cursor/rules", ".cursorrules"))
+FORMAT = Format("cursor", detect, read, places=(".cursor/rules", ".cursorrules"), mirrored=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from core.records import Kind
-from core.transfer import sections
+from core.transfer import decision_logs, sections
 from core.transfer.formats import adr
 from core.transfer.rows import Row, kind_from
 from core.transfer.source import PAGE_SUFFIXES, Format, Page, Source, repository_of
@@ -39,6 +39,8 @@ def by_section(source: Source, page: Page, default: Kind = Kind.NOTE) -> Iterato
         source.leave_out(page.where, "Backstory's own instructions")
     name = lasting_name(page.path) or page.where
     parts = sections.split(body)
+    if decision_logs.is_log(page.path.stem):
+        parts = decision_logs.entries(parts)
     # A lone top heading names the file, which says nothing about each of its sections.
     tops = [section.headings for section in parts if section.level == 1]
     # Without its scope, a rule for some files would read as a rule for all.
@@ -92,4 +94,5 @@ FORMAT = Format(
         "GEMINI.md",
         ".github/copilot-instructions.md",
     ),
+    mirrored=True,
 )

@@ -24,7 +24,6 @@ from core.transfer.rows import Row
 from core.transfer.source import Format, Source
 from core.workspace import Workspace
 
-SOURCE = "git"
 REVERT_TAG = "revert"
 #: One run reads no more than the latest so many.
 MOST_COMMITS = 100_000
@@ -66,7 +65,7 @@ def mine(ws: Workspace, progress: Progress, *, dry_run: bool = False) -> History
     if log is None:
         raise BadInput('Git could not read the history. Check that "git log" works here.')
     rows = _Rows(ws, log).rows() if log else []
-    part = Format(SOURCE, lambda _: True, lambda _: rows), Source(Path(root))
+    part = Format(imported.GIT_SOURCE, lambda _: True, lambda _: rows), Source(Path(root))
     report = importing.run(ws, [part], importing.Options(dry_run), progress)
     if is_shallow:
         report.warnings.append('This clone is shallow. "git fetch --unshallow" brings the rest.')
@@ -107,7 +106,7 @@ class _Rows:
     def rows(self) -> list[Row]:
         """The oldest first, so that a revert finds what it ends."""
         for one in imported.everything(self._ws.db):
-            if one.source == SOURCE and one.ref:
+            if one.source == imported.GIT_SOURCE and one.ref:
                 self._names[one.ref[:_SHORT]].append((one.ref, one.ref))
         return [row for each in reversed(list(self._explained())) if (row := self._row(*each))]
 

@@ -47,10 +47,3 @@ def note(memory):
 
 def purge(memory, entry):
     memory.upkeep.purge(entry.id)
-
-
-def edit(path):
-    call = {"type": "tool_use", "id": "t", "name": "Edit", "input": {"file_path": str(path)}}
-    result = {"type": "tool_result", "tool_use_id": "t", "content": "ok"}
-    yield {"type": "assistant", "message": {"content": [call]}}
-    yield {"type": "user", "message": {"content": [result]}}

@@ -5,7 +5,7 @@ import pytest
 from core.drafts import Draft
 from core.errors import BadInput
 from core.records import Action, Actor, Kind, Origin
-from tests.core.capture.talk import append, edit, user
+from tests.core.capture.talk import append, tool, user
 from tests.scratch import commit, git
 
 CART = "def total(items):\n    return {}\n\n\ndef count(items):\n    return {}\n"
@@ -54,10 +54,18 @@ def test_live_and_mined_sessions_that_changed_it_and_rules_that_name_it_are_list
     cart, memory, open_memory, project, tmp_path, clock
 ):
     past = Path.home() / ".claude/projects/any/past.jsonl"
-    append(past, user("Add the reduced rate.", cwd=str(project)), *edit(project / "src/tax.py"))
+    append(
+        past,
+        user("Add the reduced rate.", cwd=str(project)),
+        *tool("Edit", file_path=str(project / "src/tax.py")),
+    )
     memory.capture.mine(write=True)
     live = open_memory(project, Actor(Origin.HOOK, "claude", "live"), clock=clock)
-    append(tmp_path / "live.jsonl", user("Round the tax down."), *edit(project / "src/tax.py"))
+    append(
+        tmp_path / "live.jsonl",
+        user("Round the tax down."),
+        *tool("Edit", file_path=str(project / "src/tax.py")),
+    )
     live.capture.turn(str(tmp_path / "live.jsonl"), "Rounded.")
     live.capture.prompt("Never edit tax.py without asking finance first.")
     found = memory.code.why("src/tax.py").as_json()["results"]

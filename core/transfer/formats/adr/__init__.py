@@ -221,4 +221,4 @@ def _targets(text: str) -> list[str]:
     return found
 
 
-FORMAT = Format("adr", detect, read, places=folders.USUAL, search=folders.under)
+FORMAT = Format("adr", detect, read, places=folders.USUAL, search=folders.under, mirrored=True)

@@ -1,3 +1,4 @@
+from core.memory.context import Request
 from tests.scratch import commit, git
 
 CACHE = "Cache prices in Redis\n\nWe chose Redis because the database was too slow at noon."
@@ -72,6 +73,15 @@ def test_secrets_are_redacted_and_a_purged_commit_stays_out_of_a_deepened_clone(
     git(clone, "fetch", "-q", "--unshallow")
     backstory("mine", "--git", cwd=clone)
     assert [r["text"][:5] for r in backstory.json("list", cwd=clone)["results"]] == ["Cache"]
+
+
+def test_a_digest_has_a_few_commits_and_a_revert_before_newer_ones(memory, project):
+    revert(project, commit(project, CACHE, {"cache.py": "x\n"}))
+    for number in range(12):
+        commit(project, f"{RETRY} ({number})", {"pay.py": f"{number}\n"}, f"2024-06-{number + 10}")
+    memory.transfer.mine_history()
+    digest = memory.context.digest(Request())
+    assert (len(digest.items), digest.omitted, LEAK in digest.text) == (8, 5, True)
 
 
 def test_a_dry_run_makes_no_store_and_a_folder_without_git_is_told_so(backstory, project, home):

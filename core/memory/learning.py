@@ -1,0 +1,83 @@
+"""`init --learn`: all that a project can teach on the first day, in one go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from core.capture.mining import Mined
+from core.errors import BadInput, GitRefused
+from core.memory import Memory
+from core.storage import learned
+from core.transfer import following, unlearning
+from core.transfer.formats import tasks
+from core.transfer.history.mining import History
+from core.transfer.importing import Options
+from core.transfer.reports import Progress, Report
+from core.transfer.source import Source
+from core.transfer.unlearning import Unlearned
+
+__all__ = ["Learned", "Unlearned", "learn", "unlearn"]
+
+
+@dataclass
+class Learned:
+    imports: Report
+    tasks: Report
+    sessions: Mined
+    history: History | None  #: None without git
+    warnings: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "imports": self.imports.as_json(),
+            "tasks": self.tasks.as_json(),
+            "sessions": vars(self.sessions),
+            "history": self.history and self.history.as_json(),
+            "warnings": self.warnings,
+        }
+
+
+def learn(
+    memory: Memory,
+    step: Callable[[str], AbstractContextManager[Progress]],
+    *,
+    dry_run: bool = False,
+) -> Learned:
+    """`step` shows the progress of one part. A part that cannot be read does not stop the rest."""
+    ws, options = memory.ws, Options(dry_run, learning=True)
+    ws.follows_sources = False
+    warnings: list[str] = []
+    if not dry_run:
+        ws.create_store()
+    with nullcontext() if dry_run else learned.noting(ws.db):
+        with step("Importing notes") as progress:
+            imports = memory.transfer.import_discovered(options, progress)
+        with step("Reading guides and task files") as progress:
+            parts = [(tasks.FORMAT, Source(path)) for path in tasks.files_in(Path(ws.project.root))]
+            try:
+                guides = following.take(ws, parts, options, progress)
+            except BadInput as error:
+                guides = Report(dry_run, warnings=[str(error)])
+        with step("Reading past sessions") as progress:
+            sessions = memory.capture.mine(write=not dry_run, progress=progress)
+        history = None
+        with step("Reading commits") as progress:
+            try:
+                if ws.project.checkout:
+                    history = memory.transfer.mine_history(progress, dry_run=dry_run)
+            except (BadInput, GitRefused) as error:
+                warnings.append(str(error))
+    for report in (imports, guides, *([history.report] if history else [])):
+        warnings += report.warnings
+        warnings += (f"{skip.where}: {skip.reason}" for skip in report.skips if skip.fault)
+    warnings += (f"Could not read {problem}." for problem in sessions.unreadable)
+    return Learned(imports, guides, sessions, history, list(dict.fromkeys(warnings)))
+
+
+def unlearn(memory: Memory, *, dry_run: bool = False) -> Unlearned:
+    memory.ws.follows_sources = False
+    return unlearning.undo(memory.ws, dry_run=dry_run)

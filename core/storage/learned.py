@@ -1,0 +1,42 @@
+"""Which records `init --learn` added, so that it can be undone as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from core.storage.database import Database
+from core.storage.records import AMONG, listed
+
+_LEARNED = "name > 'learned/' AND name < 'learned0'"
+
+
+@contextmanager
+def noting(db: Database) -> Iterator[None]:
+    """Note each record that this connection adds, in the transaction that adds it.
+
+    So what hooks store meanwhile is not noted, and an interrupted run is noted as far as it got.
+    """
+    db.run(
+        "CREATE TEMP TRIGGER IF NOT EXISTS learning AFTER INSERT ON main.records "
+        "BEGIN REPLACE INTO meta VALUES ('learned/' || new.id, 1); END"
+    )
+    try:
+        yield
+    finally:
+        db.run("DROP TRIGGER IF EXISTS temp.learning")
+
+
+def ids(db: Database, *, undone: bool = False) -> list[str]:
+    return db.column(
+        f"SELECT substr(name, 9) FROM meta WHERE {_LEARNED} AND value = ?", [not undone]
+    )
+
+
+def mark(db: Database, marked: Iterable[str], *, undone: bool) -> None:
+    names = listed(f"learned/{id}" for id in marked)
+    db.run(f"UPDATE meta SET value = ? WHERE name {AMONG}", (not undone, names))
+
+
+def drop(db: Database, dropped: Iterable[str]) -> None:
+    db.run(f"DELETE FROM meta WHERE name {AMONG}", [listed(f"learned/{id}" for id in dropped)])

@@ -1,0 +1,30 @@
+"""Past sessions from OpenCode's own database, which is only read."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from core.storage.foreign import opened
+
+
+def sessions(path: Path) -> list[tuple[str, str, int]]:
+    """The id, folder and last change in milliseconds of each one that is not a subagent's."""
+    with opened(path) as connection:
+        sql = "SELECT id, directory, time_updated FROM session WHERE parent_id IS NULL"
+        return connection.execute(sql).fetchall()
+
+
+def transcript(path: Path, session: str) -> bytes:
+    """A JSON line for each part of a finished message. These no longer change, so it only grows."""
+    with opened(path) as connection:
+        rows = connection.execute(
+            "SELECT json_set(p.data, '$.role', json_extract(m.data, '$.role'), '$.at', "
+            "m.time_created, '$.summary', json_extract(m.data, '$.summary') IS 1) "
+            "FROM message m JOIN part p ON p.message_id = m.id WHERE m.session_id = ? "
+            "AND json_valid(m.data) AND json_valid(p.data) "
+            "AND json_extract(p.data, '$.type') IN ('text', 'tool') "
+            "AND (json_extract(m.data, '$.role') = 'user' "
+            "OR json_extract(m.data, '$.time.completed')) ORDER BY m.time_created, m.id, p.id",
+            [session],
+        )
+        return b"".join(f"{line}\n".encode() for (line,) in rows)

@@ -1,0 +1,85 @@
+"""The sources that memory follows, as the store remembers them."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from core.storage import meta
+from core.transfer import watching
+from core.transfer.source import Source
+from core.workspace import Workspace
+
+#: A larger source is an archive, and is read only when it is imported.
+MOST_BYTES, MOST_PATHS = 5_000_000, 2_000
+
+_FOLLOWED = "imports/followed"
+
+
+@dataclass
+class Followed:
+    format: str
+    path: str  #: relative to the repository if it is inside, so that it outlasts a move
+    name: str | None = None
+    project: str | None = None
+    all_projects: bool = False
+    encoding: str | None = None
+    alongside: list[str] = field(default_factory=list)
+    learned: bool = False  #: `init --learn` was the first to import it
+    stamps: dict[str, str] = field(default_factory=dict)
+    lineages: list[str] = field(default_factory=list)  #: of what it held when last read
+
+    @property
+    def key(self) -> str:
+        return f"{self.format}:{self.path}"
+
+    def source(self, ws: Workspace) -> Source:
+        root = Path(ws.project.main_root)
+        source = Source(root / self.path, self.encoding)
+        source.alongside = (self.alongside and [root / name for name in self.alongside]) or None
+        return source
+
+
+def name_of(ws: Workspace, path: Path) -> str:
+    root = ws.project.main_root
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def stamps_of(ws: Workspace, path: Path) -> dict[str, str]:
+    """Of the source and, up to just past the limit, of all that is in it."""
+
+    def within() -> Iterator[Path]:
+        yield path
+        for folder, folders, names in os.walk(path):
+            folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+            yield from (Path(folder, name) for name in (*folders, *names) if name[0] != ".")
+
+    names = (name_of(ws, each) for each in islice(within(), MOST_PATHS + 1))
+    return {name: watching.stamp(ws, name) for name in names}
+
+
+def size(ws: Workspace, stamps: dict[str, str]) -> int:
+    paths = (Path(ws.project.main_root, name) for name in stamps)
+    return sum(path.stat().st_size for path in paths if path.is_file())
+
+
+def load(ws: Workspace) -> dict[str, Followed]:
+    every = (Followed(**fields) for fields in json.loads(meta.get(ws.db, _FOLLOWED) or "[]"))
+    return {one.key: one for one in every}
+
+
+def save(ws: Workspace, followed: dict[str, Followed]) -> None:
+    every = followed.values()
+    stamps = {name: stamp for one in every for name, stamp in one.stamps.items()}
+    roots = {one.path for one in every}
+    # The sources themselves, and then whatever changed last, which is likeliest to change again.
+    likeliest = sorted(stamps, key=lambda n: (n in roots, stamps[n].split()[-1]), reverse=True)
+    few = {name: stamps[name] for name in likeliest[: watching.MOST_FOR_HOOKS]}
+    with ws.write() as db:
+        meta.put(db, _FOLLOWED, json.dumps([asdict(one) for one in every]))
+        meta.put(db, watching.STAMPS, json.dumps(stamps) if stamps else None)
+        meta.put(db, watching.HOOK_STAMPS, json.dumps(few) if few else None)

@@ -1,0 +1,176 @@
+"""Imports that follow their source: what changes there changes here, and what goes is withdrawn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+from core.base import ids
+from core.base.decoding import Unreadable
+from core.code.paths import ABSENT
+from core.commit import commit
+from core.errors import BadInput
+from core.reading import lookup
+from core.records import Action, Event, Origin, Status
+from core.storage import imported, learned
+from core.text.quoting import shown
+from core.transfer import followed, importing, watching
+from core.transfer.corrections import REMOVED
+from core.transfer.followed import Followed
+from core.transfer.formats import FORMATS
+from core.transfer.identities import lineage_of
+from core.transfer.importing import Options
+from core.transfer.reports import Progress, Reading, Report, silent
+from core.transfer.rows import is_instruction_file
+from core.transfer.source import Format, Source
+from core.workspace import Workspace
+
+#: A hook leaves a larger source to the next command or tool call.
+_MOST_BYTES_IN_A_HOOK = 100_000
+_STANDING = (Status.CURRENT, Status.PROPOSED, Status.SCHEDULED, Status.EVICTED)
+
+Part = tuple[Format, Source]
+
+
+def take(ws: Workspace, parts: Sequence[Part], options: Options, progress: Progress) -> Report:
+    """Import `parts`, withdraw what has left them, and follow them from now on."""
+    known = followed.load(ws)
+    # Stamped before they are read, so that a write in between is noticed.
+    wanted = [_to_follow(ws, part, options, known) for part in parts]
+    report = importing.run(ws, parts, options, progress)
+    with nullcontext() if options.dry_run or not (known or any(wanted)) else ws.write():
+        known = followed.load(ws)
+        gone: set[str] = set()
+        kept = 0
+        for (format_, source), one, reading in zip(parts, wanted, report.readings, strict=True):
+            before = known.pop(f"{format_.name}:{followed.name_of(ws, source.path)}", None)
+            if one is None:
+                kept += len(reading.missing)
+                continue
+            known[one.key] = one
+            gone |= _left(format_, one, before, reading)
+        # A rule that another source still holds has only moved.
+        gone.difference_update(*(one.lineages for one in known.values()))
+        report.withdrawn = _withdraw(ws, gone, dry_run=options.dry_run)
+        if not options.dry_run and (any(wanted) or known != followed.load(ws)):
+            followed.save(ws, known)
+            if report.withdrawn or report.updated:
+                _take_over_copies(ws, known, parts)
+    if kept:
+        report.warnings.append(
+            f"{kept:,} imported earlier can no longer be found in the source, and were "
+            'kept. Withdraw any that are wrong with "backstory forget".'
+        )
+    return report
+
+
+def catch_up(ws: Workspace) -> None:
+    """Under the write lock, so that of several readers only the first does the work."""
+    actor = ws.actor
+    # Nobody has looked at the change, whoever it is that happens to notice it.
+    ws.actor = actor.replace(unattended=True)
+    try:
+        with ws.write():
+            for one in followed.load(ws).values():
+                if watching.have_changed(ws, one.stamps):
+                    _read_again(ws, one)
+    finally:
+        ws.actor = actor
+
+
+def _read_again(ws: Workspace, one: Followed) -> None:
+    source, name = one.source(ws), shown(one.path)
+    stamps = followed.stamps_of(ws, source.path)
+    if ws.time_left() is not None and followed.size(ws, stamps) > _MOST_BYTES_IN_A_HOOK:
+        ws.warnings.append(watching.BEHIND)
+        return
+    options = Options(False, False, one.name, one.project, one.all_projects, follow=True)
+    try:
+        if stamps[one.path] == ABSENT:
+            # People import a file in order to be rid of it, and another branch may lack it.
+            if one.stamps[one.path] != ABSENT:
+                ws.warnings.append(f"{name} is gone. What was imported from it is kept.")
+        elif not (Path(one.path).is_absolute() or _is_inside(ws, source.path)):
+            raise BadInput("It now links to a place outside the project.")
+        else:
+            with learned.noting(ws.db) if one.learned else nullcontext():
+                report = take(ws, [(FORMATS[one.format], source)], options, silent)
+            if fault := next((skip for skip in report.skips if skip.fault), None):
+                ws.warnings.append(
+                    f"Not all of {name} could be read: {fault.where}: {fault.reason}"
+                )
+            if one.key not in followed.load(ws):
+                ws.warnings.append(f"{name} has grown too large to follow. Import it to update it.")
+            return
+    except (BadInput, Unreadable, OSError) as error:
+        ws.warnings.append(f"{name} has changed, and could not be read again. {error}")
+    # It is not tried, nor is anybody told, again until it changes once more.
+    known = followed.load(ws)
+    known[one.key].stamps = stamps
+    followed.save(ws, known)
+
+
+def _to_follow(
+    ws: Workspace, part: Part, options: Options, known: dict[str, Followed]
+) -> Followed | None:
+    """By default only the project's own: a file elsewhere may next hold another project's."""
+    format_, source = part
+    one = Followed(format_.name, followed.name_of(ws, source.path))
+    before = known.get(one.key)
+    is_ours = _is_inside(ws, source.path) or (options.only_ours and format_.mirrored)
+    if not (bool(before or is_ours) if options.follow is None else options.follow):
+        return None
+    one.stamps = followed.stamps_of(ws, source.path)
+    is_small = (
+        len(one.stamps) <= followed.MOST_PATHS
+        and followed.size(ws, one.stamps) <= followed.MOST_BYTES
+    )
+    if source.is_piped or source.columns or not is_small:
+        if options.follow:
+            source.warnings.append("A pipe, a database or a source of over 5 MB is not followed.")
+        return None
+    one.name, one.project, one.all_projects = options.name, options.project, options.all_projects
+    one.encoding = source.encoding
+    one.alongside = [followed.name_of(ws, place) for place in source.alongside or ()]
+    one.learned = before.learned if before else options.learning
+    return one
+
+
+def _is_inside(ws: Workspace, path: Path) -> bool:
+    return any(path.resolve().is_relative_to(r) for r in (ws.project.root, ws.project.main_root))
+
+
+def _left(format_: Format, one: Followed, before: Followed | None, reading: Reading) -> set[str]:
+    """The lineages that the source no longer has. Those that it has are noted in `one`."""
+    if not format_.mirrored:
+        return set()
+    had = set(before.lineages if before and before.name == one.name else ())
+    # What cannot be read has not been deleted.
+    one.lineages = sorted(reading.lineages | had if reading.faulty else reading.lineages)
+    return set() if reading.faulty else had.union(map(lineage_of, reading.missing))
+
+
+def _withdraw(ws: Workspace, lineages: set[str], *, dry_run: bool) -> int:
+    if not lineages:
+        return 0
+    heads = {lineage_of(one.id): one.id for one in imported.everything(ws.db)}
+    events = [
+        Event(ids.new_id(), Action.FORGET, entry.id, ws.now(), Origin.IMPORT, reason=REMOVED)
+        for entry in lookup.by_ids(ws, (heads[each] for each in lineages & heads.keys()))
+        if entry.status in _STANDING and not entry.record.shared
+    ]
+    if events and not dry_run:
+        commit(ws, events=events)
+    return len(events)
+
+
+def _take_over_copies(ws: Workspace, known: dict[str, Followed], parts: Sequence[Part]) -> None:
+    """A rule that was imported once for several instruction files may still be in the others."""
+    if not any(is_instruction_file(source.path.as_posix()) for _, source in parts):
+        return
+    for one in known.values():
+        source = one.source(ws)
+        if is_instruction_file(one.path) and _is_inside(ws, source.path):
+            with suppress(BadInput, Unreadable):  # that is told when it changes itself
+                importing.run(ws, [(FORMATS[one.format], source)], Options(name=one.name), silent)

@@ -1,0 +1,221 @@
+"""How to build and test, by a contributing guide and by task files. Nothing in them is run."""
+
+from __future__ import annotations
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from core.base.decoding import Unreadable
+from core.records import Kind
+from core.text.sentences import shortened
+from core.transfer import sections
+from core.transfer.formats.markdown import lasting_name
+from core.transfer.rows import Row
+from core.transfer.source import MAX_PAGE_BYTES, Format, Source
+
+#: A command, and what it does or runs.
+Task = tuple[str, str]
+
+_GUIDE = re.compile(r"(?i)(?:contributing|contribute|develop(?:ment|ing)|hacking|building|testing)")
+_GUIDE_ENDINGS = ("", ".md", ".markdown", ".rst", ".txt")
+_GUIDE_FOLDERS = (".", ".github", "docs", "doc")
+_TOPIC = re.compile(
+    r"(?i)\b(?:build|compil|test|lint|format|set ?up|setting up|develop|running|checks?\b|hacking"
+    r"|prerequisites|getting started|environment)"
+)
+#: A README is mostly for users. These are its sections for those who work on the project.
+_README_TOPIC = re.compile(r"(?i)\b(?:build|compil|test|develop|contribut|hacking)")
+_TOOL = (
+    r"(?:make|just|task|npm|npx|pnpm|yarn|bun|deno|uv|uvx|pip3?|poetry|hatch|pdm|tox|nox|pytest|ruff"
+    r"|mypy|python3?|pre-commit|cargo|go|mvn|gradle|dotnet|cmake|ctest|meson|ninja|bazel|bundle|rake"
+    r"|mix|composer|swift|flutter|docker|bash|sh|(?:\./|bin/|scripts?/)[\w./-]+)"
+)
+_COMMAND = re.compile(rf"(?m)(?:`|^(?: {{3,}}|\t|[ \t]*\$ )){_TOOL}[ `\n]")
+_FENCED = re.compile(rf"(?m)^[ \t]*{_TOOL}(?: |$)")
+_TESTING = re.compile(
+    r"pytest|\b(?:tox|nox|ctest)\b|\b(?:run|make|just|npm|pnpm|yarn|cargo|go) test"
+)
+_RST_HEADING = re.compile(r"(?m)^(?:[=~^*#-]{3,}\n)?(\S.*)\n([=~^*#-])\2{2,}$")
+_EVERYDAY = (
+    *("test", "check", "build", "lint", "typecheck", "format", "fmt", "dev", "start", "run"),
+    *("setup", "bootstrap", "install", "ci", "verify", "e2e", "all"),
+)
+_MOST_TASKS = 10
+#: A guide must not take the whole digest.
+_SECTION_IMPORTANCES = (4, 3, 2, 2, 2, 2)
+_LONGEST_SECTION, _LONGEST_REMARK = 900, 70
+_IMPORTANCE = 4
+_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+
+
+def files_in(root: Path) -> list[Path]:
+    """The project's guides and task files, each once however it is linked."""
+    found = [
+        path
+        for folder in _GUIDE_FOLDERS
+        if (root / folder).is_dir()
+        for path in sorted((root / folder).iterdir())
+        if _is_guide(path)
+        or (folder == "." and (_is_readme(path) or path.name.lower() in _READERS))
+    ]
+    real = {path.resolve(): path for path in found if path.is_file()}
+    return [path for where, path in real.items() if where.is_relative_to(root)]
+
+
+def read(source: Source) -> Iterator[Row]:
+    path = source.path
+    name = lasting_name(path) or path.name
+    row = Row(name, "", Kind.PROCEDURE, ref=name, part=True, source=f"tasks/{name}")
+    row = row.replace(importance=_IMPORTANCE)
+    with source.skipping(name):
+        text = source.read(MAX_PAGE_BYTES)
+        if reader := _READERS.get(path.name.lower()):
+            try:
+                listed = _listed(list(reader(text, path.parent)))
+            except (ValueError, yaml.YAMLError, RecursionError) as error:
+                raise Unreadable(f"it is not valid ({shortened(str(error), 80)})") from None
+            if listed:
+                yield row.replace(text=listed, identity="tasks", title=f"Tasks in {name}")
+            return
+        found = _instructions(text, path).items()
+        for (title, said), importance in zip(found, _SECTION_IMPORTANCES, strict=False):
+            named = row.replace(identity=title, title=f"{title} ({name})")
+            yield named.replace(text=said, importance=importance)
+
+
+def _is_guide(path: Path) -> bool:
+    return bool(_GUIDE.fullmatch(path.stem)) and path.suffix.lower() in _GUIDE_ENDINGS
+
+
+def _is_readme(path: Path) -> bool:
+    return path.stem.lower() == "readme" and path.suffix.lower() in _GUIDE_ENDINGS
+
+
+def _instructions(text: str, path: Path) -> dict[str, str]:
+    """By heading, the sections that give a command for working on the project."""
+    if path.suffix.lower() not in (".md", ".markdown"):
+        text = _RST_HEADING.sub(r"## \1", text)
+    found: dict[str, str] = {}
+    for section in sections.split(text):
+        headings = " ".join(section.headings[1:] or section.headings)
+        fenced = "\n".join(section.text.split("```")[1::2])
+        has_command = _COMMAND.search(section.text + "\n") or _FENCED.search(fenced)
+        if _is_readme(path):
+            is_wanted = bool(has_command and section.level > 1 and _README_TOPIC.search(headings))
+        else:
+            is_wanted = bool(
+                has_command or (_TOPIC.search(section.heading) and "`" in section.text)
+            )
+        if is_wanted:
+            found.setdefault(section.heading or "Contributing", _essence(section.text))
+
+    def rank(title: str) -> tuple[bool, bool, bool]:
+        return (
+            "test" in title.lower(),
+            bool(_TESTING.search(found[title])),
+            bool(_TOPIC.search(title)),
+        )
+
+    return {title: found[title] for title in sorted(found, key=rank, reverse=True)}
+
+
+def _essence(text: str) -> str:
+    """A long section's paragraphs that hold code, with the lines that lead up to them."""
+    blocks = re.split(r"\n\n+", re.sub(r"(?m)^\.\. code(?:-block)?::.*\n", "", text))
+    if len(text) > _LONGEST_SECTION:
+        blocks = [
+            b for b in blocks if "`" in b or b.endswith(":") or _FENCED.search(b) or "$ " in b
+        ]
+    return shortened("\n".join(filter(None, blocks)) or text, _LONGEST_SECTION)
+
+
+def _listed(tasks: list[Task]) -> str:
+    """The everyday ones, a plain `test` before its variants."""
+    ranked: dict[str, tuple[int, int, str]] = {}
+    for command, remark in tasks:
+        words = re.split(r"[:_.-]", command.rpartition(" ")[2].lower())
+        known = [word.removesuffix("s") for word in words if word.removesuffix("s") in _EVERYDAY]
+        if known:
+            remark = shortened(" ".join(remark.split()), _LONGEST_REMARK)
+            line = f"- `{command}`: {remark}" if remark else f"- `{command}`"
+            ranked.setdefault(command, (len(words), _EVERYDAY.index(known[0]), line))
+    return "\n".join(line for *_, line in sorted(ranked.values())[:_MOST_TASKS])
+
+
+def _table(value: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def _described(runner: str, table: dict[str, Any]) -> Iterator[Task]:
+    for name, task in table.items():
+        if isinstance(task, dict):
+            keys = ("desc", "description", "help", "cmd", "command", "run", "cmds")
+            task = next(filter(None, map(task.get, keys)), "")
+        steps = task if isinstance(task, list) else [task]
+        yield f"{runner} {name}", " && ".join(step for step in steps if isinstance(step, str))
+
+
+def _recipes(runner: str, parameters: str) -> Callable[[str, Path], Iterator[Task]]:
+    """A rule is described by a comment beside or above it, or else by its first line."""
+    rule = re.compile(rf"@?([A-Za-z][\w.-]*){parameters}:(?![:=])(.*)")
+
+    def tasks(text: str, _folder: Path) -> Iterator[Task]:
+        lines = ["", *text.split("\n"), ""]
+        for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
+            if (found := rule.match(line)) and "=" not in found[2].partition("#")[0]:
+                comment = found[2].partition("#")[2] or (above if above[:1] == "#" else "")
+                first = below.strip().lstrip("@-") if below[:1].isspace() else ""
+                yield f"{runner} {found[1]}", comment.strip("# -=") or first
+
+    return tasks
+
+
+def _package(text: str, folder: Path) -> Iterator[Task]:
+    package = json.loads(text)
+    scripts = _table(package, "scripts")
+    declared = str(package.get("packageManager") if scripts else "").partition("@")[0]
+    locked = (manager for lock, manager in _MANAGERS.items() if (folder / lock).exists())
+    manager = declared if declared in ("npm", *_MANAGERS.values()) else next(locked, "npm")
+    return _described(f"{manager} run", scripts)
+
+
+def _pyproject(text: str, _folder: Path) -> Iterator[Task]:
+    tools = _table(tomllib.loads(text), "tool")
+    yield from _described("poe", _table(tools, "poe", "tasks"))
+    yield from _described("pdm run", _table(tools, "pdm", "scripts"))
+    yield from _described("hatch run", _table(tools, "hatch", "envs", "default", "scripts"))
+    yield from _described("pixi run", _table(tools, "pixi", "tasks"))
+
+
+def _named(runner: str, pattern: str) -> Callable[[str, Path], Iterator[Task]]:
+    return lambda text, _: ((f"{runner} {name}", "") for name in re.findall(pattern, text))
+
+
+def _in(
+    runner: str, parse: Callable[[str], Any], key: str
+) -> Callable[[str, Path], Iterator[Task]]:
+    return lambda text, _: _described(runner, _table(parse(text), key))
+
+
+_READERS: dict[str, Callable[[str, Path], Iterator[Task]]] = {
+    **dict.fromkeys(("makefile", "gnumakefile"), _recipes("make", " *")),
+    **dict.fromkeys(("justfile", ".justfile"), _recipes("just", r"(?: [^:]*)?")),
+    **dict.fromkeys(("taskfile.yml", "taskfile.yaml"), _in("task", yaml.safe_load, "tasks")),
+    **dict.fromkeys(("mise.toml", ".mise.toml"), _in("mise run", tomllib.loads, "tasks")),
+    "package.json": _package,
+    "deno.json": _in("deno task", json.loads, "tasks"),
+    "composer.json": _in("composer run", json.loads, "scripts"),
+    "pyproject.toml": _pyproject,
+    "tox.ini": _named("tox -e", r"(?m)^\[testenv:([\w-]+)\]"),
+    "noxfile.py": _named("nox -s", r"(?m)^def ([a-z]\w*)\(\s*session"),
+}
+
+FORMAT = Format("tasks", lambda source: source.path.name.lower() in _READERS, read, mirrored=True)

@@ -1,0 +1,92 @@
+"""Undoing `init --learn` as a whole. Nothing is erased, so learning again brings it all back."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from core.base import ids
+from core.base.value import Value
+from core.commit import commit
+from core.reading import lookup
+from core.records import Action, Event, Origin, Status
+from core.records.entries import Entry
+from core.storage import imported, learned, records
+from core.transfer import followed
+from core.transfer.corrections import UNLEARNED
+from core.transfer.history import mining
+from core.transfer.identities import lineage_of
+from core.workspace import Workspace
+
+_ADOPTING = (Action.ACCEPT, Action.PIN, Action.CONFIRM, Action.RESTORE)
+_STANDING = (Status.CURRENT, Status.PROPOSED, Status.SCHEDULED, Status.EVICTED)
+
+
+class Unlearned(Value):
+    withdrawn: int
+    kept: int  #: somebody has made them their own since, or had imported them before
+
+
+def undo(ws: Workspace, *, dry_run: bool = False) -> Unlearned:
+    if not (noted := learned.ids(ws.db)):
+        return Unlearned(0, 0)
+    with ws.write() as db:
+        standing = [entry for entry in lookup.by_ids(ws, noted) if entry.status in _STANDING]
+        kept = _adopted(ws, standing) | _imported_before(ws, set(noted))
+        leaving = [entry for entry in standing if entry.id not in kept]
+        if not dry_run:
+            commit(ws, events=[_event(ws, entry.id, _withdrawal(entry)) for entry in leaving])
+            # An import comes back as a new version. What a session said is read only once.
+            said = {entry.id for entry in leaving if entry.record.provenance.origin is Origin.HOOK}
+            learned.mark(db, said, undone=True)
+            learned.drop(db, set(noted) - said)
+            followed.save(ws, {key: f for key, f in followed.load(ws).items() if not f.learned})
+            mining.start_over(ws)
+    return Unlearned(len(leaving), len(standing) - len(leaving))
+
+
+def bring_back(ws: Workspace) -> list[Entry]:
+    """Restore what had been learned from sessions, unless something has happened to it since."""
+    if not (undone := learned.ids(ws.db, undone=True)):
+        return []
+    with ws.write() as db:
+        events = sorted(records.events_on(db, undone), key=lambda event: event.at)
+        last = {event.target: event for event in events}
+        back = [id for id, event in last.items() if event.reason == UNLEARNED]
+        commit(ws, events=[_event(ws, id, Action.RESTORE, None) for id in back])
+        learned.mark(db, undone, undone=False)
+    return lookup.by_ids(ws, back)
+
+
+def _withdrawal(entry: Entry) -> Action:
+    """A candidate that was forgotten would count as dismissed, and never be captured again."""
+    is_open = entry.record.is_candidate and entry.status is Status.PROPOSED
+    return Action.LAPSE if is_open else Action.FORGET
+
+
+def _event(ws: Workspace, target: str, action: Action, reason: str | None = UNLEARNED) -> Event:
+    return Event(ids.new_id(), action, target, ws.now(), Origin.IMPORT, reason=reason)
+
+
+def _adopted(ws: Workspace, found: Iterable[Entry]) -> set[str]:
+    by_id = {entry.id: entry for entry in found}
+    return {id for id, entry in by_id.items() if entry.record.shared or entry.state.pinned} | {
+        event.target
+        for event in records.events_on(ws.db, by_id)
+        if event.action in _ADOPTING and event.origin in (Origin.PERSON, Origin.AGENT)
+    }
+
+
+def _imported_before(ws: Workspace, noted: set[str]) -> set[str]:
+    """Later versions of what had been imported already. Withdrawing one would leave nothing."""
+    versions = defaultdict(list)
+    for one in imported.everything(ws.db):
+        versions[lineage_of(one.id)].append(one.id)
+    others = {
+        next((id for id in reversed(every) if id not in noted), ""): every[-1]
+        for every in versions.values()
+        if every[-1] in noted
+    }
+    events = records.events_on(ws.db, others)
+    withdrawn = {event.target for event in events if event.action is Action.FORGET}
+    return {head for id, head in others.items() if id and id not in withdrawn}

@@ -1,0 +1,55 @@
+"""Noticing that an imported file has changed. Every reader comes through here first."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from core.code.paths import ABSENT, UNSETTLED, settled
+from core.errors import NewerFormat, StoreDamaged, StoreError
+from core.storage import meta
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.workspace import Workspace
+
+#: In `meta`, the stamp of each followed path, and of the few that a hook looks at.
+STAMPS, HOOK_STAMPS = "imports/stamps", "imports/hook stamps"
+MOST_FOR_HOOKS = 6
+
+BEHIND = 'An imported file has changed, and memory is behind it. "backstory sync" catches up now.'
+#: Seconds that a hook must have left to load the parsers and read a source.
+_TIME_NEEDED = 2.0
+
+
+def stamp(ws: Workspace, name: str) -> str:
+    """Through links, since CLAUDE.md often is one. A folder's changes as files come and go."""
+    try:
+        found = os.stat(os.path.join(ws.project.main_root, name))
+    except (OSError, ValueError):
+        return ABSENT
+    return settled(f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}")
+
+
+def have_changed(ws: Workspace, stamps: dict[str, str]) -> bool:
+    return any(was == UNSETTLED or stamp(ws, name) != was for name, was in stamps.items())
+
+
+def follow_sources(ws: Workspace) -> None:
+    left = ws.time_left()
+    stamps = meta.get(ws.db, STAMPS if left is None else HOOK_STAMPS)
+    if not stamps or not have_changed(ws, json.loads(stamps)):
+        return
+    if left is not None and left < _TIME_NEEDED:
+        ws.warnings.append(BEHIND)
+        return
+
+    from core.transfer.following import catch_up
+
+    try:
+        catch_up(ws)
+    except (StoreDamaged, NewerFormat):
+        raise
+    except (StoreError, OSError):
+        # A store that is locked, full or read-only can still answer, if it says what it lacks.
+        ws.warnings.append(BEHIND)
