@@ -8,16 +8,21 @@ from __future__ import annotations
 
 import argparse
 import itertools
+import json
 import os
 import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from benchmarks.learning import weights
 from benchmarks.learning.agent import Agent
-from benchmarks.learning.data import Row, Sessions
+from benchmarks.learning.data import Row, Sessions, rows
+from benchmarks.learning.reflection import Exchange
 from core.capture.statements.weights import WEIGHTS
+from core.memory import Memory
 
 Tally = defaultdict[str, float]
 
@@ -26,21 +31,26 @@ Tally = defaultdict[str, float]
 class Replay:
     #: The session, the place of the event that it followed (-1 at the start), and the text.
     given: list[tuple[str, int, str]] = field(default_factory=list)
-    #: By id: the session in which it was first listed, and its text.
+    #: By id: the session in which it was first listed, and the words that it was taken from.
     candidates: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
-def replay(events: list[Row], folder: Path) -> Replay:
+def replay(
+    events: list[Row], folder: Path, reflect: Callable[[Memory], None] | None = None
+) -> Replay:
     agent, done = Agent(folder, warm=os.environ.get("BACKSTORY_EMBEDDER") == "local"), Replay()
     for session, part in itertools.groupby(enumerate(events), lambda pair: pair[1]["session"]):
         done.given.append((session, -1, agent.start()))
         done.given += [(session, place, _play(agent, event)) for place, event in part]
         agent.end()
         with agent.memory() as memory:
+            if reflect:
+                reflect(memory)
             memory.recall.embed_pending(None)
             for entry in memory.review().proposals:
                 if not entry.record.is_lesson:
-                    done.candidates.setdefault(entry.id, (session, entry.record.text))
+                    said = entry.record.quote or entry.record.text
+                    done.candidates.setdefault(entry.id, (session, said))
     return done
 
 
@@ -108,7 +118,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sessions", type=Path)
     parser.add_argument("--model", type=Path, help="a local model's folder, to recall by meaning")
+    parser.add_argument("--requests", type=Path, help="write reflection's requests to this file")
+    parser.add_argument("--answers", type=Path, help="apply a model's answers to those requests")
     options = parser.parse_args()
+    exchange = Exchange(
+        {row["id"]: row for row in rows(options.answers)} if options.answers else {}
+    )
+    reflects = options.requests or options.answers
     data, total = Sessions.read(options.sessions), Tally(float)
     os.environ["BACKSTORY_EMBEDDER"] = "local" if options.model else "none"
     os.environ["BACKSTORY_LOCAL_MODEL"] = str(options.model.resolve()) if options.model else ""
@@ -117,11 +133,17 @@ def main() -> None:
     for project, events in data.events.items():
         WEIGHTS.update(weights.fit([each for each in examples if each.project != project]))
         with tempfile.TemporaryDirectory() as folder:
-            found = tally(data, project, replay(events, Path(folder).resolve()))
+            reflect = partial(exchange.after_session, project=project) if reflects else None
+            found = tally(data, project, replay(events, Path(folder).resolve(), reflect))
         print(f"{project}: {report(found)}", flush=True)
         for name, count in found.items():
             total[name] += count
     print(f"All: {report(total)}")
+    if reflects:
+        print(exchange.report())
+    if options.requests:
+        lines = (json.dumps(request) + "\n" for request in exchange.requests.values())
+        options.requests.write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

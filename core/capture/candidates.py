@@ -105,7 +105,7 @@ def lapse_outdated(ws: Workspace, replaced: list[Record], successor: Record) -> 
         new_event(ws, Action.LAPSE, entry.id, f"outdated by {successor.id}")
         for entry in waiting
         if entry.record.is_candidate
-        and not entry.record.is_lesson
+        and (entry.record.quote or not entry.record.is_lesson)
         and entry.id != successor.id
         and any(states_old_value(entry.record.text, text, successor.text) for text in old)
     ]

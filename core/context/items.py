@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 NAME_WIDTH = 70
 FORMATS = ("full", "compact", "squeeze")
 CUT = " (cut; memory_get has the rest)"
+_READING = "a model's reading"
 #: These describe a moment, so a reader needs to know which.
 _DATED_KINDS = (Kind.SESSION, Kind.EPISODE, Kind.HANDOFF, Kind.PROGRESS)
 
@@ -46,6 +47,7 @@ def quotation(entry: Entry) -> str:
     record = entry.record
     grade = " (unconfirmed)" if record.is_candidate and not record.is_lesson else ""
     grade = " (the agent)" if "reply" in record.tags else grade
+    grade = f" ({_READING})" if record.quote else grade
     grade = f" ({entry.scope_mark}; said by the user)" if entry.scope_mark else grade
     return as_data(f"- [{entry.short_id}] {times.day(record.valid_from)}{grade}: {record.text}")
 
@@ -69,7 +71,7 @@ def open_work(entry: Entry) -> str:
 def _objections(entry: Entry) -> list[str]:
     return [
         f"Newer, and may replace this: the user said on {times.day(said.at)} "
-        f"[{said.id[:SHORT_LENGTH]}]: {said.text}"
+        f"[{said.id[:SHORT_LENGTH]}]{f' ({_READING})' if said.is_reading else ''}: {said.text}"
         for said in entry.objections[-2:]
     ]
 
@@ -105,7 +107,8 @@ def _notes(entry: Entry, format: str) -> list[str]:
     if state.valid_to is not None:
         notes.append(f"until {times.day(state.valid_to)}")
     if entry.status is Status.PROPOSED:
-        notes.append("observed" if record.is_lesson else "unconfirmed")
+        grade = "observed" if record.is_lesson else "unconfirmed"
+        notes.append(f"{grade}, {_READING}" if record.quote else grade)
     elif not entry.is_current:
         notes.append(entry.status.value)
     if state.rivals:

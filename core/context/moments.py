@@ -146,7 +146,7 @@ def after_command(ws: Workspace, ran: Ran, cap: int, agent: str | None) -> str:
 
 def _adds(entry: Entry, typed: str) -> bool:
     """Not the very words just typed, and a lesson only if the prompt quotes its error."""
-    if not entry.record.is_lesson:
+    if entry.record.quote or not entry.record.is_lesson:
         return entry.record.text not in typed
     error = set(words(entry.record.text.partition(' failed with "')[2].partition('". ')[0]))
     return bool(error) and len(error.intersection(words(typed))) >= 0.7 * len(error)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from core.base import times
 from core.errors import BackstoryError, StoreBusy, StoreDamaged
-from core.health import checks, stores
+from core.health import checks, reflection, stores
 from core.health.checks import FIX
 from core.health.recovery import bring_back, recover
 from core.records.checks import Check, Level
@@ -48,6 +48,7 @@ def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
     if not _has_problem(store):
         found += _contents(ws, fix=fix)
         found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
+        found += _guarded("reflect", reflection.checks(ws))
     found += _guarded("backups", checks.backed_up(ws))
     found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
     hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from core.memory.code import Code
     from core.memory.context import Context
     from core.memory.insight import Insight
+    from core.memory.reflection import Reflection
     from core.memory.scopes import Scopes
     from core.memory.search import Recall
     from core.memory.sharing import Sharing
@@ -99,6 +100,12 @@ class Memory:
         from core.memory.capture import Capture
 
         return Capture(self.ws)
+
+    @property
+    def reflection(self) -> Reflection:
+        from core.memory.reflection import Reflection
+
+        return Reflection(self.ws)
 
     @property
     def code(self) -> Code:

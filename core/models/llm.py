@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from core.models.ollama import Ollama, OllamaError
+from core.models.question import Question
 from core.records import Triple
 from core.text import terms
 from core.text.redaction import redact
@@ -89,22 +90,27 @@ def _pieces(text: str) -> set[str]:
     return {piece for word in terms.words(text) for piece in word.parts or [word.term]} - _ARTICLES
 
 
-def _ask(ws: Workspace, task: str, data: dict[str, str], shape: type[_Reply]) -> _Reply:
-    model = ws.settings.llm_model
+def chat(server: Ollama, question: Question, options: dict[str, int]) -> str:
+    """What the model says, unchecked."""
     body = {
-        "messages": [
-            {"role": "system", "content": task},
-            {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
-        ],
-        "format": shape.model_json_schema(),
+        "messages": question.messages,
+        "format": question.schema,
         "stream": False,
         "think": False,
-        "options": {"temperature": 0, "num_predict": 200},
+        "options": {"temperature": 0, **options},
     }
-    reply = Ollama(ws.project.home, model).post("/api/chat", body, timeout=_SECONDS)
+    message = server.post("/api/chat", body, timeout=question.seconds).get("message")
+    return str(message.get("content")) if isinstance(message, dict) else ""
+
+
+def _ask(ws: Workspace, task: str, data: dict[str, str], shape: type[_Reply]) -> _Reply:
+    model = ws.settings.llm_model
+    prompt = json.dumps(data, ensure_ascii=False)
+    question = Question(task, prompt, shape.model_json_schema(), _SECONDS)
+    reply = chat(Ollama(ws.project.home, model), question, {"num_predict": 200})
     try:
-        return shape.model_validate_json(reply["message"]["content"])
-    except (KeyError, TypeError, ValidationError):
+        return shape.model_validate_json(reply)
+    except ValidationError:
         raise UnusableReply(
             f"{model} did not answer in the form it was asked for. Try another llm_model."
         ) from None

@@ -13,7 +13,9 @@ import time
 import zlib
 from typing import Any
 
-from core.errors import BackstoryError, quoted
+from core.errors import quoted
+from core.models import http
+from core.models.question import Unanswered
 
 BREAKER_SECONDS = 60
 CONNECT_SECONDS = 2.0
@@ -21,7 +23,7 @@ _DEFAULT_PORT = 11434
 _SCHEME_PORTS = {"http": 80, "https": 443}
 
 
-class OllamaError(BackstoryError):
+class OllamaError(Unanswered):
     """Ollama gave no usable reply. The message says what to do."""
 
 
@@ -137,32 +139,15 @@ class Ollama:
             os.remove(self._breaker)
 
     def _exchange(self, path: str, body: dict[str, Any], timeout: float) -> tuple[int, bytes]:
-        import httpx
-
-        deadline = time.monotonic() + timeout
-        content = bytearray()
         try:
-            with httpx.stream(
-                "POST",
-                self.url + path,
-                content=json.dumps(body),
-                headers={"Content-Type": "application/json"},
-                timeout=httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
-                trust_env=False,  # memories must not travel through a proxy set for other traffic
-                verify=self.url.startswith("https"),  # plain HTTP need not load certificates
-            ) as response:
-                for piece in response.iter_bytes():
-                    content += piece
-                    if time.monotonic() > deadline:  # httpx only limits each silence
-                        raise httpx.ReadTimeout("the reply is too slow")
-        except (httpx.ReadTimeout, httpx.WriteTimeout):
+            return http.post(self.url + path, body, timeout, CONNECT_SECONDS)
+        except TimeoutError:
             raise self.trip(
                 f"Ollama at {self.url} did not answer within {timeout:.3g} s. "
                 "Check that it is not overloaded."
             ) from None
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
+        except ConnectionError:
             raise self.trip(self.unreachable()) from None
-        return response.status_code, bytes(content)
 
     def unreachable(self) -> str:
         return f'Ollama is not answering at {self.url}. Run "ollama serve", or set OLLAMA_HOST.'

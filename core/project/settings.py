@@ -37,11 +37,20 @@ class Settings(Value):
     local_model: str = "Xenova/all-MiniLM-L6-v2"
     ollama_model: str = "nomic-embed-text"
     llm_model: str = ""
+    reflect_with: str = ""
+    reflect_model: str = ""
+    reflect_calls: int = 20
+    reflect_seconds: int = 120
     personal_folder: str = ""
 
 
 _CHOICES = {"review": ("optional", "required"), "embedder": ("auto", "local", "ollama", "none")}
-_RANGES = {"budget": (50, 100_000), "subagent_budget": (0, 100_000)}
+_RANGES = {
+    "budget": (50, 100_000),
+    "subagent_budget": (0, 100_000),
+    "reflect_calls": (0, 1_000),
+    "reflect_seconds": (1, 600),
+}
 #: A committed file comes from other people, so it chooses no path, download or service.
 _PERSONAL = frozenset({"embedder", "local_model", "ollama_model", "llm_model"})
 #: It is about the store that all projects read, so none of them has a say.
@@ -92,11 +101,12 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
     defaults = Settings().as_dict()
     if name not in defaults:
         raise BadInput(f"There is no setting {quoted(name)}. Known: {', '.join(defaults)}.")
-    if layer == "committed" and name in _PERSONAL:
-        raise BadInput(f"{name} is a personal setting, and cannot come from a committed file.")
-    if name in USER_ONLY and layer not in ("user", "environment"):
-        raise BadInput(f"{name} holds for all your projects, so only the user layer can set it.")
+    _require_layer(name, layer)
     text = str(value).strip()
+    if name.startswith("reflect_"):
+        from core.project.reflection_settings import vetted
+
+        text = vetted(name, text, layer)
     if name == "personal_folder" and text and not _is_whole_path(text):
         raise BadInput(f'{name} must be a whole path, or start with "~", not {quoted(value)}.')
     if isinstance(defaults[name], bool):
@@ -117,6 +127,13 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
     else:
         wanted = "text"
     raise BadInput(f"{name} must be {wanted}, not {quoted(value)}.")
+
+
+def _require_layer(name: str, layer: str) -> None:
+    if layer == "committed" and name in _PERSONAL:
+        raise BadInput(f"{name} is a personal setting, and cannot come from a committed file.")
+    if name in USER_ONLY and layer not in ("user", "environment"):
+        raise BadInput(f"{name} holds for all your projects, so only the user layer can set it.")
 
 
 def _is_whole_path(text: str) -> bool:

@@ -133,6 +133,8 @@ class Version(Value):
 RULE, HINT, REMARK = 0.0, -0.75, -2.2
 #: From this score a lesson is worth knowing before its error is met.
 TRAP = 1.0
+#: Opens the source of a lesson that a model drew from a conversation. Its quote follows.
+READING = "a model's reading of: "
 
 
 class Record(Value):
@@ -174,6 +176,12 @@ class Record(Value):
     def is_lesson(self) -> bool:
         """Whether it is what the work showed. Its `ref` names the error or the routine."""
         return self.is_candidate and self.ref is not None
+
+    @property
+    def quote(self) -> str | None:
+        """If this is a model's reading, the words of the conversation that it rests on."""
+        source = self.provenance.source or ""
+        return source.removeprefix(READING) if source.startswith(READING) else None
 
     @property
     def slot(self) -> str:

@@ -82,6 +82,7 @@ class Objection(Value):
     id: str
     at: int
     text: str
+    is_reading: bool = False  #: these are a model's words for what they said
 
 
 class Entry(Value):
@@ -181,6 +182,7 @@ class Entry(Value):
             "duplicates": list(self.duplicates),
             "contradicted_by": [objection.id for objection in self.objections],
             "score": self.chance,
+            "quote": record.quote,
             "anchors": [one.place for one in self.sightings],
             "anchor_states": [one.as_json() for one in self.sightings],
             "stale": self.stale,

@@ -78,7 +78,9 @@ def share(ws: Workspace, prefix: str) -> Receipt:
         secrets: list[str] = []
         record = entry.record
         if record.is_candidate:  # whoever accepted it has made it their own
-            record = record.replace(provenance=record.provenance.replace(origin=Origin.PERSON))
+            record = record.replace(
+                provenance=record.provenance.replace(origin=Origin.PERSON, source=None)
+            )
         file = outgoing.record_file(ws, record, secrets)
         assert file.content.record
         outgoing.adopt(ws, file.content.record)

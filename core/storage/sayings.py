@@ -93,9 +93,9 @@ def scores(db: Database, ids: Iterable[str]) -> dict[str, float]:
 
 
 def against(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
-    """For these records, the id, time and text of each live candidate that would replace one."""
+    """For these records, each live candidate that would replace one, as an `Objection`'s fields."""
     return db.rows(
-        "SELECT l.target, r.id, r.valid_from, r.text FROM links l "
+        "SELECT l.target, r.id, r.valid_from, r.text, r.source IS NOT NULL FROM links l "
         "CROSS JOIN records r ON r.id = l.source CROSS JOIN states s ON s.seq = r.seq "
         f"WHERE l.target {AMONG} AND r.origin = 'hook' AND {entries.in_view(view)} "
         "AND +s.status = 'proposed' ORDER BY r.valid_from",
@@ -161,6 +161,10 @@ def retired(db: Database, view: int, limit: int) -> list[Row]:
         "ORDER BY s.changed DESC LIMIT ?",
         [limit],
     )
+
+
+def ids_replacing(db: Database, id: str) -> list[str]:
+    return db.column("SELECT source FROM links WHERE target = ?", [id])
 
 
 def replacing(db: Database, id: str) -> list[str]:

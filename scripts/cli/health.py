@@ -134,7 +134,9 @@ def config(memory: Memory, action: str, words: tuple[str, ...], layer: str | Non
         output.show(setting.as_dict(), text.lower() if isinstance(setting.value, bool) else text)
     else:
         value = words[1] if action == "set" else None
-        _show_change(upkeep.configure(words[0], value, layer), is_set=action == "set")
+        change = upkeep.configure(words[0], value, layer)
+        notice = memory.reflection.disclosure() if value and words[0] == "reflect_with" else []
+        _show_change(change, notice, is_set=action == "set")
 
 
 def _show_settings(memory: Memory) -> None:
@@ -149,7 +151,7 @@ def _show_settings(memory: Memory) -> None:
     output.show(shown, [*rows, "", *(f"# {layer}: {path}" for layer, path in files.items())])
 
 
-def _show_change(change: Change, *, is_set: bool) -> None:
+def _show_change(change: Change, notice: list[str], *, is_set: bool) -> None:
     setting = change.setting
     if change.path is None:
         text = f"{setting.name} is not set there, so nothing changed."
@@ -157,6 +159,7 @@ def _show_change(change: Change, *, is_set: bool) -> None:
         text = (
             f"Set {setting.name} in {change.path}" if is_set else f"Removed it from {change.path}"
         )
-    output.show({**setting.as_dict(), "layer": change.layer, "path": change.path}, text)
+    shown = {**setting.as_dict(), "layer": change.layer, "path": change.path}
+    output.show({**shown, "notice": " ".join(notice) or None}, [text, *notice])
     if is_set and setting.source != change.layer:
         output.warn(f"The {setting.source} layer overrides it: {setting}.")

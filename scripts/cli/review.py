@@ -60,6 +60,8 @@ def _background(entry: Entry) -> Iterator[str]:
     if entry.status is Status.PROPOSED and entry.chance is not None:
         how = "observed" if entry.record.is_lesson else "said"
         yield f"{how} on {times.day(entry.record.valid_from)}, score {entry.chance:.2f}"
+    if entry.record.quote:
+        yield f'a model\'s reading of "{entry.record.quote}"'
 
 
 def _decision(action: Action, summary: str) -> click.Command:

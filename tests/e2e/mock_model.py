@@ -22,6 +22,8 @@ class Reply:
     namespace: str | None = None
     #: How full to say the context is. A large figure makes the client compact it.
     tokens: int = 1000
+    #: It also answers a request that offers no tools.
+    toolless: bool = False
 
 
 class MockModel(ThreadingHTTPServer):
@@ -33,7 +35,7 @@ class MockModel(ThreadingHTTPServer):
 
     def answer(self, request):
         # A request that offers no tools is a side job, such as naming the session.
-        if not any(_offered(request)):
+        if not (any(_offered(request)) or any(reply.toolless for reply in self.replies[:1])):
             return Reply("OK.")
         with self._lock:
             self.requests.append(request)

@@ -170,6 +170,10 @@ class _Story:
         asked = talk.user("Add the reduced rate.", cwd=str(self.project))
         talk.append(past, asked, *talk.tool("Edit", file_path=str(self.project / "src/tax.py")))
         self.memory.capture.mine(write=True)
+        lesson = {"text": "Some goods have less VAT.", "kind": "fact", "quote": "the reduced rate"}
+        reflection = self.memory.reflection
+        (mined,) = (each for each in reflection.requests() if lesson["quote"] in each["prompt"])
+        assert reflection.apply(json.dumps({"id": mined["id"], "lessons": [lesson]})).lessons
         waiting = {entry.record.text: entry.id for entry in talk.proposed(self.memory)}
         self.memory.act(waiting[rules[0]], Action.ACCEPT)
         self.memory.act(waiting[rules[1]], Action.REJECT, "Only for that file.")

@@ -12,10 +12,10 @@ from core.commit import hashes, new_event
 from core.commit.tombstones import ended_by
 from core.errors import NotAllowed, StoreError
 from core.reading import lookup
-from core.records import Action, Record
+from core.records import Action, Record, plain
 from core.records.entries import Entry
 from core.sharing import purging as shared_files
-from core.storage import maintenance, purges, records
+from core.storage import maintenance, purges, records, reflections
 from core.upkeep.purge.scrubbing import Scrubbed, scrub
 
 if TYPE_CHECKING:
@@ -86,7 +86,26 @@ def _versions(ws: Workspace, prefix: str) -> list[Entry]:
     others.pop(entry.id, None)
     # Purging a private override must not take the team's versions from everyone.
     ours = [each for each in lookup.by_ids(ws, others) if record.shared or not each.record.shared]
-    return [entry, *ours]
+    return [
+        entry,
+        *ours,
+        *(e for e in _readings(ws, record) if not (e.is_current or e.id in others)),
+    ]
+
+
+def _readings(ws: Workspace, record: Record) -> list[Entry]:
+    """The lessons that a model drew from these words, which may say them in others."""
+    text, session = plain(record.text), record.provenance.session
+    return lookup.to_entries(
+        ws,
+        (
+            (seq, reading, state)
+            for seq, reading, state in reflections.readings(ws.db, ws.view)
+            if reading.id != record.id
+            and (quote := plain(reading.quote or "").rstrip(".")) in text
+            and (reading.provenance.session == session or len(quote.split()) > 3)
+        ),
+    )
 
 
 def purge(ws: Workspace, prefix: str) -> Purged:
@@ -112,19 +131,22 @@ def purge(ws: Workspace, prefix: str) -> Purged:
     scrubbed = _scrubbed(ws, pieces)
     holders, tables = _search(ws, pieces)
     warnings += [f"Some of its words are also in Backstory's {name} table." for name in tables]
-    quoted_in = tuple(lookup.by_ids(ws, holders))
+    accepted = (entry.id for entry in _readings(ws, stored[id][0]))
+    quoted_in = tuple(lookup.by_ids(ws, (*holders, *accepted)))
     return Purged(id, tuple(ids), scrubbed.removed, quoted_in, (*warnings, _TRANSCRIPTS))
 
 
 def _event(like: Event, id: str, revisions: Sequence[Record]) -> Event:
-    asides = [text for record in revisions for text in (record.title, record.next) if text]
+    asides = [
+        text for record in revisions for text in (record.title, record.next, record.quote) if text
+    ]
     known = hashes.hashes_of((record.text for record in revisions), asides)
     return like.replace(id=new_id(), target=id, data={"hashes": known})
 
 
 def _pieces(record: Record) -> Iterator[str]:
     """What to look for afterwards: its sentences, and the words that could be secrets."""
-    for text in filter(None, (record.text, record.title, record.next)):
+    for text in filter(None, (record.text, record.title, record.next, record.quote)):
         coded = re.findall(r"\b(?=\w*\d)(?=\w*[^\W\d])\w+", text)
         for piece in (*coded, *hashes.sentences(text)):
             if len(piece := piece[:_LONGEST_PIECE].rstrip(".!? ")) >= _SHORTEST_PIECE:

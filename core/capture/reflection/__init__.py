@@ -1,0 +1,1 @@
+"""Reflection: a model that the person chose reads ended sessions, and its lessons are checked."""

@@ -1,0 +1,109 @@
+"""`memory.reflection`: lessons from ended sessions, as read by a model that the person chose."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from core.capture.reflection.answers import Outcome
+    from core.workspace import Workspace
+
+
+__all__ = ["Outcome", "Reflection"]
+
+
+class Reflection:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def requests(self) -> list[dict[str, str]]:
+        """What would be sent, each with its `id` and `prompt`. It works while reflection is off."""
+        from core.capture.reflection import conversations, requests
+
+        return [
+            {"id": part.id, "system": requests.SYSTEM, "prompt": requests.prompt(self._ws, part)}
+            for part in conversations.waiting(self._ws)
+        ]
+
+    def apply(self, answers: str) -> Outcome:
+        """Take in answers to `requests`, as JSON Lines."""
+        from core.capture.reflection.answers import apply
+
+        return apply(self._ws, answers)
+
+    def run(self) -> Outcome:
+        from core.capture.reflection.running import run
+
+        return run(self._ws)
+
+    def run_by_itself(self) -> None:
+        """Nobody is watching, so what goes wrong is left where `doctor` finds it."""
+        from core.capture.reflection.running import run
+        from core.errors import StoreBusy
+        from core.storage import failures
+
+        try:
+            if self._ws.settings.reflect_with:
+                run(self._ws, by_itself=True)
+        except StoreBusy:
+            pass  # the other run, or the next, takes these sessions
+        except Exception as error:
+            failures.log(self._ws.project.home, self._ws.project.folder, "reflect", error)
+
+    def start(self, environ: Mapping[str, str]) -> None:
+        """If it is on, begin `run_by_itself` in a process that outlives the hook and its host."""
+        project, settings = self._ws.project, self._ws.settings
+        if not (settings.reflect_with and settings.capture and project.has_store):
+            return
+        import _thread
+        import subprocess
+
+        places = ("--project", project.root, "--home", project.home)
+        hidden = 0
+        if sys.platform == "win32":
+            hidden = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        child = subprocess.Popen(
+            [sys.executable, "-E", "-P", "-m", "backstory", "reflect", "--by-itself", *places],
+            cwd=project.home,
+            env=environ,
+            # A host waits for whoever holds the hook's pipes.
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=hidden,
+        )
+        _thread.start_new_thread(child.wait, ())  # or a server would collect zombies
+
+    def disclosure(self) -> list[str]:
+        """What a person must be told as they turn it on."""
+        from core.capture.reflection import conversations
+        from core.models import reflector
+        from core.models.question import Unanswered
+        from core.project.settings import load
+
+        project = self._ws.project
+        loaded = load(project)
+        if not (settings := loaded.settings).reflect_with:
+            return []
+        whose = "every project" if loaded.sources["reflect_with"] == "user" else "this project"
+        lines = [
+            f"Reflection is on for {whose}. After a session ends, your prompts, the agent's final "
+            "replies, what was learned from its commands and the related memories are sent to "
+            f"{reflector.destination(project, settings)}. Past sessions are sent too.",
+            "Secrets are redacted first, and text in <private> tags is never sent.",
+            "This spends your own quota, under your provider's terms: check that they allow it. "
+            f"The caps are {settings.reflect_calls} calls a day, each of up to "
+            f"{conversations.LARGEST:,} characters of conversation and "
+            f"{settings.reflect_seconds} s.",
+            '"backstory reflect --dry-run" shows the exact requests, and '
+            '"backstory config unset reflect_with" turns it off.',
+        ]
+        try:
+            reflector.chosen(project, settings)
+        except Unanswered as error:
+            lines.append(f"It cannot run yet: {error}")
+        return lines
