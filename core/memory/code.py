@@ -78,9 +78,10 @@ class Code:
 
     def confirm(self, id: str, reason: str | None = None, anchors: Sequence[str] = ()) -> Receipt:
         """Anchor a record to its code as it is now, or to `anchors` instead."""
+        from core.scopes import holder
         from core.writing.confirming import confirm
 
-        return confirm(self._ws, id, reason, anchors)
+        return confirm(holder(self._ws, id, to_change=True), id, reason, anchors)
 
     def symbols(self, query: str, limit: int = 5) -> list[SymbolMatch]:
         """The best matches in the code index, after a bounded slice of bringing it up to date."""

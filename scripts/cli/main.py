@@ -19,6 +19,7 @@ SECTIONS = {
     "Recall": {"recall": "search ask context", "read": "list show history"},
     "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
+    "Other projects": {"scopes": "move link unlink propose"},
     "Code": {"code": "why map bench"},
     "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe"},
     "Watch": {"log": "log"},

@@ -77,6 +77,7 @@ def test_a_link_is_never_written_to(shop, handbook, rule):
         lambda memory: memory.write(Draft("No.", supersedes=(rule,))),
         lambda memory: memory.upkeep.purge(rule),
         lambda memory: memory.sharing.share(rule),
+        lambda memory: memory.code.confirm(rule),
         lambda memory: memory.scopes.move(rule, Scope.PERSONAL),
     ]
     for change in changes:

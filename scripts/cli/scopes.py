@@ -1,0 +1,64 @@
+"""Commands for personal memory and linked repositories."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from core.memory import Memory
+from core.records import Scope
+from scripts.cli import output
+from scripts.cli.options import command
+from scripts.cli.write import show_receipt
+
+if TYPE_CHECKING:
+    from core.memory.scopes import Link
+
+
+@command()
+@click.argument("id")
+@click.option("--to", required=True, type=click.Choice([Scope.PERSONAL.value, Scope.PROJECT.value]))
+def move(memory: Memory, id: str, to: str) -> None:
+    """Make a memory personal, or bring a personal one into this project alone."""
+    show_receipt(memory.scopes.move(id, Scope(to)))
+
+
+@command()
+@click.argument("path", required=False)
+def link(memory: Memory, path: str | None) -> None:
+    """Read another checkout's shared memory here. Without PATH, list the links."""
+    if path is not None:
+        made = memory.scopes.link(path)
+        output.show(made.as_dict(), f"Linked {_line(made)}")
+        return
+    links = memory.scopes.links()
+    none = 'No links. Add one with "backstory link PATH".'
+    output.show({"results": [each.as_dict() for each in links]}, list(map(_line, links)) or none)
+
+
+def _line(link: Link) -> str:
+    count = output.count(link.records, "memory", "memories")
+    return f"{link.name} ({link.path}): {count if link.exists else 'gone'}"
+
+
+@command()
+@click.argument("path")
+def unlink(memory: Memory, path: str) -> None:
+    """Stop reading a linked checkout, given by its path or name."""
+    gone = memory.scopes.unlink(path)
+    output.show({"name": gone.name, "path": gone.path}, f"Unlinked {gone.path}")
+
+
+@command()
+@click.argument("id")
+@click.argument("link", required=False)
+def propose(memory: Memory, id: str, link: str | None) -> None:
+    """Offer a memory to a linked repository, as an uncommitted file there."""
+    done = memory.scopes.propose(id, link)
+    replaces = ", ".join(id[:8] for id in done.replaces)
+    lines = [
+        f"Wrote {done.path}" + (f", which replaces {replaces} there." if replaces else ""),
+        "Read it, and commit it there for the team; delete it to take it back.",
+    ]
+    output.show(done.as_dict(), lines if done.path else f"{done.link} has that already.")
