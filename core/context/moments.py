@@ -96,9 +96,10 @@ def prompt(ws: Workspace, typed: str, cap: int) -> str:
     captured = [entry for entry in matches.captured(known, _PROMPT_ITEMS) if _adds(entry, typed)]
     sections = _sorted(ws, notes, captured)
     if others := scopes.around(ws):
-        from core.scopes.recalling import on_prompt
+        from core.scopes.prompts import on_prompt
 
-        for entry in on_prompt(ws, others, typed, known)[: max(_PROMPT_ITEMS - len(notes), 1)]:
+        outer = on_prompt(ws, others, matches.question, typed, known)
+        for entry in outer[: max(_PROMPT_ITEMS - len(notes), 1)]:
             sections.setdefault(page.OUTER[entry.scope], []).append(entry)
     if (
         not notes

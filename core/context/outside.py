@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _PERSONAL_SHARE, _LINKED_SHARE, _LINKED_SHARE_IF_SPARE = 1 / 4, 1 / 10, 1 / 3
 #: Characters in an item beside its text, and in a usual item.
 _FRAME, _USUAL = 35, 80
-_MOST_CHANGES = 200
+_MOST_CHANGES, _BATCH = 200, 12
 
 
 class Outside:
@@ -32,6 +32,7 @@ class Outside:
 
     def __init__(self, ws: Workspace, others: Sequence[Outer], room: int, query: str = "") -> None:
         self._ws, self._others, self._whole = ws, others, room
+        self._longest = room * _PERSONAL_SHARE / 2
         self._cards = [cards.of(outer) for outer in others]
         self._used = dict.fromkeys(page.OUTER, 0)
         self.cursors = tuple(card.cursor for card in self._cards)
@@ -41,23 +42,14 @@ class Outside:
         for outer, card in zip(others, self._cards, strict=True):
             found[outer.project.scope].append(self._best(outer, card, query))
             own += "" if outer.is_linked else card.slots
-        # Links take turns, so that a large one cannot hide a small one.
-        offered = [
-            (scope, item)
-            for scope, lists in found.items()
-            for turn in zip_longest(*lists)
-            for item in filter(None, turn)
-        ]
-        slots = (slot for _, item in offered for slot in item[2])
-        values = (value for _, item in offered for value in item[3])
-        taken = scopes.taken(ws.db, ws.view, slots, values) if offered else set()
-        self._waiting: dict[Scope, list[Item]] = {scope: [] for scope in page.OUTER}
-        for scope, item in offered:
-            if precedence.takes(scope, item[2], item[3], taken, own):
-                self._waiting[scope].append(item)
-        #: Live records that a page could show, so not those that are overridden.
-        self.count = sum(card.count for card in self._cards) - len(offered)
-        self.count += sum(map(len, self._waiting.values()))
+        #: Live records that a page could show, less those that were found to be overridden.
+        self.count = sum(card.count for card in self._cards)
+        self._waiting: dict[Scope, list[Item]] = {}
+        taken: set[str] = set()
+        for scope, lists in found.items():
+            # Links take turns, so that a large one cannot hide a small one.
+            offered = [item for turn in zip_longest(*lists) for item in turn if item]
+            self._waiting[scope] = self._standing(scope, offered, taken, own)
 
     def place_shares(self, sheet: Page, held: Set[str] = frozenset()) -> None:
         self._place(sheet, Scope.PERSONAL, _PERSONAL_SHARE, held)
@@ -87,14 +79,14 @@ class Outside:
         for item in self._waiting[scope]:
             before = sheet.room
             left = min(limit - self._used[scope], before)
-            is_long = item[1] > self._whole * _PERSONAL_SHARE / 2 and len(item[2]) == 1
+            is_long = item[1] > self._longest and len(item[2]) == 1
             if (items.NAME_WIDTH if is_long else item[1]) + _FRAME > left:
                 rest.append(item)
                 continue
-            shown, why = cards.entries(item), f"{scope}, within its share"
-            if all(entry.id in held for entry in shown):  # it has had its part of the share
+            if all(id in held for id in item[4]):  # it has had its part of the share
                 self._used[scope] += item[1] + _FRAME
                 continue
+            shown, why = cards.entries(item), f"{scope}, within its share"
             is_whole = item[1] + _FRAME <= left and (not is_long or shown[0].state.pinned)
             section, render = (page.OUTER[scope], None) if is_whole else (page.NAMED, items.mention)
             if not sheet.add(section, shown, why, keep_free=before - left, render=render):
@@ -110,6 +102,22 @@ class Outside:
             with outer.spared():
                 found += [entry for entry in lookup.by_ids(outer, ended) if not entry.is_current]
         return found
+
+    def _standing(self, scope: Scope, offered: list[Item], taken: set[str], own: str) -> list[Item]:
+        """Enough of those that nothing overrides to fill any share."""
+        kept: list[Item] = []
+        for start in range(0, len(offered), _BATCH):
+            shown = (item[1] + _FRAME for item in kept if item[1] <= self._longest)
+            if sum(shown) > self._whole * _LINKED_SHARE_IF_SPARE:
+                break
+            batch = offered[start : start + _BATCH]
+            slots = (slot for item in batch for slot in item[2])
+            values = (value for item in batch for value in item[3])
+            taken |= scopes.taken(self._ws.db, self._ws.view, slots, values)
+            free = [item for item in batch if precedence.takes(scope, item[2], item[3], taken, own)]
+            self.count -= len(batch) - len(free)
+            kept += free
+        return kept
 
     def _best(self, outer: Outer, card: cards.Card, query: str) -> list[Item]:
         most = int(self._whole * _LINKED_SHARE_IF_SPARE) // _USUAL

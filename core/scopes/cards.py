@@ -17,6 +17,7 @@ from enum import StrEnum
 from core.base.files import write_atomically
 from core.base.value import Value
 from core.errors import StoreError
+from core.project import SHARED_FOLDER
 from core.reading import lookup
 from core.records import (
     LASTING_KINDS,
@@ -38,19 +39,22 @@ from core.storage import migrations, scopes, states
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from core.project import Project
     from core.scopes import Outer
 
-    #: Entries that are shown together, packed, with their characters, slots and values.
-    Item = tuple[bytes, int, tuple[str, ...], tuple[str, ...]]
+    #: Entries that are shown together, packed, with their characters, slots, values and ids.
+    Item = tuple[bytes, int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+    #: For each term, the numbers of the records that hold it, a character each. Then the terms of
+    #: each record's names and content, and the live ids that it leads to.
+    Index = tuple[dict[str, str], list[tuple[str, str, str]]]
 
 #: Items on a card. A digest with room for more reads the store.
 MOST = 40
 _FILE = "card"
-_BITS = 2048
+_MOST_ENDED = 500
 #: File times move in ticks, so a second write this soon after the first could go unseen.
 _SETTLING_NS = 20_000_000
 _BINDING = (Kind.CONSTRAINT, Kind.PREFERENCE, Kind.DECISION, Kind.GOTCHA)
@@ -61,8 +65,8 @@ _CLASSES: dict[str, Callable[..., Any]] = {
         *(Kind, Status, Origin, Scope),
     )
 }
-#: A card made by another Python, or for other classes, is not read.
-_MADE_BY = sys.hexversion, Entry._names, Record._names, State._names, Provenance._names
+#: A card made by another Python, or in another layout or for other classes, is not read.
+_MADE_BY = 2, sys.hexversion, Entry._names, Record._names, State._names, Provenance._names
 
 
 class Card(Value):
@@ -70,7 +74,7 @@ class Card(Value):
     slots: str = ""  #: and their slots, each between line breaks
     size: int = 0
     packed_items: bytes = marshal.dumps([])
-    packed_terms: bytes = marshal.dumps({})
+    packed_index: bytes = marshal.dumps(({}, []))
     warnings: tuple[str, ...] = ()
     due: int | None = None  #: when time alone will change what is current
     cursor: int = 0
@@ -84,21 +88,26 @@ class Card(Value):
         found: list[Item] = marshal.loads(self.packed_items)
         return found
 
-    def terms(self) -> dict[str, int]:
-        """For each index term, a bit for each record that has it. Many records share bits."""
-        found: dict[str, int] = marshal.loads(self.packed_terms)
+    def index(self) -> Index:
+        found: Index = marshal.loads(self.packed_index)
         return found
 
 
-def of(outer: Outer) -> Card:
-    """An empty one if the store cannot be read, which the project is told."""
+def of(outer: Outer, *, glance: bool = False) -> Card:
+    """An empty one if the store cannot be read, which the project is told.
+
+    A `glance` asks only the folders for their times, and so misses a file edited in place.
+    """
+    project = outer.project
     with outer.spared():
-        with suppress(OSError, ValueError), open(_path(outer.project), "rb") as file:
+        with suppress(OSError, ValueError), open(_path(project), "rb") as file:
             check, data = file.read(4), file.read()
             stamp, *fields = marshal.loads(data) if check == _checksum(data) else [None]
-            if stamp == _stamp(outer.project, Listing(outer.project)):
-                card = Card(*fields)
-                if card.due is None or outer.now() < card.due:
+            if stamp and stamp[0] == _store_stamp(project):
+                card, (signature, folders) = Card(*fields), stamp[1]
+                is_same = glance and folders == _folder_times(folders)
+                is_same = is_same or signature == Listing(project).signature()
+                if is_same and (card.due is None or outer.now() < card.due):
                     outer.tell(*card.warnings)
                     return card
         return _renewed(outer)
@@ -128,7 +137,7 @@ def kinds(outer: Outer) -> frozenset[Kind]:
 def values_like(record: Record) -> list[str]:
     """The values of notes that say the same, with a full stop or without."""
     text = record.text.rstrip(".")
-    return [] if record.triple else [value_of(text), value_of(f"{text}."), value_of(record.text)]
+    return [] if record.triple else list(map(value_of, {text, f"{text}.", record.text}))
 
 
 def entries(item: Item) -> list[Entry]:
@@ -142,38 +151,52 @@ def _renewed(outer: Outer) -> Card:
     outer.close()  # so that it catches up, and then leaves its file as the next reader finds it
     is_stored = outer.db.path
     outer.close()
-    listing = Listing(project)
-    stamp, at = _stamp(project, listing), time.time_ns()
+    listing, at = Listing(project), time.time_ns()
+    folders = _folder_times(map(project.place, {SHARED_FOLDER, *listing.folders}))
+    stamp = _store_stamp(project)
     card = _read(outer)
-    has_settled = all(abs(at - moment) > _SETTLING_NS for moment, _size in stamp[-1])
+    moments = [*(moment for moment, _size in stamp[-1]), *folders.values()]
+    has_settled = all(abs(at - moment) > _SETTLING_NS for moment in moments)
     if is_stored and has_settled and not listing.just_written() and BEHIND not in card.warnings:
-        data = marshal.dumps([stamp, *card.as_dict().values()])
+        data = marshal.dumps([(stamp, (listing.signature(), folders)), *card.as_dict().values()])
         # Under the lock, so that no card made before a purge can appear after it.
         with suppress(StoreError, OSError), outer.db.exclusive(0):
-            if stamp == _stamp(project, listing):
+            if stamp == _store_stamp(project):
                 write_atomically(_path(project), _checksum(data) + data, durable=False)
     return card
 
 
 def _read(outer: Outer) -> Card:
-    from core.storage.keyword_index import held_terms
-
-    cursor = states.cursor(outer.db)
-    live, terms = _live(outer), dict[str, int]()
-    held = held_terms(outer.db, scopes.findable(outer.db, outer.view))
-    for number, texts in enumerate(held.values()):
-        for term in " ".join(texts).split():
-            terms[term] = terms.get(term, 0) | 1 << number % _BITS
+    cursor, live = states.cursor(outer.db), _live(outer)
     return Card(
         "".join(f" {id}" for _seq, id, _slot, _size in live),
         "".join(f"\n{slot}\n" for _seq, _id, slot, _size in live),
         sum(size for *_rest, size in live),
         marshal.dumps(best(outer, MOST, [])),
-        marshal.dumps(terms),
+        marshal.dumps(_index(outer, {seq: id for seq, id, _slot, _size in live})),
         tuple(dict.fromkeys(outer.warnings)),
         scopes.next_due(outer.db),
         cursor,
     )
+
+
+def _index(outer: Outer, live: dict[int, str]) -> Index:
+    """A superseded record leads to what stands in its place."""
+    from core.storage.keyword_index import held_terms
+
+    ended, ids = scopes.superseded(outer.db, outer.view, _MOST_ENDED), set(live.values())
+    then = lookup.states_at(outer, ended.values(), None, None)
+    leads = live | {
+        seq: " ".join(heir for heir in lookup.heirs(id, then) if heir in ids)
+        for seq, id in ended.items()
+    }
+    holders: dict[str, list[str]] = {}
+    records: list[tuple[str, str, str]] = []
+    for seq, (head, content) in held_terms(outer.db, filter(leads.get, leads)).items():
+        for term in {*head.split(), *content.split()}:
+            holders.setdefault(term, []).append(chr(len(records)))
+        records.append((head, content, leads[seq]))
+    return {term: "".join(numbers) for term, numbers in holders.items()}, records
 
 
 def _live(outer: Outer) -> list[tuple[Any, ...]]:
@@ -189,6 +212,7 @@ def _item(outer: Outer, entry: Entry) -> Item:
         sum(len(each.record.text) for each in shown),
         tuple(each.record.slot for each in shown),
         tuple(value for each in shown for value in values_like(each.record)),
+        tuple(each.id for each in shown),
     )
 
 
@@ -206,7 +230,7 @@ def _unpacked(packed: Any) -> Any:
     return _CLASSES[fields[0]](*fields[1:]) if type(packed) is list else tuple(fields)
 
 
-def _stamp(project: Project, listing: Listing) -> tuple[Any, ...]:
+def _store_stamp(project: Project) -> tuple[Any, ...]:
     written = []
     for suffix in ("", "-wal"):
         with suppress(FileNotFoundError):
@@ -214,7 +238,15 @@ def _stamp(project: Project, listing: Listing) -> tuple[Any, ...]:
             # A reader makes an empty WAL.
             written += [(status.st_mtime_ns, status.st_size)] if status.st_size else []
     files = project.files and (project.files, os.path.isdir(project.files))
-    return _MADE_BY, migrations.latest(), files, listing.signature(), written
+    return _MADE_BY, migrations.latest(), files, written
+
+
+def _folder_times(places: Iterable[str]) -> dict[str, int]:
+    times = dict.fromkeys(places, 0)
+    for place in times:
+        with suppress(OSError):
+            times[place] = os.stat(place).st_mtime_ns
+    return times
 
 
 def _checksum(data: bytes) -> bytes:

@@ -7,10 +7,9 @@ import os
 from core.errors import BadInput
 from core.project import SHARED_FOLDER, settings
 from core.scopes import has_personal, personal
-from core.scopes.cards import discard
 from core.sharing.folder import Listing
 from core.sharing.watching import follow_files, follow_time
-from core.storage import meta, purges, scopes
+from core.storage import meta, scopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +24,6 @@ _FILED_IN_A_HOOK = 10
 def catch_up(ws: Outer) -> None:
     if ws.is_linked:
         follow_files(ws)
-        if purges.unscrubbed(ws.db):
-            _scrub(ws)
     elif _has_its_folder(ws):
         follow_files(ws)
         give_files(ws)
@@ -56,19 +53,6 @@ def give_files(ws: Workspace) -> None:
             share(ws, id)
         except BadInput as error:
             ws.warnings.append(f"{id[:8]} has no file. {error}")
-
-
-def _scrub(ws: Outer) -> None:
-    """Clear the bytes of what the linked repository has purged. A cache has no backups or logs."""
-    from core.storage import keyword_index, maintenance
-
-    with ws.write() as db:
-        pending = purges.unscrubbed(db)
-        keyword_index.compact(db)
-        discard(ws.project)
-    if maintenance.squeeze(db):
-        with ws.write():
-            purges.mark_scrubbed(db, pending)
 
 
 def _has_its_folder(ws: Outer) -> bool:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from core.records.entries import Entry
     from core.search.eligible import Standing
     from core.search.matrix import Closeness
+    from core.search.question import Question
     from core.workspace import Workspace
 
 
@@ -54,6 +55,10 @@ class PromptMatches:
         self._stated, self._runner_up = self._worthy(scope, depth), _RUNNER_UP
         if meaning and self._has_topic and (near := meaning.closeness()):
             self._stated, self._runner_up = self._near_too(scope, near), _RUNNER_UP_IN_MEANING
+
+    @property
+    def question(self) -> Question:
+        return self._keywords.question
 
     def notes(self, exclude: Set[str], limit: int) -> list[Entry]:
         saved = {each: s for each, s in self._stated.items() if each.status != Status.PROPOSED}

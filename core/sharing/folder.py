@@ -70,6 +70,10 @@ class Listing:
             if (_is_memory(name) and not S_ISDIR(status[0])) or S_ISLNK(status[0])
         }
 
+    @property
+    def folders(self) -> list[str]:
+        return list(self._folders)
+
     def stamps(self) -> dict[str, str]:
         """Each file's path, under a stamp that lasts for as long as that file is left alone."""
         return {stamp_of(path, status): path for path, status in self.files.items()}

@@ -27,12 +27,10 @@ def live(db: Database, view: int, kinds: Iterable[Kind], first: Iterable[Kind]) 
     )
 
 
-def findable(db: Database, view: int) -> list[int]:
-    """The seqs of the records by which a prompt can find a live one."""
-    return db.column(
-        f"SELECT r.seq FROM {_JOINED} WHERE {in_view(view)} "
-        f"AND ({_LIVE} OR +s.status = 'superseded')"
-    )
+def superseded(db: Database, view: int, limit: int) -> dict[int, str]:
+    """The latest ids, by their seqs."""
+    where = f"{in_view(view)} AND +s.status = 'superseded' ORDER BY r.seq DESC LIMIT ?"
+    return dict(db.rows(f"SELECT r.seq, r.id FROM {_JOINED} WHERE {where}", [limit]))
 
 
 def next_due(db: Database) -> int | None:

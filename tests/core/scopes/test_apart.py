@@ -6,7 +6,7 @@ import pytest
 
 from core.memory.search import Query
 from core.records import Kind, Scope
-from tests.scratch import git
+from tests.scratch import Command, git
 
 WORDS = {"shop": "shopword", "blog": "blogword", "personal": "ownword", "link": "teamword"}
 
@@ -54,7 +54,7 @@ def test_a_project_is_shown_its_own_the_personal_and_the_linked_and_no_more(used
     assert words_in(str(shown)) == {"shopword", "ownword", "teamword"}
 
 
-def test_stores_logs_backups_and_shared_files_hold_only_their_own_scope(used, shop, home, tmp_path):
+def test_stores_backups_and_shared_files_hold_only_their_own_scope(used, shop, home, tmp_path):
     store = shop.do(lambda memory: memory.project.folder)
     assert list(Path(store).glob("backups/*.db")) and list(home.glob("personal/backups/*.db"))
     assert words_under(store, shop.folder) == {"shopword"}
@@ -76,7 +76,8 @@ def test_an_export_holds_one_scope_and_a_personal_one_restores(used, shop, place
     assert words_under(laptop.folder) == set() and laptop.texts(Scope.PROJECT) == []
 
 
-def test_purging_personal_records_leaves_no_byte_anywhere(used, blog, tmp_path):
+def test_purging_personal_records_leaves_no_byte_anywhere(used, shop, blog, tmp_path):
+    assert "ownword" in Command(shop.folder).hook("session-start", source="startup")
     for entry in blog.do(lambda memory: memory.scopes.entries(Scope.PERSONAL, include_all=True)):
         blog.do(lambda memory, id=entry.id: memory.upkeep.purge(id))
     assert "ownword" not in words_under(tmp_path)
@@ -92,8 +93,12 @@ def test_a_purge_that_is_pulled_into_a_link_clears_its_cache(shop, place, home, 
     teammate = place("handbook", home=tmp_path / "their-data")
     id = teammate.note("The teamword rule holds.", share=True)
     shop.link(teammate), shop.settle()
+    assert "teamword" in Command(shop.folder).hook("session-start", source="startup")
     teammate.do(lambda memory: memory.upkeep.purge(id))
-    assert shop.digest().text == "" and words_under(home) == set()
+    assert shop.digest().text == ""
+    while shop.do(lambda memory: memory.do_chores()):
+        pass
+    assert words_under(home) == set()
 
 
 def test_a_purge_in_one_project_leaves_the_same_words_in_another(shop, blog):

@@ -159,11 +159,21 @@ def test_an_observed_lesson_can_be_proposed(shop, handbook, rule):
     assert lesson.record.is_lesson and lesson.record.text in handbook.texts()
 
 
-def test_hooks_open_no_other_store_unless_a_prompt_may_be_about_it(shop, rule, monkeypatch):
+def test_hooks_open_no_other_store_while_it_is_unchanged(shop, rule, monkeypatch):
     shop.note("Sign every commit.", personal=True)
     shop.settle()
     opened, connect = [], Database._connect
     monkeypatch.setattr(Database, "_connect", lambda db: (opened.append(db.path), connect(db)))
     assert RULE in shop.start() and shop.recall("Rename the mailer module.", "s2") == ""
-    assert len(set(opened)) == 1
-    assert RULE in shop.recall("Are migrations reversible?", "s2") and len(set(opened)) == 2
+    assert RULE in shop.recall("Are migrations reversible?", "s2") and len(set(opened)) == 1
+
+
+def test_a_prompt_finds_a_new_record_a_lowly_one_and_the_heir_of_an_old_one(shop, handbook, rule):
+    handbook.note("Invoices are archived as PDF files.", importance=1, share=True)
+    for number in range(42):
+        handbook.note(f"Deploy rule {number} covers service s{number}.", share=True)
+    shop.settle()
+    assert "PDF" in shop.recall("How are invoices archived?")
+    handbook.note("Schema changes go forward only.", key="migrations", share=True)
+    assert "forward only" in shop.recall("Must database migrations be reversible?")
+    assert shop.recall("Rename the mailer module.") == ""
