@@ -172,11 +172,14 @@ class Upkeep:
         return scopes.holder(self._ws, id, to_change=True)
 
     def _run(self, rota: Rota) -> bool:
-        """In the project's store, and then in the personal one."""
+        """In the project's store, and then in the others. A link's cache is only scrubbed."""
         from core.upkeep import schedule
 
         more = schedule.run_if_due(self._ws, rota)
-        if not more and scopes.has_personal(self._ws):
-            with (own := scopes.personal(self._ws)).spared():
-                return schedule.run_if_due(own, rota)
+        for_links = {name: gap for name, gap in rota.items() if name == "scrub"}
+        told = list(self._ws.warnings)
+        for outer in scopes.around(self._ws):
+            with outer.spared():
+                more = more or schedule.run_if_due(outer, for_links if outer.is_linked else rota)
+        self._ws.warnings[:] = told  # whoever reads those stores is told
         return more

@@ -17,6 +17,7 @@ from core.project import DATABASE, STORE_PREFIX, Project
 from core.reading import lookup
 from core.records import RULE, Kind, Origin, Status
 from core.records.entries import Entry
+from core.storage.scopes import has_todays_format
 from core.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -51,6 +52,8 @@ def among(ws: Workspace, entries: Iterable[Entry]) -> list[Offer]:
     for project in _latest_others(ws.project) if rules else ():
         if (left := ws.time_left()) is not None and left < _HOOK_RESERVE_SECONDS:
             break
+        if not has_todays_format(project.database or ""):
+            continue
         other = Workspace(project, ws.actor, clock=ws.now, deadline=ws.deadline)
         with closing(other), suppress(StoreError, OSError):  # its own doctor reports it
             for entry in rules:

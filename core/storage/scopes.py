@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import sqlite3
+from contextlib import closing, suppress
+
+from core.storage import migrations
+from core.storage.database import untouched
 from core.storage.entries import in_view
 from core.storage.records import AMONG, listed
 
@@ -15,6 +20,13 @@ if TYPE_CHECKING:
 _JOINED = "records r CROSS JOIN states s ON s.seq = r.seq"
 #: Current, or a candidate. A proposal that awaits review is given to nobody.
 _LIVE = "(+s.status = 'current' OR (+s.status = 'proposed' AND r.origin = 'hook'))"
+
+
+def has_todays_format(path: str) -> bool:
+    """Opening a store migrates it, which is for its own project to do."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(untouched(path), uri=True)) as db:
+        return bool(db.execute("PRAGMA user_version").fetchone()[0] == migrations.latest())
+    return False
 
 
 def live(db: Database, view: int, kinds: Iterable[Kind], first: Iterable[Kind]) -> list[Row]:

@@ -1,3 +1,6 @@
+import gzip
+from pathlib import Path
+
 import pytest
 
 from core.drafts import Draft
@@ -146,6 +149,14 @@ def test_a_rule_taught_in_several_projects_is_offered_until_it_is_personal(shop,
     shop.do(lambda memory: memory.scopes.move(receipt.entry.id, Scope.PERSONAL))
     assert blog.do(lambda memory: memory.scopes.offers()) == []
     assert blog.digest().text.count("force-push") == 1
+
+
+def test_looking_for_repeats_leaves_the_store_of_an_earlier_release_as_it_is(shop, home):
+    (old := home / "proj_old_abcdefghijkl").mkdir(parents=True)
+    kept = Path(__file__).parents[2] / "release" / "a6b3ac9" / "memory.db.gz"
+    (old / "memory.db").write_bytes(before := gzip.decompress(kept.read_bytes()))
+    shop.note("Never force-push to main.")
+    assert [path.read_bytes() for path in old.iterdir()] == [before]
 
 
 def test_a_rule_said_in_two_projects_is_offered_once_at_the_next_start(shop, blog):
