@@ -1,12 +1,12 @@
-"""Take a dismissed candidate out of the episodes and session notes that quote it."""
+"""Take a dismissed candidate out of the records that quote it, or put it back."""
 
 from __future__ import annotations
 
 from core.capture import wordings
 from core.capture.progress import NO_DETAILS, Progress
 from core.commit import commit, new_event, replace_derived
-from core.records import Action, Kind
-from core.storage import sayings, sessions
+from core.records import Action, Kind, Status
+from core.storage import dismissals, entries, records, sayings, sessions
 from core.text import sentences
 
 TYPE_CHECKING = False
@@ -16,36 +16,79 @@ if TYPE_CHECKING:
     from core.records import Record
     from core.workspace import Workspace
 
+    #: From a record's id, the name of a part of it and what that says, to what it is to say.
+    Rewording = Callable[[str, str, str], str]
+
+_EMPTIED = "it held only a dismissed candidate"
+
 
 def withdraw(ws: Workspace, candidate: Record) -> None:
     """An episode that said nothing else is forgotten; any other loses that sentence."""
-    key = wordings.key(candidate.text)
-    quoted = candidate.text.rstrip(".!").lower()
 
-    def quotes(sentence: str) -> bool:
-        return quoted in sentence.lower() or wordings.key(sentence) == key
-
-    def cleaned(text: str) -> str:
-        # A candidate may be two sentences, of which neither alone quotes it.
-        return sentences.without(text, quotes).replace(candidate.text, "").strip()
+    def cleaned(id: str, part: str, text: str) -> str:
+        if (left := _without(text, candidate.text)) != text:
+            whole, taken = dismissals.of_part(ws.db, id, part)
+            if _without_all(ws, whole, taken) != text:
+                whole, taken = text, []
+            dismissals.put(ws.db, id, part, whole, {*taken, candidate.id})
+        return left
 
     with ws.write() as db:
-        for session in sayings.sessions_with_gist(db, key):
+        for session in sayings.sessions_with_gist(db, wordings.key(candidate.text)):
             for _seq, record, _state in sessions.captured_in(db, ws.view, session):
                 if record.kind is Kind.SESSION:
-                    _clean_note(ws, record, cleaned)
-                elif not (text := cleaned(record.text)):
-                    reason = "it held only a dismissed candidate"
-                    commit(ws, events=[new_event(ws, Action.FORGET, record.id, reason)])
+                    _reword_note(ws, record, cleaned)
+                elif not (text := cleaned(record.id, "text", record.text)):
+                    commit(ws, events=[new_event(ws, Action.FORGET, record.id, _EMPTIED)])
                 elif text != record.text:
                     replace_derived(ws, record.replace(text=text))
 
 
-def _clean_note(ws: Workspace, note: Record, cleaned: Callable[[str], str]) -> None:
-    """The progress is cleaned too, or the next turn would write the words back."""
+def reinstate(ws: Workspace, candidate: str) -> None:
+    """Undo `withdraw`. What a later turn has rewritten stays, as do other dismissals."""
+
+    def mended(id: str, part: str, text: str) -> str:
+        whole, taken = dismissals.of_part(ws.db, id, part)
+        others = [each for each in taken if each != candidate]
+        dismissals.put(ws.db, id, part, whole, others)
+        is_as_left = candidate in taken and _without_all(ws, whole, taken) in (text, "")
+        return _without_all(ws, whole, others) if is_as_left else text
+
+    with ws.write() as db:
+        for _seq, record, state in entries.by_ids(db, ws.view, dismissals.quoting(db, candidate)):
+            if record.kind is Kind.SESSION:
+                _reword_note(ws, record, mended)
+            elif text := mended(record.id, "text", record.text):
+                replace_derived(ws, record.replace(text=text))
+                reasons = [event.reason for event in records.events_on(db, [record.id])]
+                if state.status is Status.FORGOTTEN and reasons[-1] == _EMPTIED:
+                    commit(ws, events=[new_event(ws, Action.RESTORE, record.id)])
+
+
+def _without(text: str, said: str) -> str:
+    key, quoted = wordings.key(said), said.rstrip(".!").lower()
+
+    def quotes(sentence: str) -> bool:
+        return quoted in sentence.lower() or wordings.key(sentence) == key
+
+    # A candidate may be two sentences, of which neither alone quotes it.
+    return sentences.without(text, quotes).replace(said, "").strip()
+
+
+def _without_all(ws: Workspace, text: str, candidates: list[str]) -> str:
+    for candidate in records.revisions(ws.db, candidates).values():
+        text = _without(text, candidate.text)
+    return text
+
+
+def _reword_note(ws: Workspace, note: Record, reworded: Rewording) -> None:
+    """The progress is changed too, or the next turn would write the old words back."""
     old = Progress.from_json(sessions.progress(ws.db, note.id))
-    quotes = {part: [episode, cleaned(words)] for part, (episode, words) in old.quotes.items()}
-    new = old.replace(quotes=quotes, next=old.next and cleaned(old.next))
-    if new != old:
+    quotes = {
+        part: [episode, reworded(note.id, f"{part} {episode}", words)]
+        for part, (episode, words) in old.quotes.items()
+    }
+    steps = None if old.next is None else reworded(note.id, f"next {old.next_at}", old.next)
+    if (new := old.replace(quotes=quotes, next=steps)) != old:
         sessions.amend(ws.db, note.id, new.as_dict())
         replace_derived(ws, note.replace(text=new.note() or NO_DETAILS, next=new.next or None))

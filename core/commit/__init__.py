@@ -98,6 +98,16 @@ def release_to_files(ws: Workspace, events: Iterable[Event]) -> None:
         writes.drop_private_events(db, (event.id for event in events))
 
 
+def retract(ws: Workspace, events: Sequence[Event]) -> None:
+    """Drop private events as if they had never been, which is how a decision is undone."""
+    targets = {event.target for event in events}
+    with ws.write() as db:
+        writes.drop_private_events(db, (event.id for event in events))
+        writes.relink(db, targets)
+        states.refresh(db, targets, ws.now())
+        anchors.refresh(db, targets)
+
+
 def _put_over(ws: Workspace, seq: int, record: Record) -> None:
     db = ws.db
     stored = rows.revisions(db, [record.id])[seq]

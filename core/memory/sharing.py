@@ -29,6 +29,13 @@ class Sharing:
             )
         return share(self.ws, id)
 
+    def unshare(self, id: str) -> Receipt:
+        """Delete its file, and those of its earlier versions. It stays as a private memory."""
+        from core.scopes import holder
+        from core.sharing.withdrawing import unshare
+
+        return unshare(holder(self.ws, id, to_change=True), id)
+
     def enable(self, dry_run: bool = False) -> Enabled:
         """Share lasting kinds by default, through the committed settings."""
         from core.sharing.enabling import enable

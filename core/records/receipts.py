@@ -25,6 +25,8 @@ _VERBS = {
     "forget": "Forgot",
     "restore": "Restored",
     "share": "Shared",
+    "unshare": "Made private:",
+    "undo": "Undid the last change to",
     "move": "Moved it. It is now",
 }
 

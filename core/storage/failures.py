@@ -24,8 +24,10 @@ class Failure(Value):
     error: str
 
 
-def log(home: str, folder: str | None, event: str, error: BaseException) -> None:
-    """Log to the project's folder, or to the home when the project has none or is not known."""
+def log(
+    home: str, folder: str | None, event: str, error: BaseException, place: str | None = None
+) -> None:
+    """Log to the project's folder. Without one it goes to the home, marked with its `place`."""
     from core.text.redaction import scrubbed
 
     message = (
@@ -34,7 +36,8 @@ def log(home: str, folder: str | None, event: str, error: BaseException) -> None
     failure = Failure(times.now(), event[:40], " ".join(scrubbed(message[:5000], []).split())[:300])
     with suppress(OSError):
         os.makedirs(home, mode=0o700, exist_ok=True)
-    journal.append(folder or home, journal.FAILURES, failure.as_dict())
+    line = failure.as_dict() if folder else {**failure.as_dict(), "place": place}
+    journal.append(folder or home, journal.FAILURES, line)
 
 
 def log_run(
@@ -52,7 +55,8 @@ def recent(project: Project) -> list[Failure]:
     for folder in filter(None, (project.home, project.folder)):
         for line in journal.read(folder, journal.FAILURES):
             with suppress(KeyError, TypeError, ValueError):
-                found.append(Failure(int(line["at"]), str(line["event"]), str(line["error"])))
+                if line.get("place") in (None, project.main_root):
+                    found.append(Failure(int(line["at"]), str(line["event"]), str(line["error"])))
     return sorted(found, key=lambda failure: failure.at)
 
 

@@ -32,6 +32,11 @@ def listed(values: Iterable[str | int]) -> str:
     return json.dumps(list(values))
 
 
+def ids_in(column: str) -> str:
+    """SQL that makes a JSON list of a column of ids that are separated by spaces."""
+    return f"""'[' || replace(json_quote({column}), ' ', '","') || ']'"""
+
+
 def to_record(row: Sequence[Any]) -> Record:
     id, revision, valid_from, recorded_at, dated, proposed, saw, supersedes = row[:8]
     ref, key, subject, relation, object, multi, title, tags, anchors, next, text = row[17:]
@@ -128,11 +133,19 @@ def events_of(db: Database, action: Action) -> list[Event]:
     return _events(db, "action = ?", [action.value])
 
 
+def events_since(db: Database, at: int) -> list[Event]:
+    return _events(db, f"action {AMONG} AND at >= ?", [listed(Action), at])
+
+
+def last_seq(db: Database) -> int:
+    return int(db.value("SELECT ifnull(max(seq), 0) FROM records"))
+
+
 def all_events(db: Database) -> list[Event]:
     return _events(db, "1", [])
 
 
-def _events(db: Database, where: str, params: Sequence[str]) -> list[Event]:
+def _events(db: Database, where: str, params: Sequence[object]) -> list[Event]:
     rows = db.rows(f"SELECT {EVENT_COLUMNS} FROM events WHERE {where} ORDER BY at, id", params)
     return [
         Event(id, Action(action), target, at, Origin(origin), author, reason,

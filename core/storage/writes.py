@@ -6,11 +6,11 @@ import json
 
 from core.records import Event, Record
 from core.resolver import seen_by
-from core.storage.records import AMONG, EVENT_COLUMNS, NAMES, listed
+from core.storage.records import AMONG, EVENT_COLUMNS, NAMES, events_on, listed, revisions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
     from core.storage.database import Database
 
@@ -57,6 +57,15 @@ def erase_event_details(db: Database, target: str) -> None:
     )
 
 
+def relink(db: Database, ids: Collection[str]) -> None:
+    """Derive these records' links again, after events that added some have gone."""
+    db.run(f"DELETE FROM links WHERE source {AMONG}", [listed(ids)])
+    for record in revisions(db, ids).values():
+        _link(db, record.id, (*record.saw, *record.supersedes))
+    for event in events_on(db, ids):
+        _link(db, event.target, seen_by(event))
+
+
 def _link(db: Database, source: str, targets: Sequence[str]) -> None:
     if targets:
         db.run_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(id, source) for id in targets])
@@ -67,5 +76,5 @@ def _json(value: object) -> str | None:
 
 
 def drop_private_events(db: Database, ids: Iterable[str]) -> None:
-    """For events that are being replaced by their shared form."""
+    """For events that are being replaced by their shared form, or undone."""
     db.run(f"DELETE FROM events WHERE NOT shared AND id {AMONG}", [listed(ids)])

@@ -64,6 +64,8 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
         done = publishing.save(ws, [_event(ws, entry, action, reason)])
         if action in (Action.REJECT, Action.FORGET) and _is_open_candidate(entry):
             dismissal.withdraw(ws, entry.record)
+        elif action in (Action.RESTORE, Action.ACCEPT) and entry.record.is_candidate:
+            dismissal.reinstate(ws, id)
         replaced = took_over(ws, entry.record, relatives)
         warnings = redaction.notice(done.secrets) + _consequences(ws, entry, action)
         warnings += policy.override_notices(entry, replaced)

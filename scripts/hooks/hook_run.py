@@ -85,7 +85,8 @@ class HookRun:
             project: Project | None = self.project
         except Exception:
             project = None
-        runs.log(self._home(), project.folder if project else None, self.event, error)
+        place = project.main_root if project else self._payload.cwd if self._payload else None
+        runs.log(self._home(), project.folder if project else None, self.event, error, place)
         if project:
             self._log(project, ok=False)
         if project and self.event == "session-start":

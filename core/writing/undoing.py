@@ -1,0 +1,86 @@
+"""Undoing a decision that has just been made, as if it had not been.
+
+An opposite event would not do: nothing makes an accepted record a proposal again, and a version
+ends the ones before it even when it is forgotten.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from core.capture import dismissal
+from core.capture.candidates import was_dismissed
+from core.commit import commit, new_event, overwrite, retract
+from core.errors import BadInput
+from core.reading import lookup
+from core.records import Action
+from core.records.receipts import Receipt
+from core.sharing.withdrawing import remove_files
+from core.storage import lineage, records
+from core.workspace import Workspace
+
+_UNDONE = "undone"
+
+
+@dataclass(frozen=True)
+class Traces:
+    """What one decision stored."""
+
+    about: str
+    records: frozenset[str]
+    events: frozenset[str]
+    touched: frozenset[str]  #: the records that those are, or are about
+    standing: frozenset[str]  #: all that bore on them afterwards
+
+
+def traced(ws: Workspace, decide: Callable[[], Receipt]) -> tuple[Receipt, Traces]:
+    with ws.write() as db:
+        start, last = ws.now(), records.last_seq(db)
+        earlier = {event.id for event in records.events_since(db, start)}
+        receipt = decide()
+        made = frozenset(record.id for record in records.after(db, last, -1).values())
+        events = [event for event in records.events_since(db, start) if event.id not in earlier]
+        touched = made.union(event.target for event in events)
+        event_ids = frozenset(event.id for event in events)
+        return receipt, Traces(receipt.entry.id, made, event_ids, touched, _standing(ws, touched))
+
+
+def undo(ws: Workspace, traces: Traces) -> Receipt:
+    """A version that the decision saved is kept, as a proposal that lapsed."""
+    with ws.write() as db:
+        if _standing(ws, traces.touched) != traces.standing:
+            raise BadInput("That memory has been changed since, so this can no longer be undone.")
+        events = [e for e in records.events_on(db, traces.touched) if e.id in traces.events]
+        made = lookup.by_ids(ws, traces.records)
+        retract(ws, events)
+        for entry in made:
+            lapsed = entry.record.replace(proposed=True, revision="")
+            if seq := records.seq_of(db, entry.id):
+                overwrite(ws, seq, lapsed)
+            commit(ws, [lapsed], [new_event(ws, Action.LAPSE, entry.id, _UNDONE)], deliberate=True)
+        for event in events:
+            if event.action in (Action.REJECT, Action.FORGET):
+                dismissal.reinstate(ws, event.target)
+            elif event.action is Action.RESTORE:
+                _dismiss_again(ws, event.target)
+        files = [e.id for e in events if e.shared] + [e.id for e in made if e.record.shared]
+        if files:
+            remove_files(ws, files)
+        return Receipt(lookup.one(ws, traces.about), "undo")
+
+
+def _dismiss_again(ws: Workspace, id: str) -> None:
+    if was_dismissed(ws, entry := lookup.one(ws, id)):
+        dismissal.withdraw(ws, entry.record)
+
+
+def _standing(ws: Workspace, ids: Collection[str]) -> frozenset[str]:
+    """Less what has been undone, so that decisions can be undone one after another."""
+    found: set[str] = set()
+    for family in lineage.load(ws.db, ids):
+        chosen, events, _hidden = family.in_view(ws.view)
+        undone = {event.target for event in events if event.reason == _UNDONE}
+        found.update(f"{id} {one.version.value}" for id, one in chosen.items() if id not in undone)
+        found.update(event.id for event in events if event.target not in undone)
+    return frozenset(found)
