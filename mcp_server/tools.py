@@ -111,7 +111,7 @@ def memory_search(memory: Memory, sent: arguments.Search) -> str:
 
 @_tool(arguments.Get, read_only=True)
 def memory_get(memory: Memory, sent: arguments.Get) -> str:
-    """Get the full text, provenance and history of memories by id."""
+    """Get the full text, provenance and history of memories by id or key."""
     return rendering.details(*memory.get(sent.ids))
 
 
@@ -123,7 +123,9 @@ def memory_review(memory: Memory, sent: arguments.Review) -> str:
     if sent.id is None or sent.action is None:
         raise BadInput("To decide, give both id and action. To list, give neither.")
     if sent.action == "accept" and sent.content:
-        return rendering.receipt(memory.revise(sent.id, Draft(sent.content)))
+        return rendering.receipt(
+            memory.revise(memory.find(sent.id, Action.ACCEPT).id, Draft(sent.content))
+        )
     if sent.action == "confirm":
         return rendering.receipt(memory.code.confirm(sent.id, sent.reason))
     if sent.action == "distinct":

@@ -92,6 +92,8 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """The one place where people's bytes become text. Nothing is tidied or refused."""
     if encoding:
         return Decoded(data.decode(encoding), encoding)
+    if not data:  # the library would say on stderr that it could not be decoded
+        return Decoded("", "utf-8")
     from bs4 import UnicodeDammit  # it takes longer to import than a whole hook to run
 
     found = UnicodeDammit(data, user_encodings=list(_ENCODINGS))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import re
+from contextlib import suppress
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
+from core import scopes
 from core.base import times
 from core.base.limits import storable
 from core.base.value import Value
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
 RETENTION = (
     f"The log keeps the last {given.SESSIONS} sessions, and the last 500 KB or more of each."
 )
-_ITEM = re.compile(r"^- \[(\w+)\] ", re.MULTILINE)
 
 
 class Delivery(Value):
@@ -44,8 +45,7 @@ class Delivery(Value):
 
     @property
     def ids(self) -> list[str]:
-        """The short ids of its items."""
-        return _ITEM.findall(self.text)
+        return given.ids_in(self.text)
 
     @property
     def tokens(self) -> int:
@@ -91,21 +91,31 @@ class Log(Value):
 
 
 def latest(ws: Workspace, limit: int | None) -> Log:
+    _follow_purges(ws)
     found: list[SessionLog] = []
     expired = given.expired(ws.project)
     for lines in _kept(ws):
         if len(found) == limit:
             return Log(tuple(reversed(found)), True, len(expired))
-        found.append(_log(ws, lines[0]["session"], lines, expired))
+        found.append(_log(lines[0]["session"], lines, expired))
     return Log(tuple(reversed(found)), False, len(expired))
+
+
+def since(ws: Workspace, moment: int) -> list[Delivery]:
+    """To any session, oldest first."""
+    _follow_purges(ws)
+    recent = takewhile(lambda lines: lines[-1]["at"] >= moment, _kept(ws))
+    found = (each for lines in recent for each in _log("", lines, set()).deliveries)
+    return sorted((each for each in found if each.at >= moment), key=lambda each: each.at)
 
 
 def of_session(ws: Workspace, wanted: str) -> SessionLog:
     """`wanted` is a session's id, or a unique prefix of one."""
+    _follow_purges(ws)
     session, expired = storable(wanted).strip(), given.expired(ws.project)
     if not given.of_session(ws.project, session):
         session = _named(ws, session, expired)
-    return _log(ws, session, given.of_session(ws.project, session), expired)
+    return _log(session, given.of_session(ws.project, session), expired)
 
 
 def _named(ws: Workspace, prefix: str, expired: set[str]) -> str:
@@ -126,19 +136,17 @@ def _kept(ws: Workspace) -> Iterator[list[dict[str, Any]]]:
     return filter(None, (given.read(ws.project, name) for name in given.names(ws.project)))
 
 
-def _log(ws: Workspace, session: str, lines: list[dict[str, Any]], expired: set[str]) -> SessionLog:
-    if _has_unfinished_purge(ws):
-        from core.upkeep.purge.given_text import Eraser
-
-        lines = list(map(Eraser(ws).line, lines))
+def _log(session: str, lines: list[dict[str, Any]], expired: set[str]) -> SessionLog:
     known = Delivery(0, "").as_dict()
     fields = ({name: value for name, value in line.items() if name in known} for line in lines)
     return SessionLog(session, tuple(Delivery(**each) for each in fields), session in expired)
 
 
-def _has_unfinished_purge(ws: Workspace) -> bool:
-    """Such as a teammate's, whose bytes upkeep will clear. A damaged store hides no log."""
-    try:
-        return bool(purges.unscrubbed(ws.db))
-    except StoreError:
-        return False
+def _follow_purges(ws: Workspace) -> None:
+    """Such as a teammate's, which has just come with a pull. A damaged store hides no log."""
+    for each in (ws, *scopes.around(ws)):
+        with suppress(StoreError, OSError):
+            if purges.unscrubbed(each.db):
+                from core.commit import given_text
+
+                given_text.erase(each)

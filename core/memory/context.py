@@ -5,18 +5,30 @@ from __future__ import annotations
 from core.context import moments, page
 from core.context.injections import Window
 from core.context.items import CUT, FORMATS, described, item, version_line
-from core.context.page import Digest, Request
+from core.context.page import Digest, Placed, Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from core.capture.commands import Ran
+    from core.context.explaining import Explanation
     from core.records.entries import Entry
     from core.workspace import Workspace
 
 
-__all__ = ["CUT", "FORMATS", "Context", "Digest", "Request", "described", "item", "version_line"]
+__all__ = [
+    "CUT",
+    "FORMATS",
+    "Context",
+    "Digest",
+    "Explanation",
+    "Placed",
+    "Request",
+    "described",
+    "item",
+    "version_line",
+]
 
 
 class Context:
@@ -32,6 +44,14 @@ class Context:
         if request.since is None:
             return digest.build(self._ws, request)
         return changes.build(self._ws, request, changes.parse_cursor(self._ws, request.since))
+
+    def explain(self, request: Request, about: str | None = None) -> Explanation:
+        """Why each item of that digest is in, and why the record `about` is in or out."""
+        from core.context.explaining import explain, subject
+
+        request, asked = subject(self._ws, request, about) if about else (request, None)
+        misses = self.digest(request.replace(explain=True)).left_out
+        return explain(self._ws, request, self.digest(request), misses, asked)
 
     def session_start(self, source: str | None, cap: int) -> str:
         return moments.session_start(self._ws, source, cap)

@@ -14,25 +14,41 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from core.records import Event, State
+    from core.records import Action, Event, State
     from core.workspace import Workspace
 
 
-def full_id(ws: Workspace, prefix: str) -> str:
-    """The one id that starts with `prefix`, which may be bracketed as in our output."""
+def full_id(
+    ws: Workspace, prefix: str, action: Action | None = None, *, reading: bool = False
+) -> str:
+    """The one id that starts with `prefix`, which may be bracketed as in our output.
+
+    Or it is a key, which beats any prefix shorter than those we print. A key means the version
+    that `action` is about, and only for `reading` one side of a dispute.
+    """
     wanted = prefix.strip().strip("[]#`").lower()
     if not wanted:
         raise BadInput('The id is empty. Run "backstory list" to see ids.')
     found = [] if wanted.strip(id_rules.ALPHABET) else records.ids_starting(ws.db, wanted, 2)
+    if not (found and len(wanted) >= id_rules.SHORT_LENGTH):
+        from core.reading import keys
+
+        if versions := keys.versions(ws, prefix):
+            return keys.meant(prefix, versions, action, reading=reading)
     if not found:
-        raise NotFound(f'No memory starts with {quoted(prefix)}. Run "backstory list" to see ids.')
+        raise NotFound(
+            f'No memory starts with {quoted(prefix)} or has it as its key. Run "backstory list" to '
+            "see ids."
+        )
     if len(found) > 1:
         raise BadInput(f"More than one memory starts with {quoted(prefix)}. Give more of the id.")
     return found[0]
 
 
-def one(ws: Workspace, prefix: str) -> Entry:
-    return by_ids(ws, [full_id(ws, prefix)])[0]
+def one(
+    ws: Workspace, prefix: str, action: Action | None = None, *, reading: bool = False
+) -> Entry:
+    return by_ids(ws, [full_id(ws, prefix, action, reading=reading)])[0]
 
 
 def by_ids(
@@ -142,7 +158,7 @@ def events(ws: Workspace, ids: Iterable[str]) -> list[Event]:
 
 
 def detail(ws: Workspace, prefix: str) -> Detail:
-    entry = one(ws, prefix)
+    entry = one(ws, prefix, reading=True)
     count, _last = usage.uses(ws.db, [entry.record.slot]).get(entry.record.slot, (0, 0))
     return Detail(entry, tuple(history(ws, entry.id)), tuple(events(ws, [entry.id])), count)
 

@@ -68,6 +68,12 @@ def expired(project: Project) -> set[str]:
     return {line["session"] for line in read(project, _EXPIRED)}
 
 
+def ids_in(text: str) -> list[str]:
+    """The short ids of a text's items."""
+    items = (line[3:].partition("] ")[0] for line in text.split("\n") if line.startswith("- ["))
+    return [id for id in items if id.isalnum()]
+
+
 def folders(project: Project) -> list[str]:
     return [os.path.join(parent, FOLDER) for parent in (project.folder, project.home) if parent]
 

@@ -45,7 +45,7 @@ def write(ws: Workspace, draft: Draft) -> Receipt:
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
     anchors, unanchored = for_draft(ws, draft)
     with ws.write():
-        receipt = _Write(ws, draft, targets, anchors).run(redacted=bool(secrets))
+        receipt = Write(ws, draft, targets, anchors).run(redacted=bool(secrets))
     return receipt.replace(warnings=(*redaction.notice(secrets), *unanchored, *receipt.warnings))
 
 
@@ -53,7 +53,7 @@ def needs_review(ws: Workspace) -> bool:
     return ws.settings.review == "required" and ws.actor.unattended
 
 
-class _Write:
+class Write:
     """One write, under the write lock, so that what it reads is what it replaces."""
 
     def __init__(

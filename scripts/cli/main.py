@@ -9,22 +9,32 @@ import sys
 
 import click
 
-from core.errors import BackstoryError
+from core.errors import BackstoryError, quoted
 from scripts.cli.options import place_options
 
 #: Help sections, each with its modules and their commands. A module loads only when it is used.
 SECTIONS = {
     "Set up": {"wiring": "init uninstall", "embeddings": "embeddings"},
-    "Remember": {"write": "note fact handoff"},
+    "Remember": {"write": "note fact handoff", "edit": "edit"},
     "Recall": {"recall": "search ask context", "read": "list show history"},
     "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
     "Other projects": {"scopes": "move link unlink propose"},
     "Code": {"code": "why map bench"},
     "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe"},
-    "Watch": {"log": "log"},
+    "Watch": {"status": "status", "log": "log"},
     "Health": {"health": "stats doctor backup projects config", "dashboard": "dashboard"},
     "Run by hosts": {"serve": "serve hook"},
+}
+#: These open the help, and are left out of their sections.
+_EVERY_DAY = ("status", "note", "search", "edit", "forget", "review", "log")
+#: What other programs call our commands.
+_ALSO_CALLED = {
+    **dict.fromkeys(("add", "save", "remember", "write"), "note"),
+    **dict.fromkeys(("find", "recall", "query", "grep"), "search"),
+    **dict.fromkeys(("delete", "remove", "rm", "purge"), "forget"),
+    **dict.fromkeys(("install", "setup"), "init"),
+    "ls": "list", "get": "show", "update": "edit", "help": "--help", "version": "--version",
 }
 _MODULES = {
     name: module
@@ -46,12 +56,34 @@ class _Commands(click.Group):
         return next(command for command in commands if command.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, section in SECTIONS.items():
-            names = " ".join(section.values()).split()
+        rest = {
+            title: [name for name in " ".join(section.values()).split() if name not in _EVERY_DAY]
+            for title, section in SECTIONS.items()
+        }
+        for title, names in {"Every day": list(_EVERY_DAY), **rest}.items():
             commands = {name: self.get_command(ctx, name) for name in names}
             rows = [(name, cmd.get_short_help_str(90)) for name, cmd in commands.items() if cmd]
-            with formatter.section(title):
-                formatter.write_dl(rows)
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and args[0][:1] != "-" and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            known = {**{name: name for name in _MODULES}, **_ALSO_CALLED}
+            typed = args[0][:40].lower()
+            begun = [name for name in _MODULES if len(typed) > 2 and name.startswith(typed)]
+            near = [typed] if typed in known else begun or get_close_matches(typed, known, 1)
+            meant = " or ".join(f'"{known[name]}"' for name in near)
+            ctx.fail(f"No such command {quoted(args[0])}." + f" Did you mean {meant}?" * bool(near))
+        return super().resolve_command(ctx, args)
 
 
 @click.group(

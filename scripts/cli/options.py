@@ -38,6 +38,10 @@ def place_options(function: F) -> F:
     return _kept_option("--project", metavar="DIR", help="A folder of the project.")(function)
 
 
+def json_option(function: F) -> F:
+    return _kept_option("--json", is_flag=True, help="Print JSON.")(function)
+
+
 def given(name: str) -> str | None:
     """The value of `--project` or `--home`, if it was on the command line."""
     value: str | None = click.get_current_context().meta.get(f"backstory.{name}")
@@ -87,21 +91,23 @@ def command(
     """
 
     def decorate(function: Callable[..., None]) -> click.Command:
-        @functools.wraps(function)
-        def with_memory(**arguments: object) -> None:
-            with Memory(given("project"), given("home"), _actor()) as memory:
-                function(memory, **{key: _unmarked(value) for key, value in arguments.items()})
-                output.warn(*memory.warnings)
-                if saves:
-                    memory.upkeep.after_command()
-
-        built = click.command(name, cls=_Command)(with_memory)
+        built = click.command(name, cls=_Command)(with_memory(function, saves=saves))
         built.any_text = any_text
-        if json:
-            _kept_option("--json", is_flag=True, help="Print JSON.")(built)
-        return place_options(built)
+        return place_options(json_option(built) if json else built)
 
     return decorate
+
+
+def with_memory(function: Callable[..., None], *, saves: bool = False) -> Callable[..., None]:
+    @functools.wraps(function)
+    def opened(**arguments: object) -> None:
+        with Memory(given("project"), given("home"), _actor()) as memory:
+            function(memory, **{key: _unmarked(value) for key, value in arguments.items()})
+            output.warn(*memory.warnings)
+            if saves:
+                memory.upkeep.after_command()
+
+    return opened
 
 
 def _actor() -> Actor:

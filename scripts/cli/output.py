@@ -55,7 +55,10 @@ def row(entry: Entry, text: str | None = None, *, cut: bool = True) -> str:
 def _fitted(line: str) -> str:
     from shutil import get_terminal_size
 
-    width = get_terminal_size().columns
+    return cut(line, get_terminal_size().columns)
+
+
+def cut(line: str, width: int) -> str:
     return line[: width - 1] + "…" if len(line) > width else line
 
 

@@ -8,13 +8,19 @@ from core.memory import Memory
 from core.memory.context import described, version_line
 from core.records import Scope
 from scripts.cli import output
+from scripts.cli.completion import id_argument, kinds
 from scripts.cli.options import command, kind_of
 
 _DEFAULT_LIMIT = 50
 
 
 @command("list")
-@click.option("--kind", metavar="KIND", help="Only this kind. Episodes need this or --all.")
+@click.option(
+    "--kind",
+    metavar="KIND",
+    shell_complete=kinds,
+    help="Only this kind. Episodes need this or --all.",
+)
 @click.option(
     "--limit",
     type=click.IntRange(0, 10**9),
@@ -40,7 +46,7 @@ def list_records(
 
 
 @command()
-@click.argument("id")
+@id_argument("id")
 def show(memory: Memory, id: str) -> None:
     """Show one memory in full, with where it came from."""
     detail = memory.show(id)
@@ -48,7 +54,7 @@ def show(memory: Memory, id: str) -> None:
 
 
 @command()
-@click.argument("id")
+@id_argument("id")
 def history(memory: Memory, id: str) -> None:
     """List every version of a memory, oldest first."""
     versions = memory.history(id)

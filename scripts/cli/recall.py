@@ -10,7 +10,7 @@ import click
 from core.memory import Memory
 from core.memory.context import FORMATS
 from core.memory.search import Mode, Query
-from scripts.cli import output
+from scripts.cli import explanation, output
 from scripts.cli.options import command, text_of, time_of
 
 if TYPE_CHECKING:
@@ -67,13 +67,30 @@ def _rows(answer: Findings) -> Iterator[str]:
 @click.option("--budget", type=int, metavar="TOKENS", help="Default: the budget setting, 2000.")
 @click.option("--since", metavar="CURSOR", help="Only what changed after an earlier digest.")
 @click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), default="compact")
+@click.option(
+    "--explain",
+    is_flag=False,
+    flag_value="",
+    metavar="[ID]",
+    help="Say why each item is in, or why this one is in or out.",
+)
 def context(
-    memory: Memory, query: tuple[str, ...], budget: int | None, since: str | None, format: str
+    memory: Memory,
+    query: tuple[str, ...],
+    budget: int | None,
+    since: str | None,
+    format: str,
+    explain: str | None,
 ) -> None:
     """Print the digest that a session starts with, focused on QUERY if given."""
     from core.memory.context import Request
 
-    digest = memory.context.digest(Request(text_of(" ".join(query)), budget, format, since))
+    request = Request(text_of(" ".join(query)), budget, format, since)
+    if explain is not None:
+        found = memory.context.explain(request, explain)
+        output.show(found.as_json(), explanation.lines(found))
+        return
+    digest = memory.context.digest(request)
     output.show(digest.as_json(), [digest.text] if digest.text else [])
     if not output.wants_json():
         nothing = f"Nothing to show ({digest.omitted} left out). " if not digest.text else ""

@@ -8,28 +8,36 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.base import times
+from core.base import limits
 from core.errors import BadInput
 from core.memory import Memory
-from core.records import Action, Status
-from core.records.entries import Entry
+from core.records import Action
 from core.text.quoting import printable
 from scripts.cli import output
+from scripts.cli.completion import id_argument
 from scripts.cli.options import command
+from scripts.cli.review_walk import background, walk
 from scripts.cli.write import show_receipt
 
 if TYPE_CHECKING:
     from core.memory import Review
 
 
+_ids = id_argument("id", nargs=-1, required=True)
 _reason = click.option("--reason", help="Kept with the decision.")
 
 
 @command()
-def review(memory: Memory) -> None:
-    """List what awaits a decision."""
+@click.option("--list", "only_list", is_flag=True, help="List it, and ask nothing.")
+def review(memory: Memory, only_list: bool) -> None:
+    """Go through what awaits a decision. At a terminal, each takes one key."""
     waiting = memory.review(offers=True)
-    output.show(waiting.as_json(), list(_agenda(waiting)) or "Nothing awaits a decision.")
+    agenda = list(_agenda(waiting))
+    at_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
+    if agenda and at_terminal and not (only_list or output.wants_json()):
+        walk(memory, waiting)
+    else:
+        output.show(waiting.as_json(), agenda or "Nothing awaits a decision.")
 
 
 def _agenda(waiting: Review) -> Iterator[str]:
@@ -44,32 +52,44 @@ def _agenda(waiting: Review) -> Iterator[str]:
         for group in groups:
             for number, entry in enumerate(group):
                 yield ("  vs " if number else "     ") + output.row(entry, cut=False)
-                yield from (f"       {line}" for line in _background(entry))
+                yield from (f"       {line}" for line in background(entry))
     if waiting.offers:
         yield 'Taught in several projects: "backstory move ID --to personal" if it holds in all.'
         for offer in waiting.offers:
             yield f"     {output.row(offer.entry, cut=False)} (in {offer.projects} projects)"
 
 
-def _background(entry: Entry) -> Iterator[str]:
-    who = entry.record.provenance
-    if entry.state.rivals:
-        yield f"by {who.author or who.origin}" + (f" on {who.branch}" if who.branch else "")
-    if entry.stale:
-        yield entry.stale
-    if entry.status is Status.PROPOSED and entry.chance is not None:
-        how = "observed" if entry.record.is_lesson else "said"
-        yield f"{how} on {times.day(entry.record.valid_from)}, score {entry.chance:.2f}"
-    if entry.record.quote:
-        yield f'a model\'s reading of "{entry.record.quote}"'
+def _found(memory: Memory, names: tuple[str, ...], action: Action) -> list[str]:
+    """All are looked up first, so that a mistyped one changes nothing."""
+    limits.few_enough("ids", names)
+    return list(dict.fromkeys(memory.find(name, action).id for name in names))
+
+
+def _decide(memory: Memory, names: tuple[str, ...], action: Action, reason: str | None) -> None:
+    """One that is refused does not hold up the others."""
+    if len(names) == 1:
+        show_receipt(memory.act(names[0], action, reason))
+        return
+    receipts, errors = [], []
+    for id in _found(memory, names, action):
+        try:
+            receipts.append(receipt := memory.act(id, action, reason))
+        except BadInput as error:
+            errors.append({"id": id, "error": str(error)})
+        else:
+            if not output.wants_json():
+                show_receipt(receipt)
+    output.show({"results": [each.as_json() for each in receipts], "errors": errors}, [])
+    if errors:
+        raise BadInput(" ".join(each["error"] for each in errors[:10]))
 
 
 def _decision(action: Action, summary: str) -> click.Command:
-    def decide(memory: Memory, id: str, reason: str | None) -> None:
-        show_receipt(memory.act(id, action, reason))
+    def decide(memory: Memory, id: tuple[str, ...], reason: str | None) -> None:
+        _decide(memory, id, action, reason)
 
     decide.__doc__ = summary
-    return command(action.value)(click.argument("id")(_reason(decide)))
+    return command(action.value)(_ids(_reason(decide)))
 
 
 accept = _decision(Action.ACCEPT, "Make a proposal current, or keep one side of a dispute.")
@@ -81,7 +101,7 @@ restore = _decision(Action.RESTORE, "Undo forget, done, reject or eviction.")
 
 
 @command()
-@click.argument("id")
+@id_argument("id")
 @click.option("--anchor", multiple=True, metavar="PATH[::SYMBOL]", help="Cite this code instead.")
 @_reason
 def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None) -> None:
@@ -90,8 +110,8 @@ def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None
 
 
 @command()
-@click.argument("id")
-@click.argument("other", required=False)
+@id_argument("id")
+@id_argument("other", required=False)
 @_reason
 def distinct(memory: Memory, id: str, other: str | None, reason: str | None) -> None:
     """Say that a flagged memory and OTHER, or all it is flagged with, both hold."""
@@ -99,24 +119,27 @@ def distinct(memory: Memory, id: str, other: str | None, reason: str | None) -> 
 
 
 @command()
-@click.argument("id")
+@_ids
 @_reason
 @click.option("--purge", is_flag=True, help="Erase it and its earlier versions for good.")
 @click.option("--yes", is_flag=True, help="Purge without asking.")
-def forget(memory: Memory, id: str, reason: str | None, purge: bool, yes: bool) -> None:
+def forget(memory: Memory, id: tuple[str, ...], reason: str | None, purge: bool, yes: bool) -> None:
     """Withdraw a memory. The version before it does not return."""
     if not purge:
-        show_receipt(memory.act(id, Action.FORGET, reason))
+        _decide(memory, id, Action.FORGET, reason)
         return
-    doomed = memory.upkeep.doomed(id)
+    ids = _found(memory, id, Action.PURGE)
     if not yes:
         if not (sys.stdin and sys.stdin.isatty()):
             raise BadInput(
                 "A purge cannot be undone, and there is no terminal to ask at. Add --yes."
             )
-        for entry in doomed:
+        doomed = {entry.id: entry for each in ids for entry in memory.upkeep.doomed(each)}
+        for entry in doomed.values():
             click.echo(printable(output.row(entry)), err=True)
         what = output.count(len(doomed), "version")
         click.confirm(f"Erase {what} for good, from backups too?", abort=True, err=True)
-    purged = memory.upkeep.purge(doomed[0].id)
-    output.show(purged.as_json(), purged.lines())
+    purged = [memory.upkeep.purge(each) for each in ids]
+    results = [each.as_json() for each in purged]
+    lines = dict.fromkeys(line for each in purged for line in each.lines())
+    output.show({"results": results} if len(id) > 1 else results[0], lines)

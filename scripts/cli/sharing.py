@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import click
-
 from core.errors import BackstoryError
 from core.memory import Memory
 from core.text.quoting import excerpt, shown
 from scripts.cli import output
+from scripts.cli.completion import id_argument
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
 
@@ -22,7 +21,7 @@ _EXCERPT = 120
 
 
 @command()
-@click.argument("id")
+@id_argument("id")
 def share(memory: Memory, id: str) -> None:
     """Put a private memory in .backstory/, for git to carry to the team."""
     show_receipt(memory.sharing.share(id))

@@ -9,6 +9,7 @@ from core.memory import Memory
 from core.records import Kind, Triple
 from core.records.receipts import Receipt
 from scripts.cli import output
+from scripts.cli.completion import kinds
 from scripts.cli.options import command, kind_of, text_of, time_of
 
 _at = click.option("--at", metavar="TIME", help="When it became true, if not now.")
@@ -22,7 +23,12 @@ _share = click.option(
 
 @command(saves=True)
 @click.argument("text")
-@click.option("--kind", metavar="KIND", help=f"One of: {', '.join(Kind)}. Default: note.")
+@click.option(
+    "--kind",
+    metavar="KIND",
+    shell_complete=kinds,
+    help=f"One of: {', '.join(Kind)}. Default: note.",
+)
 @click.option("--key", help="A later note with the same key replaces this one.")
 @click.option("--title")
 @click.option("--tags", metavar="A,B", multiple=True)

@@ -30,25 +30,25 @@ class Finding:
     remedy: str | None = None
 
 
-def check_hosts(project: Project) -> list[Finding]:
+def check_hosts(project: Project, *, try_out: bool = True) -> list[Finding]:
     """At least one finding for each wiring, and none if nothing is wired.
 
-    Hooks and the server really run, but on a scratch store. A command found in a settings file
-    is only compared, never run, since a cloned repository could name any program there.
+    With `try_out`, hooks and the server really run, but on a scratch store. A command found in a
+    settings file is only compared, never run, since a cloned repository could name any program.
     """
     site = site_of(project)
     findings = []
     with trial.scratch(site.environ) as bench:
         for host, scope in _expected(site):
             faults = list(_faults(site, host, scope))
-            if not any(level == PROBLEM for level, _, _ in faults):
+            if try_out and not any(level == PROBLEM for level, _, _ in faults):
                 failure = bench.failure(site.launcher(scope), host.name)
                 reinstall = f"Install Backstory again, then run {_init(host, scope)}."
                 faults += [(PROBLEM, failure, reinstall)] if failure else []
             findings += [
                 Finding(host.name, scope, level, f"{host.title} ({scope}): {message}", remedy)
                 for level, message, remedy in dict.fromkeys(faults)
-                or [(OK, "the hook and the server answer.", None)]
+                or [(OK, "the hook and the server answer." if try_out else "wired.", None)]
             ]
     return findings
 

@@ -190,3 +190,12 @@ def test_an_unknown_tool_is_a_protocol_error_that_names_the_real_ones(with_clien
         return refusal.value.code
 
     assert with_client(ask) == mcp.types.INVALID_PARAMS
+
+
+def test_a_key_works_wherever_a_tool_takes_an_id(call):
+    first = id_in(call("memory_note", content="Deploy on Friday", key="deploy day"))
+    assert first in call("memory_get", ids=["deploy day"])
+    assert first in call("memory_review", id="deploy day", action="pin")
+    assert first in call("memory_forget", id="deploy day")
+    assert first in call("memory_review", id="deploy day", action="restore")
+    assert first in call("memory_note", content="Ship when it is green", supersedes="deploy day")

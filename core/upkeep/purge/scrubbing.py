@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from core.base.files import write_atomically
 from core.base.value import Value
 from core.capture.lessons import watching
+from core.commit import given_text
 from core.commit.tombstones import Tombstones
 from core.errors import StoreError
 from core.records import Action
 from core.storage import journal, keyword_index, maintenance, purges, records
 from core.storage.migrations import BACKUPS
 from core.upkeep import backups
-from core.upkeep.purge import given_text, ledger
+from core.upkeep.purge import ledger
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

@@ -7,6 +7,7 @@ import pytest
 from core.drafts import Draft
 from core.records import Kind
 from core.storage import given
+from tests.scratch import make_repository
 
 DECISION = "Invoices are rounded half to even, as the tax office requires"
 
@@ -82,3 +83,29 @@ def test_very_long_session_keeps_its_latest_text_and_says_so(memory):
     log = memory.insight.session_log("long")
     assert 50 <= len(log.deliveries) < 120 and log.deliveries[-1].text.startswith("119 ")
     assert "its earlier text is no longer kept" in log.notice
+
+
+@pytest.mark.stays_cold
+def test_personal_text_is_logged_in_any_project_and_purged_from_all(
+    memory, backstory, tmp_path, home
+):
+    bare = make_repository(tmp_path / "bare")  # it has no store
+    memory.personal.write(Draft("I sign off as the zebra keeper", key="signature"))
+    for place in (backstory.folder, bare):
+        told = backstory.hook("session-start", session=place.name, cwd=place, source="startup")
+        assert "zebra" in told
+        assert [each["text"] for each in backstory.json("log", cwd=place)["results"]] == [told]
+    backstory("forget", "--purge", "--yes", "signature", cwd=make_repository(tmp_path / "third"))
+    assert not [path for path in home.rglob("given/*") if b"zebra" in path.read_bytes()]
+    assert DECISION in backstory("log")
+
+
+def test_purge_that_a_linked_repository_pulls_reaches_the_log(
+    memory, backstory, open_memory, tmp_path
+):
+    theirs = open_memory(make_repository(tmp_path / "api"), home=str(tmp_path / "their-home"))
+    theirs.write(Draft("The zebra gateway is slow", key="gateway", share=True))
+    memory.scopes.link(theirs.project.root)
+    assert "zebra" in backstory.hook("session-start", source="startup")
+    theirs.upkeep.purge("gateway")
+    assert "zebra" not in backstory("log")

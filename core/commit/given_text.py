@@ -25,7 +25,7 @@ _ITEM = re.compile(r"- \[(\w+)\] ")
 _OBJECTION = re.compile(r"\n  Newer, and may replace this: [^\[\n]*\[(\w+)\]: ")
 
 
-class Eraser:
+class _Eraser:
     """By id, since an item may be cut or squeezed past recognition, and then by text."""
 
     def __init__(self, ws: Workspace, pieces: Sequence[str] = (), *, by_text: bool = True) -> None:
@@ -74,7 +74,7 @@ def erase(ws: Workspace, pieces: Sequence[str] = ()) -> None:
     Another project may hold the same words in a record of its own, so there only ids count.
     """
     home, own = ws.project.home, given.folders(ws.project)
-    thorough, by_id = Eraser(ws, pieces), Eraser(ws, by_text=False)
+    thorough, by_id = _Eraser(ws, pieces), _Eraser(ws, by_text=False)
     others = (os.path.join(home, name, given.FOLDER) for name in os.listdir(home))
     for folder in dict.fromkeys((*own, *others)):
         for path in given.paths(folder):
@@ -82,7 +82,7 @@ def erase(ws: Workspace, pieces: Sequence[str] = ()) -> None:
                 _rewrite(path, thorough if folder in own else by_id)
 
 
-def _rewrite(path: str, eraser: Eraser) -> None:
+def _rewrite(path: str, eraser: _Eraser) -> None:
     def cleaned(raw: str) -> str:
         try:
             line = dict(json.loads(raw))

@@ -1,0 +1,135 @@
+"""Why each item is in a digest, and why a given record is not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from core import scopes
+from core.base import times
+from core.base.value import Value
+from core.capture.last_state import where_work_stopped
+from core.context import items, page
+from core.context.page import Digest, Placed, Request
+from core.errors import NotFound, quoted
+from core.reading import lookup
+from core.records import RULE, TRAP, Kind, Scope, Status
+from core.scopes import precedence
+from core.search import searching
+from core.text.quoting import estimate_tokens
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from core.records.entries import Entry
+    from core.workspace import Workspace
+
+_NEAREST = 5
+_ENDED = {
+    Status.FORGOTTEN: "it was forgotten; restore brings it back",
+    Status.REJECTED: "it was rejected, or it lapsed; restore brings it back",
+    Status.DONE: "it is done; restore opens it again",
+    Status.EVICTED: "it was evicted after going unused; restore brings it back",
+    Status.ELSEWHERE: "it is shared, and this checkout does not have its file",
+}
+
+
+class Explanation(Value):
+    digest: Digest
+    misses: tuple[Placed, ...]  #: the best of what had no room
+    asked: Placed | None  #: the record that was asked about
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **self.digest.as_json(),
+            "items": [_as_json(one) for one in self.digest.items],
+            "left_out": [_as_json(one) for one in self.misses],
+            "asked": self.asked and _as_json(self.asked),
+        }
+
+
+def subject(ws: Workspace, request: Request, name: str) -> tuple[Request, Entry | None]:
+    """The record with this id or key. Other words after the option are the query."""
+    try:
+        return request, lookup.one(scopes.holder(ws, name), name, reading=True)
+    except NotFound:
+        if " " not in name.strip() and not searching.relevance(ws, name, 1):
+            raise
+    ws.warnings.append(f"{quoted(name)} is no id or key, so it was taken for the query.")
+    return request.replace(query=f"{name} {request.query or ''}".strip()), None
+
+
+def explain(
+    ws: Workspace, request: Request, digest: Digest, misses: Iterable[Placed], asked: Entry | None
+) -> Explanation:
+    placed = {one.entry.id: one for one in digest.items}
+    nearest = tuple(one for one in misses if one.entry.id not in placed)[:_NEAREST]
+    if asked is None or asked.id in placed:
+        return Explanation(digest, nearest, placed[asked.id] if asked else None)
+    for one in digest.items:
+        if one.section != page.NAMED and f"[{asked.short_id}]" in items.item(one.entry):
+            why = f"quoted under {one.entry.short_id}, which it seems to contradict"
+            return Explanation(digest, nearest, Placed(asked, one.section, why))
+    why = _not_current(asked) or _not_offered(ws, request, asked) or _no_room(ws, request, asked)
+    return Explanation(digest, nearest, Placed(asked, None, why))
+
+
+def _not_current(entry: Entry) -> str | None:
+    state = entry.state
+    if entry.purged:
+        return "it was purged"
+    if entry.status is Status.SUPERSEDED:
+        return f"it was superseded by {items.short(state.successors)}"
+    if entry.status is Status.SCHEDULED:
+        return f"it is scheduled, and takes effect on {times.day(state.valid_from)}"
+    if entry.status is Status.PROPOSED and not entry.record.is_candidate:
+        return "it is proposed, and waits for a person to accept it"
+    return _ENDED.get(entry.status)
+
+
+def _not_offered(ws: Workspace, request: Request, entry: Entry) -> str | None:
+    record = entry.record
+    if entry.scope is not Scope.PROJECT and not precedence.standing(ws, [entry]):
+        return f"it is {entry.scope}, and a nearer memory has the same key, subject or words"
+    if ws.host_loads(record):
+        return "the host already loads this text from its own instruction files"
+    if request.since is not None:
+        return "it has not changed since that cursor, or the changes had no room for it"
+    if record.kind is Kind.EPISODE:
+        return "it is an episode, which search finds and a prompt may call up"
+    if record.kind in (Kind.HANDOFF, Kind.SESSION):
+        if record.provenance.branch not in ws.branches:
+            return f"it is about work on another branch, {record.provenance.branch}"
+        if entry.id not in {each.id for each in where_work_stopped(ws, session=None)}:
+            return "a later handoff or session says where work stopped on this branch"
+    if entry.status is Status.PROPOSED and record.is_lesson and (entry.score or 0) < TRAP:
+        return "it is a lesson that has not proved general, so it is given when its error comes"
+    return None
+
+
+def _no_room(ws: Workspace, request: Request, entry: Entry) -> str:
+    budget = request.budget or ws.settings.budget
+    size = estimate_tokens(len(items.item(entry, request.format)))
+    room = f"no room in the budget of {budget:,} tokens for its {size:,}"
+    if entry.status is Status.PROPOSED and not entry.record.is_lesson:
+        if (entry.score or 0) < RULE:
+            return f"it is only a hint (score {entry.chance}), given when it bears on the work"
+        return f"{room}, or another wording of this rule stands for it; accept ranks it as a memory"
+    if entry.scope is not Scope.PROJECT:
+        return f"{room}, as {entry.scope} memory gets only a share of it"
+    if entry.state.pinned or entry.record.kind in (Kind.HANDOFF, Kind.SESSION) or size > budget:
+        return f"{room}; shorten it, or raise the budget"
+    standing = [f"importance {entry.record.importance}", "stale" if entry.stale else ""]
+    standing += ["it comes only with its other side" if entry.state.rivals else ""]
+    return (
+        f"{room}, after what ranks higher ({', '.join(filter(None, standing))}); "
+        "pin it, or raise its importance or the budget"
+    )
+
+
+def _as_json(one: Placed) -> dict[str, Any]:
+    return {
+        "id": one.entry.id,
+        "included": one.section is not None,
+        "section": one.section,
+        "why": one.why,
+    }

@@ -1,0 +1,150 @@
+"""The command that shows on one screen how memory is doing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import click
+
+from core.base import times
+from core.memory import Memory
+from scripts.cli import output, status_line
+from scripts.cli.options import given, json_option, place_options, with_memory
+from scripts.cli.output import count
+
+if TYPE_CHECKING:
+    from core.memory import Standing
+    from scripts.hosts.checks import Finding
+
+_MARGIN = 10
+_LEARNED = {
+    "saved": "saved",
+    "said": "noted from what you said",
+    "lessons": "observed in the work",
+    "imported": "imported",
+}
+_AWAITING = {
+    "disputes": "disputed",
+    "proposals": "proposed",
+    "duplicates": "possibly repeated",
+    "stale": "stale",
+    "could_be_personal": "could be personal",
+}
+
+
+@click.command()
+@click.option("--line", is_flag=True, help="One line, for a host's status line.")
+@json_option
+@place_options
+def status(line: bool) -> None:
+    """See whether memory works, and what it holds, learned and gave."""
+    if line:
+        found = status_line.line(given("project"), given("home"))
+        output.show(found, found["line"])
+    else:
+        with_memory(_screen)()
+
+
+def _screen(memory: Memory) -> None:
+    from scripts.hosts.checks import check_hosts
+
+    found, wiring = memory.status(), check_hosts(memory.project, try_out=False)
+    verdict = _verdict(found, wiring)
+    sections = {
+        "Wiring": [f"{each.message} {each.remedy or ''}".strip() for each in wiring]
+        or ["none that init wrote"],
+        "Hooks": _hooks(found),
+        "Holds": _holds(found),
+        "Learned": _learned(found),
+        "Gave": _gave(found),
+        "Review": [
+            f'{waiting}. Run "backstory review".'
+            if (waiting := _listed(found.awaiting, _AWAITING))
+            else "nothing awaits a decision"
+        ],
+    }
+    lines = [
+        f"{'' if number else title:<{_MARGIN}}{text}"
+        for title, texts in sections.items()
+        for number, text in enumerate(texts)
+    ]
+    shown = {"verdict": verdict, "wiring": [vars(each) for each in wiring], **found.as_json()}
+    output.show(shown, [f"Backstory in {found.project}: {_VERDICTS[verdict]}", "", *lines])
+
+
+_VERDICTS = {
+    "working": "working.",
+    "failing": 'something is wrong. Run "backstory doctor".',
+    "waiting": "wired, but no hook has run lately. Start a new session of your agent.",
+    "empty": "wired. Nothing is saved here yet, and until then hook runs are not logged.",
+    "unwired": 'not wired. Run "backstory init".',
+}
+
+
+def _verdict(found: Standing, wiring: list[Finding]) -> str:
+    """Only a hook that ran shows that it works. A plugin's hooks run with no wiring of ours."""
+    failure = found.hooks.last_failure
+    if any(each.level == "problem" for each in wiring) or (
+        failure and failure.at > times.now() - times.DAY
+    ):
+        return "failing"
+    if found.hooks.runs:
+        return "working"
+    if not wiring:
+        return "unwired"
+    return "waiting" if found.has_store else "empty"
+
+
+def _hooks(found: Standing) -> Iterator[str]:
+    hooks = found.hooks
+    if hooks.last_run:
+        runs = count(hooks.runs, "run")
+        yield f"last ran {_ago(hooks.last_run)}; {runs} logged in {found.days} days"
+    else:
+        yield "none has run here yet"
+    if last := hooks.last_failure:
+        failures = count(hooks.failures, "failure")
+        yield f"{failures}; last {_ago(last.at)} ({last.event}): {last.error}"
+
+
+def _holds(found: Standing) -> Iterator[str]:
+    held = count(sum(found.by_kind.values()), "memory", "memories")
+    yield f"{held}: {_listed(found.by_kind)}" if found.by_kind else "no saved memories yet"
+    more = {"pinned": found.pinned, "guarded": found.guarded, **found.outside}
+    more["episodes" if found.episodes > 1 else "episode"] = found.episodes
+    yield "; ".join(filter(None, (_listed(more), f"{found.search} search")))
+
+
+def _learned(found: Standing) -> Iterator[str]:
+    yield f"in {found.days} days: {_listed(found.learned, _LEARNED) or 'nothing'}"
+    for entry in found.latest_learned:
+        yield output.cut(output.row(entry, cut=False), 100 - _MARGIN)
+
+
+def _gave(found: Standing) -> Iterator[str]:
+    counts = found.given_counts
+    if not found.given:
+        yield f"in {found.days} days: nothing"
+        return
+    stopped = f"; {count(counts['refusals'], 'command')} refused" if counts["refusals"] else ""
+    yield (
+        f"in {found.days} days: {count(counts['texts'], 'text')} to "
+        f"{count(counts['sessions'], 'session')}, about {counts['tokens']:,} tokens{stopped}"
+    )
+    for each in found.latest_given:
+        items = count(len(each.ids), "item")
+        yield f"{_ago(each.at)}, session {each.session[:8]}: {items} on {each.trigger[:50]}"
+    yield '"backstory log" has the text.'
+
+
+def _listed(counts: Mapping[str, int], words: Mapping[str, str] | None = None) -> str:
+    return ", ".join(f"{n:,} {words[name] if words else name}" for name, n in counts.items() if n)
+
+
+def _ago(moment: int) -> str:
+    seconds = (times.now() - moment) // times.SECOND
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= length:
+            return f"{count(seconds // length, unit)} ago"
+    return "just now"
