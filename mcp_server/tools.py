@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from core.base import times
 from core.drafts import Draft, kind_named
 from core.errors import BadInput
-from core.memory import Memory
+from core.memory import Memory, editing
 from core.memory.context import Request
 from core.memory.search import Query
 from core.records import Action, Kind, Triple
@@ -124,7 +124,7 @@ def memory_review(memory: Memory, sent: arguments.Review) -> str:
         raise BadInput("To decide, give both id and action. To list, give neither.")
     if sent.action == "accept" and sent.content:
         return rendering.receipt(
-            memory.revise(memory.find(sent.id, Action.ACCEPT).id, Draft(sent.content))
+            memory.revise(editing.find(memory, sent.id, Action.ACCEPT).id, Draft(sent.content))
         )
     if sent.action == "confirm":
         return rendering.receipt(memory.code.confirm(sent.id, sent.reason))

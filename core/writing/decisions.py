@@ -50,7 +50,7 @@ _CAN_BE_DONE = (Kind.TODO, Kind.HANDOFF, Kind.PROGRESS, Kind.NOTE)
 
 def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -> Receipt:
     """Append one decision. On a side of a dispute, accept keeps it and reject forgets it."""
-    id = lookup.full_id(ws, prefix)
+    id = lookup.full_id(ws, prefix, action)
     with ws.write():
         entry = lookup.one(ws, id)
         if entry.state.rivals and action is Action.REJECT:

@@ -9,7 +9,7 @@ import click
 from core.base.decoding import plain_text
 from core.drafts import Draft
 from core.errors import BackstoryError, BadInput
-from core.memory import Memory
+from core.memory import Memory, editing
 from core.records.entries import Entry
 from core.records.receipts import Receipt
 from core.text.quoting import printable
@@ -42,7 +42,7 @@ def edit(
     object: str | None,
 ) -> None:
     """Change a memory, as a new version. With no option, its text opens in $EDITOR."""
-    entry = memory.editable(id)
+    entry = editing.editable(memory, id)
     triple = entry.record.triple
     if object is not None and not triple:
         raise BadInput(f"{entry.short_id} has no subject, relation and object. Use --text.")
@@ -52,7 +52,9 @@ def edit(
         triple=triple.replace(object=object) if triple and object is not None else None,
         next=next_steps,
     )
-    show_receipt(in_editor(memory, entry) if changes == Draft() else memory.edit(entry.id, changes))
+    show_receipt(
+        in_editor(memory, entry) if changes == Draft() else editing.edit(memory, entry.id, changes)
+    )
 
 
 def in_editor(memory: Memory, entry: Entry) -> Receipt:
@@ -66,7 +68,9 @@ def in_editor(memory: Memory, entry: Entry) -> Receipt:
     text = _not_empty(read.text.replace("\r\n", "\n"), entry)
     is_same = text.strip() == entry.record.text.replace("\r\n", "\n").strip()
     try:
-        return memory.edit(entry.id, Draft("" if is_same else text), revision=entry.record.revision)
+        return editing.edit(
+            memory, entry.id, Draft("" if is_same else text), revision=entry.record.revision
+        )
     except BackstoryError:
         click.echo(printable(text))
         raise

@@ -34,7 +34,11 @@ _ALSO_CALLED = {
     **dict.fromkeys(("find", "recall", "query", "grep"), "search"),
     **dict.fromkeys(("delete", "remove", "rm", "purge"), "forget"),
     **dict.fromkeys(("install", "setup"), "init"),
-    "ls": "list", "get": "show", "update": "edit", "help": "--help", "version": "--version",
+    "ls": "list",
+    "get": "show",
+    "update": "edit",
+    "help": "--help",
+    "version": "--version",
 }
 _MODULES = {
     name: module

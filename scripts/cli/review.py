@@ -10,7 +10,7 @@ import click
 
 from core.base import limits
 from core.errors import BadInput
-from core.memory import Memory
+from core.memory import Memory, editing
 from core.records import Action
 from core.text.quoting import printable
 from scripts.cli import output
@@ -62,7 +62,7 @@ def _agenda(waiting: Review) -> Iterator[str]:
 def _found(memory: Memory, names: tuple[str, ...], action: Action) -> list[str]:
     """All are looked up first, so that a mistyped one changes nothing."""
     limits.few_enough("ids", names)
-    return list(dict.fromkeys(memory.find(name, action).id for name in names))
+    return list(dict.fromkeys(editing.find(memory, name, action).id for name in names))
 
 
 def _decide(memory: Memory, names: tuple[str, ...], action: Action, reason: str | None) -> None:

@@ -14,7 +14,7 @@ from scripts.cli.options import given, json_option, place_options, with_memory
 from scripts.cli.output import count
 
 if TYPE_CHECKING:
-    from core.memory import Standing
+    from core.memory.status import Standing
     from scripts.hosts.checks import Finding
 
 _MARGIN = 10
@@ -47,9 +47,10 @@ def status(line: bool) -> None:
 
 
 def _screen(memory: Memory) -> None:
+    from core.memory.status import standing
     from scripts.hosts.checks import check_hosts
 
-    found, wiring = memory.status(), check_hosts(memory.project, try_out=False)
+    found, wiring = standing(memory), check_hosts(memory.project, try_out=False)
     verdict = _verdict(found, wiring)
     sections = {
         "Wiring": [f"{each.message} {each.remedy or ''}".strip() for each in wiring]

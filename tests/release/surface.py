@@ -45,11 +45,12 @@ RUNS = (
     "why src/post.py", "mine --git",
     "bench postage --expect src/post.py", "embeddings status", "mine", "import",
     "import ../rows.jsonl", "export -o ../out.jsonl", "export --format markdown",
-    "note Another --key day", "fact db port 5432", "handoff Stopped",
-    "edit day --text Never", "context --explain prices",
+    "note Another", "fact db port 5432", "handoff Stopped",
+    "context --explain prices",
     "accept {Django}", "reject {SQS}",
     "confirm {weight}", "distinct {30s}", "pin {garage}", "unpin {garage}", "restore {wish}",
     "done {wish}", "forget {wish}", "share {garage}", "forget --purge --yes {courier}", "init",
+    "edit {rounds} --importance 4",
     "uninstall", "log", "status", "status --line",
 )  # fmt: skip
 #: They print no result, or need a download.

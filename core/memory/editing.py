@@ -1,0 +1,34 @@
+"""Naming a record by its id or key, and editing it, in whichever scope has it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from core.reading import lookup
+from core.writing import editing
+
+if TYPE_CHECKING:
+    from core.drafts import Draft
+    from core.memory import Memory
+    from core.records import Action
+    from core.records.entries import Entry
+    from core.records.receipts import Receipt
+
+
+def edit(memory: Memory, id: str, changes: Draft, *, revision: str | None = None) -> Receipt:
+    """A new version with only these changes, or none if they change nothing.
+
+    None keeps a field and "" clears it. A version that has been replaced is refused, as is a
+    shared one whose file is no longer at the `revision` that was read.
+    """
+    return memory.scopes.change(id, lambda ws: editing.edit(ws, id, changes, revision))
+
+
+def editable(memory: Memory, id: str) -> Entry:
+    """The record, or BadInput saying why `edit` would refuse it."""
+    return editing.editable(memory.scopes.holder(id, to_change=True), id)
+
+
+def find(memory: Memory, id: str, action: Action) -> Entry:
+    """The record that an id or a key names, for this decision about it."""
+    return lookup.one(memory.scopes.holder(id, to_change=True), id, action)
