@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.retrieval import prompts, searches
+from benchmarks.retrieval import prompts, providers, searches
 from benchmarks.retrieval.data import Data
 
 _SETS = ("locomo", "faq", "bugs", "peps")
@@ -20,17 +20,23 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of *.docs.jsonl and *.queries.jsonl")
     parser.add_argument("--embedder", choices=("local", "ollama", "none"), default="local")
     parser.add_argument("--keep", type=Path, help="a folder to keep stores and vectors in")
+    parser.add_argument("--provider", help="only measure this recall provider, on the FAQ set")
     arguments = parser.parse_args()
     for name in (f"{each}.{part}.jsonl" for each in _SETS for part in ("docs", "queries")):
         if not (arguments.data / name).is_file():
             parser.error(f"{arguments.data} has no {name}")
     os.environ["BACKSTORY_EMBEDDER"] = arguments.embedder
+    os.environ["BACKSTORY_RECALL_PROVIDER"] = arguments.provider or "none"
+    os.environ["BACKSTORY_PROVIDER_SECONDS"] = "120"
     vectors = arguments.embedder != "none"
     modes = ["keyword", "semantic", "hybrid"] if vectors else ["keyword"]
     with (
         tempfile.TemporaryDirectory() as scratch,
         closing(Data(arguments.data, arguments.keep or Path(scratch), vectors=vectors)) as data,
     ):
+        if arguments.provider:
+            _print_table(providers.gains(data, [mode for mode in modes if mode != "semantic"]))
+            return
         _print_table(searches.ranking(data, modes))
         _print_table(searches.verdicts(data, modes))
         _print_table(prompts.injections(data))

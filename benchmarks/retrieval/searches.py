@@ -27,8 +27,8 @@ def ranking(data: Data, modes: Sequence[str]) -> Iterator[list[str]]:
         for label, name, field, k in _SETS:
             asked = data.questions(name, field)
             results = [[plain.refs(question) for question in asked]]
-            results += [[_refs(data.search(each, mode)) for each in asked] for mode in modes]
-            yield [label, str(len(asked)), *(_figures(asked, refs, k) for refs in results)]
+            results += [[refs_of(data.search(each, mode)) for each in asked] for mode in modes]
+            yield [label, str(len(asked)), *(figures(asked, refs, k) for refs in results)]
 
 
 def verdicts(data: Data, modes: Sequence[str]) -> Iterator[list[str]]:
@@ -47,11 +47,11 @@ def verdicts(data: Data, modes: Sequence[str]) -> Iterator[list[str]]:
         yield [label, str(len(asked)), *shares]
 
 
-def _refs(answer: Answer) -> list[str]:
+def refs_of(answer: Answer) -> list[str]:
     return [hit.entry.record.ref or "" for hit in answer.hits]
 
 
-def _figures(asked: Sequence[Question], results: Sequence[Sequence[str]], k: int) -> str:
+def figures(asked: Sequence[Question], results: Sequence[Sequence[str]], k: int) -> str:
     pairs = [(question.gold, refs) for question, refs in zip(asked, results, strict=True)]
     # One first place cannot hold two answers, so there either of them counts in full.
     recall = mean(

@@ -62,10 +62,16 @@ class Answer(Value):
     degraded: str | None = None  #: why less served it than was asked for or set up
     warnings: tuple[str, ...] = ()
     archived: tuple[Entry, ...] = ()  #: evicted, and a better answer than any of the hits
+    provider: str | None = None  #: the outside index that had a part in it
+
+    @property
+    def served_by(self) -> str:
+        return f"{self.mode} + {self.provider}" if self.provider else self.mode
 
     def as_json(self) -> dict[str, Any]:
         return {
             "mode": self.mode.value,
+            "provider": self.provider,
             "verdict": self.verdict.value,
             "degraded": self.degraded,
             "warnings": list(self.warnings),

@@ -108,6 +108,16 @@ def slot_mates(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
     )
 
 
+def current_anywhere(db: Database) -> dict[tuple[str, str], int]:
+    """The seq of each deliberate record that is current in some checkout, by id and revision."""
+    rows = db.rows(
+        "SELECT DISTINCT r.id, r.revision, r.seq FROM states s CROSS JOIN records r "
+        f"ON r.seq = s.seq WHERE s.status = 'current' AND s.kind {AMONG} ORDER BY r.seq DESC",
+        [listed(DELIBERATE_KINDS)],
+    )
+    return {(id, revision): seq for id, revision, seq in rows}
+
+
 def ids_of(db: Database, seqs: Iterable[int]) -> dict[int, str]:
     return dict(db.rows(f"SELECT seq, id FROM records WHERE seq {AMONG}", [listed(seqs)]))
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from core.records.entries import Entry
     from core.search.matrix import Closeness
+    from core.search.providers.joining import Opinion
     from core.search.question import Question
     from core.workspace import Workspace
 
@@ -34,14 +35,18 @@ _STEP_DOWN = 0.6
 _STALE = 0.65
 
 
-def search(ws: Workspace, query: Query) -> Answer:
+def search(ws: Workspace, query: Query, opinion: Opinion | None = None) -> Answer:
+    """`opinion` is a recall provider's, on the same query."""
     asked = _asked_mode(query)
     near = degraded = None
     if _could_use_vectors(ws, query, asked):
         from core.search import semantics
 
         near, degraded = semantics.compare(ws, query.text, asked=asked is not None)
-    found = _answer(ws, query, (asked or Mode.HYBRID) if near else Mode.KEYWORD, near)
+    found = _answer(ws, query, (asked or Mode.HYBRID) if near else Mode.KEYWORD, near, opinion)
+    if opinion:
+        degraded = " ".join(filter(None, (degraded, opinion.problem))) or None
+        found = found.replace(provider=opinion.provider if opinion.ranking else None)
     return found.replace(degraded=degraded, warnings=tuple(ws.warnings))
 
 
@@ -71,10 +76,17 @@ def _asked_mode(query: Query) -> Mode | None:
         raise BadInput(f"There is no search mode {quoted(query.mode)}. Use {modes}.") from None
 
 
-def _answer(ws: Workspace, query: Query, mode: Mode, near: Closeness | None) -> Answer:
+def _answer(
+    ws: Workspace, query: Query, mode: Mode, near: Closeness | None, opinion: Opinion | None
+) -> Answer:
     keywords = Keywords(ws.db, ws.view, query.text, _EFFORT)
     ranking = Ranking(ws, query, mode, keywords, near)
     notes = ranking.notes(scope := _scope(ws, query, DELIBERATE_KINDS))
+    if opinion:
+        from core.search.providers.joining import joined
+
+        leads = near is None and not keywords.question.is_literal
+        notes = joined(ws, notes, opinion, scope, leads=leads)
     archived: tuple[Entry, ...] = ()
     archive = scope.replace(statuses=frozenset({Status.EVICTED}))
     if query.counts_as_use and scope.statuses == _USUAL_STATUSES and keywords.size(archive):

@@ -1,0 +1,1 @@
+"""Outside indexes that add to search. Each is the module that `recall_provider` names."""
