@@ -85,7 +85,8 @@ class Copy:
         for record in records.by_seqs(self._db, seqs).values():
             # New at each try: after a failed run, indexkit skips files whose vectors it has lost.
             name = f"{ids.new_id()}.md"
-            (self._documents / name).write_bytes(_document(record).encode("utf-8", "replace"))
+            document = self._provider.document(_text(record))
+            (self._documents / name).write_bytes(document.encode("utf-8", "replace"))
             added[name] = (record.id, record.revision)
         self._provider.add(self._runner(seconds), self._folder, self._documents)
         self.held |= added
@@ -144,8 +145,8 @@ class Copy:
         write_atomically(str(self._list), json.dumps([self.held, self.has_leftovers]))
 
 
-def _document(record: Record) -> str:
-    return "\n".join(filter(None, (record.title or record.key, record.text, record.next))) + "\n"
+def _text(record: Record) -> str:
+    return "\n".join(filter(None, (record.title or record.key, record.text, record.next)))
 
 
 def _delete(folder: Path) -> None:

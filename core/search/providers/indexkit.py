@@ -8,13 +8,20 @@ from pathlib import Path
 
 from core.models.ollama import Ollama
 from core.search.providers.provider import Found, Provider, Run
+from core.text import passages
 
 _INDEX = ("--name", "backstory")
+#: Its own passages can be over the 512 tokens of a small model, and one such fails the whole run.
+_PASSAGE = 500
 
 
 class Indexkit(Provider):
     name = "indexkit"
     install = "uv tool install indexkit"
+
+    def document(self, text: str) -> str:
+        """It starts a passage at each heading."""
+        return "".join(f"# {piece}\n" for piece in passages.pieces(text, _PASSAGE))
 
     def model(self) -> str:
         return os.environ.get("CONTEXT_KIT_EMBED_MODEL") or self.settings.ollama_model

@@ -33,6 +33,10 @@ class Provider(ABC):
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
+    def document(self, text: str) -> str:
+        """The file that stands for a record's text."""
+        return text
+
     @abstractmethod
     def model(self) -> str:
         """What makes its vectors. Each model gets a copy of its own."""

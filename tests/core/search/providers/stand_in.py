@@ -57,8 +57,9 @@ def indexkit(asked, fault):
         return
     files = documents(asked.subject)
     write(folder / "meta.sqlite", files)
-    if fault == "midway":
-        sys.exit("error: Could not reach ollama")
+    passages = [each for text in files.values() for each in text.split("\n# ")]
+    if fault == "midway" or any(len(re.findall(r"\w+|\S", each)) > 510 for each in passages):
+        sys.exit("error: ollama returned an error for model")
     write(folder / "index.tvim", {n: t for n, t in files.items() if n in index or n not in seen})
 
 

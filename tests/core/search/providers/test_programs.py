@@ -19,6 +19,11 @@ def test_a_paraphrase_that_keywords_miss_is_found_but_is_no_hit(program, load, s
     assert (off_topic.verdict, off_topic.degraded) == ("MISS", None)
 
 
+def test_a_text_of_more_tokens_than_the_model_takes_holds_up_nothing(program, load, found):
+    load(SHIP, "f(x);" * 300, "(;" * 600)
+    assert found(ASKED) == [SHIP]
+
+
 def test_what_is_superseded_or_forgotten_does_not_return(program, memory, note, found):
     note(SHIP, key="rhythm")
     stored = note(STORE)
