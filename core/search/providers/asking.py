@@ -12,7 +12,7 @@ from core.base.files import read_small, write_atomically
 from core.base.value import Value
 from core.errors import StoreBusy
 from core.models.ollama import BREAKER_SECONDS, OllamaError
-from core.records import SESSION_KINDS
+from core.records import SESSION_KINDS, Scope
 from core.search.answers import Mode, Query
 from core.search.providers import copies, running
 from core.search.providers.copies import Copy
@@ -43,7 +43,7 @@ class ProviderStatus(Value):
 
 def ask(ws: Workspace, query: Query) -> Opinion | None:
     """None where no provider is set, or it has no part in such a query."""
-    provider = chosen(ws.settings)
+    provider = _provider(ws)
     if not (provider and _is_for_a_provider(query) and ws.db.path):
         return None
     seconds = ws.settings.provider_seconds
@@ -59,7 +59,7 @@ def ask(ws: Workspace, query: Query) -> Opinion | None:
 
 def catch_up_a_little(ws: Workspace) -> bool:
     """One run, in the background. Returns whether another would get further."""
-    provider = chosen(ws.settings)
+    provider = _provider(ws)
     if provider and ws.db.path:
         with suppress(ProviderError):  # the next search or `doctor` meets it too, and says so
             _raise_if_resting(ws, provider)
@@ -72,7 +72,7 @@ def catch_up(
     ws: Workspace, progress: Callable[[int, int], None] | None = None
 ) -> ProviderStatus | None:
     """All that is pending. Copies that are no longer in use are deleted."""
-    provider = chosen(ws.settings)
+    provider = _provider(ws)
     if provider is None:
         if ws.project.folder:
             copies.erase(ws.project.folder)
@@ -90,7 +90,7 @@ def catch_up(
 
 def status(ws: Workspace, *, rebuild: bool = False) -> ProviderStatus | None:
     """How the provider stands, after a trial search. `rebuild` first makes the copy afresh."""
-    provider = chosen(ws.settings)
+    provider = _provider(ws)
     if provider is None:
         return None
     if rebuild and ws.project.folder:
@@ -106,6 +106,11 @@ def status(ws: Workspace, *, rebuild: bool = False) -> ProviderStatus | None:
             copy.search("ready", 1, seconds)
 
     return _status_after(ws, provider, work, wait=_patience(ws, 0, 0))
+
+
+def _provider(ws: Workspace) -> Provider | None:
+    """Personal memory and linked repositories are never copied."""
+    return chosen(ws.settings) if ws.project.scope is Scope.PROJECT else None
 
 
 def _is_for_a_provider(query: Query) -> bool:

@@ -67,6 +67,16 @@ def test_conversation_is_not_copied(stand_in, memory, load, holding):
     assert not [path for path in holding("zanzibar") if "providers" in path.parts]
 
 
+def test_personal_memory_is_found_beside_it_and_is_not_copied(stand_in, note, backstory, holding):
+    note(SHIP)
+    backstory("note", "--personal", "I review zanzibar drafts before a deploy")
+    backstory("sync")
+    printed = backstory("search", f"{ASKED} zanzibar drafts")
+    assert "zanzibar" in printed and "+ indexkit" in printed
+    assert not [path for path in holding("zanzibar") if "providers" in path.parts]
+    assert commands(stand_in) == ["index", "query"]
+
+
 def test_a_secret_in_the_query_is_not_passed_on(stand_in, note, search):
     note(SHIP)
     token = "ghp_" + "a1B2c3" * 6
