@@ -49,7 +49,7 @@ def digest(result: Digest, *, changes: bool) -> str:
 
 
 def findings(found: Findings) -> str:
-    mode = f"{found.mode}: {found.degraded}" if found.degraded else found.mode
+    mode = f"{found.served_by}: {found.degraded}" if found.degraded else found.served_by
     lines = [
         item(hit.entry, text=hit.passage)
         + (f" (replaces {hit.via.short_id}, which matched)" if hit.via else "")

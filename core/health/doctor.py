@@ -10,6 +10,7 @@ from core.base import times
 from core.errors import BackstoryError, StoreBusy, StoreDamaged
 from core.health import checks, reflection, stores
 from core.health.checks import FIX
+from core.health.provider_check import recall_provider
 from core.health.recovery import bring_back, recover
 from core.records.checks import Check, Level
 from core.search import semantics
@@ -48,6 +49,7 @@ def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
     if not _has_problem(store):
         found += _contents(ws, fix=fix)
         found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
+        found += _guarded("provider", recall_provider(ws, fix=fix))
         found += _guarded("reflect", reflection.checks(ws))
     found += _guarded("backups", checks.backed_up(ws))
     found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))

@@ -186,12 +186,13 @@ class Memory:
         return self.recall.find(query, kind)
 
     def do_chores(self) -> bool:
-        """A slice of upkeep and embedding. Returns whether there is more to do."""
+        """A slice of upkeep, embedding and copying. Returns whether there is more to do."""
         more = self.upkeep.run_if_due()
         if not self.project.has_store:
             return more
         vectors = self.recall.embed_pending()
-        return more or bool(vectors.pending and vectors.model and not vectors.problem)
+        more = more or bool(vectors.pending and vectors.model and not vectors.problem)
+        return more or self.recall.feed_provider()
 
     def show(self, id: str) -> Detail:
         """One record in full. Looking at it does not count as using it."""

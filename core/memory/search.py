@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Set
 
     from core.records.entries import Entry
+    from core.search.providers.asking import ProviderStatus
+    from core.search.providers.joining import Opinion
     from core.search.semantics import VectorStatus
     from core.workspace import Workspace
 
@@ -38,7 +40,7 @@ class Recall:
 
     def search(self, query: Query) -> Answer:
         ws, started = self._ws, time.perf_counter()
-        found, answers = _search(ws, query), []
+        found, answers = _search(ws, query, self._opinion(query)), []
         for outer in scopes.around(ws) if query.text.strip() else ():
             with outer.spared():
                 answers.append(_search(outer, query))
@@ -100,6 +102,20 @@ class Recall:
 
         return semantics.embed_pending(self._ws, seconds, progress)
 
+    def sync_provider(self, progress: Progress | None = None) -> ProviderStatus | None:
+        """Bring the recall provider's copy up to date. A failure is the status's `problem`."""
+        from core.search.providers import asking
+
+        return asking.catch_up(self._ws, progress)
+
+    def feed_provider(self) -> bool:
+        """A slice of that, for the server. Returns whether there is more to do."""
+        if self._ws.settings.recall_provider == "none":
+            return False
+        from core.search.providers import asking
+
+        return asking.catch_up_a_little(self._ws)
+
     def status(self, *, probe: bool = True) -> VectorStatus:
         """How searches are served. Without `probe`, an embedder that once worked is not tried."""
         from core.search import semantics
@@ -115,11 +131,18 @@ class Recall:
 
         return download.ensure(self._ws.settings, self._ws.project.home)
 
+    def _opinion(self, query: Query) -> Opinion | None:
+        if self._ws.settings.recall_provider == "none":
+            return None
+        from core.search.providers import asking
 
-def _search(ws: Workspace, query: Query) -> Answer:
-    found = searching.search(ws, query)
+        return asking.ask(self._ws, query)
+
+
+def _search(ws: Workspace, query: Query, opinion: Opinion | None = None) -> Answer:
+    found = searching.search(ws, query, opinion)
     if demand.restore(ws, found.archived):
-        found = searching.search(ws, query.replace(counts_as_use=False))
+        found = searching.search(ws, query.replace(counts_as_use=False), opinion)
     if query.counts_as_use:
         demand.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
     return found

@@ -37,6 +37,8 @@ class Settings(Value):
     local_model: str = "Xenova/all-MiniLM-L6-v2"
     ollama_model: str = "nomic-embed-text"
     llm_model: str = ""
+    recall_provider: str = "none"
+    provider_seconds: int = 10
     reflect_with: str = ""
     reflect_model: str = ""
     reflect_calls: int = 20
@@ -44,15 +46,22 @@ class Settings(Value):
     personal_folder: str = ""
 
 
-_CHOICES = {"review": ("optional", "required"), "embedder": ("auto", "local", "ollama", "none")}
+_CHOICES = {
+    "review": ("optional", "required"),
+    "embedder": ("auto", "local", "ollama", "none"),
+    "recall_provider": ("none", "mempalace", "indexkit"),
+}
 _RANGES = {
     "budget": (50, 100_000),
     "subagent_budget": (0, 100_000),
+    "provider_seconds": (1, 600),
     "reflect_calls": (0, 1_000),
     "reflect_seconds": (1, 600),
 }
 #: A committed file comes from other people, so it chooses no path, download or service.
-_PERSONAL = frozenset({"embedder", "local_model", "ollama_model", "llm_model"})
+_PERSONAL = frozenset(
+    {"embedder", "local_model", "ollama_model", "llm_model", "recall_provider", "provider_seconds"}
+)
 #: It is about the store that all projects read, so none of them has a say.
 USER_ONLY = frozenset({"personal_folder"})
 _SWITCHES = {

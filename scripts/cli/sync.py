@@ -9,18 +9,25 @@ from scripts.cli.options import command
 
 @command()
 def sync(memory: Memory) -> None:
-    """Catch up shared files, the code index and vectors now."""
+    """Catch up shared files, the code index, vectors and a recall provider's copy now."""
     shared = memory.sharing.sync()
     memory.scopes.sync()
     with output.progress("Indexing code") as progress:
         code = memory.code.sync(progress)
     with output.progress("Embedding") as progress:
         vectors = memory.recall.embed_pending(None, progress)
+    with output.progress("Copying to the recall provider") as progress:
+        copy = memory.recall.sync_provider(progress)
     lines = [str(code), "Vectors: none, so search uses keywords."]
     if vectors.model:
         lines[1] = f"Vectors: {vectors.embedded:,} by {vectors.model}, {vectors.pending:,} pending."
     output.show(
-        {"shared": shared.as_json(), "code": code.as_dict(), "vectors": vectors.as_json()},
-        [str(shared), *lines],
+        {
+            "shared": shared.as_json(),
+            "code": code.as_dict(),
+            "vectors": vectors.as_json(),
+            "provider": copy.as_dict() if copy else None,
+        },
+        [str(shared), *lines, *([str(copy)] if copy else [])],
     )
-    output.warn(*filter(None, [vectors.problem]))
+    output.warn(*filter(None, [vectors.problem, copy.problem if copy else None]))
