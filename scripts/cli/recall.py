@@ -52,7 +52,7 @@ ask = _searching("ask", "Search, with the verdict (HIT, WEAK or MISS) first.", v
 def _verdict(answer: Findings) -> str:
     why = f"; {answer.degraded}" if answer.degraded else ""
     results = output.count(len(answer.hits) + len(answer.symbols), "result")
-    return f"{answer.verdict}: {results} ({answer.mode}{why})"
+    return f"{answer.verdict}: {results} ({answer.served_by}{why})"
 
 
 def _rows(answer: Findings) -> Iterator[str]:

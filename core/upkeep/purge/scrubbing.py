@@ -13,6 +13,7 @@ from core.commit import given_text
 from core.commit.tombstones import Tombstones
 from core.errors import StoreError
 from core.records import Action
+from core.search.providers import copies
 from core.storage import journal, keyword_index, maintenance, purges, records
 from core.storage.migrations import BACKUPS
 from core.upkeep import backups
@@ -50,6 +51,10 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
         _clean_logs(ws, folder, pieces)
         given_text.erase(ws, pieces)
         watching.forget_all(folder)
+        if copies.erase(folder):
+            ws.warnings.append(
+                'The recall provider\'s copy was erased. "backstory sync" remakes it.'
+            )
         # One word in common does not show that a copy ever had the record.
         signs = [*pending.values(), *([piece for piece in pieces if " " in piece] or pieces)]
         removed = [path for path in _copies(folder) if _holds(path, signs)]
