@@ -133,6 +133,9 @@ def _look(ws: Workspace, prefix: str, found: dict[bool, Workspace]) -> None:
         entry = lookup.one(ws, prefix)
     except NotFound:
         return
+    except BadInput:  # several match here, which the caller settles or reports
+        found.setdefault(True, ws)
+        return
     if not entry.has_left_its_link:
         found.setdefault(entry.status in (Status.CURRENT, Status.PROPOSED), ws)
 

@@ -79,6 +79,13 @@ def test_what_belongs_to_one_project_cannot_be_personal(shop, home, fields, caus
     assert not (home / "personal").exists()
 
 
+def test_a_key_names_the_nearest_scope_in_which_it_stands(shop):
+    own = shop.note("Use tabs.", key="indent")
+    personal = shop.note("Use spaces.", key="indent", personal=True)
+    assert shop.do(lambda memory: memory.act("indent", Action.FORGET)).entry.id == own
+    assert shop.do(lambda memory: memory.show("indent")).entry.id == personal
+
+
 def test_a_write_supersedes_nothing_in_another_scope(shop):
     own, personal = shop.note("Use tabs."), shop.note(RULE, personal=True)
     with pytest.raises(BadInput, match="is project memory"):
