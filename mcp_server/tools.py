@@ -17,6 +17,8 @@ from mcp_server import arguments, rendering
 
 A = TypeVar("A", bound=arguments.Arguments)
 
+_WHY_ITEMS, _MOST_PLACES = 20, 5
+
 INSTRUCTIONS = """\
 Backstory is this project's memory across sessions and compactions.
 Save with memory_note, unasked, when something is settled that a later session would need and \
@@ -111,8 +113,17 @@ def memory_search(memory: Memory, sent: arguments.Search) -> str:
 
 @_tool(arguments.Get, read_only=True)
 def memory_get(memory: Memory, sent: arguments.Get) -> str:
-    """Get the full text, provenance and history of memories by id or key."""
-    return rendering.details(*memory.get(sent.ids))
+    """Get the full text, provenance and history of memories by id or key. Or give a path or
+    path::Symbol, for what is known of that code."""
+    places = list(dict.fromkeys(filter(memory.code.is_place, sent.ids)))
+    if len(places) > _MOST_PLACES:
+        raise BadInput(f"Ask about {_MOST_PLACES} paths at most.")
+    ids = [each for each in sent.ids if each not in places]
+    parts = [rendering.details(*memory.get(ids))] if ids or not places else []
+    for place in places:
+        known = memory.code.why(place, _WHY_ITEMS // len(places))
+        parts.append(rendering.with_warnings("\n".join(known.lines()), known.warnings))
+    return "\n\n".join(parts)
 
 
 @_tool(arguments.Review)

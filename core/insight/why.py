@@ -13,8 +13,9 @@ from core.base import times
 from core.base.value import Value
 from core.code import paths
 from core.code.checkout import SourceFile
-from core.code.mentions import paths_in
+from core.code.mentions import has_file_ending, paths_in, read_mention
 from core.code.outline import short_name
+from core.errors import BadInput, NotFound
 from core.project import commits
 from core.reading import anchored, lookup
 from core.records import SESSION_KINDS, Anchor, Kind, Record, Status
@@ -75,6 +76,20 @@ def role(record: Record) -> str:
     if record.provenance.source == GIT_SOURCE and mining.REVERT_TAG in record.tags:
         return "revert"
     return "lesson" if record.is_lesson else record.kind.value
+
+
+def is_place(ws: Workspace, spec: str) -> bool:
+    """Whether `spec` names code, and no memory by its id or key."""
+    path = read_mention(spec.strip()).path
+    if not (
+        has_file_ending(path) or (path and os.path.exists(os.path.join(ws.project.root, path)))
+    ):
+        return False
+    try:
+        lookup.full_id(ws, spec)
+    except BadInput as error:
+        return isinstance(error, NotFound)
+    return False
 
 
 def explain(ws: Workspace, spec: str, limit: int | None, *, include_all: bool = False) -> Why:

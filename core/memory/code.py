@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from core.base.value import Value
 
 TYPE_CHECKING = False
@@ -56,9 +54,9 @@ class Code:
         return explain(self._ws, spec, limit, include_all=include_all)
 
     def is_place(self, spec: str) -> bool:
-        """Whether `spec`, which might be an id, names code."""
-        root = self._ws.project.root
-        return any(mark in spec.strip(" .") for mark in "/\\.:") or os.path.isfile(f"{root}/{spec}")
+        from core.insight.why import is_place
+
+        return is_place(self._ws, spec)
 
     def lag(self) -> list[str]:
         """A notice, if time ran out before every anchor shown so far had been checked."""

@@ -5,6 +5,7 @@ import pytest
 from core.drafts import Draft
 from core.errors import BadInput
 from core.records import Action, Actor, Kind, Origin
+from mcp_server.tools import TOOLS
 from tests.core.capture.talk import append, tool, user
 from tests.scratch import commit, git
 
@@ -72,6 +73,13 @@ def test_live_and_mined_sessions_that_changed_it_and_rules_that_name_it_are_list
     assert {r["provenance"]["session"] for r in found if r["role"] == "session"} == {"live", "past"}
     assert any("asking finance" in r["text"] and r["status"] == "proposed" for r in found)
     assert len(told(memory, "src/cart.py")) == 3
+
+
+def test_the_agent_asks_through_memory_get_and_a_person_through_why(cart, memory, backstory):
+    tool = TOOLS["memory_get"]
+    said = tool.call(memory, tool.arguments.read({"ids": "src/cart.py::count"}))
+    assert "2024-05-01 revert" in said and "too few boxes" in said
+    assert backstory("why", "cart.py::count", cwd=Path(memory.project.root, "src")).strip() == said
 
 
 def test_an_unknown_file_gets_a_warning_and_one_outside_is_refused(memory, backstory, home):

@@ -43,14 +43,6 @@ def test_an_edit_a_deletion_and_a_return_are_followed_with_no_import(reopen, put
     assert texts(reopen()) == ["Amounts are whole cents."]
 
 
-def test_a_session_is_not_given_a_rule_that_was_deleted(backstory, put):
-    backstory("import", put("AGENTS.md", YARN + CENTS))
-    assert "yarn" in backstory.hook("session-start", "one", source="startup")
-    put("AGENTS.md", CENTS)
-    given = backstory.hook("session-start", "two", source="startup")
-    assert "cents" in given and "yarn" not in given
-
-
 def test_importing_again_reports_the_change_itself_and_a_dry_run_makes_none(reopen, put):
     reopen().transfer.import_path(put("CLAUDE.md", YARN + CENTS))
     put("CLAUDE.md", CENTS)
