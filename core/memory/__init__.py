@@ -171,8 +171,10 @@ class Memory:
         return self.scopes.change(id, lambda ws: revise(ws, id, changes))
 
     def act(self, id: str, action: Action, reason: str | None = None) -> Receipt:
+        from core.memory.editing import find
         from core.writing.decisions import act
 
+        id = find(self, id, action).id
         return self.scopes.change(id, lambda ws: act(ws, id, action, reason))
 
     def review(self, limit: int | None = None, *, offers: bool = False) -> Review:
@@ -217,7 +219,7 @@ class Memory:
     def history(self, id: str) -> list[Entry]:
         from core.reading import lookup
 
-        return lookup.history(ws := self.scopes.holder(id), lookup.full_id(ws, id))
+        return lookup.history(ws := self.scopes.holder(id), lookup.full_id(ws, id, reading=True))
 
     def entries(
         self,

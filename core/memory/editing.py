@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from core import scopes
 from core.reading import lookup
 from core.writing import editing
 
@@ -31,4 +32,4 @@ def editable(memory: Memory, id: str) -> Entry:
 
 def find(memory: Memory, id: str, action: Action) -> Entry:
     """The record that an id or a key names, for this decision about it."""
-    return lookup.one(memory.scopes.holder(id, to_change=True), id, action)
+    return lookup.one(scopes.holder(memory.ws, id, to_change=True, action=action), id, action)

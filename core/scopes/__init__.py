@@ -10,11 +10,12 @@ import os
 from contextlib import contextmanager
 from functools import cached_property
 
+from core.base.ids import SHORT_LENGTH
 from core.errors import BadInput, NewerFormat, NotFound, StoreDamaged, StoreError
 from core.project import scopes as places
 from core.project import settings as layered
 from core.reading import lookup
-from core.records import Scope, Status
+from core.records import Action, Scope, Status, slot_of
 from core.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -99,19 +100,21 @@ def gone(root: str) -> str:
     )
 
 
-def holder(ws: Workspace, prefix: str, *, to_change: bool = False) -> Workspace:
+def holder(
+    ws: Workspace, prefix: str, *, to_change: bool = False, action: Action | None = None
+) -> Workspace:
     """The workspace that has this record. If none has, the project's, which then says so."""
     others = around(ws)
-    found: dict[bool, Workspace] = {}
+    found: dict[tuple[bool, bool], Workspace] = {}
     for each in (ws, *others) if others else ():
         if isinstance(each, Outer):
             with each.spared():
-                _look(each, prefix, found)
+                _look(each, prefix, action, found)
         else:
-            _look(each, prefix, found)
-        if True in found:
+            _look(each, prefix, action, found)
+        if (True, True) in found:
             break
-    chosen = found.get(True) or found.get(False) or ws
+    chosen = found[max(found)] if found else ws
     if to_change and chosen.project.scope is Scope.LINKED:
         raise BadInput(
             f"That memory belongs to the linked repository {chosen.project.root}, which is only "
@@ -127,17 +130,21 @@ def drop_cache(link: Project) -> None:
     rmtree(link.folder, ignore_errors=True)
 
 
-def _look(ws: Workspace, prefix: str, found: dict[bool, Workspace]) -> None:
-    """Note the first workspace where it stands, and the first where it has ended."""
+def _look(
+    ws: Workspace, prefix: str, action: Action | None, found: dict[tuple[bool, bool], Workspace]
+) -> None:
+    """Note the first workspace by whether it is named in full there, and whether it stands."""
     try:
-        entry = lookup.one(ws, prefix)
+        entry = lookup.one(ws, prefix, action, reading=True)
     except NotFound:
         return
     except BadInput:  # several match here, which the caller settles or reports
-        found.setdefault(True, ws)
+        found.setdefault((False, True), ws)
         return
     if not entry.has_left_its_link:
-        found.setdefault(entry.status in (Status.CURRENT, Status.PROPOSED), ws)
+        in_full = len(prefix) >= SHORT_LENGTH or entry.record.slot == slot_of(prefix, None)
+        stands = entry.status in (Status.CURRENT, Status.PROPOSED)
+        found.setdefault((in_full, stands != (action is Action.RESTORE)), ws)
 
 
 def _opened(ws: Workspace, project: Project) -> Outer:

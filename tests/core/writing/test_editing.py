@@ -132,12 +132,13 @@ def test_key_names_the_version_that_a_decision_is_about(memory):
     assert memory.write(Draft("Three", supersedes=("the count",))).replaced[0].id == second.id
 
 
-def test_key_beats_a_short_prefix_but_not_a_printed_id(memory):
+def test_key_beats_a_short_prefix_in_any_scope_but_not_a_printed_id(memory):
     other = memory.write(Draft("Another")).entry
     short = memory.write(Draft("Short", key=other.id[:3])).entry
+    mine = memory.personal.write(Draft("Mine", key=other.id[:4])).entry
     memory.write(Draft("Posing", key=other.short_id))
-    found = [memory.show(other.id[:length]).entry.id for length in (3, 8)]
-    assert found == [short.id, other.id]
+    found = [memory.show(other.id[:length]).entry.id for length in (3, 4, 8)]
+    assert found == [short.id, mine.id, other.id]
 
 
 def test_personal_memory_is_edited_where_it_is_and_a_projects_key_comes_first(memory):
@@ -145,3 +146,5 @@ def test_personal_memory_is_edited_where_it_is_and_a_projects_key_comes_first(me
     assert editing.edit(memory, "indent", Draft("I like spaces")).entry.scope == "personal"
     memory.write(Draft("Two spaces here", key="indent"))
     assert memory.show("indent").entry.scope == "project"
+    forgotten = memory.act("indent", Action.FORGET).entry
+    assert memory.act("indent", Action.RESTORE).entry.id == forgotten.id

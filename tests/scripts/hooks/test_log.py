@@ -98,3 +98,14 @@ def test_personal_text_is_logged_in_any_project_and_purged_from_all(
     backstory("forget", "--purge", "--yes", "signature", cwd=make_repository(tmp_path / "third"))
     assert not [path for path in home.rglob("given/*") if b"zebra" in path.read_bytes()]
     assert DECISION in backstory("log")
+
+
+def test_purge_that_a_linked_repository_pulls_reaches_the_log(
+    memory, backstory, open_memory, tmp_path
+):
+    theirs = open_memory(make_repository(tmp_path / "api"), home=str(tmp_path / "their-home"))
+    theirs.write(Draft("The zebra gateway is slow", key="gateway", share=True))
+    memory.scopes.link(theirs.project.root)
+    assert "zebra" in backstory.hook("session-start", source="startup")
+    theirs.upkeep.purge("gateway")
+    assert "zebra" not in backstory("log")
