@@ -21,7 +21,7 @@ SECTIONS = {
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
     "Other projects": {"scopes": "move link unlink propose"},
     "Code": {"code": "why map bench"},
-    "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe"},
+    "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe", "reflect": "reflect"},
     "Watch": {"status": "status", "log": "log"},
     "Health": {"health": "stats doctor backup projects config", "dashboard": "dashboard"},
     "Run by hosts": {"serve": "serve hook"},

@@ -132,6 +132,9 @@ class HookRun:
             self._project = memory.project
             if payload.in_root is not False:
                 runs.remember(memory.project, payload.session)
+        # A start also finds the sessions whose end no hook reported, and what is due a retry.
+        if self.event in ("session-start", "session-end") and memory.settings.reflect_with:
+            memory.reflection.start(self._environ)
         self._log(memory.project, ok=True)
 
     def _reply(self, handler: ModuleType, memory: Memory, payload: Payload) -> Reply | None:

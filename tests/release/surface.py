@@ -43,6 +43,7 @@ RUNS = (
     "config", "config get budget", "config set budget 900", "config unset budget", "backup",
     "backup --list", "sync", "consolidate --dry-run", "prune --days 0 --dry-run", "dedupe", "map",
     "why src/post.py", "mine --git",
+    "reflect --dry-run", "reflect --apply ../answers.jsonl",
     "bench postage --expect src/post.py", "embeddings status", "mine", "import",
     "import ../rows.jsonl", "export -o ../out.jsonl", "export --format markdown",
     "note Another", "fact db port 5432", "handoff Stopped",
@@ -56,7 +57,7 @@ RUNS = (
 #: They print no result, or need a download.
 NOT_RUN = {"dashboard", "serve", "hook", "embeddings setup"}
 #: Objects whose keys are data, and not fields.
-_KEYED_BY_DATA = ("by_kind", "by_status", "skipped_lines")
+_KEYED_BY_DATA = ("by_kind", "by_status", "skipped_lines", "dropped_for")
 
 
 def surface(project):
@@ -182,6 +183,7 @@ def _operation(heading, operation, schemas):
 
 def _json(project, ids):
     (project / "AGENTS.md").write_text("# Style\n\nLines have 100 columns.\n", "utf-8")
+    (project.parent / "answers.jsonl").write_text("\n", encoding="utf-8")
     (project.parent / "rows.jsonl").write_text('{"text": "A row."}\n{"title": "Bad"}\n', "utf-8")
     with chdir(project):
         for run in RUNS:

@@ -177,3 +177,37 @@ def test_turning_it_on_says_what_goes_where_and_at_whose_cost(backstory):
     assert "sent to https://example.invalid/v1" in said
     assert "your own quota, under your provider's terms" in said
     assert "needs a model" in said
+
+
+def test_a_session_is_reflected_on_after_its_last_hook_has_returned(backstory, model):
+    model.says = {"lessons": [LESSON]}
+    model.may_answer.clear()
+    backstory.hook("prompt", prompt=IMPLIED)
+    backstory.hook("session-end")
+    assert model.called.wait(30)
+    model.may_answer.set()
+    until(lambda: LESSON["text"] in backstory("context"))
+    assert len(model.asked) == 1
+
+
+def test_the_next_start_reflects_on_a_session_that_no_hook_ended(talk, backstory, model, clock):
+    clock.set("2020-01-01T12:00:00Z")
+    talk(IMPLIED, ends=False)
+    model.says = {"lessons": [LESSON]}
+    backstory.hook("session-start", session="s2", source="startup")
+    until(lambda: LESSON["text"] in backstory("context"))
+
+
+def test_requests_can_be_answered_elsewhere_while_it_is_off(backstory, tmp_path):
+    backstory.hook("prompt", prompt=IMPLIED)
+    backstory.hook("session-end")
+    assert "Reflection is off" in backstory.error("reflect")
+    (request,) = backstory.json("reflect", "--dry-run")["requests"]
+    assert "Line 1" in backstory.error("reflect", "--apply", "-", stdin="Sorry, no.")
+    line = json.dumps(
+        {"id": request["id"], "lessons": [LESSON, {**LESSON, "quote": "invented words"}]}
+    )
+    (tmp_path / "answers").write_text(f"```json\r\n{line}\r\n```\r\n", encoding="utf-16")
+    outcome = backstory.json("reflect", "--apply", tmp_path / "answers")
+    assert (outcome["kept"], outcome["dropped"], outcome["waiting"]) == (1, 1, 0)
+    assert f"a model's reading of \"{LESSON['quote']}" in backstory("review")

@@ -1,0 +1,83 @@
+"""`reflect`: lessons from ended sessions, as read by a model that the person chose."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from core.base import decoding
+from core.errors import BackstoryError, BadInput
+from core.memory import Memory
+from scripts.cli import output
+from scripts.cli.options import command
+
+if TYPE_CHECKING:
+    from core.memory.reflection import Outcome
+
+_LARGEST = 20_000_000
+
+
+@command()
+@click.option("--dry-run", is_flag=True, help="Print the exact requests, and send nothing.")
+@click.option(
+    "--apply", "answers", metavar="FILE", help='Take answers made elsewhere; "-" is stdin.'
+)
+@click.option("--by-itself", is_flag=True, help="Run as hooks start it: silent, and due work only.")
+def reflect(memory: Memory, dry_run: bool, answers: str | None, by_itself: bool) -> None:
+    """Have a model that you choose draw lessons from ended sessions."""
+    if dry_run + by_itself + (answers is not None) > 1:
+        raise BadInput("Give only one of --dry-run, --apply and --by-itself.")
+    if by_itself:
+        memory.reflection.run_by_itself()
+    elif dry_run:
+        requests = memory.reflection.requests()
+        blocks = [f"--- {each['id']}\n{each['system']}\n\n{each['prompt']}" for each in requests]
+        summary = f"{output.count(len(requests), 'request')} waiting. Nothing was sent."
+        output.show({"requests": requests}, [*blocks, summary])
+    elif answers is None:
+        _show(memory.reflection.run(), must_all_work=True)
+    else:
+        _show(memory.reflection.apply(_read(answers)), must_all_work=False)
+
+
+def _read(path: str) -> str:
+    try:
+        if path != "-":
+            return decoding.read_text(path, limit=_LARGEST).text
+        if len(raw := decoding.read_just_past(sys.stdin.buffer.read, _LARGEST)) > _LARGEST:
+            raise decoding.Unreadable(f"it is over the limit of {_LARGEST:,} bytes")
+        return decoding.plain_text(raw).text
+    except decoding.Unreadable as error:
+        name = "Standard input" if path == "-" else path
+        raise BadInput(f"{name} gave no answers: {error}.") from None
+
+
+def _show(outcome: Outcome, *, must_all_work: bool) -> None:
+    output.show(outcome.as_json(), _lines(outcome))
+    if outcome.problems and (must_all_work or not outcome.answered):
+        more = len(outcome.problems) - 1
+        rest = f" There {'was' if more == 1 else 'were'} {more:,} more." if more else ""
+        raise BackstoryError(f"{outcome.problems[0]}{rest} Nothing is lost.")
+    output.warn(*outcome.problems)
+
+
+def _lines(outcome: Outcome) -> Iterator[str]:
+    if outcome.answered:
+        yield (
+            f"Kept {output.count(len(outcome.lessons), 'lesson')} from "
+            f"{output.count(outcome.answered, 'answer')}, in place of "
+            f"{output.count(len(outcome.replaced), 'captured item')}."
+        )
+    for entry in outcome.lessons:
+        yield f"  {output.row(entry, cut=False)}"
+        yield f'    from "{entry.record.quote}"'
+    if outcome.dropped:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in outcome.dropped.items())
+        yield f"Dropped {output.count(outcome.dropped.total(), 'lesson')}: {reasons}."
+    if outcome.waiting:
+        yield f"{output.count(outcome.waiting, 'request')} still waiting."
+    elif not outcome.answered:
+        yield "No ended session is waiting."
