@@ -14,7 +14,7 @@ from scripts.cli.options import place_options
 
 #: Help sections, each with its modules and their commands. A module loads only when it is used.
 SECTIONS = {
-    "Set up": {"wiring": "init uninstall", "embeddings": "embeddings"},
+    "Set up": {"wiring": "init uninstall", "learning": "unlearn", "embeddings": "embeddings"},
     "Remember": {"write": "note fact handoff", "edit": "edit"},
     "Recall": {"recall": "search ask context", "read": "list show history"},
     "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},

@@ -30,6 +30,11 @@ _PLACES_SHOWN = 3
 @click.option("--source-project", metavar="NAME", help="Which of the source's projects to take.")
 @click.option("--all-projects", is_flag=True, help="Take every project that the source holds.")
 @click.option("--encoding", help="For a file in a legacy encoding, such as cp1251.")
+@click.option(
+    "--follow/--no-follow",
+    default=None,
+    help="Catch up when it changes. Default: if it is inside the project.",
+)
 def import_(
     memory: Memory,
     path: str | None,
@@ -41,6 +46,7 @@ def import_(
     source_project: str | None,
     all_projects: bool,
     encoding: str | None,
+    follow: bool | None,
 ) -> None:
     """Import a file or folder of memories. Without PATH, list what can be imported.
 
@@ -54,7 +60,7 @@ def import_(
         found = memory.transfer.discover()
         output.show({"found": [each.as_dict() for each in found]}, _offer(found))
         return
-    options = Options(dry_run, strict, name, source_project, all_projects)
+    options = Options(dry_run, strict, name, source_project, all_projects, follow=follow)
     with output.progress("Importing") as progress:
         if not path:
             report = memory.transfer.import_discovered(options, progress)
@@ -131,6 +137,7 @@ def _summary(report: Report) -> Iterator[str]:
     counts = {
         "new": report.created,
         "changed": report.updated,
+        "withdrawn": report.withdrawn,
         "already here": report.unchanged,
         "skipped": len(report.skips),
     }

@@ -11,8 +11,9 @@ from core.errors import BadInput, quoted
 from core.hosts import DEFAULT, named
 from core.hosts.host import Host
 from core.hosts.wiring.site import SCOPES, Site
-from core.memory import Memory
+from core.memory import Memory, learning
 from scripts.cli import output
+from scripts.cli.learning import summary
 from scripts.cli.options import command
 from scripts.hosts import install
 from scripts.hosts.changes import Change
@@ -37,8 +38,21 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, 
     help="local: you, here. project: files to commit. user: you, in every project.",
 )
 @click.option("--share", is_flag=True, help="Share this project's memories through git.")
+@click.option(
+    "--learn/--no-learn",
+    default=None,
+    help="Learn from the project's notes, guides, past sessions and commits. "
+    '"backstory unlearn" undoes it. A terminal is asked.',
+)
 @_dry_run
-def init(memory: Memory, agents: tuple[str, ...], scope: str, share: bool, dry_run: bool) -> None:
+def init(
+    memory: Memory,
+    agents: tuple[str, ...],
+    scope: str,
+    share: bool,
+    learn: bool | None,
+    dry_run: bool,
+) -> None:
     """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
     site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS[DEFAULT]]
     # Tried first, so that a refusal comes before anything is written.
@@ -48,16 +62,20 @@ def init(memory: Memory, agents: tuple[str, ...], scope: str, share: bool, dry_r
     if sharing:
         _share(memory, sharing, outcome, dry_run)
     # User scope may be set up from anywhere, and a store would make that folder a project.
-    if scope != "user" or memory.project.checkout:
+    learned = None
+    if scope != "user" or memory.project.checkout or learn:
         if not dry_run:
             memory.create_store()
-        outcome.notes.extend(_importable(memory, site))
+        if learn or (learn is None and not dry_run and _wants_to_learn()):
+            learned = learning.learn(memory, output.progress, dry_run=dry_run)
+        else:
+            outcome.notes.extend(_importable(memory, site))
     if not dry_run:
         _compile_server()
     titles = ", ".join(host.title for host in hosts)
     where = "every project" if scope == "user" else memory.project.name
     heading = f"{'Would wire' if dry_run else 'Wired'} {titles} for {where} ({scope} scope)."
-    _report(memory, site, heading, outcome, dry_run)
+    _report(memory, site, heading, outcome, dry_run, learned)
 
 
 @command()
@@ -86,6 +104,19 @@ def _hosts(agents: tuple[str, ...]) -> list[Host]:
     return list(dict.fromkeys(found))
 
 
+def _wants_to_learn() -> bool:
+    if output.wants_json() or not all(
+        s and s.isatty() for s in (sys.stdin, sys.stdout, sys.stderr)
+    ):
+        return False
+    question = "Learn from this project's notes, guides, past sessions and git history now?"
+    try:
+        return click.confirm(question, default=True)
+    except click.Abort:  # the wiring is done, and is still to be told
+        click.echo()
+        return False
+
+
 def _compile_server() -> None:
     """uv installs no bytecode, and a server that has to compile it misses the first request."""
     spec = importlib.util.find_spec("mcp_server.server")
@@ -111,7 +142,12 @@ def _importable(memory: Memory, site: Site) -> list[str]:
 
 
 def _report(
-    memory: Memory, site: Site, heading: str, outcome: install.Outcome, dry_run: bool
+    memory: Memory,
+    site: Site,
+    heading: str,
+    outcome: install.Outcome,
+    dry_run: bool,
+    learned: learning.Learned | None = None,
 ) -> None:
     def lines() -> Iterator[str]:
         yield heading
@@ -122,12 +158,14 @@ def _report(
         if memory.project.folder:
             yield f"Memory is in {memory.project.folder}"
         yield from outcome.notes
+        yield from summary(learned, dry_run=dry_run) if learned else ()
 
     files = [
         {"path": str(change.path), "action": change.action, "parts": change.parts}
         for change in outcome.changes
     ]
     store = memory.project.database
-    output.show(
-        {"files": files, "notes": outcome.notes, "store": store, "dry_run": dry_run}, lines()
-    )
+    data = {"files": files, "notes": outcome.notes, "store": store, "dry_run": dry_run}
+    output.show(data | ({"learned": learned.as_json()} if learned else {}), lines())
+    if learned and not output.wants_json():
+        output.warn(*learned.warnings)

@@ -42,7 +42,8 @@ RUNS = (
     "show {rounds}", "history {Refunds}", "review", "check", "stats", "doctor", "projects",
     "config", "config get budget", "config set budget 900", "config unset budget", "backup",
     "backup --list", "sync", "consolidate --dry-run", "prune --days 0 --dry-run", "dedupe", "map",
-    "why src/post.py", "mine --git",
+    "why src/post.py", "mine --git", "unlearn --dry-run", "init --learn --dry-run",
+
     "reflect --dry-run", "reflect --apply ../answers.jsonl",
     "bench postage --expect src/post.py", "embeddings status", "mine", "import",
     "import ../rows.jsonl", "export -o ../out.jsonl", "export --format markdown",
