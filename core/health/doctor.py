@@ -42,12 +42,15 @@ _BATCH = 1_000
 _REFILL = '"backstory mine" and "backstory import" can refill it.'
 
 
-def examine(ws: Workspace, *, fix: bool = False) -> list[Check]:
-    """Never raises for what it finds, and makes no store."""
+def examine(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
+    """Never raises for what it finds, and makes no store.
+
+    Without `whole`, it leaves out the checks that read every record.
+    """
     found = _guarded("settings", checks.settings(ws)) + _guarded("disk", checks.disk(ws))
-    found += (store := _guarded("store", _store(ws, fix=fix)))
+    found += (store := _guarded("store", _store(ws, fix=fix) if whole else ()))
     if not _has_problem(store):
-        found += _contents(ws, fix=fix)
+        found += _contents(ws, fix=fix, whole=whole)
         found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
         found += _guarded("provider", recall_provider(ws, fix=fix))
         found += _guarded("reflect", reflection.checks(ws))
@@ -64,13 +67,13 @@ def examine_store(ws: Workspace, *, fix: bool) -> list[Check]:
     return found + _guarded("backups", checks.backed_up(ws))
 
 
-def _contents(ws: Workspace, *, fix: bool) -> list[Check]:
+def _contents(ws: Workspace, *, fix: bool, whole: bool = True) -> list[Check]:
     if not ws.project.has_store:
         return []
     return [
         *_guarded("store", _deleted(ws, fix=fix)),
         *_guarded("sharing", checks.lost_files(ws)),
-        *_guarded("index", _derived(ws, fix=fix)),
+        *_guarded("index", _derived(ws, fix=fix) if whole else ()),
         *_guarded("purge", _purges(ws, fix=fix)),
     ]
 

@@ -104,11 +104,11 @@ class Upkeep:
 
         return across.purge(self._ws, id)
 
-    def checks(self, *, fix: bool = False) -> list[Check]:
-        """Doctor's findings, on a store in any state."""
+    def checks(self, *, fix: bool = False, whole: bool = True) -> list[Check]:
+        """Doctor's findings, on a store in any state. Without `whole`, not every record is read."""
         from core.health import doctor, outer
 
-        return doctor.examine(self._ws, fix=fix) + outer.examine(self._ws, fix=fix)
+        return doctor.examine(self._ws, fix=fix, whole=whole) + outer.examine(self._ws, fix=fix)
 
     def back_up(self, path: str | None = None) -> Backup:
         from core.upkeep import backups

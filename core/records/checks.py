@@ -19,3 +19,6 @@ class Check(Value):
     level: Level
     message: str
     remedy: str | None = None
+
+
+UNWIRED = Check("wiring", Level.WARNING, "No agent is wired here.", 'Run "backstory init".')

@@ -29,22 +29,15 @@ def stats(memory: Memory) -> None:
 @click.option("--fix", is_flag=True, help="Rebuild indexes, and recover a damaged store.")
 def doctor(memory: Memory, fix: bool) -> None:
     """Check the wiring, the store and the hooks, and say what to do."""
-    checks = [*_wiring(memory), *memory.upkeep.checks(fix=fix)]
+    from scripts.hosts.checks import wiring_checks
+
+    checks = [*wiring_checks(memory.project), *memory.upkeep.checks(fix=fix)]
     problems = [check.name for check in checks if check.level == "problem"]
     shown = {"ok": not problems, "checks": [check.as_dict() for check in checks]}
     output.show(shown, (line for check in checks for line in _check_lines(check)))
     if problems:
         names = ", ".join(dict.fromkeys(problems))
         raise BackstoryError(f"{output.count(len(problems), 'problem')} found: {names}.")
-
-
-def _wiring(memory: Memory) -> list[Check]:
-    from core.records.checks import Check, Level
-    from scripts.hosts.checks import check_hosts
-
-    found = check_hosts(memory.project)
-    unwired = Check("wiring", Level.WARNING, "No agent is wired here.", 'Run "backstory init".')
-    return [Check("wiring", Level(f.level), f.message, f.remedy) for f in found] or [unwired]
 
 
 def _check_lines(check: Check) -> Iterator[str]:

@@ -12,6 +12,7 @@ from core.hosts.wiring.launcher import NAME, Launcher
 from core.hosts.wiring.pieces import Piece
 from core.hosts.wiring.site import SCOPES, Site
 from core.memory import Project
+from core.records.checks import UNWIRED, Check, Level
 from scripts.hosts import trial
 from scripts.hosts.install import site_of
 from scripts.hosts.settings_file import SettingsFile
@@ -51,6 +52,12 @@ def check_hosts(project: Project, *, try_out: bool = True) -> list[Finding]:
                 or [(OK, "the hook and the server answer." if try_out else "wired.", None)]
             ]
     return findings
+
+
+def wiring_checks(project: Project, try_out: bool = True) -> list[Check]:
+    """The findings as `doctor` and the dashboard list them."""
+    found = check_hosts(project, try_out=try_out)
+    return [Check(UNWIRED.name, Level(f.level), f.message, f.remedy) for f in found] or [UNWIRED]
 
 
 def _expected(site: Site) -> list[tuple[Host, str]]:
