@@ -1,11 +1,26 @@
 """A test that runs the real command does so twice: alone, and beside a server that takes hooks."""
 
 import os
+import time
+from pathlib import Path
 
 import pytest
 
 from tests.scratch import Command
 from tests.serving import listening, paths_taken
+
+
+class Settling(Command):
+    """Tests keep a store open, and so would not catch up with what a server does after a reply."""
+
+    def run(self, *arguments, **options):
+        done = super().run(*arguments, **options)
+        home, give_up = Path(os.environ["BACKSTORY_HOME"]), time.monotonic() + 5
+        while any(home.glob("*/backlog/*")) and time.monotonic() < give_up:
+            if any(home.glob("*/failures.log")):  # then a job stays
+                break
+            time.sleep(0.005)
+        return done
 
 
 @pytest.fixture(params=["cold"] if os.name == "nt" else ["cold", "warm"])
@@ -15,6 +30,6 @@ def backstory(request, project, home):
         return
     home.mkdir(exist_ok=True)
     with listening(project):
-        yield Command(project)
+        yield Settling(project)
     taken = paths_taken(project)
     assert "warm" in taken or not taken or request.node.get_closest_marker("stays_cold")

@@ -86,7 +86,7 @@ def test_local_scope_wires_every_event_beside_the_persons_own(wirer):
     assert settings["permissions"]["allow"] == ["Bash(ls)", "mcp__backstory"]
     theirs, ours = commands(settings, "SessionStart")
     assert theirs == "echo hi"
-    assert f" -I -m backstory hook session-start --host claude --home {wirer.site().home} " in ours
+    assert f"/hook.py hook session-start --host claude --home {wirer.site().home} " in ours
     assert len(settings["hooks"]) == 9
     assert all(groups[-1]["hooks"][0]["timeout"] <= 8 for groups in settings["hooks"].values())
     server = json.loads(wirer.text("~/.claude.json"))["projects"][str(wirer.root)]["mcpServers"]
@@ -221,7 +221,7 @@ def test_what_two_wirings_share_stays_until_both_are_gone(wirer):
     wirer.init()
     wirer.uninstall("claude", "project")
     assert not wirer.path(".mcp.json").exists()
-    assert "-m backstory hook" in wirer.text(LOCAL)
+    assert "/hook.py hook" in wirer.text(LOCAL)
     assert "mcp__backstory" in wirer.text(LOCAL)
 
 
