@@ -6,6 +6,7 @@ from core.base import limits
 from core.base.value import Value
 from core.errors import BadInput, quoted
 from core.records import SESSION_KINDS, Kind, Triple
+from core.records.guards import Guard, checked_patterns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Draft(Value):
     pin: bool = False
     append: bool = False
     share: bool | None = None
+    guards: tuple[Guard, ...] = ()  #: added to those that carry over with an unchanged text
     personal: bool = False  #: for the person's own store, which all their projects read
 
 
@@ -48,6 +50,13 @@ def tags_from(given: Iterable[str]) -> tuple[str, ...]:
     tags = [tag for item in given for tag in item.split(",") if tag.strip()]
     limits.few_enough("tags", tags)
     return tuple(dict.fromkeys(_name("tag", tag) or "" for tag in tags))
+
+
+def guards_from(patterns: Iterable[str], *, enforce: bool) -> tuple[Guard, ...]:
+    guards = tuple(Guard(pattern, enforce) for pattern in checked_patterns(patterns))
+    if enforce and not guards:
+        raise BadInput("There is no guard to enforce. Give a pattern, such as 'npm install*'.")
+    return guards
 
 
 def checked(draft: Draft) -> Draft:
@@ -71,6 +80,8 @@ def checked(draft: Draft) -> Draft:
         raise BadInput("Appending needs a key, to say which note to add to.")
     if draft.multi and not draft.triple:
         raise BadInput("Only a fact with a subject, relation and object can be multi-valued.")
+    if draft.guards and draft.kind in SESSION_KINDS:
+        raise BadInput("Session notes and episodes carry no guard. Save it as another kind.")
     if draft.share and draft.kind in SESSION_KINDS:
         raise BadInput("Session notes and episodes are never shared. Save it as another kind.")
     return draft

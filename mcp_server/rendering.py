@@ -78,6 +78,8 @@ def review(waiting: Review) -> str:
         lines += [f"{heading}:"] if groups else []
         lines += ["\n  versus ".join(map(_brief, group)) for group in groups[:REVIEW_ITEMS]]
         lines += ["More follow once these are settled."] if len(groups) > REVIEW_ITEMS else []
+    lines += ["Suggested guards (only the user sets one; tell them):"] if waiting.guards else []
+    lines += [as_data(f"- {each.command} ({each.why})") for each in waiting.guards[:REVIEW_ITEMS]]
     return "\n".join(_within_room(lines)) or "Nothing awaits a decision."
 
 

@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.capture.hearing import Hearing
     from core.hosts.items import Said
-    from core.records import Provenance
+    from core.records import Provenance, Scope
     from core.workspace import Workspace
 
 
@@ -71,6 +71,11 @@ class Harvest:
 
             self._hearing = Hearing(self._ws, self.records, self.tombstones)
         return self._hearing
+
+    @property
+    def rules(self) -> dict[str, tuple[str, Scope]]:
+        """By id, the words of the candidates that have become clear rules here."""
+        return self._hearing.rules if self._hearing else {}
 
     def add(self, said: Said, *, live: bool = False) -> Kept | None:
         """None when nothing in it is worth keeping. It is `live` if it is being said now."""

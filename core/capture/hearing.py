@@ -53,6 +53,8 @@ class Hearing:
         self._pool = Pool(ws, records)
         self._sayings: dict[tuple[str, str], tuple[str, int]] = {}
         self._lapses: dict[str, str] = {}
+        #: By id, the words of the candidates that have become clear rules here.
+        self.rules: dict[str, tuple[str, Scope]] = {}
         self._personal: Personal | None = None
 
     def take(self, episode: Record, cues: Sequence[str] = (), *, copy: bool = False) -> Taken:
@@ -60,7 +62,7 @@ class Hearing:
         from core.capture.statements import CORRECTING, scored
 
         text = episode.text
-        if self._ws.project.scope is Scope.PROJECT and _may_hold_everywhere(text):
+        if self._ws.project.scope is Scope.PROJECT and may_hold_everywhere(text):
             text = self._own().take(episode, copy=copy)
         task = text
         found = [one for one in scored(text) if not self._quotes_purged(one.text)]
@@ -101,7 +103,7 @@ class Hearing:
         """Call it once the records are stored."""
         ws = self._ws
         if self._personal:
-            self._personal.store()
+            self.rules |= self._personal.store()
         if lapses := [new_event(ws, Action.LAPSE, id, why) for id, why in self._lapses.items()]:
             commit(ws, events=lapses)
         self._pool.store()
@@ -205,9 +207,12 @@ class Hearing:
                 *(s for k, s in self._sayings if k == key),
             }
             is_again = bool(heard_in) and session not in heard_in
+            was_rule = heard.score >= RULE and id not in self._records
             heard.score = max(heard.score + (_AGAIN if is_again else 0), statement.score)
             heard.at, heard.session = max(heard.at, at), session
             self._pool.put(heard)
+            if heard.score >= RULE and not (was_rule or (entry and entry.is_current)):
+                self.rules[id] = text, ws.project.scope
         self._sayings[key, session] = id, at
         return True
 
@@ -278,6 +283,6 @@ class Hearing:
                 self._pool.put(Heard(*place, statement.score, *when, " ".join(terms)))
 
 
-def _may_hold_everywhere(text: str) -> bool:
+def may_hold_everywhere(text: str) -> bool:
     lowered = text.lower()
     return any(map(lowered.__contains__, _WIDE)) and not _WIDENING.isdisjoint(words(text))

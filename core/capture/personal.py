@@ -15,7 +15,7 @@ from core.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.records import Record
+    from core.records import Record, Scope
 
 #: Having said that it holds everywhere makes it a clear rule, however it is worded.
 _CUES = ("stated", "scoped", "general")
@@ -53,10 +53,11 @@ class Personal:
             self._add(episode.replace(text=_TAKEN_BACK), copy=False)
         return max(times, default=since) > since
 
-    def store(self) -> None:
+    def store(self) -> dict[str, tuple[str, Scope]]:
+        """Returns the new `Hearing.rules`."""
         said, self._said = self._said, []
         if not said:
-            return
+            return {}
         with closing(self._opened()) as own, own.write():
             records: dict[str, Record] = {}
             tombstones = Tombstones(own.db)
@@ -67,6 +68,7 @@ class Personal:
                     hearing.take(episode, _CUES if is_rule else (), copy=copy)
             commit(own, records.values())
             hearing.store()
+        return hearing.rules
 
     def _add(self, episode: Record, *, copy: bool) -> None:
         """A branch's name is the project's business."""

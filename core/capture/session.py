@@ -13,7 +13,7 @@ from core.commit import commit, replace_derived
 from core.hosts.items import Call, Prompt, Reply, Result
 from core.reading import lookup
 from core.records import Action, Kind, Origin, Record, Status
-from core.storage import contexts, sessions
+from core.storage import contexts, records, sessions
 from core.text import sentences
 from core.text.redaction import redact
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from core.capture.lessons.errors import Error
     from core.capture.lessons.learner import Learner
     from core.hosts.items import Item, Said
+    from core.records import Scope
     from core.workspace import Workspace
 
 
@@ -63,6 +64,11 @@ class Session:
         """Take in a command that a hook reports, and return its errors."""
         self._progress = self._progress.replace(hooked=True)
         return self.learner.ran(command, ok, output)
+
+    def noted(self) -> tuple[tuple[str, str, Scope], ...]:
+        """The short id, words and scope of each statement that has just become a clear rule."""
+        rules = self._harvest.rules
+        return tuple((records.short_id(self._ws.db, id), *rule) for id, rule in rules.items())
 
     def invites(self) -> bool:
         """Whether to ask the agent to save a lesson now, which is once in a session at most."""

@@ -6,7 +6,7 @@ from core.base import ids, limits
 from core.base.value import Value
 from core.commit.tombstones import Tombstones
 from core.records import Action, Event, Origin
-from core.storage import anchors, keyword_index, lineage, states, usage, writes
+from core.storage import anchors, guard_list, keyword_index, lineage, states, usage, writes
 from core.storage import records as rows
 from core.text.redaction import scrubbed
 
@@ -67,6 +67,8 @@ def commit(
             states.refresh(db, touched, ws.now())
         if recited:
             anchors.refresh(db, recited)
+        if any(event.action is Action.GUARD for event in events):
+            guard_list.update(db)
         if deliberate or ws.actor.origin is Origin.HOOK:
             usage.mark_active(db, ws.now())
     return done

@@ -149,6 +149,7 @@ def described(detail: Detail) -> Iterator[str]:
         "importance": record.importance,
         "anchors": ", ".join(one.place if one.stale else str(one) for one in entry.sightings),
         "stale": entry.stale,
+        "guards": ", ".join(map(str, entry.guards)),
         "valid": _interval(entry),
         "recorded": f"{times.day(record.recorded_at)} by {', '.join(filter(None, origin))}",
         "commit": who.commit and who.commit[:12],

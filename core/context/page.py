@@ -34,6 +34,17 @@ _ORDER = (
 )
 
 
+def items_in(text: str) -> list[tuple[str, str]]:
+    """The first line of each item on a page, with its section. Stored text can fake neither."""
+    section, items = "", []
+    for line in text.split("\n"):
+        if line.startswith("## "):
+            section = line[3:]
+        elif line.startswith("- ["):
+            items.append((section, line[2:]))
+    return items
+
+
 class Placed(Value):
     entry: Entry
     section: str | None  #: None when it was left out

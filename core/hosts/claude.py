@@ -40,7 +40,10 @@ _BOOKKEEPING = (
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELLS = ("Bash", "PowerShell")
 _NOT_ENDED = ("Command running in background", "Command did not complete")
-_NOT_RUN = ("The user doesn't want", "Permission ", "<tool_use_error>", "[Request interrupted")
+_NOT_RUN = (
+    "The user doesn't want", "Permission ", "<tool_use_error>", "[Request interrupted",
+    "PreToolUse:",
+)  # fmt: skip
 
 _SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 _GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
@@ -56,6 +59,7 @@ class Claude(Host):
     hook_files = (".claude/settings.local.json", ".claude/settings.json", "~/settings.json")
     tools: Mapping[str, str] = {
         "file-touch": "Read|Edit|MultiEdit|Write|NotebookEdit",
+        "before-command": "Bash|PowerShell",
         "after-command": "Bash|PowerShell",
     }
     context_limit = 10_000  # it swaps anything longer for a file's path

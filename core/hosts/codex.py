@@ -33,7 +33,11 @@ class Codex(Host):
     name, title = "codex", "Codex"
     settings_folder = ("CODEX_HOME", ".codex")
     windows_command = "commandWindows"
-    tools: Mapping[str, str] = {"file-touch": "apply_patch", "after-command": "Bash"}
+    tools: Mapping[str, str] = {
+        "file-touch": "apply_patch",
+        "before-command": "Bash",
+        "after-command": "Bash",
+    }
     hook_files = (".codex/hooks.json", "~/hooks.json")
     has_transcripts = True
     past_transcripts = ("sessions/**/*.jsonl", "archived_sessions/**/*.jsonl")

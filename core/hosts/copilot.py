@@ -37,6 +37,7 @@ class Copilot(Host):
         "session-start": "sessionStart",
         "prompt": "userPromptSubmitted",
         "file-touch": "postToolUse",
+        "before-command": "preToolUse",
         "after-command": "postToolUse",
         "subagent-start": "subagentStart",
         "pre-compact": "preCompact",
@@ -46,6 +47,7 @@ class Copilot(Host):
     tools: Mapping[str, str] = {
         "file-touch": "view|edit|create|apply_patch|read_file|create_file|insert_edit_into_file|"
         "replace_string_in_file|multi_replace_string_in_file",
+        "before-command": "bash|powershell|run_in_terminal",
         "after-command": "bash|powershell|run_in_terminal",
     }
     hook_files = (".github/hooks/backstory.json", "~/hooks/backstory.json")
@@ -122,6 +124,10 @@ class Copilot(Host):
         """The CLI reads only the flat form. VS Code, which names the event, only the nested one."""
         nested = super().context_fields(payload, name, context) if payload.hook else {}
         return {"additionalContext": context, **nested}
+
+    def refusal_fields(self, payload: Payload, reason: str) -> dict[str, object]:
+        nested = super().refusal_fields(payload, reason) if payload.hook else {}
+        return {"permissionDecision": "deny", "permissionDecisionReason": reason, **nested}
 
     def items(self, line: Json) -> Iterator[Item]:
         kind, data = line["type"], line.get("data") or {}

@@ -27,13 +27,18 @@ class Cursor(Host):
         "session-start": "sessionStart",
         "prompt": "beforeSubmitPrompt",
         "file-touch": "postToolUse",
+        "before-command": "preToolUse",
         "after-command": "postToolUse postToolUseFailure",
         "pre-compact": "preCompact",
         # Cursor's own `stop` does not carry the reply.
         "stop": "afterAgentResponse",
         "session-end": "sessionEnd",
     }
-    tools: Mapping[str, str] = {"file-touch": "Read|Write", "after-command": "Shell"}
+    tools: Mapping[str, str] = {
+        "file-touch": "Read|Write",
+        "before-command": "Shell",
+        "after-command": "Shell",
+    }
     hook_files = (".cursor/hooks.json", "~/hooks.json")
     listens: Mapping[str, str] = {
         "session-start": "sessionStart",
@@ -101,7 +106,7 @@ class Cursor(Host):
         return next(filter(None, (_root_of(_native(x), roots) for x in places if x)), None)
 
     def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
-        if raw.get("is_interrupt"):
+        if raw.get("is_interrupt") or raw.get("failure_type") == "permission_denied":
             return None
         if error := text_in(raw, "error_message"):
             return False, error
@@ -127,6 +132,9 @@ class Cursor(Host):
 
     def origin(self, line: Json) -> tuple[object, object]:
         return None, None
+
+    def refusal_fields(self, payload: Payload, reason: str) -> dict[str, object]:
+        return {"permission": "deny", "agent_message": reason, "user_message": reason}
 
     def items(self, line: Json) -> Iterator[Item]:
         role = line.get("role")

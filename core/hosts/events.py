@@ -12,6 +12,8 @@ class HookEvent(Value):
     timeout: int = 8  #: seconds that the host is told to wait, which allows for a slow start
     #: It has no answer and reads on from a bookmark, so it commits as it goes and can be run twice.
     resumable: bool = False
+    #: Every wiring that fires must answer, since a host may heed any one of them.
+    unanimous: bool = False
 
 
 EVENTS = {
@@ -20,6 +22,7 @@ EVENTS = {
         HookEvent("session-start", "session_start"),
         HookEvent("prompt", "prompt"),
         HookEvent("file-touch", "file_touch"),
+        HookEvent("before-command", "before_command", unanimous=True),
         HookEvent("after-command", "after_command"),
         HookEvent("subagent-start", "subagent_start"),
         HookEvent("pre-compact", "pre_compact", resumable=True),

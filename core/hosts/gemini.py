@@ -27,12 +27,14 @@ class Gemini(Host):
         "session-start": "SessionStart",
         "prompt": "BeforeAgent",
         "file-touch": "AfterTool",
+        "before-command": "BeforeTool",
         "after-command": "AfterTool",
         "stop": "AfterAgent",
         "session-end": "SessionEnd",
     }
     tools: Mapping[str, str] = {
         "file-touch": "read_file|write_file|replace",
+        "before-command": "run_shell_command",
         "after-command": "run_shell_command",
     }
     hook_files = (".gemini/settings.json", "~/settings.json")
@@ -95,6 +97,9 @@ class Gemini(Host):
 
     def origin(self, line: Json) -> tuple[object, object]:
         return None, line.get("sessionId")
+
+    def refusal_fields(self, payload: Payload, reason: str) -> dict[str, object]:
+        return {"decision": "deny", "reason": reason}
 
     def items(self, line: Json) -> Iterator[Item]:
         kind = line.get("type")

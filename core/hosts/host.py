@@ -46,10 +46,14 @@ class Payload(Value):
     #: The files that a tool read or changed. Absolute, if the host gave a `cwd`.
     paths: tuple[str, ...] = ()
     edited: bool = False  #: the tool changed `paths`
-    #: A shell command that has ended, and how. `ok` is None where the host does not say.
+    #: A shell command that is about to run, or has ended. `ok` is None where the host does not say.
     command: str | None = None
     ok: bool | None = None
     output: str = ""
+    powershell: bool = False  #: that is the shell which is about to run it
+    call: str | None = None  #: the host's id of that tool call
+    #: Which of the installed hooks this is, when several may fire for one thing.
+    wiring: str = "-"
     #: Where the session began, if the host says. `cwd` follows the agent's `cd`.
     start_dir: str | None = None
     #: With several workspace roots, whether this event shows that work is in `cwd`'s. Else None.
@@ -96,6 +100,7 @@ class Host:
         "session-start": "SessionStart",
         "prompt": "UserPromptSubmit",
         "file-touch": "PostToolUse",
+        "before-command": "PreToolUse",
         "after-command": "PostToolUse",
         "subagent-start": "SubagentStart",
         "pre-compact": "PreCompact",
@@ -107,7 +112,7 @@ class Host:
     hook_files: tuple[str, ...] = ()
     #: How one of those shows that it has an event of ours.
     hook_mark = " hook {} --host"
-    #: For our events that follow a tool call, a pattern of its tools' names.
+    #: For our events around a tool call, a pattern of its tools' names.
     tools: Mapping[str, str] = {}
     #: Our events on which it takes context, and what to call each in the answer. Any other gets
     #: no output: context on Claude Code's Stop, for one, forces another model turn.
@@ -187,7 +192,20 @@ class Host:
             start_dir=start_dir,
             hook=text_in(raw, "hook_event_name", "hookEventName"),
         )
+        if event == "before-command":
+            return self._with_command(raw, payload)
         return self._with_tool(event, raw, payload) if event in _AFTER_TOOLS else payload
+
+    def _with_command(self, raw: Raw, payload: Payload) -> Payload | None:
+        from core.hosts import tool_calls
+
+        shell, command = tool_calls.shell_of(raw), tool_calls.command_of(raw)
+        if not (shell and command):
+            return None
+        call = text_in(raw, "tool_use_id")
+        return payload.replace(
+            command=command, powershell=shell == "powershell", call=call and storable(call)
+        )
 
     def _with_tool(self, event: str, raw: Raw, payload: Payload) -> Payload | None:
         from core.hosts import tool_calls
@@ -217,6 +235,10 @@ class Host:
         """How much context an answer to this event can carry: 0 if the host is not listening."""
         return self.context_limit if event in self.listens else 0
 
+    def shows_lines(self, event: str) -> bool:
+        """Whether an answer to this event can tell the person something and not the model."""
+        return self.shows_notices and event in self.listens
+
     def answer(self, event: str, payload: Payload, context: str | None, notice: str | None) -> str:
         """The hook's whole output: `context` is for the model and `notice` for the person."""
         name = self.listens.get(event)
@@ -231,6 +253,14 @@ class Host:
         if notice:
             fields["systemMessage"] = notice
         return json.dumps(fields) + "\n" if fields else ""
+
+    def refusal(self, payload: Payload, reason: str) -> str:
+        """The whole output that stops a command. No output ever approves one."""
+        return json.dumps(self.refusal_fields(payload, reason)) + "\n"
+
+    def refusal_fields(self, payload: Payload, reason: str) -> dict[str, object]:
+        decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
     def context_fields(self, payload: Payload, name: str, context: str) -> dict[str, object]:
         """No shape suits every host: Codex fails a hook that adds Copilot's field."""

@@ -37,8 +37,18 @@ def touched(raw: Mapping[str, object], cwd: str | None) -> tuple[str, ...]:
 def command_of(raw: Mapping[str, object]) -> str | None:
     command = _arguments(raw).get("command")
     if isinstance(command, list):
-        command = " ".join(map(str, command))
+        through_shell = len(command) == 3 and command[1] in ("-lc", "-c", "-Command")
+        command = command[2] if through_shell else " ".join(map(str, command))
     return command if isinstance(command, str) and command.strip() else None
+
+
+def shell_of(raw: Mapping[str, object]) -> str | None:
+    """Its language, or None for another tool, since not every host heeds a matcher."""
+    name = (text_in(raw, "tool_name", "toolName") or "shell").lower()
+    if not any(word in name for word in ("bash", "shell", "terminal", "exec_command")):
+        return None
+    is_powershell = name == "powershell" or (os.name == "nt" and name != "bash")
+    return "powershell" if is_powershell else "posix"
 
 
 def edits(raw: Mapping[str, object]) -> bool:

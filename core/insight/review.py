@@ -5,6 +5,7 @@ from __future__ import annotations
 from core import scopes
 from core.base.value import Value
 from core.duplicates import pairs
+from core.insight.guard_suggestions import Suggestion, suggestions
 from core.reading import anchored, lookup
 from core.records import Status
 from core.records.entries import Entry
@@ -25,6 +26,7 @@ class Review(Value):
     stale: tuple[Entry, ...] = ()
     #: By a candidate's id, the current records that it seems to contradict.
     opposed: dict[str, tuple[Entry, ...]] = {}  # noqa: RUF012 (never changed in place)
+    guards: tuple[Suggestion, ...] = ()
     offers: tuple[Offer, ...] = ()  #: rules that could be made personal
 
     @property
@@ -42,6 +44,7 @@ class Review(Value):
             "results": [entry.as_json() for entry in self.entries],
             "disputes": [[entry.id for entry in sides] for sides in self.disputes],
             "duplicates": [[entry.id for entry in pair] for pair in self.duplicates],
+            "suggested_guards": [each.as_json() for each in self.guards],
             "could_be_personal": [
                 {**offer.entry.as_json(), "projects": offer.projects} for offer in self.offers
             ],
@@ -50,7 +53,7 @@ class Review(Value):
 
 def pending(ws: Workspace, limit: int | None = None) -> Review:
     """In the project and in personal memory. `limit` is for each sort, in each."""
-    found = _in_store(ws, limit)
+    found = _in_store(ws, limit).replace(guards=tuple(suggestions(ws)[:limit]))
     if scopes.has_personal(ws):
         with (own := scopes.personal(ws)).spared():
             more = _in_store(own, limit)
@@ -60,6 +63,7 @@ def pending(ws: Workspace, limit: int | None = None) -> Review:
                 found.duplicates + more.duplicates,
                 found.stale,
                 found.opposed | more.opposed,
+                guards=found.guards,
             )
     return found
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from core.memory.capture import Capture
     from core.memory.code import Code
     from core.memory.context import Context
+    from core.memory.guards import Guards
     from core.memory.insight import Insight
     from core.memory.reflection import Reflection
     from core.memory.scopes import Scopes
@@ -112,6 +113,12 @@ class Memory:
         from core.memory.code import Code
 
         return Code(self.ws)
+
+    @property
+    def guards(self) -> Guards:
+        from core.memory.guards import Guards
+
+        return Guards(self.ws)
 
     @property
     def sharing(self) -> Sharing:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from core import hosts
+from core.base.value import Value
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -9,32 +12,44 @@ if TYPE_CHECKING:
     from core.capture.commands import Ran
     from core.capture.mining import Mined
     from core.hosts.items import Said
+    from core.records import Scope
     from core.workspace import Workspace
 
 
 __all__ = ["Capture", "Mined"]
 
 
+class Heard(Value):
+    invites: bool = False  #: the agent should be invited to save a lesson
+    rules: tuple[tuple[str, str, Scope], ...] = ()  #: each new clear rule's short id and words
+
+
 class Capture:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
 
-    def prompt(self, text: str) -> bool:
-        """Keep a prompt and its candidates. True if the agent should be invited to save a lesson.
-
-        Its words identify it, since not every host has ids.
-        """
+    def prompt(self, text: str) -> Heard:
+        """Keep a prompt and its candidates. Its words identify it, since not every host has ids."""
         from core.hosts.items import Prompt
         from core.text.typed import typed_text
 
-        return bool(typed_text(text)) and self._hear(Prompt(text), with_note=False)
+        return self._hear(Prompt(text), with_note=False) if typed_text(text) else Heard()
 
-    def may_invite(self, text: str) -> bool:
-        """False if `prompt` is sure to answer so, which is much quicker to find out."""
+    def foresee(self, text: str) -> Heard | None:
+        """What `prompt` will have to tell, where that is much quicker to find out."""
+        from core.capture.foresight import new_rules
         from core.capture.statements import may_correct
+        from core.records import Scope
+        from core.storage import records
         from core.text.typed import typed_text
 
-        return self._ws.settings.ask_to_save and may_correct(typed_text(text))
+        settings, typed = self._ws.settings, typed_text(text)
+        if not (settings.announce and self._shows_lines()):
+            return None if settings.ask_to_save and may_correct(typed) else Heard()
+        if (rules := new_rules(self._ws, typed)) is None:
+            return None
+        named = records.short_ids(self._ws.db, rules) if rules else {}
+        return Heard(rules=tuple((named[id], words, Scope.PROJECT) for id, words in rules.items()))
 
     def command(self, line: str, ok: bool | None, output: str = "") -> Ran:
         """Learn from a shell command that has ended. `ok` is None where the host does not say."""
@@ -93,13 +108,17 @@ class Capture:
             mined.count(entry.record)
         return mined
 
-    def _hear(self, said: Said, *, with_note: bool) -> bool:
+    def _shows_lines(self) -> bool:
+        host = hosts.named(self._ws.actor.host)
+        return bool(host and host.shows_lines("prompt"))
+
+    def _hear(self, said: Said, *, with_note: bool) -> Heard:
         from core.capture.session import Session
 
         if not self._ws.settings.capture:
-            return False
+            return Heard()
         with self._ws.write():
             session = Session(self._ws)
             invites = session.hear(said) and session.invites()
             session.save(with_note=with_note)
-        return invites
+        return Heard(invites, session.noted())

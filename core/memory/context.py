@@ -5,7 +5,7 @@ from __future__ import annotations
 from core.context import moments, page
 from core.context.injections import Window
 from core.context.items import CUT, FORMATS, described, item, version_line
-from core.context.page import Digest, Placed, Request
+from core.context.page import RETIRED, WAYS, Digest, Placed, Request, items_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 __all__ = [
     "CUT",
     "FORMATS",
+    "RETIRED",
+    "WAYS",
     "Context",
     "Digest",
     "Explanation",
@@ -27,6 +29,7 @@ __all__ = [
     "Request",
     "described",
     "item",
+    "items_in",
     "version_line",
 ]
 

@@ -19,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from core.memory.capture import Heard
     from core.project import Project
     from core.storage.database import Database
 
@@ -38,11 +39,10 @@ class HookMemory(Memory):
         self._ticket = ticket
         self._has_put_off = False
 
-    def put_off_prompt(self, text: str) -> bool:
-        """Capture it after the answer, if this process lasts and the answer need not know."""
-        if not self.ws.is_warm or self.capture.may_invite(text):
-            return False
-        return self._put_off("prompt", text, None)
+    def put_off_prompt(self, text: str) -> Heard | None:
+        """Capture it after the answer, if this process lasts and what comes of it is plain."""
+        foreseen = self.capture.foresee(text) if self.ws.is_warm else None
+        return foreseen if foreseen and self._put_off("prompt", text, None) else None
 
     def put_off_turn(self, transcript: str | None, reply: str | None) -> bool:
         return self.ws.is_warm and self._put_off("stop", reply, transcript)

@@ -34,6 +34,9 @@ __all__ = [
 ]
 
 
+_MOST_TOLD = 20
+
+
 def notice(project: Project) -> str | None:
     """What has gone wrong that a starting session should be told of."""
     withheld = ownership.notice(project.home, project.main_root, project.checkout)
@@ -70,6 +73,23 @@ def log_given(project: Project, event: str, payload: Payload, answer: str) -> No
         line = {"at": times.now(), "session": (payload.session or "")[:200], "event": event}
         details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
         given.add(project, {**line, **{k: v for k, v in details.items() if v}, "text": text})
+
+
+def announces(project: Project) -> bool:
+    from core.project import settings
+
+    return settings.load(project).settings.announce
+
+
+def failure_line(project: Project, session: str | None, event: str) -> str | None:
+    """Once in a session, since what failed once will fail again."""
+    told, name = os.path.join(project.folder or project.home, "failure.told"), ascii(session)
+    if name in (sessions := (read_small(told) or "").split("\n")):
+        return None
+    with suppress(OSError):
+        write_atomically(told, "\n".join([name, *sessions[:_MOST_TOLD]]), durable=False)
+        return f'Backstory: its {event} hook failed, and work goes on. Run "backstory doctor".'
+    return None
 
 
 def command_matters(

@@ -32,6 +32,7 @@ class Settings(Value):
     recall_on_prompt: bool = True
     recall_on_touch: bool = True
     ask_to_save: bool = True
+    announce: bool = True
     upkeep: bool = True
     embedder: str = "auto"
     local_model: str = "Xenova/all-MiniLM-L6-v2"

@@ -8,7 +8,7 @@ from core.errors import BadInput, NotFound, quoted
 from core.records import Kind, Scope, Status, value_of
 from core.records.entries import Detail, Entry, Objection
 from core.resolver import Resolution, View
-from core.storage import anchors, duplicates, entries, lineage, records, sayings, usage
+from core.storage import anchors, duplicates, entries, guards, lineage, records, sayings, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,6 +82,7 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
         sightings = freshness.of_records(ws, rows)
     alike = duplicates.partners(ws.db, ws.view, ids)
     short = records.short_ids(ws.db, ids)
+    guarded = guards.of(ws.db, ws.view, ids)
     captured = [record.id for _, record, _ in rows if record.is_candidate]
     scores = sayings.scores(ws.db, captured) if captured else {}
     objections: dict[str, tuple[Objection, ...]] = {}
@@ -98,6 +99,7 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
             alike.get(record.id, ()) if state.status is Status.CURRENT else (),
             objections.get(record.id, ()),
             scores.get(record.id),
+            guarded.get(record.id, ()),
             scope,
             ws.project.root if scope is Scope.LINKED else None,
         )

@@ -81,6 +81,12 @@ class Action(StrEnum):
     EVICT = "evict"
     RESTORE = "restore"
     PURGE = "purge"
+    GUARD = "guard"
+
+    @property
+    def written(self) -> Action:
+        """In a file. The first release takes a guard for a confirmation of the same anchors."""
+        return Action.CONFIRM if self is Action.GUARD else self
 
 
 class Triple(Value):
@@ -211,7 +217,8 @@ class Event(Value):
     origin: Origin = Origin.PERSON
     author: str | None = None
     reason: str | None = None
-    #: JSON. `accept` has "saw", `confirm` "anchors", `distinct` "other", `purge` "hashes".
+    #: JSON. `accept` has "saw", `confirm` "anchors", `distinct` "other", `purge` "hashes",
+    #: and `guard` "patterns", "refuse" and "anchors".
     data: Mapping[str, Any] | None = None
     shared: bool = False  #: in view only where its file is
 

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from core.records.guards import Guard
+
 
 _E = 2.718281828
 
@@ -95,6 +97,7 @@ class Entry(Value):
     duplicates: tuple[str, ...] = ()  #: ids of current records it may repeat or contradict
     objections: tuple[Objection, ...] = ()
     score: float | None = None  #: of a candidate or a lesson, as the log of its odds
+    guards: tuple[Guard, ...] = ()  #: they hold only while it is current
     scope: Scope = Scope.PROJECT
     link: str | None = None  #: the checkout that a linked record comes from
 
@@ -186,6 +189,7 @@ class Entry(Value):
             "anchors": [one.place for one in self.sightings],
             "anchor_states": [one.as_json() for one in self.sightings],
             "stale": self.stale,
+            "guards": [guard.as_dict() for guard in self.guards],
             "shared": self.is_shared,
             "scope": self.scope.value,
             "link": self.link,

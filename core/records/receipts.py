@@ -25,6 +25,8 @@ _VERBS = {
     "forget": "Forgot",
     "restore": "Restored",
     "share": "Shared",
+    "guard": "Guarded",
+    "unguard": "Took guards off",
     "unshare": "Made private:",
     "undo": "Undid the last change to",
     "move": "Moved it. It is now",
@@ -42,12 +44,14 @@ class Receipt(Value):
         """One sentence, without the warnings."""
         entry = self.entry
         replaced = ", ".join(each.short_id for each in self.replaced)
+        guards = ", ".join(map(str, entry.guards))
         return (
             f"{_VERBS[self.action]} {entry.record.kind} {entry.short_id}"
             + (f" ({entry.status})" if self.action in ("unchanged", "restore") else "")
             + (" for the team" if entry.is_shared and self.action != "unchanged" else "")
             + (f" in {entry.scope} memory" if entry.scope_mark or self.action == "move" else "")
             + (f"; it superseded {replaced}." if replaced else ".")
+            + (f" It stops {guards}." if guards and entry.is_current else "")
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -58,5 +62,6 @@ class Receipt(Value):
             "shared": self.entry.is_shared,
             "scope": self.entry.scope.value,
             "replaced": [entry.id for entry in self.replaced],
+            "guards": [guard.as_dict() for guard in self.entry.guards],
             "warnings": list(self.warnings),
         }

@@ -12,6 +12,7 @@ from core.base.ids import is_id
 from core.base.value import Value
 from core.errors import quoted
 from core.records import Action, Anchor, Event, Kind, Origin, Provenance, Record, Triple
+from core.records.guards import MODES, checked_patterns
 
 _Built = TypeVar("_Built", bound=Value)
 _Reader = Callable[[Any], Any]
@@ -32,12 +33,16 @@ def record_from(found: Mapping[str, Any]) -> Record:
 
 
 def event_from(found: Mapping[str, Any]) -> Event:
-    return _build(Event, _EVENT, found)
+    event = _build(Event, _EVENT, found)
+    is_guard = event.action is Action.CONFIRM and "patterns" in (event.data or {})
+    return event.replace(action=Action.GUARD) if is_guard else event
 
 
 def _plain(field: object) -> object:
     if isinstance(field, Value):
         return to_json(field)
+    if isinstance(field, Action):
+        return field.written
     return [_plain(item) for item in field] if isinstance(field, tuple) else field
 
 
@@ -111,7 +116,14 @@ _RECORD: dict[str, _Reader] = {
     **dict.fromkeys(("dated", "proposed", "multi"), _flag),
     **dict.fromkeys(("saw", "supersedes"), _each(_id)),
 }
-_EVENT_DATA = {"saw": _each(_id), "anchors": _anchors, "other": _id, "hashes": _each(_hash)}
+_EVENT_DATA: dict[str, _Reader] = {
+    "saw": _each(_id),
+    "anchors": _anchors,
+    "other": _id,
+    "hashes": _each(_hash),
+    "patterns": lambda given: checked_patterns(_each(_text)(given)),
+    "refuse": _of(str, MODES.__contains__),
+}
 _EVENT: dict[str, _Reader] = {
     "id": _id,
     "action": Action,

@@ -26,6 +26,7 @@ from core.records import (
     Record,
     Triple,
 )
+from core.records.guards import MODES, ONCE, checked_patterns
 from core.sharing import policy, references
 from core.sharing.contents import Content
 from core.sharing.folder import FORMAT
@@ -192,6 +193,8 @@ def _day_in_name(path: str) -> int:
 
 def _event(document: Document) -> Content:
     action = document.choice("event", Action)
+    if action is Action.CONFIRM and "guard" in document.fields:
+        action = Action.GUARD
     if action not in policy.SHARED_ACTIONS or action is None:
         raise Unreadable(f"event must be one of {', '.join(policy.SHARED_ACTIONS)}")
     read_ids = references.whole_ids if action is Action.PURGE else references.links
@@ -216,12 +219,22 @@ def _event_data(action: Action, document: Document) -> dict[str, Any] | None:
         return {"saw": list(references.whole_ids(document, "saw"))}
     if action is Action.CONFIRM:
         return {"anchors": [anchor.as_dict() for anchor in references.anchors(document)]}
+    if action is Action.GUARD:
+        return _guard_data(document) | (_event_data(Action.CONFIRM, document) or {})
     if action is Action.DISTINCT:
         if len(others := references.whole_ids(document, "other")) != 1:
             raise Unreadable("other must name exactly one memory")
         return {"other": others[0]}
     limits.few_enough("hashes", hashes := document.items("hashes"))
     return {"hashes": hashes} if hashes or action is Action.PURGE else None
+
+
+def _guard_data(document: Document) -> dict[str, Any]:
+    is_list = isinstance(document.fields.get("guard"), list)  # else a comma is the command's own
+    patterns = document.items("guard") if is_list else [document.required("guard")]
+    if (refuse := (document.text("refuse") or ONCE).lower()) not in MODES:
+        raise Unreadable(f"refuse must be one of {', '.join(MODES)}, not {quoted(refuse)}")
+    return {"patterns": list(checked_patterns(patterns)), "refuse": refuse}
 
 
 def _tombstone(id: str, document: Document) -> Record:

@@ -98,6 +98,7 @@ def _events_to_carry(ws: Workspace, entry: Entry) -> list[Event]:
     own = [event for event in rows.events_on(ws.db, [entry.id]) if not event.shared]
     latest = {event.action: event for event in own}
     carried = [latest[action] for action in (Action.ACCEPT, Action.CONFIRM) if action in latest]
+    carried += [event for event in own if event.action is Action.GUARD]
     return carried + _pin_to_carry(ws, entry)
 
 

@@ -116,8 +116,10 @@ def _links(record: Record) -> dict[str, Any]:
 def _event_fields(event: Event) -> dict[str, Any]:
     data = event.data or {}
     return {
-        "event": event.action.value,
+        "event": event.action.written.value,
         "target": event.target,
+        "guard": list(data.get("patterns", ())),
+        "refuse": data.get("refuse"),
         "at": times.iso(event.at),
         "author": event.author,
         "origin": event.origin.value,

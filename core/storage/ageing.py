@@ -22,6 +22,7 @@ class Standing(NamedTuple):
     pinned: bool
     #: It is shared or disputed, or is a version of something that is.
     involves_others: bool
+    guarded: bool = False  #: a person has decided on its guards
 
 
 _STANDINGS = """
@@ -30,7 +31,8 @@ _STANDINGS = """
             SELECT max(at) FROM events
             WHERE target = r.id AND +action IN ('restore', 'confirm', 'unpin')
         ), s.valid_from)),
-        ifnull(u.count, 0), s.pinned, s.view != 0 OR s.rivals != ''
+        ifnull(u.count, 0), s.pinned, s.view != 0 OR s.rivals != '',
+        EXISTS (SELECT 1 FROM events WHERE target = r.id AND +action = 'guard')
     FROM states s CROSS JOIN records r ON r.seq = s.seq LEFT JOIN uses u ON u.slot = r.slot
     WHERE +s.view IN (0, ?) AND +s.status = 'current' AND
 """

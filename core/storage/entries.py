@@ -73,6 +73,20 @@ def newest(
     return [found[seq] for seq in seqs if seq in found]
 
 
+def holding_any(
+    db: Database,
+    view: int,
+    statuses: Iterable[Status],
+    kinds: Iterable[Kind],
+    pieces: Sequence[str],
+    limit: int,
+) -> list[Stored]:
+    """The latest records whose text has one of these lower-case pieces near its start."""
+    holds = " OR ".join(["instr(lower(substr(r.text, 1, 2000)), ?)"] * len(pieces))
+    where = f"s.status {AMONG} AND s.kind {AMONG} AND ({holds}) ORDER BY +s.valid_from DESC LIMIT ?"
+    return select(db, view, where, (listed(statuses), listed(kinds), *pieces, limit), by_state=True)
+
+
 def disputed(db: Database, view: int) -> list[Stored]:
     where = "s.rivals != '' AND s.status = 'current' ORDER BY r.slot, +s.valid_from"
     return select(db, view, where, by_state=True)

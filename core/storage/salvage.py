@@ -21,6 +21,7 @@ UNREADABLE = (StoreError, ValueError, TypeError, AttributeError, OverflowError, 
 #: Tables that records and events cannot rebuild, and that name no row by its seq.
 _CARRIED = (
     *("uses", "active_days", "sessions", "sayings", "duplicates"),
+    *("refusals", "failed_commands"),
     *("statements", "lessons", "errors", "finished_steps", "reflections", "edits"),
 )
 #: The second of each pair names a column that no index has, so that it reads the table.

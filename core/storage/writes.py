@@ -51,7 +51,7 @@ def add_event(db: Database, event: Event) -> bool:
 def erase_event_details(db: Database, target: str) -> None:
     """Drop what a purged record's events may quote of it. Links between ids stay."""
     db.run(
-        "UPDATE events SET reason = NULL, data = iif(action = 'confirm', NULL, data) "
+        "UPDATE events SET reason = NULL, data = iif(action IN ('confirm', 'guard'), NULL, data) "
         "WHERE target = ?",
         [target],
     )

@@ -51,6 +51,7 @@ def _facts(entry: Entry) -> str:
         f"from {origin}" if origin else "",
         f"tags: {', '.join(record.tags)}" if record.tags else "",
         f"cites {', '.join(map(str, record.anchors))}" if record.anchors else "",
+        f"guards {', '.join(guard.pattern for guard in entry.guards)}" if entry.guards else "",
     ]
     return " · ".join([f"`{entry.short_id}`", *map(_inline, filter(None, parts))])
 

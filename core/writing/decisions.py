@@ -17,7 +17,7 @@ from core.records.receipts import Receipt
 from core.sharing import policy, publishing
 from core.storage import duplicates
 from core.text import redaction
-from core.writing import predecessors
+from core.writing import guarding, predecessors
 from core.writing.write import needs_review, took_over, write
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def act(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -
             dismissal.reinstate(ws, id)
         replaced = took_over(ws, entry.record, relatives)
         warnings = redaction.notice(done.secrets) + _consequences(ws, entry, action)
-        warnings += policy.override_notices(entry, replaced)
+        warnings += policy.override_notices(entry, replaced) + guarding.endings(entry, replaced)
         return Receipt(lookup.one(ws, id), action.value, tuple(replaced), tuple(warnings))
 
 
@@ -93,6 +93,7 @@ def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
             share=record.shared if changes.share is None else changes.share,
             supersedes=(record.id, *changes.supersedes),
         ),
+        edited=record.id,
     )
 
 

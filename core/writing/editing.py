@@ -82,7 +82,7 @@ class _Edit(Write):
         # What a proposal or a scheduled version has yet to replace, its new version replaces.
         named = () if entry.is_current else entry.record.supersedes
         pending = [each.id for each in lookup.by_ids(ws, named) if each.is_current]
-        super().__init__(ws, draft, [entry.id, *pending, *draft.supersedes], anchors)
+        super().__init__(ws, draft, [entry.id, *pending, *draft.supersedes], anchors, entry.id)
         self._old = entry
         self._stays_proposed = entry.status is Status.PROPOSED and not entry.record.is_candidate
 

@@ -66,6 +66,7 @@ def move(ws: Workspace, prefix: str, to: Scope) -> Receipt:
         record.triple,
         record.multi,
         pin=entry.state.pinned,
+        guards=entry.guards,
         share=False,
         personal=to is Scope.PERSONAL,
     )

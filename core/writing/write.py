@@ -23,7 +23,7 @@ from core.records.receipts import Receipt
 from core.sharing import policy, publishing
 from core.storage import records, sayings, sessions
 from core.text import redaction
-from core.writing import predecessors
+from core.writing import guarding, predecessors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,20 +32,24 @@ if TYPE_CHECKING:
     from core.drafts import Draft
     from core.records import Anchor
     from core.records.entries import Entry
+    from core.records.guards import Guard
     from core.workspace import Workspace
 
 
 _WITHDRAWN = (Status.FORGOTTEN, Status.REJECTED, Status.ELSEWHERE)
 
 
-def write(ws: Workspace, draft: Draft) -> Receipt:
+def write(ws: Workspace, draft: Draft, edited: str | None = None) -> Receipt:
+    """`edited` is the id of the record that this is a corrected form of."""
     secrets: list[str] = []
+    if draft.guards:
+        guarding.require_standing(ws)
     draft = redaction.scrubbed_draft(drafts.checked(draft), secrets)
     # Looked up first, so that a mistyped id creates no store.
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
     anchors, unanchored = for_draft(ws, draft)
     with ws.write():
-        receipt = Write(ws, draft, targets, anchors).run(redacted=bool(secrets))
+        receipt = Write(ws, draft, targets, anchors, edited).run(redacted=bool(secrets))
     return receipt.replace(warnings=(*redaction.notice(secrets), *unanchored, *receipt.warnings))
 
 
@@ -57,14 +61,19 @@ class Write:
     """One write, under the write lock, so that what it reads is what it replaces."""
 
     def __init__(
-        self, ws: Workspace, draft: Draft, targets: list[str], anchors: tuple[Anchor, ...]
+        self,
+        ws: Workspace,
+        draft: Draft,
+        targets: list[str],
+        anchors: tuple[Anchor, ...],
+        edited: str | None = None,
     ) -> None:
         if draft.kind is Kind.HANDOFF and not draft.key:
             from core.writing import handoffs
 
             key, continued = handoffs.filed(ws, draft)
             draft, targets = draft.replace(key=key), [*targets, *continued]
-        self.ws, self.draft, self.anchors = ws, draft, anchors
+        self.ws, self.draft, self.anchors, self.edited = ws, draft, anchors, edited
         self.warnings: list[str] = []
         self.targets = lookup.by_ids(ws, targets)
         self.slot = slot_of(draft.key, draft.triple, draft.multi)
@@ -90,6 +99,7 @@ class Write:
             if self.draft.share and repeated.status in policy.SHAREABLE:
                 publishing.share(self.ws, repeated.id)
             self._pin(repeated.id)
+            guarding.put(self.ws, repeated, self.draft.guards)
             return self._receipt(repeated.id, "unchanged")
 
         before = {entry.id: entry for entry in (*self.in_force, *self._superseded())}
@@ -97,6 +107,7 @@ class Write:
         to_team = policy.shares(self.draft, record, self.in_force, self.ws.settings)
         publishing.save_record(self.ws, record, to_team=to_team)
         self._pin(record.id, carried=any(entry.state.pinned for entry in before.values()))
+        self._guard(record, before.values())
         self._close_candidates(record)
         self._outdate_statements(record)
         self.warnings += guard(self.ws, lookup.one(self.ws, record.id))
@@ -226,6 +237,16 @@ class Write:
         if (asked or carried) and not lookup.one(self.ws, id).state.pinned:
             self._event(Action.PIN, id)
 
+    def _guard(self, record: Record, before: Iterable[Entry]) -> None:
+        """A guard is about a text, so it carries over only while the text does, or in an edit."""
+        kept: list[Guard] = []
+        for entry in (entry for entry in before if entry.guards and entry.is_current):
+            is_continued = self.draft.append and entry in self.in_force
+            if is_continued or entry.id == self.edited or self._says_the_same(record, entry.record):
+                kept += entry.guards
+        if wanted := [*kept, *self.draft.guards]:
+            guarding.put(self.ws, lookup.one(self.ws, record.id), wanted)
+
     def _close_candidates(self, record: Record) -> None:
         """A candidate needs no review once the same words are saved on purpose."""
         for entry in [] if record.proposed else lookup.saying(self.ws, record.text):
@@ -264,6 +285,7 @@ class Write:
                 f'It is a proposal until a person runs "backstory accept {entry.short_id}".'
             )
         self.warnings += policy.override_notices(entry, replaced or ())
+        self.warnings += guarding.endings(entry, replaced or ())
         return Receipt(entry, action, tuple(replaced or ()), tuple(self.warnings))
 
 

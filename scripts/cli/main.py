@@ -15,7 +15,7 @@ from scripts.cli.options import place_options
 #: Help sections, each with its modules and their commands. A module loads only when it is used.
 SECTIONS = {
     "Set up": {"wiring": "init uninstall", "learning": "unlearn", "embeddings": "embeddings"},
-    "Remember": {"write": "note fact handoff", "edit": "edit"},
+    "Remember": {"write": "note fact handoff", "guards": "guard", "edit": "edit"},
     "Recall": {"recall": "search ask context", "read": "list show history"},
     "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},

@@ -128,6 +128,12 @@ def _questions(memory: Memory, waiting: Review) -> Iterator[_Question]:
         choices = {"c": ("confirm", partial(memory.code.confirm, entry.id)), **edit(entry)}
         choices["f"] = ("forget", act(entry, Action.FORGET))
         yield _Question("The code that it cites has changed. Does it still hold?", [entry], choices)
+    for each in waiting.guards:
+        choices = {"g": ("guard", partial(memory.guards.take, each))}
+        if each.entry:
+            choices["r"] = ("reject", partial(memory.guards.remove, each.entry.id, each.patterns))
+        heading = f"Stop `{'`, `'.join(each.patterns)}` with a guard? Suggested as {each.why}."
+        yield _Question(heading, [each.entry] if each.entry else [], choices)
     for offer in waiting.offers:
         move = partial(memory.scopes.move, offer.entry.id, Scope.PERSONAL)
         heading = f"Taught in {offer.projects} projects. Does it hold in all of yours?"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from core.drafts import Draft
+from core.drafts import Draft, guards_from
 from core.memory import Memory
 from core.records import Kind, Triple
 from core.records.receipts import Receipt
@@ -18,6 +18,9 @@ _anchor = click.option("--anchor", multiple=True, metavar="PATH[::SYMBOL]", help
 _personal = click.option("--personal", is_flag=True, help="For all your projects, not this alone.")
 _share = click.option(
     "--share/--private", default=None, help="Whether it goes to .backstory/ for the team."
+)
+enforce_option = click.option(
+    "--enforce", is_flag=True, help="Refuse a guarded command each time, and not only once."
 )
 
 
@@ -36,6 +39,10 @@ _share = click.option(
 @click.option("--pin", is_flag=True, help="Put it in every digest.")
 @click.option("--append", is_flag=True, help="Add to the note with this key.")
 @click.option("--supersedes", metavar="ID", multiple=True, help="A memory that this retires.")
+@click.option(
+    "--guard", metavar="PATTERN", multiple=True, help="Refuse commands such as 'npm install*' once."
+)
+@enforce_option
 @_at
 @_anchor
 @_share
@@ -51,6 +58,8 @@ def note(
     pin: bool,
     append: bool,
     supersedes: tuple[str, ...],
+    guard: tuple[str, ...],
+    enforce: bool,
     at: str | None,
     anchor: tuple[str, ...],
     share: bool | None,
@@ -69,6 +78,7 @@ def note(
         anchors=anchor,
         pin=pin,
         append=append,
+        guards=guards_from(guard, enforce=enforce),
         share=share,
         personal=personal,
     )

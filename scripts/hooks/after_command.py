@@ -21,7 +21,7 @@ def concerns(project: Project, payload: Payload) -> bool:
 
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
-    from scripts.hooks import file_touch
+    from scripts.hooks import file_touch, lines
     from scripts.hooks.reply import Reply
 
     texts = []
@@ -31,4 +31,5 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
     left = room - sum(map(len, texts)) - 1
     touched = file_touch.handle(memory, payload, left) if payload.paths and left > 0 else None
     texts += [touched.context or ""] if touched else []
-    return Reply("\n".join(filter(None, texts)), touched.notice if touched else None)
+    text = "\n".join(filter(None, texts))
+    return Reply(text, touched.notice if touched else None, lines.lesson(text))

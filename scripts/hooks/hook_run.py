@@ -56,9 +56,9 @@ class HookRun:
         text = data.decode("utf-8", "replace").lstrip("\ufeff")
         fields = json.loads(text) if text.strip() else None
         if isinstance(fields, dict):
-            self._payload = hosts.read(
-                self.event, self._options.get("--host"), fields, self._environ
-            )
+            host, via = map(self._options.get, ("--host", "--via"))
+            payload = hosts.read(self.event, host, fields, self._environ)
+            self._payload = payload and payload.replace(wiring=f"{host or hosts.DEFAULT}/{via}")
         elif not self._ticket:
             self._log(self.project, skipped=True)
         return self._payload is not None
@@ -93,6 +93,10 @@ class HookRun:
             from scripts.hooks.reply import with_notices
 
             self._say(with_notices("", [runs.notice(project)]))
+        elif project and self._listener and isinstance(error, Exception):
+            from scripts.hooks.reply import Reply
+
+            self._say(Reply(failure=error))
         self._say(None)
 
     def close(self) -> None:
@@ -104,9 +108,13 @@ class HookRun:
         is_unplaced = payload.in_root is False and self.event == "prompt" and payload.transcript
         if is_unplaced and not runs.is_remembered(self._home(), payload.session):
             return False  # the turn's work will show whose prompt it is, and its end reads it
-        always = hosts.load(payload.host).drops_start_context or not hasattr(handler, "concerns")
+        host = hosts.load(payload.host)
+        may_bring_digest = host.drops_start_context and host.room(self.event)
+        always = may_bring_digest or not hasattr(handler, "concerns")
         if not (always or handler.concerns(self.project, payload)):
             return False
+        if EVENTS[self.event].unanimous:
+            return True
         from scripts.hooks.once import is_first
 
         folder, wiring = self.project.folder, map(self._options.get, ("--host", "--via"))
@@ -180,12 +188,23 @@ class HookRun:
         say, self._listener = self._listener, None
         text = ""
         if reply and (payload := self._payload):
-            text = hosts.load(payload.host).answer(self.event, payload, reply.context, reply.notice)
+            text = self._worded(payload, reply)
         if say:
             say(text.encode())
             if text and self._payload and not self._is_repeat:
                 project = self._memory.project if self._memory else self.project
                 runs.log_given(project, self.event, self._payload, text)
+
+    def _worded(self, payload: Payload, reply: Reply) -> str:
+        host, notice = hosts.load(payload.host), reply.notice
+        if reply.refusal:
+            return host.refusal(payload, reply.refusal)
+        if host.shows_lines(self.event) and (notice or reply.line or reply.failure):
+            session = payload.session
+            failed = runs.failure_line(self.project, session, self.event) if reply.failure else None
+            lines = "\n".join(filter(None, (reply.line, notice, failed)))
+            notice = lines if runs.announces(self.project) else None
+        return host.answer(self.event, payload, reply.context, notice)
 
     def _log(self, project: Project, **outcome: bool) -> None:
         host = self._payload.host if self._payload else self._options.get("--host")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from core.errors import StoreError
 from core.text.typed import typed_text
+from scripts.hooks import lines
 from scripts.hooks.reply import Reply, warnings_of, with_notices
 
 TYPE_CHECKING = False
@@ -20,11 +21,12 @@ def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
     try:
-        corrects = not memory.put_off_prompt(whole) and memory.capture.prompt(whole)
+        heard = memory.put_off_prompt(whole) or memory.capture.prompt(whole)
     except StoreError as error:  # a store that cannot be written can still be heard
         return Reply(recalled, failure=error)
-    invitation = memory.context.invitation() if corrects and room else ""
+    invitation = memory.context.invitation() if heard.invites and room else ""
     # What is recalled from a store that is behind comes with a word about that.
     notices = warnings_of(memory) if recalled else []
     text = "\n".join(filter(None, (recalled, invitation)))
-    return with_notices(text, notices) if text else None
+    said = (lines.noted(heard.rules), lines.lesson(text))
+    return with_notices(text, notices).replace(line="\n".join(filter(None, said)))

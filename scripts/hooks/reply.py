@@ -19,6 +19,8 @@ _WARNINGS = 3
 class Reply(Value):
     context: str | None = None  #: for the model
     notice: str | None = None  #: for the person
+    line: str | None = None  #: for the person alone, so it is dropped where they cannot see it
+    refusal: str | None = None  #: why the command that is about to run must not
     failure: Exception | None = None  #: of work that the answer does not depend on
 
 

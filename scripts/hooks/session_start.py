@@ -6,6 +6,7 @@ import os
 
 from core import hosts
 from core.memory import runs
+from scripts.hooks import lines
 from scripts.hooks.reply import NOTICE_ROOM, Reply, warnings_of, with_notices
 
 TYPE_CHECKING = False
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 def handle(memory: Memory, payload: Payload, room: int) -> Reply:
     project, host = memory.project, hosts.load(payload.host)
+    memory.guards.update_list()
     if host.drops_start_context:
         digest = memory.context.unheard_start(room - NOTICE_ROOM, sure=False)
     else:
@@ -27,4 +29,6 @@ def handle(memory: Memory, payload: Payload, room: int) -> Reply:
         host.wiring_notice(project.main_root, os.environ),
         runs.newer_hooks(project, host, os.environ),
     ]
-    return with_notices(digest, [*notices, *warnings_of(memory)])
+    return with_notices(digest, [*notices, *warnings_of(memory)]).replace(
+        line=lines.recalled(digest)
+    )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.base import times
 from core.drafts import Draft
+from core.hosts.host import Payload
 from core.memory import Memory
 from core.records import Action, Actor, Kind, Origin, Triple
 from core.search.answers import Query
@@ -95,7 +96,11 @@ class _Story:
         note("Refunds too.", key="prices", append=True)
         note("The car stays inside the garage.", Kind.CONSTRAINT)
         note('Café menus: 19" wide, 東京の店舗, 🛒.\n\n\tIndented.', Kind.REFERENCE)
-        note("Release: tag, build, upload.", Kind.PROCEDURE)
+        release = note("Release: tag, build, upload.", Kind.PROCEDURE)
+        self.memory.guards.add(release, ["make upload*"])
+        with self.session("first") as hooks:
+            hooks.guards.rule_on(Payload("claude", command="make upload"))
+            hooks.capture.command("make upload", False, "fatal: authentication failed")
         act(liked := note("Short functions, please.", Kind.PREFERENCE), Action.PIN)
         act(liked, Action.UNPIN)
         act(note("Add a wish list.", Kind.TODO), Action.DONE, "Shipped.")

@@ -51,6 +51,7 @@ RUNS = (
     "context --explain prices",
     "accept {Django}", "reject {SQS}",
     "confirm {weight}", "distinct {30s}", "pin {garage}", "unpin {garage}", "restore {wish}",
+    "guard {garage} tow*", "guard",
     "done {wish}", "forget {wish}", "share {garage}", "forget --purge --yes {courier}", "init",
     "edit {rounds} --importance 4",
     "uninstall", "log", "status", "status --line",

@@ -78,9 +78,10 @@ def test_wiring_still_recalls_passes_doctor_and_comes_out(machine, backstory, tm
 
 def test_old_wiring_is_told_of_the_new_hooks_once_and_init_adds_them(machine, backstory, tmp_path):
     lay_out(kept("wiring-local.json"), tmp_path)
+    new = "before-command, after-command"
     starts = [backstory.hook("session-start", name, source="startup") for name in ("a", "b")]
-    assert ["would add new hooks (after-command)" in given for given in starts] == [True, False]
-    assert backstory("doctor").count("init would add: after-command") == 6
+    assert [f"would add new hooks ({new})" in given for given in starts] == [True, False]
+    assert backstory("doctor").count(f"init would add: {new}") == 6
     backstory("init", "--agent", HOSTS)
     assert "would add" not in backstory("doctor")
     hooks = json.loads((backstory.folder / ".claude/settings.local.json").read_bytes())["hooks"]

@@ -6,7 +6,7 @@ Hooks, a transcript and a later mining run may all show the same work, so nothin
 from __future__ import annotations
 
 from core.base.ids import derived_id
-from core.capture.lessons import trail, watching
+from core.capture.lessons import recurring, trail, watching
 from core.capture.lessons.causes import cause_in
 from core.capture.lessons.errors import Sort, absence_of, errors_of, redacted
 from core.capture.lessons.routines import identity, routine_of
@@ -126,9 +126,16 @@ class Learner:
                 if row.at <= self.at and f"`{routine[1]}`" in self._record(row).text:
                     self._fare(row.replace(standing=0), "it no longer works")
                     self._watch("routine", [routine[1]], on=False)
+        passes = any(map(error.line.lower().__contains__, _PASSING))
+        if error.sort >= Sort.OTHER and not (passes or self._dry_run):
+            recurring.failed(self._ws.db, command, error, session, self.at)
+            self._watch("failed", [" ".join(command.words)])
         self._open, self._tried = trail.failing(self._open, command, error), []
 
     def _worked(self, command: Command) -> None:
+        if not self._dry_run:
+            recurring.worked(self._ws.db, command, self.at)
+            self._watch("failed", [" ".join(command.words)], on=False)
         if self._open and not command.only_looks:
             self._tried = [*self._tried, trail.fingerprint(command.line)][-5:]
         self._open, cures = trail.succeeding(self._open, command)

@@ -1,7 +1,7 @@
 """Which successful commands need the store. A small file says so, and most hooks read only that.
 
-It holds checksums: of sessions that have a failure open, of routines that are known, and of the
-words of hints, which may name a program.
+It holds checksums: of sessions that have a failure open, of commands that failed when last run,
+of routines that are known, and of the words of hints, which may name a program.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ def matters(project: Project, session: str | None, line: str, output: str, *, su
     if may_have_failed(command, output, sure=sure):
         return True
     watched = _read(project.folder)
-    if _mark("session", session) in watched:
+    if _mark("session", session) in watched or _mark("failed", " ".join(command.words)) in watched:
         return True
     if command.only_looks:
         return False

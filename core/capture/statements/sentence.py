@@ -69,6 +69,8 @@ class Sentence:
         """Whether it, or another spelling of it, holds one of the phrases, parted by "|"."""
         by_word, joined = _by_first_word(phrases), spelled or self._joined
         said = self._vocabulary if joined == self._joined else joined.split()
+        if by_word.keys().isdisjoint(said):
+            return False
         return any(phrase in joined for word in by_word.keys() & said for phrase in by_word[word])
 
     @cached_property

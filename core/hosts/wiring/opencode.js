@@ -35,10 +35,11 @@ export const Backstory = async ({ client, directory }) => {
     const answer = await pending;
     running.delete(pending);
     if (answer?.systemMessage) {
-      const body = { message: answer.systemMessage, variant: "warning" };
+      const body = { message: answer.systemMessage, variant: "info" };
       client?.tui?.showToast({ body })?.catch(() => {});
     }
-    return answer?.hookSpecificOutput?.additionalContext;
+    const output = answer?.hookSpecificOutput;
+    return output?.permissionDecisionReason ?? output?.additionalContext;
   }
 
   // The system prompt is rebuilt for every request. One digest per context keeps it cacheable.
@@ -63,6 +64,13 @@ export const Backstory = async ({ client, directory }) => {
       if (!text) return;
       const id = `${parts.at(-1).id}m`;
       parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+    },
+
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+      if (tool !== "bash") return;
+      const call = { tool_name: tool, tool_input: args, tool_use_id: callID };
+      const refusal = await hook("before-command", sessionID, call);
+      if (refusal) throw new Error(refusal);
     },
 
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {

@@ -14,7 +14,7 @@ from core.commit.tombstones import Tombstones
 from core.errors import StoreError
 from core.records import Action
 from core.search.providers import copies
-from core.storage import journal, keyword_index, maintenance, purges, records
+from core.storage import guard_list, journal, keyword_index, maintenance, purges, records
 from core.storage.migrations import BACKUPS
 from core.upkeep import backups
 from core.upkeep.purge import ledger
@@ -46,6 +46,7 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
             pending = purges.unscrubbed(db)
             ledger.write(folder, records.events_of(db, Action.PURGE))
             keyword_index.compact(db)
+            guard_list.update(db)
         # First, since it reads the whole store: a damaged one must keep its backups.
         finished = maintenance.squeeze(db)
         _clean_logs(ws, folder, pieces)

@@ -67,7 +67,8 @@ def tier(standing: Standing, age: int) -> Tier:
 
 
 def is_protected(standing: Standing) -> bool:
-    return bool(standing.pinned or standing.involves_others or standing.kind in PROTECTED_KINDS)
+    is_held = standing.pinned or standing.guarded or standing.involves_others
+    return bool(is_held or standing.kind in PROTECTED_KINDS)
 
 
 def is_spent(standing: Standing, age: int) -> bool:

@@ -26,7 +26,7 @@ def memory(open_memory, project):
 def test_session_start_gives_the_digest_in_the_one_shape_claude_code_reads(memory, backstory):
     payload = {"session_id": "s1", "cwd": str(backstory.folder), "source": "startup"}
     answer = json.loads(backstory("hook", "session-start", stdin=json.dumps(payload)))
-    assert list(answer) == ["hookSpecificOutput"]
+    assert list(answer) == ["hookSpecificOutput", "systemMessage"]
     assert answer["hookSpecificOutput"]["hookEventName"] == "SessionStart"
     assert DECISION in answer["hookSpecificOutput"]["additionalContext"]
 

@@ -1,0 +1,38 @@
+"""What a prompt's own words show of its capture, so that a hook can answer before that is done."""
+
+from __future__ import annotations
+
+from core.base.ids import derived_id
+from core.capture import candidates, wordings
+from core.capture.hearing import may_hold_everywhere
+from core.capture.statements import CORRECTING, scored
+from core.commit.tombstones import Tombstones
+from core.records import RULE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.workspace import Workspace
+
+#: A longer prompt may be cut before it is read.
+_WHOLE = 8_000
+
+
+def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
+    """By the id that it will get, each clear rule. None if only the capture itself can tell.
+
+    That is so for a correction, and for a rule that is personal, takes one back or was met before.
+    """
+    found = scored(typed)
+    if ws.settings.ask_to_save and any(CORRECTING & one.cues for one in found):
+        return None
+    if may_hold_everywhere(typed):
+        from core.capture.statements.everywhere import found_in
+
+        if found_in(typed):
+            return None
+    rules = [one for one in found if one.score >= RULE]
+    if rules and (len(typed) > _WHOLE or Tombstones(ws.db).ids):
+        return None
+    if any("withdrawal" in one.cues or candidates.earlier(ws, one.text) for one in rules):
+        return None
+    return {derived_id("candidate", wordings.key(one.text)): one.text for one in rules}

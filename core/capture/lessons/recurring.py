@@ -1,0 +1,31 @@
+"""Commands that fail the same way session after session, for which a guard can be suggested."""
+
+from __future__ import annotations
+
+from core.storage import guards
+from core.text.shell import program_name, unwrapped
+from core.text.shell_words import QUOTED, commands_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.capture.lessons.errors import Error
+    from core.storage.database import Database
+    from core.text.shell import Command
+
+
+def failed(db: Database, command: Command, error: Error, session: str, at: int) -> None:
+    """Nothing is noted of a line in which the part that failed cannot be told."""
+    parts = _parts(command)
+    blamed = [part for part, program in parts.items() if len(parts) == 1 or program in error.line]
+    if len(blamed) == 1:
+        guards.note_failure(db, blamed[0], error.signature, session, error.line, at)
+
+
+def worked(db: Database, command: Command, at: int) -> None:
+    guards.note_success(db, _parts(command), at)
+
+
+def _parts(command: Command) -> dict[str, str]:
+    """Each simple command that the line is run for, with its program."""
+    named = ((words, program_name(unwrapped(words)[0])) for words in commands_in(command.line))
+    return {" ".join(w).replace(QUOTED, "*"): name for w, name in named if name in command.programs}

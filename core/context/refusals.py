@@ -1,0 +1,96 @@
+"""Stopping a command that a guard matches, with the record as the reason."""
+
+from __future__ import annotations
+
+from core.base.ids import derived_id
+from core.base.limits import storable
+from core.base.times import SECOND
+from core.base.value import Value
+from core.context import page
+from core.context.injections import Window
+from core.errors import StoreError
+from core.records.guards import Refusal
+from core.scopes.guarded import in_force
+from core.storage import guards
+from core.text.command_patterns import CommandLine
+from core.text.quoting import as_data
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from core.records.entries import Entry
+    from core.records.guards import Guard
+    from core.workspace import Workspace
+
+_ROOM, _MOST_QUOTED = 2_400, 3
+#: Some hosts run their hooks one after another, and each may take its whole timeout.
+_SAME_CALL = 10 * SECOND
+_ONCE = "Follow it, or if this command is right after all, run the same command again."
+_ALWAYS = (
+    "The guard is enforced, so the command will be stopped each time. Follow the memory, or "
+    "tell the user if it is wrong."
+)
+
+
+class Call(Value):
+    """A command that is about to run, as one wiring reports it."""
+
+    command: str
+    powershell: bool = False
+    agent: str | None = None
+    id: str | None = None  #: the host's, for the tool call
+    wiring: str = "-"
+
+
+class Ruling(Value):
+    reason: str  #: empty when the command may run
+    failure: StoreError | None = None  #: the refusal could not be noted
+
+
+def rule_on(ws: Workspace, call: Call) -> Ruling:
+    matching = _matching(ws, CommandLine(call.command, powershell=call.powershell))
+    failure = None
+    try:
+        if matching:
+            with ws.write():
+                matching = [pair for pair in matching if _stops(ws, call, *pair)]
+    except StoreError as error:
+        # With no note of it, a refusal that is meant for once would come every time.
+        matching, failure = [pair for pair in matching if pair[1].enforced], error
+    return Ruling(_reason(ws, call, matching[:_MOST_QUOTED]) if matching else "", failure)
+
+
+def _matching(ws: Workspace, line: CommandLine) -> list[tuple[Entry, Guard]]:
+    """Each current record that has a matching guard, the enforced first."""
+    entries = in_force(ws, lambda guard: line.matches(guard.pattern))
+    pairs = [(entry, max(entry.guards, key=lambda guard: guard.enforced)) for entry in entries]
+    return sorted(pairs, key=lambda pair: not pair[1].enforced)
+
+
+def _stops(ws: Workspace, call: Call, entry: Entry, guard: Guard) -> bool:
+    """Every wiring that reports one call gives the same answer, and it counts once."""
+    now, actor = ws.now(), ws.actor
+    attempt = derived_id(actor.session or "", call.agent or "", *storable(call.command).split())
+    if last := guards.latest_attempt(ws.db, attempt, entry.id):
+        may_be_same = call.id == last.call or not (call.id and last.call)
+        is_recent = abs(now - last.at) < _SAME_CALL and not last.repeated
+        if may_be_same and is_recent and call.wiring not in last.wirings.split():
+            guards.amend(ws.db, last.replace(wirings=f"{last.wirings} {call.wiring}"))
+            return True
+        if not guard.enforced:
+            guards.amend(ws.db, last.replace(repeated=True))
+            return False
+    refusal = Refusal(entry.id, now, actor.session, call.agent, actor.host, guard.enforced, False)
+    guards.add(ws.db, refusal, attempt, call.id, call.wiring)
+    return True
+
+
+def _reason(ws: Workspace, call: Call, matching: list[tuple[Entry, Guard]]) -> str:
+    entries, guard = [entry for entry, _ in matching], matching[0][1]
+    sections: dict[str, list[Entry]] = {}
+    for entry in entries:
+        sections.setdefault(page.OUTER.get(entry.scope, page.MEMORIES), []).append(entry)
+    quoted = Window(ws, call.agent).offer(
+        "before-command", _ROOM, sections, guard.pattern, {entry.id for entry in entries}
+    )
+    opening = f"Backstory stopped this command: it matches the guard `{as_data(guard.pattern)}`."
+    return "\n".join((opening, quoted, _ALWAYS if guard.enforced else _ONCE))

@@ -1,0 +1,100 @@
+"""Guards worth setting: for a rule that names a command, and for a command that keeps failing."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from core import scopes
+from core.base.times import DAY
+from core.base.value import Value
+from core.reading import lookup
+from core.records import LASTING_KINDS, Kind, Status
+from core.records.entries import Entry
+from core.scopes.guarded import in_force
+from core.storage import entries, guards, lessons
+from core.storage.guards import Failing
+from core.text.avoided_commands import SIGNS, avoided_in, patterns_for
+from core.text.command_patterns import CommandLine
+
+if TYPE_CHECKING:
+    from core.workspace import Workspace
+
+#: Sessions in which a command must have failed, and how lately the last of them.
+SEVERAL, _LATELY = 2, 30 * DAY
+_MOST_RULES = 500
+_LIVE = (Status.CURRENT, Status.PROPOSED)
+
+
+class Suggestion(Value):
+    patterns: tuple[str, ...]
+    why: str
+    text: str  #: what a refusal would give as its reason
+    entry: Entry | None = None  #: the record of that text, if there is one yet
+
+    @property
+    def command(self) -> str:
+        """The one command that takes it."""
+        if self.entry:
+            options = ["--"] if any(each.startswith("-") for each in self.patterns) else []
+            return shlex.join(["backstory", "guard", self.entry.short_id, *options, *self.patterns])
+        options = [word for pattern in self.patterns for word in ("--guard", pattern)]
+        return shlex.join(["backstory", "note", self.text, "--kind", Kind.GOTCHA, *options])
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.entry.id if self.entry else None,
+            "patterns": list(self.patterns),
+            "why": self.why,
+            "text": self.text,
+            "command": self.command,
+        }
+
+
+def suggestions(ws: Workspace) -> list[Suggestion]:
+    """None for a record whose guards a person has decided on, or for what is guarded already."""
+    offered = _undecided(ws, (*_from_failures(ws), *_from_rules(ws)))
+    if scopes.has_personal(ws):
+        with (own := scopes.personal(ws)).spared():
+            offered += _undecided(own, _from_rules(own))
+    taken = [guard.pattern for entry in in_force(ws) for guard in entry.guards]
+    found = []
+    for each in (each for each in offered if each.patterns):
+        if not any(map(CommandLine(each.patterns[0].replace("*", "x")).matches, taken)):
+            found.append(each)
+            taken += each.patterns
+    return found
+
+
+def _undecided(ws: Workspace, offered: Iterable[Suggestion]) -> list[Suggestion]:
+    decided = guards.of(ws.db, ws.view)
+    return [each for each in offered if not (each.entry and each.entry.id in decided)]
+
+
+def _from_rules(ws: Workspace) -> Iterator[Suggestion]:
+    stored = entries.holding_any(ws.db, ws.view, _LIVE, LASTING_KINDS, SIGNS, _MOST_RULES)
+    named = {seq: avoided_in(record.text) for seq, record, _ in stored if not record.is_lesson}
+    for entry in lookup.to_entries(ws, (row for row in stored if named.get(row[0]))):
+        why = "it names a command to avoid"
+        yield Suggestion(tuple(named[entry.seq]), why, entry.record.text, entry)
+
+
+def _from_failures(ws: Workspace) -> Iterator[Suggestion]:
+    for failing in guards.failing(ws.db, ws.now() - _LATELY, SEVERAL):
+        known = lessons.on(ws.db, ws.view, [failing.signature])
+        live = [row.id for row, status in known if status in _LIVE]
+        if live or not any(status == Status.FORGOTTEN for _, status in known):
+            yield _against(failing, next(iter(lookup.by_ids(ws, live[:1])), None))
+
+
+def _against(failing: Failing, lesson: Entry | None) -> Suggestion:
+    """Its patterns spare whatever the lesson saw working."""
+    why = f"`{failing.command}` failed the same way in {failing.sessions} sessions"
+    text = lesson.record.text if lesson else f'`{failing.command}` fails with "{failing.error}".'
+    after_error = text.partition("\n")[0].rpartition('". ')[2] if lesson else ""
+    if lesson and re.search("It worked with `.*` in front", after_error):
+        return Suggestion((), why, text, lesson)  # any pattern for the command matches that too
+    cures = re.findall("`([^`]+)`", after_error)
+    return Suggestion(tuple(patterns_for(failing.command.split(), cures)), why, text, lesson)

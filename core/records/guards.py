@@ -1,0 +1,65 @@
+"""A guard: a pattern of commands that a record stands in the way of. `guard` events set them."""
+
+from __future__ import annotations
+
+from core.base.limits import storable
+from core.base.value import Value
+from core.errors import BadInput, quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+#: An event's "refuse": how often its "patterns" do so from now on.
+ONCE, ALWAYS, NEVER = MODES = ("once", "always", "never")
+LONGEST, MOST = 300, 20
+
+
+class Guard(Value):
+    pattern: str
+    enforced: bool = False
+
+    def __str__(self) -> str:
+        return f"`{self.pattern}`" + (" (enforced)" if self.enforced else "")
+
+
+class Refusal(Value):
+    """One time that a guard stopped a command. The command itself is not kept."""
+
+    id: str  #: of the record
+    at: int
+    session: str | None
+    agent: str | None  #: the subagent, if it was one
+    host: str | None
+    enforced: bool
+    repeated: bool  #: the command was then run again, and went through
+
+
+def guards_after(changes: Iterable[Mapping[str, Any]]) -> tuple[Guard, ...]:
+    """What the data of one record's `guard` events, oldest first, leave standing."""
+    modes = {each: data.get("refuse") for data in changes for each in data.get("patterns", ())}
+    return tuple(Guard(each, mode == ALWAYS) for each, mode in modes.items() if mode != NEVER)
+
+
+def checked_patterns(given: Iterable[str]) -> tuple[str, ...]:
+    """With their spacing tidied, or BadInput for one that could match nothing, or everything."""
+    patterns = tuple(dict.fromkeys(" ".join(storable(each).split()) for each in given))
+    if len(patterns) > MOST:
+        raise BadInput(f"{len(patterns):,} guards are over the limit of {MOST} at a time.")
+    for pattern in patterns:
+        if len(pattern) > LONGEST:
+            raise BadInput(f"A guard is over the limit of {LONGEST} characters. End it with *.")
+        if fault := _fault(pattern):
+            raise BadInput(f"The guard {quoted(pattern)} {fault}.")
+    return patterns
+
+
+def _fault(pattern: str) -> str | None:
+    if not pattern.strip("*? "):
+        return "names no command. Write one such as 'npm install*'"
+    if set(pattern) & set("'\"`") or not pattern.isprintable():
+        return "has quotes or control characters, which are never matched. Put * in their place"
+    if set(pattern) & set(";&|<>"):
+        return "must be one simple command, with no ; & | or redirection. Guard each part"
+    return None

@@ -1,0 +1,100 @@
+"""The guards of records, the times that they stopped a command, and commands that keep failing."""
+
+from __future__ import annotations
+
+import json
+
+from core.base.value import Value
+from core.records.guards import Refusal, guards_after
+from core.storage.records import AMONG, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from core.records.guards import Guard
+    from core.storage.database import Database
+
+_MOST_REFUSALS = 5_000
+
+
+class Attempt(Value):
+    """The latest refusal of one command, in one context, for one record."""
+
+    seq: int
+    at: int
+    repeated: bool
+    call: str | None
+    wirings: str
+
+
+def of(db: Database, view: int, ids: Iterable[str] | None = None) -> dict[str, tuple[Guard, ...]]:
+    """For each of these records, or of all, that has a `guard` event in view. Any status counts."""
+    changes: dict[str, list[dict[str, Any]]] = {}
+    for target, data in db.rows(
+        "SELECT target, data FROM events e INDEXED BY events_by_action WHERE action = 'guard' "
+        f"AND data IS NOT NULL {'' if ids is None else f'AND target {AMONG}'} AND (NOT shared OR "
+        f"EXISTS (SELECT 1 FROM held_events WHERE id = e.id AND view = {view:d})) ORDER BY at, id",
+        [] if ids is None else [listed(ids)],
+    ):
+        changes.setdefault(target, []).append(json.loads(data))
+    return {id: guards_after(data) for id, data in changes.items()}
+
+
+def latest_attempt(db: Database, attempt: str, id: str) -> Attempt | None:
+    row = db.row(
+        "SELECT seq, at, repeated, call, wirings FROM refusals WHERE attempt = ? AND id = ? "
+        "ORDER BY seq DESC LIMIT 1",
+        (attempt, id),
+    )
+    return Attempt(*row) if row else None
+
+
+def amend(db: Database, attempt: Attempt) -> None:
+    sql = "UPDATE refusals SET repeated = ?, wirings = ? WHERE seq = ?"
+    db.run(sql, (attempt.repeated, attempt.wirings, attempt.seq))
+
+
+def add(db: Database, refusal: Refusal, attempt: str, call: str | None, wiring: str) -> None:
+    row = (*refusal.as_dict().values(), attempt, call, wiring)
+    seq = db.run("INSERT INTO refusals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.run("DELETE FROM refusals WHERE seq <= ?", [seq - _MOST_REFUSALS])
+
+
+def refusals(
+    db: Database, id: str | None, session: str | None, since: int, limit: int | None
+) -> list[Refusal]:
+    rows = db.rows(
+        "SELECT id, at, session, agent, host, enforced, repeated FROM refusals WHERE at >= ?3 "
+        "AND (?1 IS NULL OR id = ?1) AND (?2 IS NULL OR session = ?2) ORDER BY seq DESC LIMIT ?4",
+        (id, session, since, -1 if limit is None else limit),
+    )
+    return [Refusal(*row).replace(enforced=bool(row[5]), repeated=bool(row[6])) for row in rows]
+
+
+class Failing(Value):
+    command: str
+    signature: str
+    error: str
+    sessions: int
+
+
+def note_failure(
+    db: Database, command: str, signature: str, session: str, error: str, at: int
+) -> None:
+    row = (command, signature, session, error, at)
+    db.run("REPLACE INTO failed_commands VALUES (?, ?, ?, ?, ?)", row)
+
+
+def note_success(db: Database, commands: Iterable[str], at: int) -> None:
+    db.run(f"DELETE FROM failed_commands WHERE command {AMONG} AND at <= ?", (listed(commands), at))
+
+
+def failing(db: Database, since: int, fewest_sessions: int) -> list[Failing]:
+    rows = db.rows(
+        "SELECT command, signature, error, count(*) FROM failed_commands "
+        "GROUP BY command, signature HAVING count(*) >= ? AND max(at) >= ? ORDER BY 4 DESC",
+        (fewest_sessions, since),
+    )
+    return [Failing(*row) for row in rows]

@@ -1,0 +1,67 @@
+"""A person's decisions about the guards of a stored record."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from core.drafts import guards_from
+from core.errors import BadInput
+from core.reading import lookup
+from core.records import SESSION_KINDS, Action, Status
+from core.records.entries import Entry
+from core.records.guards import NEVER, checked_patterns
+from core.records.receipts import Receipt
+from core.text import redaction
+from core.writing import guarding
+from core.writing.decisions import act
+
+if TYPE_CHECKING:
+    from core.workspace import Workspace
+
+
+def add(ws: Workspace, prefix: str, patterns: Sequence[str], *, enforce: bool) -> Receipt:
+    guarding.require_standing(ws)
+    id, secrets = lookup.full_id(ws, prefix), list[str]()
+    if not patterns:
+        raise BadInput(f"Give a pattern, as in: backstory guard {prefix} 'npm install*'")
+    wanted = redaction.scrubbed(guards_from(patterns, enforce=enforce), secrets)
+    with ws.write():
+        entry = _guardable(ws, id)
+        accepted = act(ws, id, Action.ACCEPT) if entry.status is Status.PROPOSED else None
+        is_new = guarding.put(ws, entry, wanted) or accepted
+        notes = ("It was a proposal, and is now accepted.", *accepted.warnings) if accepted else ()
+        warnings = (*redaction.notice(secrets), *notes, *_unquoted(patterns))
+        replaced = accepted.replaced if accepted else ()
+        return Receipt(lookup.one(ws, id), "guard" if is_new else "unchanged", replaced, warnings)
+
+
+def remove(ws: Workspace, prefix: str, patterns: Sequence[str]) -> Receipt:
+    """A record with no guard takes any pattern, which is how a suggestion is declined."""
+    guarding.require_standing(ws)
+    id, named = lookup.full_id(ws, prefix), checked_patterns(patterns)
+    with ws.write():
+        entry = _guardable(ws, id)
+        its = [guard.pattern for guard in entry.guards]
+        if its and (others := [pattern for pattern in named if pattern not in its]):
+            standing = ", ".join(map(str, entry.guards))
+            raise BadInput(f"{entry.short_id} has no guard `{others[0]}`. It has {standing}.")
+        guarding.change(ws, entry, named or its, NEVER)
+        return Receipt(lookup.one(ws, id), "unguard" if named or its else "unchanged")
+
+
+def _guardable(ws: Workspace, id: str) -> Entry:
+    entry = lookup.one(ws, id)
+    is_live = entry.status in (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
+    if not is_live or entry.record.kind in SESSION_KINDS:
+        raise BadInput(
+            f"{entry.short_id} is a {entry.status} {entry.record.kind}, which carries no guard. "
+            'Name a current memory, or save one with "backstory note TEXT --guard PATTERN".'
+        )
+    return entry
+
+
+def _unquoted(patterns: Sequence[str]) -> list[str]:
+    if len(patterns) > 1 and not any(" " in pattern for pattern in patterns):
+        return ["Each word became a guard of its own. If they are one pattern, put it in quotes."]
+    return []
