@@ -35,6 +35,7 @@ _PLACES_SHOWN = 3
     default=None,
     help="Catch up when it changes. Default: if it is inside the project.",
 )
+@click.option("--personal", is_flag=True, help="Into personal memory, for all your projects.")
 def import_(
     memory: Memory,
     path: str | None,
@@ -46,6 +47,7 @@ def import_(
     source_project: str | None,
     all_projects: bool,
     encoding: str | None,
+    personal: bool,
     follow: bool | None,
 ) -> None:
     """Import a file or folder of memories. Without PATH, list what can be imported.
@@ -54,7 +56,7 @@ def import_(
     """
     if path and everything:
         raise click.UsageError("Give PATH or --all, not both.")
-    if not path and any((format_name, name, source_project, all_projects, encoding)):
+    if not path and any((format_name, name, source_project, all_projects, encoding, personal)):
         raise click.UsageError("Give the PATH that these options are for.")
     if not path and not everything:
         found = memory.transfer.discover()
@@ -66,7 +68,7 @@ def import_(
             report = memory.transfer.import_discovered(options, progress)
         else:
             data = _piped(path)
-            report = memory.transfer.import_path(
+            report = (memory.personal if personal else memory).transfer.import_path(
                 path if data is None else "stdin",
                 format_name,
                 options,
@@ -89,8 +91,12 @@ def import_(
 )
 @click.option("--all", "include_all", is_flag=True, help="In Markdown, add history and sessions.")
 @click.option("--output", "-o", "path", metavar="FILE", help="Write here, not to standard output.")
-def export(memory: Memory, format_name: str, include_all: bool, path: str | None) -> None:
+@click.option("--personal", is_flag=True, help="Your personal memory instead.")
+def export(
+    memory: Memory, format_name: str, include_all: bool, path: str | None, personal: bool
+) -> None:
     """Write out this project's memory."""
+    memory = memory.personal if personal else memory
     if format_name == "jsonl":
         lines = memory.transfer.export_jsonl()
     else:

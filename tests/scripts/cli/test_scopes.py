@@ -1,7 +1,7 @@
 from tests.scratch import make_repository
 
 
-def test_personal_memory_is_saved_moved_and_backed_up(backstory, tmp_path):
+def test_personal_memory_is_saved_moved_exported_and_backed_up(backstory, tmp_path):
     blog = make_repository(tmp_path / "blog")
     assert "no personal memory" in backstory.error("backup", "--personal")
     assert "in personal memory" in backstory("note", "Sign commits.", "--personal")
@@ -12,7 +12,12 @@ def test_personal_memory_is_saved_moved_and_backed_up(backstory, tmp_path):
         "project"
     ]
     assert backstory.json("move", id, "--to", "personal")["scope"] == "personal"
+    export = backstory("export", "--personal", cwd=blog)
+    assert "Use tabs." in export and "Sign commits." not in backstory("export")
     assert "personal" in backstory.json("backup")["personal"]["path"]
+    elsewhere = ("--home", tmp_path / "laptop")
+    backstory("import", "-", "--personal", *elsewhere, stdin=export)
+    assert backstory("context", *elsewhere, cwd=blog).count("(personal)") == 3
 
 
 def test_a_link_is_added_listed_proposed_to_and_removed(backstory, tmp_path):
