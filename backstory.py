@@ -64,6 +64,11 @@ def main() -> None:
 
         run(arguments[:command] + arguments[command + 1 :])
     else:
+        if "--line" in arguments:
+            from scripts.cli import status_line
+
+            if status_line.run(arguments):
+                return
         from scripts.cli import main as command_line
 
         try:

@@ -120,6 +120,7 @@ def gather(ws: Workspace, waiting: Review, guarded: int) -> Standing:
             "proposals": len(waiting.proposals),
             "duplicates": len(waiting.duplicates),
             "stale": len(waiting.stale),
+            "suggested_guards": len(waiting.guards),
             "could_be_personal": len(waiting.offers),
         },
     )

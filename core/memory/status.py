@@ -9,4 +9,4 @@ __all__ = ["Standing", "standing"]
 
 
 def standing(memory: Memory) -> Standing:
-    return gather(memory.ws, memory.review(offers=True), 0)
+    return gather(memory.ws, memory.review(offers=True), len(memory.guards.in_force()))

@@ -29,6 +29,7 @@ _AWAITING = {
     "proposals": "proposed",
     "duplicates": "possibly repeated",
     "stale": "stale",
+    "suggested_guards": "could have a guard",
     "could_be_personal": "could be personal",
 }
 

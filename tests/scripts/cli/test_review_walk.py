@@ -97,3 +97,17 @@ def test_duplicates_and_stale_memories_are_settled_too(memory, project):
 def test_list_and_json_ask_nothing_at_a_terminal(taught, project, option):
     with terminal(project, option) as press:
         press(until=RULES[0])
+
+
+def test_suggested_guard_takes_one_key_and_outlives_an_edit(memory, project, backstory):
+    memory.write(Draft("Never run `npm install` here; we use pnpm.", key="pnpm"))
+    with terminal(project) as press:
+        assert "npm install" in press()
+        press("g", until="1 decided")
+    backstory("edit", "pnpm", "--text", "This project uses pnpm.")
+    assert "1 guarded" in backstory("status")
+    command = {"tool_name": "Bash", "tool_input": {"command": "npm install left-pad"}}
+    backstory.hook("before-command", hook_event_name="PreToolUse", **command)
+    [refusal] = backstory.json("log")["results"]
+    assert refusal["refused"] and "This project uses pnpm." in refusal["text"]
+    assert "1 command refused" in backstory("status")
