@@ -41,7 +41,7 @@ def replay(
     agent, done = Agent(folder, warm=os.environ.get("BACKSTORY_EMBEDDER") == "local"), Replay()
     for session, part in itertools.groupby(enumerate(events), lambda pair: pair[1]["session"]):
         done.given.append((session, -1, agent.start()))
-        done.given += [(session, place, _play(agent, event)) for place, event in part]
+        done.given += [(session, place, play(agent, event)) for place, event in part]
         agent.end()
         with agent.memory() as memory:
             if reflect:
@@ -54,7 +54,7 @@ def replay(
     return done
 
 
-def _play(agent: Agent, event: Row) -> str:
+def play(agent: Agent, event: Row) -> str:
     if event["role"] == "command":
         return agent.command(event["text"], event["output"], failed=bool(event.get("failed")))
     plays = {"user": agent.prompt, "edit": agent.edit, "assistant": agent.reply}
