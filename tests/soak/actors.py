@@ -70,11 +70,7 @@ class Agent(Actor):
 
     def round(self):
         with started(self.project, "serve") as server:
-            client = {"name": "claude-code", "version": "1"}
-            hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
-            self.send(server, id="hello", method="initialize", params=hello)
-            assert server.stdout.readline(), server.complaints()
-            self.send(server, method="notifications/initialized")
+            self.greet(server)
             for _ in range(self.chance.randint(3, 8)):
                 assert self.hear(server, self.burst(server, 6)) == 0, server.complaints()
                 # The server does its upkeep after a second of quiet.
@@ -88,15 +84,22 @@ class Agent(Actor):
         for _ in range(unanswered):
             self.ledger.count("calls cut off")
 
+    def greet(self, server):
+        client = {"name": "claude-code", "version": "1"}
+        hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+        self.send(server, id="hello", method="initialize", params=hello)
+        assert server.stdout.readline(), server.complaints()
+        self.send(server, method="notifications/initialized")
+
     def send(self, server, **message):
         server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
         server.stdin.flush()
 
-    def burst(self, server, size):
+    def burst(self, server, size, plans=None):
         """What to do with the answer to each call, by the call's id."""
-        plans = [self.note, self.fact, self.append, self.forget, self.read]
+        usual = [self.note] * 5 + [self.fact, self.read] * 2 + [self.append] * 3 + [self.forget]
         waiting = {}
-        for plan in self.chance.choices(plans, [5, 2, 3, 1, 2], k=size):
+        for plan in self.chance.choices(plans or usual, k=size):
             tool, arguments, waiting[id := self.ledger.word()] = plan()
             params = {"name": tool, "arguments": arguments}
             self.send(server, id=id, method="tools/call", params=params)
@@ -112,9 +115,12 @@ class Agent(Actor):
             (self.refused if result.get("isError") else settle)(result["content"][0]["text"])
         return len(waiting)
 
+    def id_in(self, answer):
+        return re.search(r"(?:note|fact) ([a-z2-7]{8,})", answer)[1]
+
     def saved(self, answer, text, shared, **expected):
-        id = re.search(r"(?:note|fact) ([a-z2-7]{8,})", answer)[1]
-        return self.ledger.acknowledged("a server", Write(id, text, shared, **expected))
+        write = Write(self.id_in(answer), text, shared, **expected)
+        return self.ledger.acknowledged("a server", write)
 
     def note(self):
         text, shared = self.ledger.text(self.chance), self.chance.random() < 0.6
@@ -189,13 +195,8 @@ class Host(Actor):
     least_rounds = 1
 
     def round(self):
-        session = f"{self.name}-{self.rounds}"
-        transcript = self.project.parent / "transcripts" / f"{session}.jsonl"
-        known = {
-            "session_id": session,
-            "cwd": str(self.project),
-            "transcript_path": str(transcript),
-        }
+        known = self.session()
+        transcript = self.transcript(known["session_id"])
         self.hook("session-start", known, source="startup")
         for kill in (True, False):
             prompt = f"From now on, never mix {self.ledger.text(self.chance)}"
@@ -210,6 +211,15 @@ class Host(Actor):
         self.hook("post-compact", known, compact_summary=self.ledger.text(self.chance))
         self.hook("session-start", known, source="compact")
         self.hook("session-end", known)
+
+    def session(self):
+        """What each hook of this round's session is told."""
+        name = f"{self.name}-{self.rounds}"
+        transcript = str(self.transcript(name))
+        return {"session_id": name, "cwd": str(self.project), "transcript_path": transcript}
+
+    def transcript(self, session):
+        return self.project.parent / "transcripts" / f"{session}.jsonl"
 
     def hook(self, event, known, kill=False, **fields):
         began, held_up = time.monotonic(), queued()
@@ -229,12 +239,14 @@ class Host(Actor):
             errors = hook.complaints()
         if hook.died_of_the_kill:
             self.ledger.count("kills of a hook")
-            return
+            return None
         self.ledger.count("hook runs")
         self.ledger.peak("share of a hook's deadline", round(took / EVENTS[event].deadline, 2))
         assert (hook.returncode, errors) == (0, ""), event
         assert took < EVENTS[event].deadline + GRACE, f"{event} took {took:.1f} s"
         assert not {"decision", "continue"} & json.loads(out or "{}").keys()
+        assert self.ledger.strays(out.decode()) == [], event
+        return out
 
 
 class Browser(Actor):

@@ -1,6 +1,7 @@
 """What the run was promised, and so what the store must hold afterwards."""
 
 import itertools
+import re
 import threading
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,7 +19,12 @@ class Write:
 
 
 class Ledger:
-    def __init__(self):
+    """One for each project, and one for `personal` memory. Its words open with its `mark`."""
+
+    def __init__(self, mark, personal=None):
+        self.mark, self.personal = mark, personal
+        self.said = []  #: (event, text) of each prompt and reply whose hook has exited
+        self.let_through = []  #: the session of each guarded command that was not refused
         self.writes = []
         self.lines = []  #: (key, line) of each acknowledged append
         self.purged = []  #: (id, a word that no file may hold)
@@ -30,10 +36,16 @@ class Ledger:
     def word(self):
         """One that no other text has, by which search must find the text."""
         with self._lock:
-            return f"zq{next(self._numbers):06}x"
+            return f"{self.mark}{next(self._numbers):06}x"
 
-    def text(self, chance):
-        return " ".join([self.word(), *chance.choices(WORDS, k=chance.choice([3, 30, 300]))]) + "."
+    def text(self, chance, size=None):
+        size = size or chance.choice([3, 30, 300])
+        return " ".join([self.word(), *chance.choices(WORDS, k=size)]) + "."
+
+    def strays(self, text):
+        """The words in it that are neither this ledger's nor personal."""
+        own = (self.mark, (self.personal or self).mark)
+        return [word for word in re.findall(r"z[a-z]\d{6}x", text) if not word.startswith(own)]
 
     def acknowledged(self, source, write):
         self.writes.append(write)

@@ -1,4 +1,4 @@
-"""Everything at once on one project, while writers are killed.
+"""Everything at once on two projects and personal memory, while writers are killed.
 
 BACKSTORY_TEST_SOAK_SECONDS makes the run longer and BACKSTORY_TEST_SOAK_SEED varies it; `-s`
 shows its counts. The seed fixes each actor's plan, and the machine decides how they interleave.
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 import traceback
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
@@ -17,14 +18,16 @@ from threading import Event, Thread
 import pytest
 
 from core.base import times
-from core.drafts import Draft
+from core.drafts import Draft, guards_from
+from core.project import scopes
 from core.search.answers import Query
 from core.storage import failures, journal
 from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
-from tests.scratch import git
-from tests.soak import actors
+from tests.scratch import git, make_repository
+from tests.soak import actors, sittings
 from tests.soak.ledger import Ledger
+from tests.serving import paths_taken
 from tests.soak.processes import survivors
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads processes from /proc")
@@ -32,7 +35,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads proces
 SECONDS = float(os.environ.get("BACKSTORY_TEST_SOAK_SECONDS", "20"))
 SEED = os.environ.get("BACKSTORY_TEST_SOAK_SEED", "1")
 CAST = (
-    *(actors.Agent, actors.Agent, actors.Host, actors.Host),
+    *(actors.Agent, actors.Agent, actors.Host, sittings.Sitting, sittings.Eraser),
     *(actors.Person, actors.Janitor, actors.Browser, actors.Git),
 )
 #: A log is two files, each of which may pass its size by the lines being written.
@@ -44,16 +47,31 @@ WAL_BYTES = 16_000_000
 def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_killed(
     project, open_memory, home, tmp_path
 ):
-    folder, ledger = prepare(open_memory(project)), Ledger()
+    personal = Ledger("zp")
+    folder, ledger = prepare(open_memory(project)), Ledger("zq", personal)
+    git(project, "worktree", "add", "-q", side := tmp_path / "side")
+    second, apart = make_repository(tmp_path / "depot"), Ledger("zr", personal)
+    with open_memory(second) as memory:
+        memory.sharing.enable()
+        guard = guards_from([sittings.GUARDED], enforce=True)
+        memory.write(Draft("Packages come from pnpm.", guards=guard, personal=True))
+    parts = [(role, project, ledger) for role in CAST]
+    parts += [(sittings.Sitting, side, ledger), (sittings.Sitting, second, apart)]
+    cast = [role(f"{role.__name__}{n}", SEED, *where) for n, (role, *where) in enumerate(parts)]
     began = time.monotonic()
-    faults = run(project, folder, ledger)
-    counts = {**ledger.counts, "appends": len(ledger.lines), "purges": len(ledger.purged)}
-    print(f"\n{time.monotonic() - began:.0f} s, seed {SEED}", dict(sorted(counts.items())))
-    print("peaks", dict(ledger.peaks))
+    faults = run(cast, folder, ledger)
+    print(f"\n{time.monotonic() - began:.0f} s, seed {SEED}")
+    for each in (ledger, apart, personal):
+        counts = {"appends": len(each.lines), "purges": len(each.purged), "said": len(each.said)}
+        print(each.mark, dict(sorted((each.counts + Counter(counts)).items())), dict(each.peaks))
     assert not faults, "\n".join(faults)
+    # Before anything is opened, which could tidy up.
+    purged = [word for each in (ledger, personal) for _, word in each.purged]
+    assert [(word, name) for word in purged for name in files_holding(home, word)] == []
 
-    actors.commit_shared(project)
-    for branch in actors.BRANCHES:
+    for checkout in (project, side):
+        actors.commit_shared(checkout)
+    for branch in (*actors.BRANCHES, "side"):
         git(project, "merge", "-q", "--no-edit", branch)
     memory = open_memory(project)
     holds(memory, ledger.writes)
@@ -66,9 +84,15 @@ def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_kill
     for_the_team = [w for w in ledger.writes if w.shared and "forgotten" not in w.statuses]
     holds(open_memory(tmp_path / "teammate"), for_the_team)
 
-    assert all(memory.show(id).entry.purged for id, _ in ledger.purged)
-    memory.close()
-    assert [path for _, word in ledger.purged for path in files_holding(folder, word)] == []
+    other = open_memory(second)
+    is_consistent(other)
+    holds(other, apart.writes + personal.writes)
+    assert all(memory.show(id).entry.purged for id, _ in ledger.purged + personal.purged)
+    for opened, each in ((memory, ledger), (other, apart)):
+        heard_all_or_said_why(opened, each)
+        opened.close()
+        keeps_to_itself(opened.project.folder, each)
+    keeps_to_itself(scopes.personal(str(home)).folder, personal)
 
 
 def test_a_process_that_is_left_behind_is_noticed():
@@ -100,9 +124,8 @@ def prepare(memory):
     return folder
 
 
-def run(project, folder, ledger):
+def run(cast, folder, ledger):
     """Lets the cast work while the files are watched. Returns what went wrong."""
-    cast = [role(f"{role.__name__}{n}", SEED, project, ledger) for n, role in enumerate(CAST)]
     faults, stop = [], Event()
 
     def work(actor):
@@ -155,6 +178,21 @@ def holds_every_appended_line(memory, lines):
     assert lines
     texts = {entry.record.key: entry.record.text.splitlines() for entry in memory.entries()}
     assert [(key, line) for key, line in lines if texts[key].count(line) != 1] == []
+
+
+def heard_all_or_said_why(memory, ledger):
+    kept = "\n".join(entry.record.text for entry in memory.entries(include_all=True, limit=None))
+    missed = Counter(event for event, text in ledger.said if text not in kept)
+    missed["before-command"] = len(ledger.let_through)
+    paths = Counter(paths_taken(memory.project.root))
+    print("hook runs", dict(paths), "missed", dict(+missed))
+    assert missed <= Counter(failure.event for failure in failures.recent(memory.project))
+    assert ledger.said and paths["warm"]
+
+
+def keeps_to_itself(folder, ledger):
+    for path in filter(Path.is_file, Path(folder).rglob("*")):
+        assert ledger.strays(path.read_text("latin-1")) == [], path
 
 
 def is_consistent(memory):
