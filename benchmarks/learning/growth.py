@@ -1,7 +1,7 @@
 """Replay every project's sessions into one: `python -m benchmarks.learning.growth SESSIONS`.
 
-After each fifth of them, the same few sessions are played on a copy of the store, so that the
-columns differ in the store alone. Times are this process's CPU time, without Python's start.
+The store is kept at four sizes. A few sessions that it has not seen are then played on each size
+in turn, so that the columns differ in the store alone. Times are CPU time, without Python's start.
 """
 
 from __future__ import annotations
@@ -21,10 +21,12 @@ from pathlib import Path
 from benchmarks.learning.agent import Agent
 from benchmarks.learning.data import Row, Sessions
 from benchmarks.learning.sessions import play
+from core.storage.given import ids_in
 
 Session = list[Row]
-_STAGES = (0.1, 0.3, 0.6, 1.0)
-_PROBE_EVENTS = 60
+Figures = defaultdict[str, list[float]]
+_STAGES = (0, 0.1, 0.3, 0.6, 1.0)
+_UNSEEN, _PROBE_EVENTS = slice(10, None, 20), 60
 
 
 def in_turn(data: Sessions) -> list[Session]:
@@ -44,32 +46,39 @@ def steps(agent: Agent, session: Session) -> list[tuple[str, Callable[[], str]]]
     return [("start", agent.start), *during, ("end", agent.end)]
 
 
-def probe(agent: Agent, sessions: list[Session]) -> dict[str, float]:
-    """What these sessions cost, and what they are given. The store is put back afterwards."""
-    with agent.memory() as memory:
-        folder = Path(str(memory.project.folder))
-        memory.upkeep.consolidate()
-        scores = {e.id: e.score for e in memory.review().proposals if e.score is not None}
-    found = {"store, KB": (folder / "memory.db").stat().st_size / 1e3}
-    kept = shutil.copytree(folder, folder.parent.parent / "kept")
-    spent, given = defaultdict(list), defaultdict(list)
-    for session in sessions:
-        for name, step in steps(agent, session):
-            began = time.process_time()
-            given[name].append(step())
-            spent[name].append(1e3 * (time.process_time() - began))
-    shutil.rmtree(folder)
-    kept.rename(folder)
-    digest = given["start"][0]
-    shown = [score for id, score in scores.items() if id[:8] in digest]
-    found |= {f"{name}, ms": statistics.mean(each) for name, each in sorted(spent.items())}
-    return found | {
-        "digest, characters": len(digest),
-        "a session, characters": len("".join(itertools.chain(*given.values()))) / len(sessions),
-        "candidates waiting": len(scores),
-        "candidates in the digest": len(shown),
-        "their mean score": statistics.mean(shown or [0]),
-    }
+def grow(agent: Agent, sessions: list[Session], store: Path) -> list[tuple[Path, Figures]]:
+    """Each size's copy of the store, and what it holds."""
+    stages = []
+    for first, last in itertools.pairwise(round(share * len(sessions)) for share in _STAGES):
+        for session in sessions[first:last]:
+            for _, step in steps(agent, session):
+                step()
+        rows = itertools.chain(*sessions[:last])
+        said = sum(len(row["text"]) for row in rows if row["role"] in ("user", "assistant"))
+        kept = shutil.copytree(store, store.parent.parent / f"after-{last}")
+        with agent.memory() as memory:
+            scores = {e.id[:8]: e.score for e in memory.review().proposals if e.score is not None}
+        shown = [scores[id] for id in ids_in(agent.start()) if id in scores]
+        figures = {
+            "sessions": last,
+            "prompts and replies, KB": said / 1e3,
+            "store, KB": (kept / "memory.db").stat().st_size / 1e3,
+            "candidates waiting": len(scores),
+            "candidates in the digest": len(shown),
+            "their mean score": statistics.mean(shown or [0]),
+        }
+        stages.append((kept, defaultdict(list, {name: [n] for name, n in figures.items()})))
+    return stages
+
+
+def probe(agent: Agent, session: Session, figures: Figures) -> None:
+    given = []
+    for name, step in steps(agent, session):
+        began = time.process_time()
+        given.append(len(step()))
+        figures[f"{name}, ms"].append(1e3 * (time.process_time() - began))
+    figures["digest, characters"].append(given[0])
+    figures["session, characters"].append(sum(given))
 
 
 def main() -> None:
@@ -77,23 +86,19 @@ def main() -> None:
     parser.add_argument("sessions", type=Path)
     os.environ["BACKSTORY_EMBEDDER"] = "none"
     sessions = in_turn(Sessions.read(parser.parse_args().sessions))
-    probes = [session[:_PROBE_EVENTS] for session in sessions[15::30]]
-    del sessions[15::30]
-    table: defaultdict[str, list[float]] = defaultdict(list)
+    unseen = [session[:_PROBE_EVENTS] for session in sessions[_UNSEEN]]
+    del sessions[_UNSEEN]
     with tempfile.TemporaryDirectory() as folder:
         agent = Agent(Path(folder).resolve())
-        ends = [round(share * len(sessions)) for share in _STAGES]
-        for first, last in itertools.pairwise([0, *ends]):
-            for session in sessions[first:last]:
-                for _, step in steps(agent, session):
-                    step()
-            rows = itertools.chain(*sessions[:last])
-            said = sum(len(row["text"]) for row in rows if row["role"] in ("user", "assistant"))
-            found = {"sessions": last, "prompts and replies, KB": said / 1e3}
-            for name, value in (found | probe(agent, probes)).items():
-                table[name].append(value)
-    for name, values in table.items():
-        print(f"{name:26}" + "".join(f"{value:10.1f}" for value in values))
+        with agent.memory() as memory:
+            store = Path(str(memory.project.folder))
+        stages = grow(agent, sessions, store)
+        for session, (kept, figures) in itertools.product(unseen, stages):
+            shutil.rmtree(store)
+            shutil.copytree(kept, store)
+            probe(agent, session, figures)
+    for name in stages[0][1]:
+        print(f"{name:26}", *(f"{statistics.mean(each[name]):9.1f}" for _, each in stages))
 
 
 if __name__ == "__main__":
