@@ -44,6 +44,16 @@ def write_atomically(
         raise
 
 
+def remove_unfinished(folder: str, *names: str) -> None:
+    """What killed writers of these files, or of any, have left. Hold the lock that they take."""
+    openings = tuple(f".{name}." for name in names) or "."
+    with suppress(FileNotFoundError, NotADirectoryError):
+        for name in os.listdir(folder):
+            if name.startswith(openings) and name.endswith(".tmp"):
+                with suppress(FileNotFoundError):
+                    os.remove(os.path.join(folder, name))
+
+
 def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
     """`os.replace`, with a short wait for readers of `target` where they stand in its way."""
     give_up = time.monotonic() + _REPLACE_SECONDS

@@ -8,8 +8,9 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from core.base.files import write_atomically
+from core.base.files import remove_unfinished, write_atomically
 from core.base.ids import SHORT_LENGTH
+from core.base.locks import locked
 from core.commit.hashes import Hashes
 from core.commit.tombstones import Tombstones
 from core.storage import given
@@ -76,10 +77,13 @@ def erase(ws: Workspace, pieces: Sequence[str] = ()) -> None:
     home, own = ws.project.home, given.folders(ws.project)
     thorough, by_id = _Eraser(ws, pieces), _Eraser(ws, by_text=False)
     others = (os.path.join(home, name, given.FOLDER) for name in os.listdir(home))
-    for folder in dict.fromkeys((*own, *others)):
-        for path in given.paths(folder):
-            with suppress(FileNotFoundError):  # it has just expired
-                _rewrite(path, thorough if folder in own else by_id)
+    # Two stores' purges rewrite the same files, and one would put back what the other took out.
+    with locked(os.path.join(home, f"{given.FOLDER}.lock"), ws.db.wait):
+        for folder in dict.fromkeys((*own, *others)):
+            remove_unfinished(folder)
+            for path in given.paths(folder):
+                with suppress(FileNotFoundError):  # it has just expired
+                    _rewrite(path, thorough if folder in own else by_id)
 
 
 def _rewrite(path: str, eraser: _Eraser) -> None:

@@ -32,7 +32,8 @@ from core.records import (
     Triple,
     value_of,
 )
-from core.records.entries import Entry, Objection
+from core.records.entries import Condition, Entry, Objection, Sighting
+from core.records.guards import Guard
 from core.sharing.folder import Listing
 from core.sharing.watching import BEHIND
 from core.storage import migrations, scopes, states
@@ -53,7 +54,7 @@ if TYPE_CHECKING:
 
 #: Items on a card. A digest with room for more reads the store.
 MOST = 40
-_FILE = "card"
+FILE = "card"
 _MOST_ENDED = 500
 #: File times move in ticks, so a second write this soon after the first could go unseen.
 _SETTLING_NS = 20_000_000
@@ -61,8 +62,8 @@ _BINDING = (Kind.CONSTRAINT, Kind.PREFERENCE, Kind.DECISION, Kind.GOTCHA)
 _CLASSES: dict[str, Callable[..., Any]] = {
     each.__name__: each
     for each in (
-        *(Entry, Record, State, Provenance, Triple, Anchor, Objection),
-        *(Kind, Status, Origin, Scope),
+        *(Entry, Record, State, Provenance, Triple, Anchor, Objection, Sighting, Guard),
+        *(Kind, Status, Origin, Scope, Condition),
     )
 }
 #: A card made by another Python, or in another layout or for other classes, is not read.
@@ -254,4 +255,4 @@ def _checksum(data: bytes) -> bytes:
 
 
 def _path(project: Project) -> str:
-    return os.path.join(project.folder or "", _FILE)
+    return os.path.join(project.folder or "", FILE)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from core.storage.database import Database
 
-_FILE = "guards.json"
+FILE = "guards.json"
 _MOST_CHECKOUTS = 20
 
 
@@ -53,7 +53,7 @@ def update(db: Database, read: str | None = None) -> None:
         folder = os.path.dirname(db.path)
         stamps = [*filter(None, [read]), *_read(folder).get("read", ())][:_MOST_CHECKOUTS]
         listed = json.dumps({"patterns": _patterns(db), "read": stamps})
-        write_atomically(os.path.join(folder, _FILE), listed)
+        write_atomically(os.path.join(folder, FILE), listed)
 
 
 def _patterns(db: Database) -> list[str]:
@@ -65,6 +65,6 @@ def _patterns(db: Database) -> list[str]:
 
 def _read(folder: str | None) -> dict[str, list[str]]:
     if folder:
-        with suppress(OSError, ValueError, TypeError), open(os.path.join(folder, _FILE), "rb") as f:
+        with suppress(OSError, ValueError, TypeError), open(os.path.join(folder, FILE), "rb") as f:
             return dict(json.load(f))
     return {}

@@ -6,13 +6,14 @@ import json
 import os
 from typing import TYPE_CHECKING
 
-from core.base.files import write_atomically
+from core.base.files import remove_unfinished, write_atomically
 from core.base.value import Value
 from core.capture.lessons import watching
 from core.commit import given_text
 from core.commit.tombstones import Tombstones
 from core.errors import StoreError
 from core.records import Action
+from core.scopes import cards
 from core.search.providers import copies
 from core.storage import guard_list, journal, keyword_index, maintenance, purges, records
 from core.storage.migrations import BACKUPS
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 DAMAGED = "damaged"
 #: Where it builds the new one, which is left behind if it is killed.
 STAGING = "recovering"
+_LOGS = (journal.ACTIVITY, journal.FAILURES)
 _BLOCK = 8 * 1024 * 1024
 
 
@@ -47,6 +49,8 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
             ledger.write(folder, records.events_of(db, Action.PURGE))
             keyword_index.compact(db)
             guard_list.update(db)
+            logs = (log for name in _LOGS for log in journal.files("", name))
+            remove_unfinished(folder, cards.FILE, guard_list.FILE, *logs)
         # First, since it reads the whole store: a damaged one must keep its backups.
         finished = maintenance.squeeze(db)
         _clean_logs(ws, folder, pieces)
@@ -109,11 +113,7 @@ def _clean_logs(ws: Workspace, folder: str, pieces: Sequence[str]) -> None:
                     fields[name] = "[purged]"
         return json.dumps(fields, separators=(",", ":")) + "\n"
 
-    logs = [
-        (folder, journal.ACTIVITY),
-        (folder, journal.FAILURES),
-        (ws.project.home, journal.FAILURES),
-    ]
+    logs = [*((folder, name) for name in _LOGS), (ws.project.home, journal.FAILURES)]
     for path in filter(os.path.isfile, (path for log in logs for path in journal.files(*log))):
         with open(path, encoding="utf-8", errors="replace") as log:
             lines = list(log)
