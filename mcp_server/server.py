@@ -28,6 +28,10 @@ from mcp_server.tools import INSTRUCTIONS, TOOLS
 logger = logging.getLogger(__name__)
 
 _PARENT_CHECK_SECONDS = 0.5
+_UPGRADED = (
+    "Backstory was upgraded or removed while this session was open. "
+    "If calls keep failing, ask the user to restart the session."
+)
 
 
 class Server(MCPServer[Any]):
@@ -40,6 +44,7 @@ class Server(MCPServer[Any]):
             "backstory", instructions=INSTRUCTIONS, version=version("backstory"), log_level="ERROR"
         )
         self._project, self._home = project, home
+        self._installed = _installed()
         self._chores = chores or Chores(project, home)
 
     async def list_tools(self) -> list[types.Tool]:
@@ -77,6 +82,8 @@ class Server(MCPServer[Any]):
             text = (
                 f'Backstory failed ({type(error).__name__}). The user can run "backstory doctor".'
             )
+        if failed and _installed() != self._installed:
+            text = f"{text}\n{_UPGRADED}"
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     async def list_prompts(self) -> list[types.Prompt]:
@@ -117,6 +124,14 @@ class Server(MCPServer[Any]):
                 for extra in sent.model_extra or ()
             ]
             return rendering.with_warnings(text, [*ignored[:5], *memory.warnings[:5]])
+
+
+def _installed() -> int | None:
+    """Changes when the files that this process has yet to import are replaced."""
+    try:
+        return os.stat(__file__).st_mtime_ns
+    except OSError:
+        return None
 
 
 def serve(

@@ -64,6 +64,18 @@ def backed_up(ws: Workspace) -> Iterator[Check]:
         yield Check("backups", Level.OK, "None yet.", remedy)
 
 
+def upgraded(ws: Workspace) -> Iterator[Check]:
+    """An earlier version's server sends people here, and cannot know why it fails."""
+    for backup in backups.existing(ws.project.folder):
+        if backup.sort.startswith("format") and ws.now() - backup.at < _WARNING_DAYS * times.DAY:
+            message = (
+                f"The store was upgraded on {times.day(backup.at)}. In a session that began "
+                "before that, memory tools fail and save nothing."
+            )
+            yield Check("upgrade", Level.OK, message, "Restart any such session.")
+            return
+
+
 def hook_failures(ws: Workspace) -> Iterator[Check]:
     if not (failed := _unseen(ws)):
         yield Check("hooks", Level.OK, "No recent failures.")

@@ -40,6 +40,21 @@ def test_eight_servers_saving_fifty_notes_each_lose_none(project, open_memory):
     assert {entry.record.provenance.host for entry in entries} == {"claude"}
 
 
+def test_a_server_whose_files_were_replaced_says_so_when_a_call_fails(project, tmp_path):
+    (installed := tmp_path / "server.py").touch()
+    moved = (
+        "import backstory, sys; sys.path[:0] = backstory._SOURCES\n"
+        f"from mcp_server import server; server.__file__ = {str(installed)!r}\n"
+        "sys.argv[1:] = ['serve']; backstory.main()"
+    )
+    with started(project, [sys.executable, "-I", "-c", moved]) as wire:
+        wire.ready().call("memory_get", id="nothing")
+        assert "restart" not in str(wire.reply())
+        installed.unlink()
+        wire.call("memory_get", id="nothing")
+        assert "restart the session" in str(wire.reply())
+
+
 def test_saves_and_forgets_sent_without_waiting_all_hold(project, open_memory):
     with started(project) as wire:
         wire.ready()

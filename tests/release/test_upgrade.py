@@ -4,8 +4,10 @@ import gzip
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -46,6 +48,24 @@ def by_id(listing):
 def test_store_and_settings_read_as_they_did(machine, backstory):
     assert lost(by_id(kept("list.json")), by_id(backstory.json("list", "--all"))) == []
     assert "1500" in backstory("config", "get", "budget")
+
+
+def test_doctor_explains_why_the_server_of_an_open_session_fails(machine, backstory):
+    assert "Restart any such session." in backstory.run("doctor").stdout
+
+
+def test_what_is_written_as_the_store_is_upgraded_is_kept(machine, backstory, home):
+    (store,) = home.glob("proj_*/memory.db")
+    with closing(sqlite3.connect(store)) as server:
+        server.execute("PRAGMA journal_mode = WAL")
+        with server:  # it stays in the WAL while this connection is open
+            server.execute("INSERT INTO meta VALUES ('last word', 'kept')")
+        assert lost(by_id(kept("list.json")), by_id(backstory.json("list", "--all"))) == []
+        # By this the release refuses each later call, where it might have half saved it.
+        assert server.execute("PRAGMA user_version").fetchone()[0] > 1
+    for path in (store, *store.parent.glob("backups/*-format1.db")):
+        with closing(sqlite3.connect(path)) as db:
+            assert ("last word", "kept") in db.execute("SELECT * FROM meta").fetchall()
 
 
 def test_export_restores_into_a_new_store(backstory):
