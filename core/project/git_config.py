@@ -26,7 +26,8 @@ def settings(checkout: Checkout) -> dict[str, str]:
 
 def in_file(path: str) -> Iterator[tuple[str, str]]:
     section = ""
-    lines = iter((read_small(path) or "").removeprefix("\ufeff").split("\n"))
+    text = (read_small(path) or "").removeprefix("\ufeff")
+    lines = iter(text.replace("\0", "").split("\n"))  # no path may hold that
     for line in map(str.strip, lines):
         rest = line
         if line.startswith("["):
@@ -54,12 +55,12 @@ def _value(text: str, further_lines: Iterator[str]) -> str:
     if not any(char in text for char in '"\\#;'):
         return text.strip()
     value, kept, quoted = "", 0, False
-    characters = iter(text.lstrip())
+    characters = iter(text)
     while (char := next(characters, "")) and (quoted or char not in "#;"):
         if char == '"':
             quoted = not quoted
         elif char != "\\":
-            value += char
+            value += char if value or quoted else char.strip()
         elif escaped := next(characters, ""):
             value += _ESCAPES.get(escaped, escaped)
         else:
@@ -148,7 +149,8 @@ def _matches(pattern: str, text: str, *, any_case: bool = False) -> bool:
         part = found[0]
         if len(part) > 2 and part[0] == "[":
             negated = part[1] in "!^"
-            inner = part[1 + negated : -1].replace("\\", "\\\\").replace("[", "\\[")
+            members = re.findall(r"(.)(?:-(.))?", part[1 + negated : -1])
+            inner = "".join(f"{re.escape(low)}-{re.escape(high or low)}" for low, high in members)
             return f"[{'^/' * negated}{inner}]"
         return _GLOB.get(part if part.strip("*") else "*") or re.escape(part[-1])
 

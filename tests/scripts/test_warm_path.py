@@ -1,6 +1,7 @@
 """Handing hooks to the session's server, and every way in which that can go wrong."""
 
 import json
+import marshal
 import os
 import random
 import shutil
@@ -20,6 +21,7 @@ from core.hosts.wiring.launcher import Launcher
 from core.project import locate
 from core.storage import failures, journal
 from scripts.hooks import wire
+from tests.properties.damage import chances, damaged_json
 from tests.scratch import Command, git, make_repository
 from tests.serving import listening, paths_taken, started
 
@@ -257,6 +259,28 @@ def test_nonsense_on_the_socket_is_hung_up_on(backstory, project, home):
                 assert client.recv(1) == b""
         assert recalls(backstory)
     assert paths_taken(project) == ["warm"]
+
+
+def test_a_request_with_wrong_fields_is_declined_or_answered_in_full(backstory, project, home):
+    payload = json.dumps({"session_id": "s0", "cwd": str(project), "prompt": ASKING}).encode()
+    patch = "listener._Listener.handle_error = lambda *_: listener.os._exit(9)"
+    answered = 0
+    with listening(project, patch) as server, chdir(home / wire.SOCKETS):
+        for chance in chances(100):
+            fields = [f"t{chance.random()}", ["prompt", "--host", "claude"], str(project), payload]
+            if isinstance(fields := damaged_json(chance, fields), list):
+                fields.insert(3, dict(os.environb))
+                fields = [wire.installation(), *fields]
+            body = marshal.dumps(fields)
+            with socket.socket(socket.AF_UNIX) as client:
+                client.connect(*os.listdir())
+                client.sendall(b"%b%08d%b" % (wire.GREETING, len(body), body))
+                with client.makefile("rb") as stream:
+                    answer = stream.read()
+            assert not answer or answer.endswith(wire.SAID + wire.DONE), ascii(fields[1:4])
+            answered += bool(answer)
+        assert recalls(backstory) and server.poll() is None
+    assert answered > 5 and paths_taken(project)[-1] == "warm"
 
 
 def test_doctor_says_which_path_served_the_last_hooks(backstory, project):

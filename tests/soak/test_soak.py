@@ -25,9 +25,9 @@ from core.storage import failures, journal
 from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
 from tests.scratch import git, make_repository
+from tests.serving import paths_taken
 from tests.soak import actors, sittings
 from tests.soak.ledger import Ledger
-from tests.serving import paths_taken
 from tests.soak.processes import survivors
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads processes from /proc")

@@ -171,6 +171,7 @@ def _signature(line: str, sort: Sort, program: str) -> str:
     kept = []
     for word in lowered.split():
         bare = word.strip("'\"`:,;()[]<>.")
+        bare = bare[2:] if bare[1:3] in (":/", ":\\") else bare  # a drive
         if is_path(bare.partition(":")[0].partition("(")[0]) and not bare.endswith(
             ("error", "exception")
         ):

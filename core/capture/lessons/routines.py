@@ -48,7 +48,7 @@ def identity(line: str) -> list[str]:
     """What two spellings of one routine have in common: where it runs, and the job."""
     command = Command(line)
     folders = [program_name(words[-1]) for words in command.parts if words[0] == "cd"]
-    return [*folders, *command.jobs[0]]
+    return [*folders, *next(iter(command.jobs), [line])]
 
 
 def purpose_of(words: list[str]) -> str | None:
