@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from core.base.ids import derived_id
-from core.capture import candidates, wordings
-from core.capture.hearing import may_hold_everywhere
-from core.capture.statements import CORRECTING, scored
-from core.commit.tombstones import Tombstones
+from core.capture.statements import CORRECTING, may_hold_everywhere, scored
 from core.records import RULE
 
 TYPE_CHECKING = False
@@ -30,8 +27,12 @@ def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
 
         if found_in(typed):
             return None
-    rules = [one for one in found if one.score >= RULE]
-    if rules and (len(typed) > _WHOLE or Tombstones(ws.db).ids):
+    if not (rules := [one for one in found if one.score >= RULE]):
+        return {}
+    from core.capture import candidates, wordings
+    from core.commit.tombstones import Tombstones
+
+    if len(typed) > _WHOLE or Tombstones(ws.db).ids:
         return None
     if any("withdrawal" in one.cues or candidates.earlier(ws, one.text) for one in rules):
         return None

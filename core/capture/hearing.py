@@ -31,12 +31,6 @@ _MOST_REMARKS = 8
 _CHANGING = frozenset({"changed", "correction", "withdrawal"})
 _PASSING = frozenset({"question", "temporary", "doubt", "document"})
 _TAKING_BACK = ("scratch that", "forget that", "ignore that", "i take that back", "disregard that")
-#: A prompt with none of these does not say that something holds in every project.
-_WIDE = ("repo", "projec", "codebase", "everywhere", "projek", "proyec", "projet")
-_WIDENING = frozenset(
-    {"all", "any", "every", "each", "across", "whatever", "whichever", "matter", "regardless"}
-    | {"everywhere", "allen", "todos", "tous"}
-)
 
 
 class Taken(Value):
@@ -59,7 +53,7 @@ class Hearing:
 
     def take(self, episode: Record, cues: Sequence[str] = (), *, copy: bool = False) -> Taken:
         """`episode` is the prompt as it is said now. A `copy` has been taken in before."""
-        from core.capture.statements import CORRECTING, scored
+        from core.capture.statements import CORRECTING, may_hold_everywhere, scored
 
         text = episode.text
         if self._ws.project.scope is Scope.PROJECT and may_hold_everywhere(text):
@@ -281,8 +275,3 @@ class Hearing:
                 place = episode.id, start, len(statement.text)
                 when = episode.valid_from, episode.provenance.session
                 self._pool.put(Heard(*place, statement.score, *when, " ".join(terms)))
-
-
-def may_hold_everywhere(text: str) -> bool:
-    lowered = text.lower()
-    return any(map(lowered.__contains__, _WIDE)) and not _WIDENING.isdisjoint(words(text))

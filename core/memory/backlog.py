@@ -1,4 +1,4 @@
-"""Capture that the session's server puts off until its hook has answered.
+"""Capture that a hook puts off until it has answered.
 
 Each job is first a file beside the store, and whoever opens the store next does what is still
 there. So a reader never misses a prompt or a turn, and a server that is killed loses none.
@@ -12,9 +12,11 @@ import os
 import time
 from contextlib import closing, suppress
 
+from core.base import times
+from core.base.files import read_small, write_atomically
 from core.base.locks import locked
 from core.errors import StoreError
-from core.memory.catching_up import BACKLOG, follow_changes
+from core.memory.catching_up import BACKLOG, follow_changes, job_suffix, jobs_waiting
 from core.project import locate
 from core.records import Actor, Origin
 from core.storage import failures
@@ -29,46 +31,65 @@ if TYPE_CHECKING:
 
 #: Past these, a hook does the work before it answers.
 _MOST_JOBS, _LONGEST_TEXT = 20, 20_000
-#: For another process that is at the backlog, and for one job.
-_WAIT_SECONDS, _JOB_SECONDS = 0.5, 3.0
+#: For one who has no deadline.
+_SECONDS = 15.0
+#: A scratch file this old was left by a kill, and its hook has done the work itself.
+_ABANDONED_SECONDS = 60
+
+
+def has_room(project: Project, text: str | None) -> bool:
+    """Text with a secret or a private part never reaches a file."""
+    if not project.has_store or len(jobs_waiting(project)) >= _MOST_JOBS:
+        return False
+    return not text or (len(text) <= _LONGEST_TEXT and redact(text)[0] == text)
 
 
 def add(ws: Workspace, event: str, text: str | None, transcript: str | None = None) -> bool:
-    """False if it cannot be put off. Text with a secret or a private part never reaches a file."""
-    if not ws.project.has_store or (
-        text and (len(text) > _LONGEST_TEXT or redact(text)[0] != text)
-    ):
-        return False
+    """False if it could not be written. It takes no lock, since its hook may hold the store's."""
     job = {"event": event, "text": text, "transcript": transcript, "root": ws.project.root}
-    job |= {"host": ws.actor.host, "session": ws.actor.session}
-    folder = _folder(ws.project)
-    with suppress(OSError, StoreError), locked(f"{folder}.lock", _WAIT_SECONDS):
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        if len(names := os.listdir(folder)) < _MOST_JOBS:
-            number = max(map(int, filter(str.isdecimal, names)), default=0) + 1
-            with open(os.path.join(folder, f"{number:09}"), "xb") as file:
-                file.write(json.dumps(job).encode())
-            return True
-    return False
+    who = {"host": ws.actor.host, "session": ws.actor.session, "at": ws.now()}
+    name = f"{time.time_ns():020}-{os.urandom(2).hex()}{job_suffix(ws)}"
+    try:
+        os.makedirs(folder := _folder(ws.project), mode=0o700, exist_ok=True)
+        write_atomically(os.path.join(folder, name), json.dumps({**job, **who}), durable=False)
+    except OSError:
+        return False
+    return True
 
 
 def work_off(project: Project, seconds: float | None = None, *, own: bool = False) -> None:
-    """Do the jobs in order. They stay while the store cannot be written, which `own` jobs log."""
-    folder, seconds = _folder(project), _JOB_SECONDS if seconds is None else seconds
+    """Do the jobs in order, while there is time.
+
+    They stay while the store cannot be written, which whoever has added its `own` logs.
+    """
+    folder, seconds = _folder(project), _SECONDS if seconds is None else seconds
     deadline = time.monotonic() + seconds
-    with suppress(OSError, StoreError), locked(f"{folder}.lock", min(seconds, _WAIT_SECONDS)):
-        for name in sorted(os.listdir(folder)):
-            path, job = os.path.join(folder, name), {"event": "stop"}
-            try:
-                with open(path, "rb") as file, suppress(json.JSONDecodeError):  # never acknowledged
-                    _do(project, job := json.load(file), deadline)
-            except Exception as error:
-                stays = isinstance(error, StoreError | OSError)
-                if own or not stays:
-                    failures.log(project.home, project.folder, job["event"], error)
-                if stays:
-                    return
-            os.remove(path)
+    with suppress(OSError, StoreError), locked(f"{folder}.lock", seconds / 2):
+        for name in jobs_waiting(project):
+            path = os.path.join(folder, name)
+            if name.startswith("."):
+                with suppress(FileNotFoundError):
+                    if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
+                        os.remove(path)
+            elif time.monotonic() < deadline and _is_over(project, path, deadline, own=own):
+                os.remove(path)
+            else:
+                return
+
+
+def _is_over(project: Project, path: str, deadline: float, *, own: bool) -> bool:
+    """Whether the job is done, or never can be."""
+    event = "backlog"
+    try:
+        job = json.loads(read_small(path) or "")
+        event = str(job["event"])
+        _do(project, job, deadline)
+    except Exception as error:
+        stays = isinstance(error, StoreError | OSError)
+        if own or not stays:
+            failures.log(project.home, project.folder, event, error)
+        return not stays
+    return True
 
 
 def _do(project: Project, job: dict[str, Any], deadline: float) -> None:
@@ -79,6 +100,9 @@ def _do(project: Project, job: dict[str, Any], deadline: float) -> None:
         project = checkout if checkout.folder == project.folder else project
     actor = Actor(Origin.HOOK, job["host"], job["session"], unattended=True)
     with closing(Workspace(project, actor, deadline=deadline, on_open=follow_changes)) as ws:
+        if ws.db.path:  # caught up as of now. What was said is then dated when it was said.
+            delay = max(times.now() - job["at"], 0)
+            ws.now = lambda: times.now() - delay
         if job["event"] == "prompt":
             Capture(ws).prompt(job["text"])
         else:

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from core.errors import StoreError
 from core.memory import Memory
-from core.memory.catching_up import catch_up
+from core.memory.catching_up import catch_up, finish_backlog
 from core.records import Actor, Origin
 from core.storage import meta
 from core.workspace import BRIEF_WAIT, Workspace
@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 _TICKETS = "hook tickets"
 #: A ticket is asked for within a second of its commit, or never.
 _MOST_TICKETS = 40
+#: Characters in a prompt that a cold hook captures at once, as that costs it little more.
+_SHORT = 600
+#: For the work that a server does after its answer.
+_SECONDS_AFTER = 4.0
 
 
 class HookMemory(Memory):
@@ -39,27 +43,48 @@ class HookMemory(Memory):
         self._ticket = ticket
         self._has_put_off = False
 
-    def put_off_prompt(self, text: str) -> Heard | None:
-        """Capture it after the answer, if this process lasts and what comes of it is plain."""
-        foreseen = self.capture.foresee(text) if self.ws.is_warm else None
-        return foreseen if foreseen and self._put_off("prompt", text, None) else None
+    def leave_own_jobs(self) -> None:
+        """Before the store is opened, say that the answer does not depend on what this session
+        has put off. A cold hook then leaves that to the turn's end, which loads capture anyway.
+        """
+        self.ws.does_own_jobs = self.ws.is_warm
+
+    def foresee(self, prompt: str) -> Heard | None:
+        """What capturing the prompt will have to tell, if that can wait until after the answer."""
+        if not (self.ws.is_warm or len(prompt) > _SHORT) or not self._can_put_off(prompt):
+            return None
+        self.leave_own_jobs()
+        if (heard := self.capture.foresee(prompt)) is None:
+            self.ws.does_own_jobs = True
+            finish_backlog(self.ws)
+        return heard
+
+    def put_off_prompt(self, text: str) -> bool:
+        """For one that was foreseen."""
+        return self._put_off("prompt", text, None)
 
     def put_off_turn(self, transcript: str | None, reply: str | None) -> bool:
-        return self.ws.is_warm and self._put_off("stop", reply, transcript)
+        is_possible = self.ws.is_warm and self._can_put_off(reply)
+        return is_possible and self._put_off("stop", reply, transcript)
 
     def close(self) -> None:
         try:
-            if self._has_put_off:
+            if self._has_put_off and self.ws.is_warm:
                 from core.memory import backlog
 
-                backlog.work_off(self.project, own=True)
+                backlog.work_off(self.project, _SECONDS_AFTER, own=True)
         finally:
             super().close()
+
+    def _can_put_off(self, text: str | None) -> bool:
+        from core.memory import backlog
+
+        return self.settings.capture and backlog.has_room(self.project, text)
 
     def _put_off(self, event: str, text: str | None, transcript: str | None) -> bool:
         from core.memory import backlog
 
-        self._has_put_off = self.settings.capture and backlog.add(self.ws, event, text, transcript)
+        self._has_put_off = backlog.add(self.ws, event, text, transcript)
         return self._has_put_off
 
     @contextmanager
@@ -91,6 +116,7 @@ class HookMemory(Memory):
 class _Holding(Workspace):
     held: ExitStack | None = None
     has_written = False
+    does_own_jobs = True
     unlogged: tuple[tuple[str, dict[str, object]], ...] = ()
 
     @contextmanager
@@ -122,6 +148,6 @@ def _catch_up_apart(ws: Workspace) -> None:
     assert isinstance(ws, _Holding)
     held, ws.held = ws.held, None
     try:
-        catch_up(ws)
+        catch_up(ws, own_jobs=ws.does_own_jobs)
     finally:
         ws.held = held

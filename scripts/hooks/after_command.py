@@ -7,7 +7,8 @@ from core.memory import runs
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory, Project
+    from core.memory import Project
+    from core.memory.hooked import HookMemory
     from scripts.hooks.reply import Reply
 
 
@@ -20,7 +21,7 @@ def concerns(project: Project, payload: Payload) -> bool:
     )
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
+def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
     from scripts.hooks import file_touch, lines
     from scripts.hooks.reply import Reply
 

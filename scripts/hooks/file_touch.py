@@ -7,13 +7,14 @@ from scripts.hooks.reply import Reply, with_notices
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.memory.hooked import HookMemory
 
 #: About 1,000 tokens. What does not fit comes with a later touch.
 _ROOM = 4_000
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> Reply | None:
+def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
+    memory.leave_own_jobs()
     if payload.edited:
         memory.capture.edit(payload.paths)
     if not room:

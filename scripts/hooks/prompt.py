@@ -18,10 +18,12 @@ def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
     typed = typed_text(whole)
     if not typed:
         return None
+    heard = memory.foresee(whole)
     # Recall comes first, so that a prompt is never answered with its own words.
     recalled = memory.context.prompt(typed, room) if room else None
     try:
-        heard = memory.put_off_prompt(whole) or memory.capture.prompt(whole)
+        if heard is None or not memory.put_off_prompt(whole):
+            heard = memory.capture.prompt(whole)
     except StoreError as error:  # a store that cannot be written can still be heard
         return Reply(recalled, failure=error)
     invitation = memory.context.invitation() if heard.invites and room else ""

@@ -32,7 +32,7 @@ from scripts.cli.main import backstory
 from scripts.hosts.survey import HOSTS
 from tests.release import story
 from tests.release.scratch import scratch_project
-from tests.scratch import Clock
+from tests.scratch import Clock, make_repository
 
 SNAPSHOT = Path(__file__).resolve().with_name("surface.txt")
 
@@ -43,7 +43,6 @@ RUNS = (
     "config", "config get budget", "config set budget 900", "config unset budget", "backup",
     "backup --list", "sync", "consolidate --dry-run", "prune --days 0 --dry-run", "dedupe", "map",
     "why src/post.py", "mine --git", "unlearn --dry-run", "init --learn --dry-run",
-
     "reflect --dry-run", "reflect --apply ../answers.jsonl",
     "bench postage --expect src/post.py", "embeddings status", "mine", "import",
     "import ../rows.jsonl", "export -o ../out.jsonl", "export --format markdown",
@@ -54,6 +53,8 @@ RUNS = (
     "guard {garage} tow*", "guard",
     "done {wish}", "forget {wish}", "share {garage}", "forget --purge --yes {courier}", "init",
     "edit {rounds} --importance 4",
+    "link ../handbook", "link", "propose {weight}", "unlink ../handbook",
+    "move {garage} --to personal",
     "uninstall", "log", "status", "status --line",
 )  # fmt: skip
 #: They print no result, or need a download.
@@ -187,6 +188,7 @@ def _json(project, ids):
     (project / "AGENTS.md").write_text("# Style\n\nLines have 100 columns.\n", "utf-8")
     (project.parent / "answers.jsonl").write_text("\n", encoding="utf-8")
     (project.parent / "rows.jsonl").write_text('{"text": "A row."}\n{"title": "Bad"}\n', "utf-8")
+    (make_repository(project.parent / "handbook") / ".backstory").mkdir()
     with chdir(project):
         for run in RUNS:
             arguments = [*shlex.split(run.format_map(ids)), "--json"]

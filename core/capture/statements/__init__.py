@@ -33,6 +33,12 @@ _JOINTS = (" and btw ", " btw ", ", and ", ", but ", ", also ", " and ", " but "
 _RULE_HEADINGS = sentences.vocabulary(
     "rules conventions guidelines preferences decisions standards"
 )
+#: A prompt with none of these does not say that something holds in every project.
+_WIDE = ("repo", "projec", "codebase", "everywhere", "projek", "proyec", "projet")
+_WIDENING = frozenset(
+    {"all", "any", "every", "each", "across", "whatever", "whichever", "matter", "regardless"}
+    | {"everywhere", "allen", "todos", "tous"}
+)
 
 
 class Statement(Value):
@@ -67,6 +73,11 @@ def scored(typed: str) -> list[Statement]:
     if sum(bool(statement.cues & {"stated", "general"}) for statement in found) > MOST:
         return []
     return [one.given("document") for one in found] if len(typed) > _DOCUMENT else found
+
+
+def may_hold_everywhere(text: str) -> bool:
+    lowered = text.lower()
+    return any(map(lowered.__contains__, _WIDE)) and not _WIDENING.isdisjoint(sentences.words(text))
 
 
 def may_correct(typed: str) -> bool:
