@@ -38,10 +38,15 @@ READS = (
     "/stats",
     "/health",
     "/projects",
+    "/learned",
+    "/learned/rule?page=2",
+    "/guards",
     "/memories",
     "/memories?page=20",
     "/memories?kind=gotcha&status=all",
     "/memories?status=disputed",
+    f"/memories?tag={WORDS[1]}",
+    "/memories?q={id}",
     f"/memories?as_of={_THEN}",
     f"/memories?as_of={_THEN}&kind=handoff",
     f"/memories?known_at={_THEN}",
@@ -53,6 +58,7 @@ READS = (
     f"/timeline?known_at={_THEN}",
     f"/timeline?as_of={_NEVER}",
     "/graph",
+    "/graph?page=5",
     "/graph?q=absent",
     f"/graph?as_of={_THEN}",
     f"/graph?as_of={_NEVER}",
@@ -61,9 +67,10 @@ READS = (
     "/sessions/{session}",
     "/digest",
     "/digest?budget=8000",
+    "/digest?why={id}",
 )
 WRITES = ("/memories", "/memories/{id}/pin")
-_PAGES = {"/stats": "/", "/health": "/", "/projects": "/"}
+_PAGES = {"/stats": "/health", "/learned": "/", "/projects": "/"}
 
 
 class Client:

@@ -10,7 +10,8 @@ from pathlib import Path
 from core.anchors.inferring import for_draft
 from core.base import ids, times
 from core.commit import commit
-from core.drafts import Draft
+from core.drafts import Draft, guards_from
+from core.hosts.host import Payload
 from core.memory import Memory
 from core.records import LASTING_KINDS, Actor, Anchor, Kind, Origin, Provenance, Record, Triple
 
@@ -38,7 +39,9 @@ def fill(root: Path, home: Path, size: int) -> None:
             played = (_Round(n, start + n * _YEAR // rounds, anchors[n % _FILES]) for n in numbers)
             commit(memory.ws, [record for each in played for record in each.records()])
         for number in range(10):
-            memory.write(Draft(f"Standing rule {WORDS[-number - 1]}.", Kind.CONSTRAINT, pin=True))
+            word = WORDS[-number - 1]
+            guards = guards_from([f"{word} *"], enforce=False)
+            memory.write(Draft(f"Standing rule {word}.", Kind.CONSTRAINT, pin=True, guards=guards))
             for seconds in (5, 30):
                 memory.write(Draft(f"The {WORDS[-number - 20]} timeout is {seconds} seconds."))
     for number in range(0, _FILES, 10):
@@ -46,10 +49,11 @@ def fill(root: Path, home: Path, size: int) -> None:
     for number in range(rounds - 20, rounds):
         with Memory(str(root), str(home), Actor(Origin.HOOK, "claude", f"s{number}")) as memory:
             memory.context.session_start("startup", 9_000)
+            memory.guards.rule_on(Payload("claude", command=f"{WORDS[-number % 10 - 1]} now"))
 
 
 class _Round:
-    """44 episodes, a session note, 30 notes (one citing code) and 8 slots of 3 versions.
+    """41 episodes, a session note, 2 statements, a lesson, 30 notes and 8 slots of 3 versions.
 
     The last is a proposal, except in one round of ten, where it disputes a slot.
     """
@@ -60,9 +64,15 @@ class _Round:
         self._made = 0
 
     def records(self) -> Iterator[Record]:
-        yield from (self._record(Kind.EPISODE, 60) for _ in range(44))
+        yield from (self._record(Kind.EPISODE, 60) for _ in range(41))
         yield self._record(Kind.SESSION, 80)
-        yield from (self._record(self._chance.choice(sorted(LASTING_KINDS)), 25) for _ in range(29))
+        for ref in (None, None, f"error {self._number}"):
+            learned = self._record(Kind.GOTCHA, 12)
+            by_hook = learned.provenance.replace(origin=Origin.HOOK)
+            yield learned.replace(proposed=True, provenance=by_hook, ref=ref)
+        for _ in range(29):
+            note = self._record(self._chance.choice(sorted(LASTING_KINDS)), 25)
+            yield note.replace(tags=(self._chance.choice(WORDS[:40]),))
         yield self._record(Kind.GOTCHA, 25).replace(anchors=self._anchors)
         for slot in range(8):
             versions = self._versions(f"part {self._number}-{slot}", is_fact=slot % 2 == 0)

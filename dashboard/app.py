@@ -8,7 +8,18 @@ from starlette.staticfiles import StaticFiles
 
 from dashboard import problems
 from dashboard.guard import Guard
-from dashboard.pages import changes, health, memories, review, sessions, timeline
+from dashboard.pages import (
+    decisions,
+    editing,
+    guards,
+    health,
+    learned,
+    links,
+    memories,
+    review,
+    sessions,
+    timeline,
+)
 from dashboard.site import Site
 
 
@@ -20,7 +31,9 @@ def create_app(site: Site, guard: Guard) -> FastAPI:
     app.state.site = site
     app.middleware("http")(guard)
     problems.handle_in(app)
-    for module in (health, memories, changes, timeline, review, sessions):
+    # The editor comes first, or "/memories/new" would be taken for an id.
+    pages = (editing, memories, decisions, learned, health, guards, links)
+    for module in (*pages, timeline, review, sessions):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

@@ -6,11 +6,14 @@ browser, which can send requests here or point a name of its own at 127.0.0.1.
 
 import secrets
 from collections.abc import Awaitable, Callable
+from urllib.parse import unquote
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from core.errors import quoted
 from dashboard.problems import BARE_STYLE_HASH, problem
+from dashboard.site import Site
 
 ADDRESS = "127.0.0.1"
 
@@ -64,11 +67,11 @@ class Guard:
             return problem(request, 403, "Request from another site", message, bare=True)
         if not (self._has_token(request) or _same(request.cookies.get(self._cookie), self._pass)):
             message = (
-                'Open the link that "backstory dashboard" printed when it started. '
-                "Each launch has its own; after that, bookmarks work again."
+                "The dashboard on this port was started anew, perhaps for another project. "
+                'Open the link that "backstory dashboard" printed; then bookmarks work again.'
             )
             return problem(request, 401, "This browser is not signed in", message, bare=True)
-        return None
+        return _for_another_project(request)
 
     async def _admitted(
         self, request: Request, proceed: Callable[[Request], Awaitable[Response]]
@@ -86,6 +89,20 @@ class Guard:
     def _has_token(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         return _same(bearer, self.token) or _same(request.query_params.get("token"), self.token)
+
+
+def _for_another_project(request: Request) -> Response | None:
+    """The cookie cannot tell, as opening a new launch's link renews it for every tab."""
+    site: Site = request.app.state.site
+    mark = request.headers.get("backstory-tab") or request.query_params.get("tab")
+    if mark in (None, site.mark):
+        return None
+    message = (
+        f"This tab was opened for {quoted(unquote(str(mark).partition('.')[2]))}, but the "
+        f"dashboard on this port now serves {site.root}. Nothing was read or changed. Start the "
+        "first project's dashboard again, or open the link that this one printed."
+    )
+    return problem(request, 421, "This tab belongs to another project", message, bare=True)
 
 
 def _from_another_site(request: Request, host: str) -> bool:

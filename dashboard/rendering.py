@@ -1,6 +1,7 @@
 """Turning read models into pages. Every value is escaped, so stored text stays text."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -14,6 +15,9 @@ from core.errors import BackstoryError
 from core.text.quoting import printable
 from dashboard import wording
 from dashboard.site import Visit
+
+#: Splitting given text by it leaves each item's id at an odd place.
+_ITEM_ID = re.compile(r"(?<=^- \[)(\w+)(?=\] )", re.MULTILINE)
 
 
 def _shown(value: object) -> object:
@@ -36,12 +40,15 @@ templates.filters |= {
     "cut": wording.cut,
     "date": wording.date,
     "date_and_time": wording.date_and_time,
+    "everyday": wording.everyday,
+    "fate": wording.fate,
     "folder_name": lambda path: os.path.basename(path) or path,
     "iso": times.iso,
     "line": wording.line,
     "number": wording.number,
     "percent_of": wording.percent,
     "size": size,
+    "with_ids": _ITEM_ID.split,
 }
 
 

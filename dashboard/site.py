@@ -1,12 +1,17 @@
 """What one launch serves, and which project a request is about."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import Depends, Request
 
+from core.base.ids import derived_id
 from core.errors import NotFound, quoted
 from core.memory import Memory
+from dashboard.examining import Examiner, Wiring
+from dashboard.undos import Undos
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,15 @@ class Site:
     root: str  #: the project that it was started in
     home: str
     is_demo: bool = False
+    wiring: Wiring | None = None
+    undos: Undos = field(default_factory=Undos)
+    examiners: dict[str, Examiner] = field(default_factory=dict)  #: by project folder
+
+    @property
+    def mark(self) -> str:
+        """By this a tab says which project it was opened for. It ends in that project's name."""
+        root, home = map(os.fsencode, (self.root, self.home))
+        return f"{derived_id(root.hex(), home.hex())}.{quote(os.path.basename(root))}"
 
     def projects(self) -> dict[str, str]:
         """The folder of each project in this home, by its store's name."""
@@ -43,6 +57,9 @@ class Visit:
 
     def memory(self) -> Memory:
         return Memory(self.root(), self.site.home)
+
+    def examiner(self) -> Examiner:
+        return self.site.examiners.setdefault(self.root(), Examiner(self.site.wiring))
 
 
 async def visit_of(request: Request) -> Visit:

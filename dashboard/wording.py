@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from core.base import times
+from core.memory.insight import Overtaken
 from core.records import Origin, Provenance
 from core.text.quoting import printable
 
@@ -15,6 +16,47 @@ _ORIGINS = {
     Origin.HOOK: "a hook",
     Origin.IMPORT: "an import",
 }
+#: Where the store's word for a status, a kind, a flag or a decision is not an everyday one.
+_EVERYDAY = {
+    "proposed": "unconfirmed",
+    "superseded": "replaced",
+    "evicted": "set aside",
+    "rejected": "dismissed",
+    "elsewhere": "on another branch",
+    "episode": "message",
+    "session": "session note",
+    "stale": "code changed",
+    "possible_duplicate": "possible duplicate",
+    "cycle": "circular history",
+    "anchors": "the code it cites",
+    "next": "next steps",
+    "accept": "kept",
+    "reject": "dismissed",
+    "lapse": "dropped",
+    "pin": "pinned",
+    "unpin": "unpinned",
+    "confirm": "marked as still true",
+    "distinct": "kept beside another",
+    "forget": "forgotten",
+    "evict": "set aside",
+    "restore": "restored",
+    "purge": "erased",
+    "guard": "guards changed",
+}
+
+
+def everyday(word: str) -> str:
+    return _EVERYDAY.get(word, str(word))
+
+
+def fate(overtaken: Overtaken) -> str:
+    entry, latest = overtaken.entry, overtaken.latest
+    if latest and latest.id == entry.id:
+        return "This memory's shared file was edited after you opened it."
+    if latest:
+        return "A newer version of this memory has been saved."
+    gone = "replaced, and then withdrawn" if entry.state.successors else everyday(entry.status)
+    return f"This memory is now {'erased' if entry.purged else gone}."
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -1,22 +1,30 @@
 """Pages of memories, filtered without a query or found with one."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
+from typing import TypeVar
 
+from core import scopes
+from core.base import ids
 from core.errors import BadInput
 from core.insight.paging import Page, Window
 from core.reading import lookup
-from core.records import SESSION_KINDS, Kind, Status
+from core.records import SESSION_KINDS, Kind, Scope, Status
 from core.records.entries import Entry
+from core.scopes.recalling import widened
 from core.search import searching
-from core.search.answers import MAX_RESULTS, Answer, Hit, Query
-from core.storage import entries, insight
+from core.search.answers import MAX_RESULTS, Answer, Hit, Query, Verdict
+from core.storage import entries, insight, records
 from core.workspace import Workspace
 
 ROWS = 25
 _BATCH = 100
+_TAGS = 50
+_SHORTEST_ID = 6
+
+T = TypeVar("T")
 
 
 class Showing(StrEnum):
@@ -35,6 +43,12 @@ class Showing(StrEnum):
     ELSEWHERE = "elsewhere"
     ALL = "all"
 
+    @property
+    def statuses(self) -> list[Status]:
+        if self in (Showing.PINNED, Showing.DISPUTED):
+            return [Status.CURRENT]
+        return list(Status) if self is Showing.ALL else [Status(self.value)]
+
     def admits(self, entry: Entry) -> bool:
         return self is Showing.ALL or self.value in (entry.status.value, *entry.flags)
 
@@ -46,6 +60,26 @@ class Filter:
     as_of: int | None = None
     known_at: int | None = None
     page: int = 1
+    tag: str | None = None
+    scope: Scope | None = None
+
+    @property
+    def is_dated(self) -> bool:
+        return self.as_of is not None or self.known_at is not None
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether it can hide something that the agent's search would find."""
+        by_status = self.showing not in (Showing.CURRENT, Showing.ALL)
+        return by_status or bool(self.kind or self.tag or self.scope)
+
+    def admits(self, entry: Entry) -> bool:
+        """By tag, kind and scope."""
+        tags = [tag.lower() for tag in entry.record.tags]
+        has_tag = not self.tag or self.tag.lower() in tags
+        return (
+            has_tag and self.kind in (None, entry.record.kind) and self.scope in (None, entry.scope)
+        )
 
     @property
     def kinds(self) -> list[Kind]:
@@ -55,24 +89,50 @@ class Filter:
         return [kind for kind in Kind if self.showing is Showing.ALL or kind not in SESSION_KINDS]
 
 
+@dataclass(frozen=True)
+class Counts:
+    """How many there are today under each choice, if the rest of the filter stays."""
+
+    kinds: Mapping[str, int]
+    statuses: Mapping[str, int]
+    scopes: Mapping[str, int]
+    tags: Sequence[str]  #: the commonest
+
+
+@dataclass(frozen=True)
+class Found:
+    answer: Answer  #: its verdict is about what the filter lets through
+    page: Page[Hit]
+    hidden: int = 0  #: matches that the filter keeps out
+    by_id: bool = False
+
+
 def browse(ws: Workspace, wanted: Filter) -> Page[Entry]:
     """Latest start first."""
     window = Window(wanted.page, ROWS)
-    end = window.offset + window.limit
-    if wanted.as_of is not None or wanted.known_at is not None:
-        return window.page(list(islice(_at_another_time(ws, wanted), window.offset, end)))
-    if wanted.showing in (Showing.PINNED, Showing.DISPUTED):
-        seqs = insight.marked(ws.db, ws.view, wanted.showing, wanted.kinds)
-        return window.page(lookup.by_seqs(ws, seqs[window.offset : end]), len(seqs))
-    statuses = list(Status) if wanted.showing is Showing.ALL else [Status(wanted.showing.value)]
-    totals = entries.totals(ws.db, ws.view)
-    total = sum(totals.get((s, kind), (0, 0))[0] for s in statuses for kind in wanted.kinds)
-    return window.page(
-        lookup.newest(ws, statuses, wanted.kinds, window.limit, window.offset), total
+    is_alone = wanted.scope is Scope.PROJECT or not scopes.around(ws)
+    start, end = window.offset if is_alone else 0, window.offset + window.limit
+    parts = _in_each(ws, wanted.scope, lambda store: _rows(store, wanted, start, end))
+    found = sorted(chain(*parts), key=lambda entry: -entry.state.valid_from)
+    total = None if wanted.is_dated else _count(ws, wanted)
+    return window.page(found[window.offset - start :], total)
+
+
+def counts(ws: Workspace, wanted: Filter) -> Counts:
+    """A date or a tag leaves only the tags, since each count would be a walk of its own."""
+    parts = _in_each(ws, wanted.scope, lambda store: insight.tags(store.db, wanted.kinds, _TAGS))
+    tags = sorted({*chain(*parts)}, key=str.lower)
+    if wanted.tag or wanted.is_dated:
+        return Counts({}, {}, {}, tags)
+    return Counts(
+        {kind: _count(ws, replace(wanted, kind=kind)) for kind in Kind},
+        {each: _count(ws, replace(wanted, showing=each)) for each in Showing},
+        {scope: _count(ws, replace(wanted, scope=scope)) for scope in Scope},
+        tags,
     )
 
 
-def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> tuple[Answer, Page[Hit]]:
+def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> Found:
     """The agent's own search, which here neither counts as use nor enters the verdict rates.
 
     Code symbols are left out, since an open page would keep the code index busy.
@@ -80,10 +140,9 @@ def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> tuple[
     window = Window(wanted.page, ROWS)
     end = window.offset + window.limit
     as_the_agent = wanted.showing is Showing.CURRENT
-    is_narrowed = wanted.showing not in (Showing.CURRENT, Showing.ALL)
     query = Query(
         text,
-        k=MAX_RESULTS if is_narrowed else min(end, MAX_RESULTS),
+        k=MAX_RESULTS if wanted.is_narrowed else min(end, MAX_RESULTS),
         kind=wanted.kind,
         mode=mode,
         as_of=wanted.as_of,
@@ -91,9 +150,80 @@ def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> tuple[
         include_all=not as_the_agent,
         counts_as_use=False,
     )
-    answer = searching.search(ws, query)
-    hits: Sequence[Hit] = [h for h in answer.hits if as_the_agent or wanted.showing.admits(h.entry)]
-    return answer, window.page(hits[window.offset : end])
+    answer = _ask(ws, query)
+    if named := _by_id(ws, text):
+        hits = tuple(Hit(entry, 1.0, entry.record.text, strong=True) for entry in named)
+        page = window.page(hits[window.offset : end], len(hits))
+        return Found(answer.replace(verdict=Verdict.HIT, hits=hits), page, by_id=True)
+    shown = [
+        hit
+        for hit in answer.hits
+        if wanted.admits(hit.entry) and (as_the_agent or wanted.showing.admits(hit.entry))
+    ]
+    total = len(shown) if len(answer.hits) < query.k else None
+    page = window.page(shown[window.offset : end], total)
+    if not wanted.is_narrowed:
+        return Found(answer, page)
+    every = _ask(ws, query.replace(kind=None)).hits if wanted.kind else answer.hits
+    hidden = {hit.entry.id for hit in every} - {hit.entry.id for hit in shown}
+    if not any(hit.strong for hit in shown):
+        answer = answer.replace(verdict=Verdict.WEAK if shown else Verdict.MISS)
+    return Found(answer, page, len(hidden))
+
+
+def _by_id(ws: Workspace, text: str) -> list[Entry]:
+    """Whatever their status. A shorter prefix could be a word."""
+    prefix = text.strip().strip("[]#`").lower()
+    if len(prefix) < _SHORTEST_ID or prefix.strip(ids.ALPHABET):
+        return []
+    parts = _in_each(ws, None, lambda s: lookup.by_ids(s, records.ids_starting(s.db, prefix, ROWS)))
+    return list(chain(*parts))
+
+
+def _in_each(ws: Workspace, scope: Scope | None, read: Callable[[Workspace], T]) -> list[T]:
+    """From the store or stores of one scope, or of all."""
+    found = [read(ws)] if scope in (None, Scope.PROJECT) else []
+    for outer in scopes.around(ws):
+        if scope in (None, outer.project.scope):
+            with outer.spared():
+                found.append(read(outer))
+    return found
+
+
+def _ask(ws: Workspace, query: Query) -> Answer:
+    own, *others = _in_each(ws, None, lambda store: searching.search(store, query))
+    return widened(ws, query, own, others)
+
+
+def _rows(ws: Workspace, wanted: Filter, start: int, end: int) -> list[Entry]:
+    if wanted.is_dated:
+        return list(islice(filter(wanted.admits, _at_another_time(ws, wanted)), start, end))
+    if (seqs := _picked(ws, wanted)) is not None:
+        return lookup.by_seqs(ws, seqs[start:end])
+    return lookup.newest(ws, wanted.showing.statuses, wanted.kinds, end - start, start)
+
+
+def _picked(ws: Workspace, wanted: Filter) -> list[int] | None:
+    """The seqs that a tag or a mark picks out, or None if the filter has neither."""
+    showing, kinds = wanted.showing, wanted.kinds
+    is_mark = showing in (Showing.PINNED, Showing.DISPUTED)
+    marked = insight.marked(ws.db, ws.view, showing, kinds) if is_mark else None
+    if not wanted.tag:
+        return marked
+    tagged = insight.tagged(ws.db, ws.view, wanted.tag, showing.statuses, kinds)
+    among = set(tagged)
+    return tagged if marked is None else [seq for seq in marked if seq in among]
+
+
+def _count(ws: Workspace, wanted: Filter) -> int:
+    return sum(_in_each(ws, wanted.scope, lambda store: _count_in(store, wanted)))
+
+
+def _count_in(ws: Workspace, wanted: Filter) -> int:
+    if (seqs := _picked(ws, wanted)) is not None:
+        return len(seqs)
+    totals = entries.totals(ws.db, ws.view)
+    return sum(totals.get((s, k), (0, 0))[0] for s in wanted.showing.statuses for k in wanted.kinds)
 
 
 def _at_another_time(ws: Workspace, wanted: Filter) -> Iterator[Entry]:

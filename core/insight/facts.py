@@ -1,16 +1,19 @@
 """The facts that hold at a time, as edges between their subjects and objects."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from core.insight.paging import Window
 from core.reading import lookup
-from core.records import Status
-from core.storage import insight, records
+from core.records import Status, plain
+from core.storage import insight
 from core.workspace import Workspace
 
 EDGES = 40
-#: Slots examined for one graph. Some will hold nothing at the asked time.
-_SLOTS = 3 * EDGES
+#: A letter or digit, but of no script that is written without spaces.
+_IN_A_WORD = r"[^\W\u0e00-\u0eff\u3040-\u9fff]"
 
 
 @dataclass(frozen=True)
@@ -24,25 +27,45 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
+    """One page of it."""
+
     edges: Sequence[Edge]
     more: bool
+    number: int = 1
+    #: Facts and subjects on all pages. None at another time, when each would have to be resolved.
+    total: int | None = None
+    subjects: int | None = None
 
 
-def graph(ws: Workspace, name: str, as_of: int | None, known_at: int | None) -> Graph:
-    """The last written facts that mention `name`."""
-    heads = insight.fact_slots(ws.db, name, as_of, known_at, _SLOTS)
-    states = lookup.states_at(ws, (id for id, _slot in heads), as_of, known_at)
-    holding = [
-        id
-        for _head, slot in heads
-        for id in records.ids_in_slot(ws.db, slot)
-        if id in states and states[id].status is Status.CURRENT
-    ]
-    edges = [
-        Edge(
-            entry.id, triple.subject, triple.relation, triple.object, bool(states[entry.id].rivals)
-        )
-        for entry in lookup.by_ids(ws, holding[:EDGES])
-        if (triple := entry.record.triple)
-    ]
-    return Graph(edges, len(holding) > EDGES or len(heads) == _SLOTS)
+def graph(ws: Workspace, name: str, as_of: int | None, known_at: int | None, page: int) -> Graph:
+    """A subject's facts come together, the last written subject first."""
+    moment = known_at if as_of is None else as_of
+    word = max(name.split(), key=len, default="")
+    rows = insight.facts(ws.db, ws.view, word, moment, known_at)
+    by_subject: dict[str, list[str]] = {}
+    for id, subject, *_ in _naming(plain(name), rows) if name else rows:
+        by_subject.setdefault(plain(subject), []).append(id)
+    ids, window = [id for its in by_subject.values() for id in its], Window(page, EDGES)
+    if moment is None:
+        found = window.page(list(_holding(ws, ids[window.offset :][: window.limit], None, None)))
+        return Graph(found.results, found.more, page, len(ids), len(by_subject))
+    edges = islice(_holding(ws, ids, as_of, known_at), window.offset, window.offset + window.limit)
+    found = window.page(list(edges))
+    return Graph(found.results, found.more, page)
+
+
+def _naming(name: str, rows: list[tuple[str, str, str, str]]) -> list[tuple[str, str, str, str]]:
+    """The facts with exactly this name in them, and failing any, those with it as whole words."""
+    words = re.compile(f"(?<!{_IN_A_WORD}){re.escape(name)}(?!{_IN_A_WORD})")
+    exact = [row for row in rows if name in map(plain, row[1:])]
+    return exact or [row for row in rows if words.search(plain(" ".join(row[1:])))]
+
+
+def _holding(
+    ws: Workspace, ids: list[str], as_of: int | None, known_at: int | None
+) -> Iterator[Edge]:
+    for start in range(0, len(ids), 2 * EDGES):
+        for entry in lookup.by_ids(ws, ids[start : start + 2 * EDGES], as_of, known_at):
+            if entry.status is Status.CURRENT and (fact := entry.record.triple):
+                disputed = bool(entry.state.rivals)
+                yield Edge(entry.id, fact.subject, fact.relation, fact.object, disputed)

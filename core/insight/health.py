@@ -1,105 +1,115 @@
 """Whether memory is working, and the figures behind that answer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.anchors import freshness
 from core.base import times
 from core.health import activity, checks
-from core.insight import review, trends
+from core.insight import agenda, trends
+from core.insight.agenda import Waiting
 from core.insight.stats import Stats, gather
 from core.insight.trends import Day, Miss
-from core.records import SESSION_KINDS, Status
-from core.storage import failures, purges
+from core.records import SESSION_KINDS
+from core.records.checks import UNWIRED, Check, Level
+from core.storage import failures, states
+from core.storage.failures import Failure
+from core.storage.migrations import BACKUPS
 from core.workspace import Workspace
 
-#: For how long a failure still deserves attention, and silence is still ordinary.
-_FAILURE_MATTERS = 2 * times.DAY
+#: For how long a failure counts as recent, and silence is still ordinary.
+_RECENT = 2 * times.DAY
 _QUIET_AFTER = 14 * times.DAY
-_WARNINGS = 5
+_NOTICES = _FAILURES = 10
 
 
 class Condition(StrEnum):
     WORKING = "working"
-    IMPAIRED = "impaired"  #: hooks run, but one failed lately or a part that was set up is down
-    FAILING = "failing"  #: the last hook run failed
+    IMPAIRED = "impaired"  #: doctor finds no problem, but warns of the hooks or their wiring
+    FAILING = "failing"  #: doctor finds a problem
     QUIET = "quiet"  #: no hook has run for a long time
-    UNCONNECTED = "unconnected"  #: no hook is known to have run
+    READY = "ready"  #: an agent is wired, and no hook has run yet
+    UNCONNECTED = "unconnected"
 
 
 @dataclass(frozen=True)
-class Waiting:
-    """How much awaits a decision."""
-
-    disputes: int
-    proposals: int
-    duplicates: int
-    stale: int
-
-
-@dataclass(frozen=True)
-class Health:
+class Verdict:
+    ok: bool  #: as doctor's
     condition: Condition
+    checks: Sequence[Check]
+    last_hook_at: int | None  #: of the last that succeeded
+    waiting: Waiting
+    warnings: Sequence[str]  #: all that is not well, in words
+    notices: Sequence[str]  #: those of them that reading the store brought up, and no check has
+
+
+@dataclass(frozen=True)
+class Health(Verdict):
     kinds: Mapping[str, int]  #: current records that were saved on purpose
     captured: int  #: current episodes and session notes
-    last_hook_at: int | None  #: of the last that succeeded
     recent_failures: int
     recent_skips: int  #: hook runs that the host gave nothing usable
-    waiting: Waiting
-    warnings: Sequence[str]
+    failures: Sequence[Failure]  #: the latest first, whether or not they still count
     days: Sequence[Day]
     misses: Sequence[Miss]
     stats: Stats
 
 
-def health(ws: Workspace) -> Health:
+def verdict(ws: Workspace, found: Sequence[Check], log: Sequence[activity.Line]) -> Verdict:
+    """`found` is what doctor finds, and `log` the activity log."""
+    last = max((run["at"] for run in activity.hook_runs(log) if run["ok"]), default=None)
+    state, waiting = condition(ws.now(), found, last), agenda.waiting(ws)
+    said = [f"{c.message} {c.remedy or ''}".strip() for c in found if c.level is not Level.OK]
+    new = dict.fromkeys(each for each in ws.warnings if not any(each in told for told in said))
+    notices, ok = list(new)[:_NOTICES], state is not Condition.FAILING
+    return Verdict(ok, state, found, last, waiting, said + notices, notices)
+
+
+def health(ws: Workspace, found: Sequence[Check]) -> Health:
     log, now = activity.read(ws), ws.now()
-    stats = gather(ws, log)
-    runs = [(run["at"], bool(run["ok"])) for run in activity.hook_runs(log)]
-    failed = [each for each in failures.recent(ws.project) if now - each.at < _FAILURE_MATTERS]
-    waiting = Waiting(
-        disputes=len(review.disputes(ws)),
-        proposals=stats.by_status.get(Status.PROPOSED, 0),
-        duplicates=stats.flags["possible_duplicate"],
-        stale=len(freshness.stale_seqs(ws)),
-    )
+    stats, failed = gather(ws, log), failures.recent(ws.project)
     return Health(
-        condition=condition(now, runs, len(failed), has_problem=bool(stats.search.problem)),
+        **vars(verdict(ws, found, log)),
         kinds={kind: n for kind, n in stats.by_kind.items() if kind not in SESSION_KINDS},
         captured=sum(stats.by_kind.get(kind, 0) for kind in SESSION_KINDS),
-        last_hook_at=max((at for at, ok in runs if ok), default=None),
-        recent_failures=len(failed),
-        recent_skips=activity.skipped_payloads(log, now - _FAILURE_MATTERS),
-        waiting=waiting,
-        warnings=list(dict.fromkeys(_warnings(ws)))[:_WARNINGS],
+        recent_failures=sum(now - each.at < _RECENT for each in failed),
+        recent_skips=activity.skipped_payloads(log, now - _RECENT),
+        failures=failed[::-1][:_FAILURES],
         days=trends.days(ws, log),
         misses=trends.misses(log),
         stats=stats,
     )
 
 
-def _warnings(ws: Workspace) -> Iterator[str]:
-    """Doctor's findings that cost nothing to get, and whatever reading the store brought up."""
-    yield from (f"{check.message} {check.remedy}" for check in checks.disk(ws))
-    if purges.unscrubbed(ws.db):
-        yield f"The text of a purged memory may still be on disk. {checks.FIX}"
-    yield from ws.loaded_settings.problems
-    yield from ws.warnings
-
-
-def condition(
-    now: int, runs: Sequence[tuple[int, bool]], recent_failures: int, *, has_problem: bool
-) -> Condition:
-    """`runs` has the time of each logged hook run, and whether it succeeded.
-
-    A hook that fails before there is a store leaves a failure and no run.
-    """
-    if not runs:
-        return Condition.FAILING if recent_failures else Condition.UNCONNECTED
-    at, succeeded = max(runs)
-    if now - at > _QUIET_AFTER:
-        return Condition.QUIET
-    if not succeeded:
+def condition(now: int, found: Sequence[Check], last_hook_at: int | None) -> Condition:
+    """Where the hosts were not checked, only hook runs can show that one is connected."""
+    wiring = [check for check in found if check.name == UNWIRED.name]
+    if any(check.level is Level.PROBLEM for check in found):
         return Condition.FAILING
-    return Condition.IMPAIRED if recent_failures or has_problem else Condition.WORKING
+    if UNWIRED in wiring:
+        return Condition.UNCONNECTED
+    if last_hook_at is None:
+        return Condition.READY if wiring else Condition.UNCONNECTED
+    if now - last_hook_at > _QUIET_AFTER:
+        return Condition.QUIET
+    warned = {check.name for check in found if check.level is Level.WARNING}
+    return Condition.IMPAIRED if warned & {"hooks", "wiring"} else Condition.WORKING
+
+
+def quick_checks(ws: Workspace) -> list[Check]:
+    """Those of doctor's that cost next to nothing."""
+    parts = (checks.settings, checks.disk, checks.hook_failures, checks.payloads, checks.hook_paths)
+    return [check for part in parts for check in part(ws)]
+
+
+def stamp(ws: Workspace) -> Hashable:
+    """It changes when the store, its backups or the settings do, and so doctor's findings may."""
+    marks: list[Hashable] = [states.cursor(ws.db), repr(ws.settings), tuple(ws.warnings)]
+    if database := ws.project.database:
+        for path in (database, os.path.join(os.path.dirname(database), BACKUPS)):
+            with suppress(OSError):
+                found = os.stat(path)
+                marks.append((found.st_ino, found.st_size, found.st_mtime_ns))
+    return tuple(marks)

@@ -1,9 +1,11 @@
 """What each session was given, and what it left behind."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from core.errors import NotFound, quoted
+from core.errors import BadInput, NotFound, quoted
+from core.insight.given import Delivery, SessionLog, of_session
 from core.insight.paging import Page, Window
 from core.reading import lookup
 from core.records import SESSION_KINDS, Kind
@@ -12,7 +14,7 @@ from core.storage import insight
 from core.workspace import Workspace
 
 ROWS = 20
-_GIVEN = 60
+_GIVEN, _TEXTS = 60, 12
 _LEFT = 25
 _EPISODES = 20
 _HEADLINE = 240
@@ -47,6 +49,8 @@ class Session:
     given: Sequence[Given]
     saved: Sequence[Entry]
     episodes: Sequence[Entry]
+    told: Page[Delivery]  #: the very text, as `log` shows it
+    notice: str | None  #: why that text is not all that it was told
 
 
 def recent(ws: Workspace, number: int) -> Page[Summary]:
@@ -55,8 +59,9 @@ def recent(ws: Workspace, number: int) -> Page[Summary]:
     return window.page([_summary(ws, id) for id, _at in found[window.offset :]])
 
 
-def one(ws: Workspace, id: str) -> Session:
-    summary = _summary(ws, id)
+def one(ws: Workspace, id: str, number: int) -> Session:
+    log, window = _log(ws, id), Window(number, _TEXTS)
+    summary = _summary(ws, id, log)
     rows = insight.given(ws.db, id, _GIVEN)
     entries = {entry.id: entry for entry in lookup.by_ids(ws, (row[0] for row in rows))}
     given = [Given(entries[each], via, at) for each, via, at in rows if each in entries]
@@ -66,20 +71,32 @@ def one(ws: Workspace, id: str) -> Session:
         sorted(given, key=lambda each: (each.at, each.entry.record.kind)),
         _written(ws, id, _DELIBERATE, _LEFT),
         _written(ws, id, [Kind.EPISODE], _EPISODES),
+        window.page(log.deliveries[window.offset :], len(log.deliveries)),
+        log.notice,
     )
 
 
-def _summary(ws: Workspace, id: str) -> Summary:
+def _log(ws: Workspace, id: str) -> SessionLog:
+    """A session that no hook served is unknown to the log, which would take its id for a prefix."""
+    with suppress(BadInput):
+        if (log := of_session(ws, id)).session == id:
+            return log
+    return SessionLog(id)
+
+
+def _summary(ws: Workspace, id: str, log: SessionLog | None = None) -> Summary:
     note = _latest(ws, id, [Kind.SESSION])
     last = note or _latest(ws, id, list(Kind))
     active = [at for at in (insight.last_served(ws.db, id), last and last.record.recorded_at) if at]
+    told = log.deliveries if log else ()
+    active += [each.at for each in told[-1:]]
     if not active:
         raise NotFound(f"There is no session {quoted(id)} in this project. Sessions lists them.")
     counts = insight.count_written(ws.db, id)
     return Summary(
         id=id,
         at=max(active),
-        host=last.record.provenance.host if last else None,
+        host=last.record.provenance.host if last else next((each.host for each in told), None),
         branch=last.record.provenance.branch if last else None,
         headline=_first_quote(note.record.text) if note else None,
         given=insight.count_given(ws.db, id),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.insight.paging import Page, Window
 from core.reading import lookup
-from core.records import State, Status, plain
+from core.records import State, Status
 from core.records.entries import Entry
 from core.storage import insight, records
 from core.workspace import Workspace
@@ -40,10 +40,10 @@ class Lane:
 def timeline(
     ws: Workspace, name: str, as_of: int | None, known_at: int | None, number: int
 ) -> Page[Lane]:
-    """The slots whose name holds `name`, the last written first."""
+    """The slots that have `name` in their name or in a value, the last written first."""
     window = Window(number, LANES)
     heads = insight.slots(
-        ws.db, plain(name.replace(_BETWEEN, " ")), as_of, known_at, window.limit, window.offset
+        ws.db, name.replace(_BETWEEN, " "), as_of, known_at, window.limit, window.offset
     )
     states = lookup.states_at(ws, (id for id, _slot in heads), as_of, known_at)
     moment = next(time for time in (as_of, known_at, ws.now()) if time is not None)

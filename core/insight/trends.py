@@ -1,7 +1,7 @@
 """What happened on each recent day, in the user's zone."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, pairwise
@@ -33,9 +33,14 @@ class Miss:
     times: int
 
 
-def days(ws: Workspace, log: Sequence[Line]) -> list[Day]:
+def day_edges(ws: Workspace) -> list[int]:
+    """The start of each recent day, and of tomorrow."""
     today = datetime.fromisoformat(times.day(ws.now()))
-    edges = [times.from_datetime(today + timedelta(days=n)) for n in range(1 - DAYS, 2)]
+    return [times.from_datetime(today + timedelta(days=n)) for n in range(1 - DAYS, 2)]
+
+
+def days(ws: Workspace, log: Sequence[Line]) -> list[Day]:
+    edges = day_edges(ws)
     counts = {
         (status, kind): count
         for (status, kind), (count, _size) in entries.totals(ws.db, ws.view).items()
@@ -44,8 +49,8 @@ def days(ws: Workspace, log: Sequence[Line]) -> list[Day]:
     added = insight.count_begun(ws.db, ws.view, counts, list(pairwise(edges)))
     totals = list(accumulate(added, initial=sum(counts.values()) - sum(added)))[1:]
     runs = activity.hook_runs(log)
-    failed = [line for line in runs if not line["ok"]]
-    series = (edges, added, totals, _by_day(runs, edges), _by_day(failed, edges))
+    failed = by_day((line["at"] for line in runs if not line["ok"]), edges)
+    series = (edges, added, totals, by_day((line["at"] for line in runs), edges), failed)
     return [Day(*day) for day in zip(*series, strict=False)]
 
 
@@ -59,8 +64,8 @@ def misses(log: Sequence[Line]) -> list[Miss]:
     return list(found.values())[: -_MISSES - 1 : -1]
 
 
-def _by_day(lines: Sequence[Line], edges: Sequence[int]) -> list[int]:
+def by_day(moments: Iterable[int], edges: Sequence[int]) -> list[int]:
     counts = [0] * (len(edges) + 1)
-    for line in lines:
-        counts[bisect_right(edges, line["at"])] += 1
+    for moment in moments:
+        counts[bisect_right(edges, moment)] += 1
     return counts[1:-1]

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.insight.differences import Piece, abridged, difference
-from core.records import Record
+from core.reading import lookup
+from core.records import Record, Status
 from core.records.entries import Detail, Entry
+from core.storage import records
+from core.workspace import Workspace
 
 SHOWN = 10
 _CHARACTERS = 3_000
+_LIVE = (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,38 @@ class Changes:
 
     results: Sequence[Change]
     total: int
+
+
+@dataclass(frozen=True)
+class Overtaken:
+    """What has become of a version since someone began to edit it."""
+
+    entry: Entry  #: that version, as it stands now
+    latest: Entry | None  #: what can be edited in its place
+    pieces: Sequence[Piece]  #: from the text that they began with to the latest
+    fields: Sequence[str]
+
+
+def overtaken(ws: Workspace, id: str, revision: str | None) -> Overtaken | None:
+    """None if the version, at that revision of its file, is still the one to edit."""
+    entry, history = lookup.one(ws, id), lookup.history(ws, lookup.full_id(ws, id))
+    state = entry.state
+    stands = entry.status in _LIVE and state.valid_to != state.valid_from
+    if stands and revision in (None, entry.record.revision):
+        return None
+    stored = records.revisions(ws.db, [entry.id]).values()
+    began = next((each for each in stored if each.revision == revision), entry.record)
+    later = [entry]
+    for each in sorted(history, key=lambda each: each.record.recorded_at):
+        follows = any(
+            each.id in e.state.successors or e.id in each.record.supersedes for e in later
+        )
+        later += [each] if follows and not stands else []
+    live = [e for e in later if e.status in _LIVE and e.state.valid_to != e.state.valid_from]
+    latest = next((each for each in live if each.is_current), live[-1] if live else None)
+    now = (latest or later[-1]).record
+    pieces = abridged(difference(began.text, now.text), _CHARACTERS)
+    return Overtaken(entry, latest, pieces, _differing(began, now))
 
 
 def changes(detail: Detail) -> Changes:

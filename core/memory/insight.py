@@ -2,41 +2,95 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
+
+from core import scopes
 from core.base.limits import storable
-from core.insight import browsing, facts, given, health, projects, sessions, timeline, versions
+from core.context.page import Placed
+from core.health import activity
+from core.insight import (
+    agenda,
+    browsing,
+    facts,
+    given,
+    health,
+    learning,
+    projects,
+    sessions,
+    timeline,
+    versions,
+)
 from core.insight.browsing import Filter, Showing
 from core.insight.differences import Piece, contrast
 from core.insight.facts import Edge, Graph
 from core.insight.given import RETENTION, Log, SessionLog
-from core.insight.health import Health
+from core.insight.health import Health, Verdict
+from core.insight.learning import Learned, Overview, Sort
 from core.insight.paging import Page
 from core.insight.timeline import Lane, Span
+from core.insight.versions import Overtaken
+from core.records.checks import Check
 from core.records.entries import Detail, Entry
 from core.search.answers import Answer, Hit
+from core.storage import records
 from core.workspace import Workspace
 
 __all__ = [
-    "RETENTION",
-    "Edge",
-    "Filter",
-    "Graph",
-    "Health",
-    "Insight",
-    "Lane",
-    "Log",
-    "Page",
-    "SessionLog",
-    "Showing",
-    "Span",
-]
+    "RETENTION", "Edge", "Filter", "Graph", "Health", "Insight", "Lane", "Learned", "Log",
+    "Overtaken", "Overview", "Page", "Placed", "SessionLog", "Showing", "Sort", "Span",
+]  # fmt: skip
 
 
 class Insight:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
 
-    def health(self) -> health.Health:
-        return health.health(self._ws)
+    def health(self, checks: Sequence[Check] | None = None) -> health.Health:
+        """`checks` are doctor's findings. Without them only the quick ones count."""
+        return health.health(self._ws, self.quick_checks() if checks is None else checks)
+
+    def verdict(self, checks: Sequence[Check]) -> Verdict:
+        """The same without the figures."""
+        return health.verdict(self._ws, checks, activity.read(self._ws))
+
+    def quick_checks(self) -> list[Check]:
+        return health.quick_checks(self._ws)
+
+    def stamp(self) -> Hashable:
+        return health.stamp(self._ws)
+
+    def size(self) -> int:
+        """Records in the project's store, in any status."""
+        return records.last_seq(self._ws.db)
+
+    def learned(self) -> Overview:
+        return learning.overview(self._ws)
+
+    def learned_of(self, sort: Sort, page: int = 1, *, returned: bool = False) -> Page[Learned]:
+        """With `returned`, the lessons whose error came back."""
+        return learning.listed(self._ws, sort, page, returned=returned)
+
+    def fired(self) -> list[learning.Fired]:
+        return learning.fired(self._ws)
+
+    def waiting(self) -> agenda.Waiting:
+        return agenda.waiting(self._ws)
+
+    def contradicting(self) -> list[Entry]:
+        return agenda.contradicting(self._ws)
+
+    def displaced(self, proposal: Entry) -> list[Entry]:
+        return agenda.displaced(self._ws, proposal)
+
+    def overtaken(self, id: str, revision: str | None = None) -> Overtaken | None:
+        return versions.overtaken(scopes.holder(self._ws, id), id, revision)
+
+    def counts(self, wanted: Filter) -> browsing.Counts:
+        return browsing.counts(self._ws, wanted)
+
+    def find(self, text: str, mode: str | None, wanted: Filter) -> browsing.Found:
+        """By words or by id, with how many matches the filter hides."""
+        return browsing.search(self._ws, text, mode, wanted)
 
     def projects(self) -> dict[str, str]:
         return projects.reachable(self._ws)
@@ -47,7 +101,8 @@ class Insight:
     def search(
         self, text: str, mode: str | None, wanted: browsing.Filter
     ) -> tuple[Answer, Page[Hit]]:
-        return browsing.search(self._ws, text, mode, wanted)
+        found = self.find(text, mode, wanted)
+        return found.answer, found.page
 
     def changes(self, detail: Detail) -> versions.Changes:
         return versions.changes(detail)
@@ -61,15 +116,15 @@ class Insight:
         return timeline.timeline(self._ws, storable(name), as_of, known_at, page)
 
     def graph(
-        self, name: str = "", as_of: int | None = None, known_at: int | None = None
+        self, name: str = "", as_of: int | None = None, known_at: int | None = None, page: int = 1
     ) -> facts.Graph:
-        return facts.graph(self._ws, storable(name), as_of, known_at)
+        return facts.graph(self._ws, storable(name), as_of, known_at, page)
 
     def recent_sessions(self, page: int = 1) -> Page[sessions.Summary]:
         return sessions.recent(self._ws, page)
 
-    def session(self, id: str) -> sessions.Session:
-        return sessions.one(self._ws, id)
+    def session(self, id: str, page: int = 1) -> sessions.Session:
+        return sessions.one(self._ws, id, page)
 
     def log(self, limit: int | None = None) -> Log:
         """The very text that hooks gave to the latest sessions."""

@@ -61,7 +61,9 @@ def _parents(project: Project) -> str | None:
     )
 
 
-def log_given(project: Project, event: str, payload: Payload, answer: str) -> None:
+def log_given(
+    project: Project, event: str, payload: Payload, answer: str, at: int | None = None
+) -> None:
     """Put on record what the model reads of a hook's whole output, once the host has that."""
     from core.hosts.host import heard_in
     from core.storage import given
@@ -70,7 +72,7 @@ def log_given(project: Project, event: str, payload: Payload, answer: str) -> No
     if text:
         files = (path.removeprefix(project.root + os.sep) for path in payload.paths[:5])
         about = payload.source if event == "session-start" else ", ".join(files)[:300]
-        line = {"at": times.now(), "session": (payload.session or "")[:200], "event": event}
+        line = {"at": at or times.now(), "session": (payload.session or "")[:200], "event": event}
         details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
         given.add(project, {**line, **{k: v for k, v in details.items() if v}, "text": text})
 

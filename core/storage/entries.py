@@ -81,10 +81,17 @@ def holding_any(
     pieces: Sequence[str],
     limit: int,
 ) -> list[Stored]:
-    """The latest records whose text has one of these lower-case pieces near its start."""
+    """The latest records whose text has one of these lower-case pieces near its start.
+
+    Only ten times `limit` are read, so that a large store with few such records is no slower.
+    """
     holds = " OR ".join(["instr(lower(substr(r.text, 1, 2000)), ?)"] * len(pieces))
-    where = f"s.status {AMONG} AND s.kind {AMONG} AND ({holds}) ORDER BY +s.valid_from DESC LIMIT ?"
-    return select(db, view, where, (listed(statuses), listed(kinds), *pieces, limit), by_state=True)
+    latest = (
+        f"SELECT s.seq FROM states s WHERE s.status {AMONG} AND s.kind {AMONG} "
+        f"AND {in_view(view)} ORDER BY +s.valid_from DESC LIMIT ?"
+    )
+    where = f"r.seq IN ({latest}) AND ({holds}) ORDER BY +s.valid_from DESC LIMIT ?"
+    return select(db, view, where, (listed(statuses), listed(kinds), 10 * limit, *pieces, limit))
 
 
 def disputed(db: Database, view: int) -> list[Stored]:

@@ -1,18 +1,18 @@
 """The queries behind the dashboard. Each walks an index, and stops at its limit."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 
 from core.records import Kind, Status, plain
 from core.storage.database import Database
 from core.storage.entries import in_view, totals
-from core.storage.records import AMONG, listed
+from core.storage.records import AMONG, ids_in, listed
 
 # The partial index is used only by a query that repeats its condition.
-_WITH_HISTORY = (
-    "records r INDEXED BY records_with_history "
-    "WHERE (r.key IS NOT NULL OR r.subject IS NOT NULL OR r.supersedes != '')"
-)
+_HAS_HISTORY = "(r.key IS NOT NULL OR r.subject IS NOT NULL OR r.supersedes != '')"
+_WITH_HISTORY = f"records r INDEXED BY records_with_history WHERE {_HAS_HISTORY}"
+_TAGGED = "records r INDEXED BY records_tagged"
 #: Known by :known and begun by :as_of. A chain is found by its end, which may begin later.
 _BY_THEN = (
     "(:known IS NULL OR r.recorded_at <= :known) AND "
@@ -25,6 +25,23 @@ _IS_HEAD = (
     "AND (:as_of IS NULL OR later.valid_from <= :as_of) "
     "AND (:known IS NULL OR later.recorded_at <= :known))"
 )
+#: LIKE is the quicker, and GLOB then checks what it cannot.
+_SAYS = "(:known IS NULL OR v.recorded_at <= :known) AND ({})".format(
+    " OR ".join(f"v.{x} LIKE :like AND v.{x} GLOB :pattern" for x in ("text", "object", "title"))
+)
+_IN_SLOT = (
+    "instr(replace(substr(r.slot, instr(r.slot, ':') + 1), char(9), ' '), :name) OR r.slot IN "
+    "(SELECT v.slot FROM records v INDEXED BY records_with_history "
+    f"WHERE {_HAS_HISTORY.replace('r.', 'v.')} AND {_SAYS})"
+)
+_IN_CHAIN = (
+    "EXISTS (WITH RECURSIVE chain (id) AS (SELECT r.id UNION SELECT earlier.value FROM chain "
+    "CROSS JOIN records v ON v.id = chain.id CROSS JOIN "
+    f"json_each({ids_in('v.supersedes')}) earlier) "
+    f"SELECT 1 FROM chain CROSS JOIN records v ON v.id = chain.id WHERE {_SAYS})"
+)
+#: SQLite refuses a pattern of 50,000 bytes.
+_LONGEST_PATTERN = 2_100
 #: Up to this many records of the wanted kinds, sorting them beats walking past all the others.
 _RARE = 2_000
 #: A session's own context and those of its subagents, whose names go on after a slash.
@@ -36,30 +53,74 @@ _MARKED = {
 
 
 def slots(
-    db: Database, name: str, as_of: int | None, known_at: int | None, limit: int, offset: int
+    db: Database, words: str, as_of: int | None, known_at: int | None, limit: int, offset: int
 ) -> list[tuple[str, str]]:
-    """The head's id and the slot, for named slots and for the ends of unnamed chains."""
+    """The head's id and the slot, for named slots and for the ends of unnamed chains.
+
+    With `words`, those that have them in their name or in any of their values.
+    """
+    like = re.sub(r"[^ -~]", "_", " ".join(words.split())[:_LONGEST_PATTERN])
     return db.rows(
-        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND {_BY_THEN} AND CASE WHEN r.slot GLOB 'id:*' "
-        "THEN :name = '' AND NOT EXISTS (SELECT 1 FROM links JOIN records later "
-        "ON later.id = links.source WHERE links.target = r.id "
-        "AND (:known IS NULL OR later.recorded_at <= :known)) "
-        "ELSE instr(replace(substr(r.slot, instr(r.slot, ':') + 1), char(9), ' '), :name) END "
-        f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit OFFSET :offset",
-        {"name": name, "as_of": as_of, "known": known_at, "limit": limit, "offset": offset},
+        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND {_BY_THEN} AND (r.slot NOT GLOB 'id:*' OR "
+        "NOT EXISTS (SELECT 1 FROM links JOIN records later ON later.id = links.source "
+        "WHERE links.target = r.id AND (:known IS NULL OR later.recorded_at <= :known))) "
+        f"AND (:name = '' OR iif(r.slot GLOB 'id:*', {_IN_CHAIN}, {_IN_SLOT})) AND {_IS_HEAD} "
+        "ORDER BY r.seq DESC LIMIT :limit OFFSET :offset",
+        {"name": plain(words), "pattern": _holding(words), "as_of": as_of, "known": known_at}
+        | {"like": f"%{like}%", "limit": limit, "offset": offset},
     )
 
 
-def fact_slots(
-    db: Database, name: str, as_of: int | None, known_at: int | None, limit: int
-) -> list[tuple[str, str]]:
-    """The same for facts that mention `name`. SQLite folds the case of ASCII letters alone."""
+def facts(
+    db: Database, view: int, word: str, moment: int | None, known_at: int | None
+) -> list[tuple[str, str, str, str]]:
+    """The id and triple of each fact that has `word` and may hold then, the last written first.
+
+    With no `moment` they are those that hold today.
+    """
+    # What ended a fact may have been learned later, so under `known_at` its end proves nothing.
     return db.rows(
-        f"SELECT r.id, r.slot FROM {_WITH_HISTORY} AND {_BY_THEN} AND r.slot GLOB 'fact:*' "
-        "AND (instr(replace(substr(r.slot, 6), char(9), ' '), :plain) "
-        "OR instr(lower(r.object), lower(:name))) "
-        f"AND {_IS_HEAD} ORDER BY r.seq DESC LIMIT :limit",
-        {"name": name, "plain": plain(name), "as_of": as_of, "known": known_at, "limit": limit},
+        "SELECT r.id, r.subject, r.relation, r.object FROM records r INDEXED BY "
+        f"records_with_history CROSS JOIN states s ON s.seq = r.seq WHERE {_HAS_HISTORY} "
+        "AND r.subject IS NOT NULL "
+        "AND (?1 = '*' OR r.subject || ' ' || r.relation || ' ' || r.object GLOB ?1) "
+        f"AND (?2 IS NULL OR r.valid_from <= ?2) AND {in_view(view)} "
+        "AND iif(?2 IS NULL, +s.status = 'current', "
+        "iif(?3 IS NULL, s.valid_to IS NULL OR s.valid_to > ?2, r.recorded_at <= ?3)) "
+        "ORDER BY r.seq DESC",
+        (_holding(word), moment, known_at),
+    )
+
+
+def _holding(words: str) -> str:
+    """A GLOB pattern for text with these words in any case. LIKE knows only ASCII's cases."""
+    letters = (
+        "".join({c, *(other for other in (c.lower(), c.upper()) if len(other) == 1)})
+        for c in " ".join(words.split())[:_LONGEST_PATTERN].replace("\0", " ")
+    )
+    body = "".join(f"[{each}]" if len(each) > 1 or each in "*?[" else each for each in letters)
+    return f"*{body}*" if body else "*"
+
+
+def tagged(
+    db: Database, view: int, tag: str, statuses: Iterable[Status], kinds: Iterable[Kind]
+) -> list[int]:
+    """The seqs of the records with this tag, in any case, latest start first."""
+    return db.column(
+        f"SELECT s.seq FROM {_TAGGED} CROSS JOIN states s ON s.seq = r.seq "
+        f"WHERE r.tags IS NOT NULL AND r.kind {AMONG} AND r.tags GLOB ? AND {in_view(view)} "
+        f"AND +s.status {AMONG} ORDER BY s.valid_from DESC, s.seq DESC",
+        (listed(kinds), _holding(json.dumps(tag, ensure_ascii=False)), listed(statuses)),
+    )
+
+
+def tags(db: Database, kinds: Iterable[Kind], limit: int) -> list[str]:
+    """The commonest tags on these kinds, in any status."""
+    return db.column(
+        f"SELECT tag.value FROM (SELECT tags, count(*) AS times FROM {_TAGGED} "
+        f"WHERE tags IS NOT NULL AND kind {AMONG} GROUP BY kind, tags) CROSS JOIN json_each(tags) "
+        "tag GROUP BY tag.value ORDER BY sum(times) DESC, 1 LIMIT ?",
+        (listed(kinds), limit),
     )
 
 

@@ -6,13 +6,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from core.base import times
 from core.errors import BadInput
-from core.memory import Memory
+from core.hosts import load
+from core.hosts.host import Payload
+from core.memory import Memory, runs
 from core.records import Actor, Origin
 from dashboard.demo import story
 from dashboard.site import Site
@@ -29,7 +31,7 @@ def demo_site() -> Iterator[Site]:
         (home / "config.toml").write_text('embedder = "none"\n', encoding="utf-8")
         stage = Stage(folder / "larder", home)
         story.tell(stage)
-        story.tell_of_another(Stage(folder / "larder-mobile", home))
+        story.tell_of_another(Stage(folder / "larder-mobile", home), stage)
         yield Site(str(stage.root), str(home), is_demo=True)
 
 
@@ -55,11 +57,13 @@ class Stage:
         actor = Actor(origin, "claude" if session else None, session)
         return Memory(str(self.root), str(self._home), actor, clock=self._tick)
 
-    @contextmanager
-    def past_hook(self, event: str, session: str) -> Iterator[Memory]:
+    def past_hook(self, event: str, session: str, work: Callable[[Memory], str]) -> None:
         """A real hook cannot be backdated. This is logged with no latency, as it had none."""
         with self.memory(Origin.HOOK, session) as memory:
-            yield memory
+            payload = Payload("claude", session=session)
+            if given := work(memory):
+                answer = load("claude").answer(event, payload, given, None)
+                runs.log_given(memory.project, event, payload, answer, self._now)
             memory.ws.log("hook", event=event, host="claude", ok=True)
 
     def real_hook(self, event: str, session: str, **fields: object) -> None:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import uuid
+from functools import partial
 from typing import TYPE_CHECKING
 
 from core.drafts import Draft
+from core.hosts.host import Payload
+from core.memory import Memory
 from core.memory.search import Query
 from core.records import Action, Kind, Origin
 from dashboard.demo import script
@@ -23,6 +26,8 @@ def tell(stage: Stage) -> None:
     stage.commit("Open the shop")
     for days, draft in script.FOUNDATIONS:
         _write(stage, days, draft)
+    _write(stage, 42, script.GUARDED)
+    _write(stage, 41, script.PERSONAL)
     _write(stage, 40, _retries("twice, a minute apart"))
     stage.commit("Record how payments are retried")
     stage.go_back(29)
@@ -45,8 +50,12 @@ def tell(stage: Stage) -> None:
         memory.upkeep.back_up()
 
 
-def tell_of_another(stage: Stage) -> None:
-    """A second project, for the switcher."""
+def tell_of_another(stage: Stage, first: Stage) -> None:
+    """A second project, for the switcher and for the first to link."""
+    _write(stage, 8, script.LINKED)
+    stage.commit("Record how long old versions live")
+    with first.memory() as memory:
+        memory.scopes.link(str(stage.root))
     _write(stage, 3, Draft("The app must open with no network, in a cellar.", Kind.CONSTRAINT))
     _write(stage, 2, fact("mobile app", "supports", "Android 12 and later"))
 
@@ -77,20 +86,35 @@ def _disagree(stage: Stage) -> None:
 def _replay(stage: Stage, session: script.Session) -> None:
     id = str(uuid.uuid4())
     stage.go_back(session.days_ago)
-    with stage.past_hook("session-start", id) as memory:
-        memory.context.session_start("startup", _HOST_CAP)
+    stage.past_hook("session-start", id, lambda m: m.context.session_start("startup", _HOST_CAP))
     with stage.memory(Origin.AGENT, id) as memory:
         for query in session.searches:
             memory.search(Query(query))
+    for line, error in session.commands:
+        stage.past_hook("after-command", id, partial(_run, line, error))
     for typed, reply in session.turns:
-        with stage.past_hook("prompt", id) as memory:
-            memory.context.prompt(typed, _HOST_CAP)
-            memory.capture.prompt(typed)
-        with stage.past_hook("stop", id) as memory:
-            memory.capture.turn(None, reply)
+        stage.past_hook("prompt", id, partial(_prompt, typed))
+        stage.past_hook("stop", id, partial(_reply, reply))
     with stage.memory(Origin.AGENT, id) as memory:
         for draft in session.saved:
             memory.write(draft)
+
+
+def _run(line: str, error: str, memory: Memory) -> str:
+    if memory.guards.rule_on(Payload("claude", command=line)).reason:
+        return ""
+    return memory.context.after_command(memory.capture.command(line, not error, error), _HOST_CAP)
+
+
+def _prompt(typed: str, memory: Memory) -> str:
+    given = memory.context.prompt(typed, _HOST_CAP)
+    memory.capture.prompt(typed)
+    return given
+
+
+def _reply(reply: str, memory: Memory) -> str:
+    memory.capture.turn(None, reply)
+    return ""
 
 
 def _work_today(stage: Stage) -> None:

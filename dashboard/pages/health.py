@@ -11,18 +11,26 @@ from dashboard.site import ThisVisit
 router = APIRouter()
 
 
-@router.get("/")
+@router.get("/health")
 def health_page(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
-        health = memory.insight.health()
-    return render(visit, "health.html", health=health, charts=_charts(health))
+        exam = visit.examiner().examine(memory, wait=False)
+        health = memory.insight.health(exam.checks)
+    return render(visit, "health.html", health=health, exam=exam, charts=_charts(health))
 
 
 @router.get("/api/health")
 def health_json(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
-        health = memory.insight.health()
+        health = memory.insight.health(visit.examiner().examine(memory, wait=True).checks)
     return as_response({**vars(health), "stats": health.stats.as_json()})
+
+
+@router.post("/api/health/store")
+def read_whole_store(visit: ThisVisit) -> Response:
+    with visit.memory() as memory:
+        visit.examiner().read_whole(memory)
+    return as_response({"message": "The whole store was checked.", "notes": []})
 
 
 @router.get("/api/stats")

@@ -1,50 +1,68 @@
-"""Memories: the list and its search, one record, and the forms that write one."""
+"""Memories: the list and its search, and one record."""
 
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
+from pydantic import Field
 
 from core.drafts import kind_named
+from core.memory import Memory
 from core.memory.insight import Filter, Showing
-from core.records import SESSION_KINDS, Kind
+from core.records import Kind, Scope
+from dashboard import messages
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Dated
 from dashboard.rendering import render
-from dashboard.site import ThisVisit, Visit
+from dashboard.site import ThisVisit
 
 router = APIRouter()
-
-_WRITABLE_KINDS = [kind for kind in Kind if kind not in SESSION_KINDS]
 
 
 class Listing(Dated):
     status: Showing = Showing.CURRENT
     kind: str | None = None
     mode: str | None = None
+    tag: str | None = Field(None, max_length=2_000)
+    scope: Scope | None = None
+
+    def wanted(self) -> Filter:
+        kind = kind_named(self.kind) if self.kind else None
+        return Filter(self.status, kind, *self.moments(), self.page, self.tag, self.scope)
 
 
 @router.get("/memories")
 def list_page(visit: ThisVisit, asked: Annotated[Listing, Query()]) -> Response:
-    found = _found(visit, asked)
-    return render(visit, "memories.html", **found, listing=asked, kinds=Kind, statuses=Showing)
+    with visit.memory() as memory:
+        found = _found(memory, asked)
+        linked = memory.scopes.links() if asked.scope is Scope.LINKED else []
+    found |= {"kinds": Kind, "statuses": Showing, "scopes": Scope}
+    return render(visit, "memories.html", **found, listing=asked, linked=linked)
 
 
 @router.get("/api/memories")
 def list_json(visit: ThisVisit, asked: Annotated[Listing, Query()]) -> Response:
-    found = _found(visit, asked)
+    with visit.memory() as memory:
+        found = _found(memory, asked)
     return as_response({**vars(found.pop("page")), **found})
-
-
-@router.get("/memories/new")
-def new_page(visit: ThisVisit) -> Response:
-    return render(visit, "editor.html", entry=None, kinds=_WRITABLE_KINDS)
 
 
 @router.get("/memories/{id}")
 def record_page(visit: ThisVisit, id: str) -> Response:
     with visit.memory() as memory:
         detail = memory.show(id)
-        return render(visit, "record.html", detail=detail, changes=memory.insight.changes(detail))
+        entry, insight = detail.entry, memory.insight
+        related = {each.id: each for each in detail.history}
+        related |= {other: memory.show(other).entry for other in entry.duplicates[:10]}
+        return render(
+            visit,
+            "record.html",
+            detail=detail,
+            changes=insight.changes(detail),
+            related=related,
+            displaced=insight.displaced(entry),
+            stopped=len(memory.guards.refusals(id=entry.id)) if entry.guards else 0,
+            plain=lambda text: messages.plain(memory, text),
+        )
 
 
 @router.get("/api/memories/{id}")
@@ -54,18 +72,17 @@ def record_json(visit: ThisVisit, id: str) -> Response:
         return as_response({"changes": memory.insight.changes(detail), **detail.as_json()})
 
 
-@router.get("/memories/{id}/edit")
-def edit_page(visit: ThisVisit, id: str) -> Response:
-    with visit.memory() as memory:
-        return render(visit, "editor.html", entry=memory.show(id).entry, kinds=_WRITABLE_KINDS)
-
-
-def _found(visit: Visit, asked: Listing) -> dict[str, Any]:
-    kind = kind_named(asked.kind) if asked.kind else None
-    wanted = Filter(asked.status, kind, *asked.moments(), asked.page)
-    with visit.memory() as memory:
-        if not asked.q.strip():
-            return {"page": memory.insight.browse(wanted)}
-        answer, page = memory.insight.search(asked.q, asked.mode, wanted)
+def _found(memory: Memory, asked: Listing) -> dict[str, Any]:
+    counts = memory.insight.counts(asked.wanted())
+    if not asked.q.strip():
+        return {"page": memory.insight.browse(asked.wanted()), "counts": counts}
+    found = memory.insight.find(asked.q, asked.mode, asked.wanted())
+    answer = found.answer
     served = {"verdict": answer.verdict, "mode": answer.mode, "degraded": answer.degraded}
-    return {"page": page, **served}
+    return {
+        "page": found.page,
+        "counts": counts,
+        "hidden": found.hidden,
+        "by_id": found.by_id,
+        **served,
+    }

@@ -1,25 +1,47 @@
 """Review: what awaits a decision."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
 
 from dashboard.encoding import as_response
+from dashboard.pages.parameters import Parameters
 from dashboard.rendering import render
 from dashboard.site import ThisVisit
 
 router = APIRouter()
 
 #: Of each sort. Settling one brings up the next, and one more is fetched to tell that there is.
-SHOWN = 10
+SHOWN, _MOST_SHOWN = 10, 200
+
+
+class Asked(Parameters):
+    shown: int = Field(SHOWN, ge=1, le=_MOST_SHOWN)
 
 
 @router.get("/review")
-def review_page(visit: ThisVisit) -> Response:
+def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
-        review, contrast = memory.review(SHOWN + 1), memory.insight.contrast
-        return render(visit, "review.html", review=review, shown=SHOWN, contrast=contrast)
+        review, insight = memory.review(asked.shown + 1, offers=True), memory.insight
+        # What contradicts a saved memory must not wait behind a long queue of hints.
+        contradicting = insight.contradicting()
+        apart = {entry.id for entry in contradicting}
+        return render(
+            visit,
+            "review.html",
+            review=review,
+            contradicting=contradicting,
+            proposals=[entry for entry in review.proposals if entry.id not in apart],
+            waiting=insight.waiting(),
+            insight=insight,
+            shown=asked.shown,
+            most_shown=_MOST_SHOWN,
+        )
 
 
 @router.get("/api/review")
-def review_json(visit: ThisVisit) -> Response:
+def review_json(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
-        return as_response(memory.review(SHOWN + 1))
+        review, waiting = memory.review(asked.shown + 1), memory.insight.waiting()
+        return as_response({**review.as_dict(), "waiting": waiting})

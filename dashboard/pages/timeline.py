@@ -49,4 +49,4 @@ def _lanes(visit: Visit, asked: Dated) -> Page[Lane]:
 
 def _facts(visit: Visit, asked: Dated) -> Graph:
     with visit.memory() as memory:
-        return memory.insight.graph(asked.q.strip(), *asked.moments())
+        return memory.insight.graph(asked.q.strip(), *asked.moments(), asked.page)

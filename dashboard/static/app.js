@@ -1,5 +1,9 @@
 import "./actions.js";
 import "./charts.js";
+import "./editor.js";
+import "./keys.js";
+import "./several.js";
+import "./zoom.js";
 
 const switcher = document.querySelector(".switcher");
 
@@ -16,11 +20,5 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && switcher.open) {
     switcher.open = false;
     switcher.querySelector("summary").focus();
-  }
-  const search = document.querySelector("input[type=search]");
-  if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
-    event.preventDefault();
-    search.focus();
-    search.select();
   }
 });

@@ -1,6 +1,7 @@
 // Keeps the page current by fetching it again and changing only the nodes that differ,
 // so that scroll, focus, selection and typed text stay as they are.
 
+import { get } from "./server.js";
 import { toast } from "./toast.js";
 
 const INTERVAL = 2000;
@@ -16,7 +17,11 @@ let timer;
 const morphing = {
   morphStyle: "innerHTML",
   callbacks: {
-    beforeNodeMorphed: (node) => !node.matches?.("[data-keep]"),
+    beforeNodeMorphed: (node, next) => {
+      // A filter keeps what was typed or chosen in it, while the counts beside its choices change.
+      if (node.matches?.("[data-live] select")) [...node.options].forEach((each, n) => (each.text = next.options[n].text));
+      return !node.matches?.("[data-keep], [data-live] :is(input, output, select)");
+    },
     // The reader opens details, and Chart.js sizes its canvas.
     beforeAttributeUpdated: (name, node) =>
       name !== "open" && (node.tagName !== "CANVAS" || name === "data-chart" || name === "aria-label"),
@@ -29,30 +34,32 @@ export async function refresh(address = location.href) {
   const turn = ++latest;
   const answer = await load(address);
   if (turn !== latest) return;
-  offline.hidden = answer !== null;
-  if (answer) show(address, answer);
-  timer = setTimeout(refreshIfVisible, answer ? INTERVAL : OFFLINE_INTERVAL);
+  Object.assign(offline, { hidden: !answer.refusal, textContent: answer.refusal ?? "" });
+  if (!answer.refusal) show(address, answer);
+  timer = setTimeout(refreshIfVisible, answer.refusal ? OFFLINE_INTERVAL : INTERVAL);
 }
 
 async function load(address) {
   try {
-    const response = await fetch(address);
-    // After a restart the server no longer knows this browser.
-    return response.status === 401 ? null : { status: response.status, html: await response.text() };
+    const response = await get(address);
+    const html = await response.text();
+    const page = new DOMParser().parseFromString(html, "text/html");
+    // After a restart the server no longer knows this browser, or serves another project.
+    if (![401, 421].includes(response.status)) return { status: response.status, html, page };
+    return { refusal: `This page is no longer updating. ${page.querySelector("#problem").textContent}` };
   } catch {
-    return null;
+    return { refusal: 'Not connected, so this page is no longer updating. Run "backstory dashboard" and open the link it prints.' };
   }
 }
 
-function show(address, { status, html }) {
-  const page = new DOMParser().parseFromString(html, "text/html");
+function show(address, { status, html, page }) {
   const moved = address !== location.href;
   // A problem page must not take the place of a filter being typed or of an unsaved text.
   if (status >= 400 && (moved || main.querySelector("#editor"))) {
     toast(page.querySelector("#problem")?.textContent ?? "That did not work.", { failed: true });
     return;
   }
-  if (moved) history.replaceState(null, "", address);
+  if (moved) history.replaceState(history.state, "", address);
   if (html === shown || !page.querySelector("main")) return;
   shown = html;
   document.title = page.title;
@@ -91,6 +98,6 @@ document.addEventListener("visibilitychange", refreshIfVisible);
 timer = setTimeout(refreshIfVisible, INTERVAL);
 
 // Someone quick may have typed before this script arrived.
-const fields = [...main.querySelectorAll("form[data-live] input:is([type=search], [type=date])")];
+const fields = [...main.querySelectorAll("form[data-live] input:is([type=search], [type=date], [list])")];
 const typed = fields.find((field) => field.value && field.value !== field.defaultValue);
 if (typed) refresh(addressOf(typed.form));

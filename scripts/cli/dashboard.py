@@ -33,6 +33,7 @@ def dashboard(memory: Memory, port: int | None, no_open: bool, demo: bool) -> No
     from dashboard.demo.store import demo_site
     from dashboard.guard import Guard
     from dashboard.site import Site
+    from scripts.hosts.checks import wiring_checks
 
     # Leave by the usual way out, which removes a demo's store.
     for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
@@ -40,7 +41,7 @@ def dashboard(memory: Memory, port: int | None, no_open: bool, demo: bool) -> No
             signal.signal(getattr(signal, name), signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(server.listen(port))
-        here = Site(memory.project.root, memory.project.home)
+        here = Site(memory.project.root, memory.project.home, wiring=wiring_checks)
         site = stack.enter_context(demo_site()) if demo else here
         guard = Guard(listener.getsockname()[1])
         app = create_app(site, guard)

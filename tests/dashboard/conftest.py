@@ -64,8 +64,8 @@ def browser(tmp_path_factory):
 
 
 class Served:
-    def __init__(self, site):
-        self._listener = server.listen(0)
+    def __init__(self, site, port=0):
+        self._listener = server.listen(port)
         self.guard = Guard(self._listener.getsockname()[1])
         self.address = f"http://127.0.0.1:{self.guard.port}"
         self._server = server.server_for(create_app(site, self.guard))

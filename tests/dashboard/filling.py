@@ -14,7 +14,24 @@ PAGES = (
     "/review",
     "/sessions",
     "/digest",
+    "/guards",
+    "/health",
+    "/learned/rule",
 )
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def refused(complaints, *causes):
+    """The browser logs each refused request. These were expected."""
+    assert complaints and all(any(str(c) in each for c in causes) for each in complaints)
+    complaints.clear()
+
+
+def texts(memory):
+    return [entry.record.text for entry in memory.entries()]
 
 
 def note(memory, text, **fields):

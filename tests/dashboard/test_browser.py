@@ -8,21 +8,17 @@ from playwright.sync_api import expect
 
 from core.records import Actor, Kind, Origin, Status
 from core.search.answers import Query
-from core.storage import failures
-from tests.dashboard.filling import PAGES, dispute, fact, note
+from core.storage import failures, given
+from tests.dashboard.filling import PAGES, button, dispute, fact, note
 from tests.scratch import make_repository
 
 MARKUP = """<img src=x onerror=alert(1)></textarea></script>'"><b id=planted>{{7*7}}"""
 
 
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
 def test_every_empty_page_says_what_to_do_next(page):
     assert "token" not in page.url
     expect(page.locator("#start")).to_contain_text("backstory init")
-    for path in set(PAGES) - {"/", "/memories/new"}:
+    for path in set(PAGES) - {"/", "/health", "/memories/new"}:
         page.goto(path)
         expect(page.locator(".empty").locator("a, pre").first).to_be_visible()
 
@@ -33,7 +29,7 @@ def test_a_memory_is_added_edited_pinned_shared_forgotten_and_restored(page, mem
     page.get_by_label("Text").fill("Hold slots for 30 minutes.")
     page.get_by_label("Kind").select_option("decision")
     button(page, "Save").click()
-    expect(page.locator("#toast")).to_contain_text("Saved decision")
+    expect(page.locator("#toast")).to_contain_text("Saved “Hold slots for 30 minutes.”")
 
     page.get_by_role("link", name="Edit").click()
     page.get_by_label("Text").fill("Hold slots for 15 minutes.")
@@ -97,7 +93,7 @@ def test_an_edit_in_progress_survives_a_newer_version_and_is_warned_of_it(page, 
     page.get_by_label("Text").fill("Deploy on Tues")
     page.get_by_label("Tags").fill("release")
     note(memory, "Deploy on every merge.", key="deploys")
-    expect(page.locator("#outdated")).to_contain_text("superseded")
+    expect(page.locator("#outdated")).to_contain_text("A newer version")
     expect(page.get_by_label("Text")).to_have_value("Deploy on Tues")
     expect(page.get_by_label("Tags")).to_be_focused()
 
@@ -108,6 +104,7 @@ def test_health_and_its_charts_follow_the_store(page, memory, backstory):
     )
     note(memory, "Prices are in pence.")
     backstory.hook("session-start", source="startup")
+    page.goto("/health")
     expect(page.get_by_role("heading", level=1)).to_have_text("Memory is working.")
     expect(page.locator("#chart-growth")).to_have_attribute("width", re.compile(r"\d"))
     assert page.evaluate(drawn, 1)
@@ -172,7 +169,7 @@ def test_the_timeline_and_graph_answer_on_both_axes_and_can_be_bookmarked(page, 
     page.get_by_label("As of").fill("2021-06-01")
     expect(page.locator(".holds")).to_have_text("Postgres 15")
     page.reload()
-    page.get_by_role("link", name="Graph").click()
+    page.locator("main").get_by_role("link", name="Graph").click()
     expect(page.locator(".node")).to_have_text(["Postgres 15", "database"])
     page.get_by_label("Known at").fill("2021-06-01")
     expect(page.locator(".empty")).to_contain_text("No fact fits")
@@ -203,12 +200,16 @@ def test_the_budget_slider_moves_items_out_and_says_why(page, memory):
 @pytest.fixture
 def marked_up(memory, open_memory, project):
     """The pages on which a store shows markup, which it holds in every field that takes text."""
+    memory.create_store()
     hook = open_memory(project, Actor(Origin.HOOK, MARKUP, "<img src=x>?#"))
     note(hook, "Earlier " + MARKUP, key=MARKUP)
     id = note(hook, MARKUP, key=MARKUP, title=MARKUP, tags=(MARKUP,), kind=Kind.GOTCHA)
+    memory.guards.add(id, ["npm*"])
+    hook.capture.prompt("From now on, always give <img src=x onerror=alert(1)> an alt text.")
     fact(memory, MARKUP, MARKUP, "o " + MARKUP)
     dispute(memory, "rivals", MARKUP + " one", MARKUP + " two")
-    hook.context.session_start("startup", 9_000)
+    told = hook.context.session_start("startup", 9_000)
+    given.add(memory.project, {"at": 1, "session": "<img src=x>?#", "text": told})
     failures.log(memory.project.home, memory.project.folder, "prompt", OSError(MARKUP))
     memory.search(Query("<zebra onerror>"))
     return [
@@ -226,7 +227,7 @@ def test_markup_in_any_field_stays_text_on_every_page(page, marked_up):
     expect(page.get_by_label("Text")).to_have_value(MARKUP)
     page.goto("/sessions")
     page.locator(".said > a").click()
-    expect(page.locator("#given")).to_contain_text(MARKUP)
+    expect(page.locator("#given")).to_contain_text("<img src=x onerror")
 
 
 def test_no_page_is_wider_than_a_phone(page, memory, marked_up):
@@ -278,7 +279,7 @@ def test_the_switcher_leads_to_another_project_and_links_stay_in_it(page, open_m
     page.reload()
     page.locator("summary").click()
     page.get_by_role("link", name="depot").click()
-    page.get_by_role("link", name="Memories", exact=True).click()
+    page.locator(".top").get_by_role("link", name="Memories").click()
     page.get_by_label("Search").fill("vans")
     expect(page.locator("#outcome")).to_contain_text("keyword search")
     page.get_by_role("link", name="Vans leave at six.").click()

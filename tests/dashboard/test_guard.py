@@ -12,7 +12,9 @@ def requests(stranger, memory):
     id = note(memory, "The vault combination is in the red folder.")
     paths = stranger.app.openapi()["paths"]
     found = [
-        (method, path.format(id=id, verb="forget")) for path in paths for method in paths[path]
+        (method, path.format(id=id, verb="forget", sort="rule", ticket="t", change="link"))
+        for path in paths
+        for method in paths[path]
     ]
     assert len(found) > 20
     return [*found, ("get", "/static/app.js"), ("get", "/nowhere"), ("options", "/api/memories")]

@@ -11,6 +11,7 @@ from core.commit import commit, new_event
 from core.drafts import Draft
 from core.records import Action, Actor, Kind, Origin, Triple
 from core.search.answers import Query
+from dashboard import examining
 from tests.dashboard.filling import PAGES, dispute, fact, note
 from tests.scratch import LAUNCH, Clock, make_repository
 
@@ -24,6 +25,9 @@ API = (
     "/api/review",
     "/api/sessions",
     "/api/digest",
+    "/api/learned",
+    "/api/guards",
+    "/api/links",
 )
 
 
@@ -209,24 +213,44 @@ def test_another_project_is_read_and_written_by_its_name(client, memory, open_me
     assert texts(client.get("/api/memories")) == ["About the shop."]
 
 
-def test_health_follows_real_hook_runs_and_names_a_failure(client, memory, backstory):
+def test_health_follows_real_hook_runs_and_agrees_with_doctor(client, memory, backstory):
+    def agreed():
+        served = client.get("/api/health").json()
+        found = [check.as_dict() for check in memory.upkeep.checks()]
+        assert sorted(served["checks"], key=str) == sorted(found, key=str)
+        return served["condition"]
+
     note(memory, "Prices are in pence.")
-    assert "not connected yet" in client.get("/").text
+    assert agreed() == "unconnected"
     backstory.hook("session-start", source="startup")
-    page = client.get("/").text
-    assert "Memory is working." in page and "Nothing needs your attention" in page
+    assert agreed() == "working" and "Nothing needs your attention" in client.get("/health").text
     backstory("hook", "prompt", "--host", "claude", stdin="{cut short")
-    page = client.get("/").text
-    assert "not reaching the agent" in page and "The last was in prompt" in page
-    backstory.hook("session-start", source="startup")
-    assert "working, with a fault" in client.get("/").text
+    assert agreed() == "failing" and "Failed runs: 1" in client.get("/").text
+    backstory("doctor", "--fix")
+    assert agreed() == "working"
+    memory.ws.db.run("DELETE FROM totals")
+    memory.close()
+    assert agreed() == "failing"
+
+
+def test_a_large_store_is_read_in_full_only_when_asked(client, memory, backstory, monkeypatch):
+    monkeypatch.setattr(examining, "MOST_READ_UNASKED", 0)
+    note(memory, "Prices are in pence.")
+    memory.ws.db.run("DELETE FROM totals")
+    memory.close()
+    assert "Check the whole store" in client.get("/health").text
+    assert client.get("/api/health").json()["ok"]
+    client.post("/api/health/store")
+    assert not client.get("/api/health").json()["ok"]
+    backstory("doctor", "--fix")
+    assert client.get("/api/health").json()["ok"]
 
 
 def test_health_names_what_awaits_a_decision_and_what_was_ignored(client, memory, project):
     dispute(memory, "retries", "Retry twice.", "Never retry.")
     (project / ".backstory").mkdir()
     (project / ".backstory" / "config.toml").write_text("budgit = 3\n", encoding="utf-8")
-    page = client.get("/").text
+    page = client.get("/health").text
     assert "1 dispute is open" in page and "budgit" in page
 
 
@@ -244,8 +268,8 @@ def test_health_shows_what_hooks_skipped(client, memory, backstory, tmp_path):
     transcript.write_text('{"type": "user", "mess\n', encoding="utf-8")
     backstory.hook("stop", transcript_path=str(transcript))
     backstory("hook", "stop", stdin="")
-    page = client.get("/").text
-    for words in ("1 hook run did nothing", "1 unusable payload", "1 transcript line"):
+    page = client.get("/health").text
+    for words in ("Runs that did nothing", "1 unusable payload", "1 transcript line"):
         assert words in page
 
 
@@ -253,7 +277,7 @@ def test_health_names_a_bad_setting_and_a_purge_that_is_not_finished(client, mem
     id = note(memory, "The phrase is zq7quokka9x.")
     commit(memory.ws, events=[new_event(memory.ws, Action.PURGE, id)])
     monkeypatch.setenv("BACKSTORY_BUDGET", "lots")
-    purge, setting = client.get("/api/health").json()["warnings"][-2:]
+    setting, purge = client.get("/api/health").json()["warnings"]
     assert "doctor --fix" in purge and "BACKSTORY_BUDGET" in setting
 
 

@@ -158,12 +158,14 @@ def _routes(project, ids):
             for method, operation in methods.items():
                 heading = f"{method.upper()} {path}"
                 yield from _operation(heading, operation, described["components"]["schemas"])
-                if path.startswith("/api/"):
+                # These need a ticket, or a second project.
+                if path.startswith("/api/") and not ("{ticket}" in path or "{change}" in path):
                     id = "second" if "sessions" in path else ids["rounds"]
                     body = {} if "verb" in path else {"text": f"Saved at {path}"}
                     if method == "post" and "{id}" in path:
                         id = ids["linter" if "verb" in path else "Short functions"]
-                    url = path.format(id=id, verb="pin")
+                    body |= {"ids": [ids["linter"]]} if "several" in path else {}
+                    url = path.format(id=id, verb="pin", sort="rule")
                     answer = client.request(method, url, json=body if method == "post" else None)
                     yield from _fields(f"{heading} ->", answer.raise_for_status().json())
 

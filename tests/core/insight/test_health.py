@@ -3,26 +3,30 @@ import pytest
 from core.base import times
 from core.drafts import Draft
 from core.insight.health import Condition, condition
+from core.records.checks import UNWIRED, Check, Level
 from core.search.answers import Query
 
 NOW = 100 * times.DAY
 
 
+WIRED = Check("wiring", Level.OK, "Wired.")
+
+
 @pytest.mark.parametrize(
-    ("runs", "failures", "has_problem", "expected"),
+    ("checks", "last_hook_at", "expected"),
     [
-        ([], 0, False, Condition.UNCONNECTED),
-        ([], 1, False, Condition.FAILING),
-        ([(NOW - 5, True)], 0, False, Condition.WORKING),
-        ([(NOW - 5, True)], 0, True, Condition.IMPAIRED),
-        ([(NOW - 9, False), (NOW - 5, True)], 1, False, Condition.IMPAIRED),
-        ([(NOW - 9, True), (NOW - 5, False)], 1, False, Condition.FAILING),
-        ([(NOW - 5 * times.DAY, False)], 0, False, Condition.FAILING),
-        ([(NOW - 30 * times.DAY, True)], 0, False, Condition.QUIET),
+        ([], None, Condition.UNCONNECTED),
+        ([UNWIRED], NOW - 5, Condition.UNCONNECTED),
+        ([WIRED], None, Condition.READY),
+        ([WIRED], NOW - 5, Condition.WORKING),
+        ([WIRED, Check("sharing", Level.WARNING, "Not committed.")], NOW - 5, Condition.WORKING),
+        ([WIRED, Check("hooks", Level.WARNING, "One failed.")], NOW - 5, Condition.IMPAIRED),
+        ([WIRED, Check("index", Level.PROBLEM, "Wrong.")], NOW - 5, Condition.FAILING),
+        ([WIRED], NOW - 30 * times.DAY, Condition.QUIET),
     ],
 )
-def test_memory_is_called_working_only_on_recent_evidence(runs, failures, has_problem, expected):
-    assert condition(NOW, runs, failures, has_problem=has_problem) is expected
+def test_memory_is_called_working_only_on_recent_evidence(checks, last_hook_at, expected):
+    assert condition(NOW, checks, last_hook_at) is expected
 
 
 def test_each_day_counts_what_began_and_ran_on_it(memory, clock):

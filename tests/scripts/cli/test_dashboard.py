@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 from dashboard import server
+from tests.dashboard.filling import PAGES
 from tests.scratch import LAUNCH
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it stops the server with a signal")
@@ -69,7 +70,11 @@ def test_the_demo_fills_every_page_touches_no_real_store_and_is_removed(project,
         assert health["condition"] == "working" and health["misses"]
         assert all(health["waiting"].values()) and health["stats"]["regrets"]
         assert len(client.get("/api/projects").json()["results"]) == 2
-        for path in ("/", "/memories", "/timeline", "/graph", "/review", "/sessions", "/digest"):
+        learned = client.get("/api/learned").json()
+        assert all(page["total"] for page in learned["shown"].values())
+        assert learned["returned"]["total"] and learned["stopped"] and learned["changes"]
+        assert all(client.get("/api/memories").json()["counts"]["scopes"].values())
+        for path in PAGES:
             page = client.get(path).raise_for_status().text
             assert "Demo." in page and 'class="empty"' not in page
     assert list(scratch.iterdir()) == []

@@ -1,0 +1,26 @@
+"""Guards: those in force, what they have stopped, and those worth setting."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from dashboard.encoding import as_response
+from dashboard.rendering import render
+from dashboard.site import ThisVisit, Visit
+
+router = APIRouter()
+
+
+@router.get("/guards")
+def guards_page(visit: ThisVisit) -> Response:
+    return render(visit, "guards.html", **_guards(visit))
+
+
+@router.get("/api/guards")
+def guards_json(visit: ThisVisit) -> Response:
+    return as_response(_guards(visit))
+
+
+def _guards(visit: Visit) -> dict[str, Any]:
+    with visit.memory() as memory:
+        return {"results": memory.guards.in_force(), "fired": memory.insight.fired()}

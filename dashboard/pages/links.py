@@ -1,0 +1,36 @@
+"""Linked repositories, whose shared memory this project reads."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict
+
+from dashboard.encoding import as_response
+from dashboard.pages.receipts import changing
+from dashboard.site import ThisVisit, Visit
+
+router = APIRouter()
+
+
+class Named(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    #: To link, a project from /api/projects, so that no request names a path. To unlink, a link.
+    name: str
+
+
+@router.get("/api/links")
+def links_json(visit: ThisVisit) -> Response:
+    with visit.memory() as memory:
+        return as_response({"results": memory.scopes.links()})
+
+
+@router.post("/api/links/{change}")
+def change_link(visit: ThisVisit, change: Literal["link", "unlink"], named: Named) -> Response:
+    with changing(visit) as memory:
+        if change == "link":
+            link = memory.scopes.link(Visit(visit.request, named.name).root())
+        else:
+            link = memory.scopes.unlink(named.name)
+    message = f"{change.capitalize()}ed {link.name}."
+    return as_response({**link.as_dict(), "message": message, "notes": []})

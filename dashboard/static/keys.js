@@ -1,0 +1,29 @@
+// Single keys, wherever no text is being typed. A control names its own in `aria-keyshortcuts`.
+
+import { landings, undoLast } from "./actions.js";
+
+function step(by) {
+  const cases = landings();
+  const position = cases.indexOf(document.activeElement.closest("[data-landing]"));
+  cases[position < 0 ? 0 : position + by]?.focus();
+}
+
+/** In a case, only that case's own; and no case's without the focus. */
+function controlFor(key) {
+  const card = document.activeElement.closest(".case");
+  const controls = [...document.querySelectorAll("[aria-keyshortcuts]")];
+  return controls.find((each) => each.ariaKeyShortcuts === key && [null, card].includes(each.closest(".case")));
+}
+
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input:not([type=checkbox], [type=radio]), textarea, select");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = controlFor(event.key);
+  if (event.key === "j" || event.key === "k") step(event.key === "j" ? 1 : -1);
+  else if (event.repeat) return;
+  else if (event.key === "u") undoLast();
+  else if (control?.select) control.focus(), control.select();
+  else if (control) control.click();
+  else return;
+  event.preventDefault();
+});

@@ -1,0 +1,23 @@
+// Every request says which project this page was drawn for, and the server refuses any other.
+
+const headers = { "Backstory-Tab": document.documentElement.dataset.site };
+
+export const get = (address) => fetch(address, { headers });
+
+/** A failure is thrown, with the whole answer as its `cause`. */
+export async function post(address, fields = {}) {
+  let response;
+  try {
+    const options = { method: "POST", headers: { ...headers, "Content-Type": "application/json" } };
+    response = await fetch(address, { ...options, body: JSON.stringify(fields) });
+  } catch {
+    throw new Error("The dashboard is not running, so nothing was changed.");
+  }
+  const answer = await response.json().catch(() => ({ error: "The dashboard failed. Its terminal says why." }));
+  if (!response.ok) throw new Error(answer.error, { cause: answer });
+  return answer;
+}
+
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
+
+export const valuesOf = (fields) => Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));

@@ -1,0 +1,195 @@
+"""In real Chromium: a page says what is so, about the project that it was opened for."""
+
+import os
+import re
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from core.records import Action, Actor, Origin
+from core.storage import given
+from dashboard.site import Site
+from scripts.hosts.checks import wiring_checks
+from tests.dashboard.conftest import Served
+from tests.dashboard.filling import button, fact, note, refused, texts
+from tests.scratch import Command, make_repository
+
+
+def test_an_old_tab_refuses_the_project_that_took_its_port(
+    page, served, memory, open_memory, home, tmp_path, complaints
+):
+    depot = open_memory(make_repository(tmp_path / "depot"))
+    note(depot, "Vans leave at six.")
+    page.goto("/memories/new")
+    page.get_by_label("Text").fill("Meant for the shop.")
+    served.stop()
+    second = Served(Site(depot.project.root, str(home)), served.guard.port)
+    try:
+        page.context.new_page().goto(second.guard.launch_url)
+        page.bring_to_front()
+        button(page, "Save").click()
+        expect(page.locator("[data-error]")).to_contain_text(memory.project.name)
+        expect(page.locator("#offline")).to_contain_text("now serves")
+        expect(page.get_by_label("Text")).to_have_value("Meant for the shop.")
+        page.get_by_role("link", name="Memories", exact=True).click()
+        expect(page.locator("h1")).to_have_text("This tab belongs to another project")
+        assert texts(depot) == ["Vans leave at six."]
+
+        page.goto(second.guard.launch_url)
+        page.get_by_role("link", name="Memories", exact=True).first.click()
+        expect(page.locator("#results")).to_contain_text("Vans leave at six.")
+        page.context.close()
+    finally:
+        second.stop()
+    refused(complaints, 421, 401, 404, "ERR_CONNECTION")
+
+
+class TestHealth:
+    @pytest.fixture
+    def site(self, project, home):
+        """With the hosts checked, but their hooks not run, which takes seconds."""
+        return Site(str(project), str(home), wiring=lambda at, _run: wiring_checks(at, False))
+
+    def test_it_follows_init_a_lost_program_and_uninstall(self, page, backstory, project):
+        page.goto("/health")
+        headline = page.locator("h1")
+        expect(headline).to_have_text("Memory is not connected yet.")
+        backstory("init", "--agent", "claude")
+        expect(headline).to_contain_text("awaits its first session")
+        backstory.hook("session-start", source="startup")
+        expect(headline).to_have_text("Memory is working.")
+
+        settings = project / ".claude" / "settings.local.json"
+        wired = settings.read_text("utf-8")
+        folder = os.path.dirname(sys.executable).replace("\\", "\\\\")
+        settings.write_text(wired.replace(folder, "/gone"), "utf-8")
+        expect(headline).to_have_text("Memory is not reaching the agent.")
+        settings.write_text(wired, "utf-8")
+        backstory("uninstall")
+        expect(headline).to_have_text("No agent is wired to this memory now.")
+
+    def test_a_repair_turns_it_green_and_leaves_the_failure_as_history(
+        self, page, memory, backstory, complaints
+    ):
+        backstory("init", "--agent", "claude")
+        note(memory, "Prices are in pence.")
+        memory.upkeep.back_up()
+        backstory.hook("session-start", source="startup")
+        memory.close()
+        page.goto("/health")
+        with open(memory.project.database, "r+b") as store:
+            store.write(b"not a database" * 20)
+        backstory("hook", "prompt", "--host", "claude", stdin='{"prompt": "Count the vans"}')
+        expect(page.locator("h1")).to_contain_text("damaged")
+        memory.upkeep.checks(fix=True)
+        expect(page.locator("h1")).to_have_text("Memory is working.")
+        expect(page.locator("#failures")).to_contain_text("in prompt")
+        refused(complaints, 500)
+
+    def test_another_projects_failure_is_not_shown(self, client, memory, tmp_path):
+        note(memory, "Prices are in pence.")
+        depot = Command(make_repository(tmp_path / "depot"))
+        depot("hook", "prompt", "--host", "claude", stdin="{cut short")
+        health = client.get("/api/health").json()
+        assert (health["ok"], health["failures"]) == (True, [])
+        assert depot.json("stats")["hook_failures"] == 1
+
+
+def test_a_session_shows_the_text_of_log_and_not_what_holds_today(page, memory, backstory):
+    for number in range(70):
+        fact(memory, f"van {number}", "parks at", f"bay {number}")
+    backstory.hook("session-start", source="startup")
+    [told] = backstory.json("log")["results"]
+    assert len(told["ids"]) > 60
+    memory.act(told["ids"][0], Action.FORGET)
+    page.goto(f"/sessions/{told['session']}")
+    assert page.locator(".told").text_content() == told["text"]
+    expect(page.locator(".told a")).to_have_count(len(told["ids"]))
+
+
+def test_a_session_whose_log_has_expired_says_so(page, memory, open_memory, project, monkeypatch):
+    note(memory, "Prices are in pence.")
+    open_memory(project, Actor(Origin.HOOK, "claude", "old")).context.session_start(None, 9_000)
+    monkeypatch.setattr(given, "SESSIONS", 1)
+    for session in ("old", "new"):
+        given.add(memory.project, {"at": memory.ws.now(), "session": session, "text": "Hello"})
+    page.goto("/sessions/old")
+    expect(page.locator("#given")).to_contain_text("Retention has run out")
+
+
+@pytest.mark.parametrize(
+    "filter", ["status=forgotten", "kind=gotcha", "tag=vans", "scope=personal"]
+)
+def test_a_filter_that_hides_the_matches_says_so_and_gives_no_verdict(page, memory, filter):
+    note(memory, "Invoices are rounded once.")
+    page.goto(f"/memories?q=invoices+rounded&{filter}")
+    expect(page.locator(".empty")).to_contain_text("The filters hide 1 match")
+    expect(page.locator("#outcome .mark")).to_have_count(0)
+    page.get_by_role("link", name="Search without them").click()
+    expect(page.locator("#outcome .mark")).to_have_text("HIT")
+
+
+def test_an_id_finds_its_memory_and_the_digest_says_why_it_is_left_out(page, memory):
+    id = note(memory, "Vans leave at six.", key="vans")
+    note(memory, "The fleet sets off at seven.", key="vans")
+    page.goto("/memories")
+    page.get_by_label("Search").fill(id[:8])
+    page.get_by_role("link", name="Vans leave at six.").click()
+    page.get_by_role("link", name="Is it in, and why?").click()
+    expect(page.locator("#why")).to_contain_text("left out: it was replaced by “The fleet sets")
+    page.get_by_label("Why is a memory").fill("fleet sets off")
+    expect(page.locator("#why")).to_contain_text("It is in")
+
+
+def test_the_graph_says_what_it_leaves_out_cuts_no_label_and_zooms(page, memory):
+    with memory.ws.write():
+        for number in range(50):
+            fact(memory, f"van {number}", "parks at", f"bay {number}")
+    long = "the OVERNIGHT Warehouse Management and Picking System of the northern depot"
+    fact(memory, long, "is replicated every night towards", "北部倉庫の在庫管理システムの予備")
+    page.goto("/graph")
+    expect(page.locator("#drawn")).to_contain_text("40 of 51 facts are drawn")
+    expect(page.locator(".node", has_text="OVERNIGHT")).to_have_text(long)
+    assert page.locator(".node").evaluate_all("all => all.every(n => n.scrollWidth <= 190)")
+    drawing = page.locator("#graph svg")
+    width = drawing.bounding_box()["width"]
+    page.keyboard.press("+")
+    assert drawing.bounding_box()["width"] > width
+    button(page, "Fit").click()
+    assert drawing.bounding_box()["height"] < 700
+
+    page.get_by_role("link", name="More facts").click()
+    page.get_by_role("link", name="van 1", exact=True).click()
+    expect(page.locator(".node")).to_have_text(["bay 1", "van 1"])
+
+
+def test_the_timeline_is_filtered_by_past_and_present_values(page, memory):
+    fact(memory, "orders", "run on", "Écrin 15")
+    fact(memory, "orders", "run on", "Postgres 16")
+    note(memory, "Bread is baked at five.", supersedes=(note(memory, "Rolls come frozen."),))
+    page.goto("/timeline")
+    for typed, holds in (("écrin", "Postgres 16"), ("frozen", "Bread is baked at five.")):
+        page.get_by_label("Filter").fill(typed)
+        expect(page.locator(".holds")).to_have_text([holds])
+
+
+def test_the_first_page_tells_what_was_learned_and_how_it_fared(page, open_memory, project):
+    for session in ("s1", "s2", "s3"):
+        hook = open_memory(project, Actor(Origin.HOOK, "claude", session))
+        hook.context.session_start("startup", 9_000)
+        if session == "s1":
+            hook.capture.prompt("The van report is wrong. From now on, always log in UTC.")
+        if session != "s3":
+            hook.capture.command("pytest", False, "ModuleNotFoundError: No module named 'yaml'")
+            hook.capture.command("uv run pytest", True, "")
+    page.goto("/")
+    expect(page.locator("h1")).to_contain_text("1 rule")
+    for words in ("You wrote: The van report is wrong.", "given to 2 sessions"):
+        expect(page.locator("#rules")).to_contain_text(words)
+    for words in ("No module named 'yaml'", "came back in 1 session"):
+        expect(page.locator("#returned")).to_contain_text(words)
+    today = "id => window.Chart?.getChart(id)?.data.datasets[0].data.at(-1)"
+    for chart in ("chart-learned", "chart-trouble"):
+        expect(page.locator(f"#{chart}")).to_have_attribute("height", re.compile(r"\d"))
+        assert page.evaluate(today, chart) == 1
