@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from core.storage.database import Database, Row
 
 
+#: Candidates that are searched for a name. Weaker ones give way, so that a hook's work is bounded.
+_MOST_SEARCHED = 300
 _LIVE = (
     "FROM statements t {index} CROSS JOIN records r ON r.id = t.id "
     "CROSS JOIN states s ON s.seq = r.seq "
@@ -76,9 +78,12 @@ def of_records(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
 
 def naming(db: Database, view: int, least: float, name: str, limit: int) -> list[str]:
     """The ids of the best live candidates whose text has this name in it, in any case."""
-    sql = f"SELECT t.id {_live(view, 'statements_by_score')} AND t.score >= ? "
-    sql += "AND t.length IS NULL AND instr(lower(r.text), ?) ORDER BY t.score DESC LIMIT ?"
-    return db.column(sql, (least, name.lower(), limit))
+    return db.column(
+        f"SELECT id FROM (SELECT t.id, r.text {_live(view, 'statements_by_score')} "
+        "AND t.score >= ? AND t.length IS NULL ORDER BY t.score DESC, t.at DESC LIMIT ?) "
+        "WHERE instr(lower(text), ?) LIMIT ?",
+        (least, _MOST_SEARCHED, name.lower(), limit),
+    )
 
 
 def scores(db: Database, ids: Iterable[str]) -> dict[str, float]:

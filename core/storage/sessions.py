@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _SKIPPED = "skipped_lines"
 _WITH_NOTE = (
     "sessions n CROSS JOIN records r ON r.id = n.note CROSS JOIN states s ON s.seq = r.seq "
-    "WHERE s.status = 'current'"
+    "WHERE +s.status = 'current'"
 )
 #: A turn that no hook has closed by then was left by a crash.
 _LONGEST_TURN = 6 * 3_600 * SECOND
