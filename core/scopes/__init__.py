@@ -12,6 +12,7 @@ from functools import cached_property
 
 from core.base.ids import SHORT_LENGTH
 from core.errors import BadInput, NewerFormat, NotFound, StoreDamaged, StoreError
+from core.project import SHARED_FOLDER
 from core.project import scopes as places
 from core.project import settings as layered
 from core.reading import lookup
@@ -52,7 +53,10 @@ class Outer(Workspace):
         return loaded.replace(settings=settings)
 
     def tell(self, *warnings: str) -> None:
-        self.inner.warnings += [f"{self.title}: {warning}" for warning in warnings]
+        """Sharing's warnings name files as a project has them."""
+        folder = f"{self.project.files or SHARED_FOLDER}/"
+        told = (warning.replace(f"{SHARED_FOLDER}/", folder, 1) for warning in warnings)
+        self.inner.warnings += [f"{self.title}: {warning}" for warning in told]
 
     @contextmanager
     def spared(self) -> Iterator[None]:

@@ -96,3 +96,13 @@ def test_only_the_person_names_the_folder(shop, folder, home):
         shop.configure("personal_folder", str(folder), "private")
     (home / "config.toml").write_text("personal_folder = 'memory'", "utf-8")
     assert shop.texts() and "whole path" in shop.warnings[0]
+
+
+def test_a_faulty_file_is_named_where_it_is(shop, tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    shop.configure("personal_folder", str(folder))
+    shop.note("Write short commit messages.", personal=True)
+    (path,) = folder.glob("notes/*.md")
+    path.write_bytes(b"")
+    shop.digest()
+    assert [f"{folder}/notes/{path.name}: skipped" in told for told in shop.warnings] == [True]
