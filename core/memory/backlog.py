@@ -15,10 +15,10 @@ from contextlib import closing, suppress
 from core.base import times
 from core.base.files import read_small, write_atomically
 from core.base.locks import locked
-from core.errors import StoreError
+from core.errors import StoreBusy, StoreError
 from core.memory.catching_up import BACKLOG, follow_changes, job_suffix, jobs_waiting
 from core.project import locate
-from core.records import Actor, Origin
+from core.records import Actor, Origin, Provenance
 from core.storage import failures
 from core.text.redaction import redact
 from core.workspace import Workspace
@@ -48,6 +48,7 @@ def add(ws: Workspace, event: str, text: str | None, transcript: str | None = No
     """False if it could not be written. It takes no lock, since its hook may hold the store's."""
     job = {"event": event, "text": text, "transcript": transcript, "root": ws.project.root}
     who = {"host": ws.actor.host, "session": ws.actor.session, "at": ws.now()}
+    job["branch"] = ws.project.checkout.branch() if ws.project.checkout else None
     name = f"{time.time_ns():020}-{os.urandom(2).hex()}{job_suffix(ws)}"
     try:
         os.makedirs(folder := _folder(ws.project), mode=0o700, exist_ok=True)
@@ -60,7 +61,8 @@ def add(ws: Workspace, event: str, text: str | None, transcript: str | None = No
 def work_off(project: Project, seconds: float | None = None, *, own: bool = False) -> None:
     """Do the jobs in order, while there is time.
 
-    They stay while the store cannot be written, which whoever has added its `own` logs.
+    They stay while the store cannot be written. Whoever has added its `own` logs that, unless
+    the store is only busy.
     """
     folder, seconds = _folder(project), _SECONDS if seconds is None else seconds
     deadline = time.monotonic() + seconds
@@ -86,7 +88,7 @@ def _is_over(project: Project, path: str, deadline: float, *, own: bool) -> bool
         _do(project, job, deadline)
     except Exception as error:
         stays = isinstance(error, StoreError | OSError)
-        if own or not stays:
+        if (own and not isinstance(error, StoreBusy)) or not stays:
             failures.log(project.home, project.folder, event, error)
         return not stays
     return True
@@ -99,14 +101,28 @@ def _do(project: Project, job: dict[str, Any], deadline: float) -> None:
         checkout = locate(job["root"], project.home)
         project = checkout if checkout.folder == project.folder else project
     actor = Actor(Origin.HOOK, job["host"], job["session"], unattended=True)
-    with closing(Workspace(project, actor, deadline=deadline, on_open=follow_changes)) as ws:
+    with closing(_AsItWas(project, actor, deadline=deadline, on_open=follow_changes)) as ws:
+        ws.branch = job["branch"]
         if ws.db.path:  # caught up as of now. What was said is then dated when it was said.
             delay = max(times.now() - job["at"], 0)
             ws.now = lambda: times.now() - delay
         if job["event"] == "prompt":
             Capture(ws).prompt(job["text"])
-        else:
+            return
+        try:
             Capture(ws).turn(job["transcript"], job["text"])
+        except OSError as error:  # a transcript that cannot be read would hold up all later jobs
+            Capture(ws).turn(None, job["text"])
+            failures.log(project.home, project.folder, job["event"], error)
+
+
+class _AsItWas(Workspace):
+    """By the time that a job is done, the checkout may be on another branch."""
+
+    branch: str | None = None
+
+    def provenance(self) -> Provenance:
+        return super().provenance().replace(branch=self.branch)
 
 
 def _folder(project: Project) -> str:

@@ -37,6 +37,8 @@ HOOKS = {
     "stop": {"last_assistant_message": "Rounded the invoices. Next: the credit notes."},
 }
 
+#: Makes the server leave its backlog undone.
+IDLE = "from core.memory import backlog\nbacklog.work_off = lambda *_, **__: None"
 #: Each makes the server `{fail}` at one point of a hand-over.
 BREAKS = {
     "before the work": "listener._serve = lambda *_, work=listener._serve: ({fail}, work(*_))",
@@ -293,8 +295,7 @@ def test_doctor_says_which_path_served_the_last_hooks(backstory, project):
 
 def test_what_is_put_off_until_after_the_reply_is_there_for_the_next_reader(backstory, project):
     said = ["Refactor the invoice module.", "Refactored it. Next: the credit notes."]
-    idle = "from core.memory import backlog\nbacklog.work_off = lambda *_, **__: None"
-    with listening(project, idle):
+    with listening(project, IDLE):
         backstory.hook("prompt", prompt=said[0])
         backstory.hook("stop", last_assistant_message=said[1])
         assert len(list(store_of(project).glob("backlog/*"))) == 2
@@ -302,6 +303,28 @@ def test_what_is_put_off_until_after_the_reply_is_there_for_the_next_reader(back
     assert [each["text"] for each in reversed(episodes)] == said
     assert {each["provenance"]["session"] for each in episodes} == {"s1"}
     assert not list(store_of(project).glob("backlog/*"))
+
+
+def test_a_job_whose_transcript_cannot_be_read_holds_up_no_other(backstory, project, memory):
+    (loop := project / "loop.jsonl").symlink_to("loop.jsonl")
+    said = ["Refactored the invoices.", "Now the credit notes."]
+    with listening(project, IDLE):
+        backstory.hook("stop", last_assistant_message=said[0], transcript_path=str(loop))
+        backstory.hook("prompt", prompt=said[1])
+    episodes = backstory.json("list", "--kind", "episode")["results"]
+    assert [each["text"] for each in reversed(episodes)] == said
+    assert [failure.event for failure in failures.recent(memory.project)] == ["stop"]
+
+
+def test_a_job_that_waits_keeps_its_branch_and_is_no_failure(backstory, project, memory):
+    patch = "close = listener.HookRun.close\n"
+    patch += "listener.HookRun.close = lambda run: (close(run), print(flush=True))"
+    with listening(project, patch) as server, memory.ws.write():
+        backstory.hook("stop", last_assistant_message="Refactored the invoices.")
+        server.stdout.readline()
+    git(project, "switch", "-qc", "refunds")
+    (episode,) = backstory.json("list", "--kind", "episode")["results"]
+    assert episode["provenance"]["branch"] == "main" and not failures.recent(memory.project)
 
 
 @pytest.mark.parametrize(
