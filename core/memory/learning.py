@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Container
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,9 @@ from typing import Any
 from core.capture.mining import Mined
 from core.errors import BadInput, GitRefused
 from core.memory import Memory
+from core.project import scopes
+from core.reading import lookup
+from core.records import Kind, Status
 from core.storage import learned
 from core.transfer import following, unlearning
 from core.transfer.formats import tasks
@@ -19,6 +22,7 @@ from core.transfer.importing import Options
 from core.transfer.reports import Progress, Report
 from core.transfer.source import Source
 from core.transfer.unlearning import Unlearned
+from core.workspace import Workspace
 
 __all__ = ["Learned", "Unlearned", "learn", "unlearn"]
 
@@ -29,6 +33,7 @@ class Learned:
     tasks: Report
     sessions: Mined
     history: History | None  #: None without git
+    personal: list[str]  #: the rules that its sessions gave for all of the person's projects
     warnings: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -37,6 +42,7 @@ class Learned:
             "tasks": self.tasks.as_json(),
             "sessions": vars(self.sessions),
             "history": self.history and self.history.as_json(),
+            "personal": self.personal,
             "warnings": self.warnings,
         }
 
@@ -63,7 +69,9 @@ def learn(
             except BadInput as error:
                 guides = Report(dry_run, warnings=[str(error)])
         with step("Reading past sessions") as progress:
+            known = _personal_rules(memory)
             sessions = memory.capture.mine(write=not dry_run, progress=progress)
+            personal = [] if dry_run else _note_personal_rules(memory, known)
         history = None
         with step("Reading commits") as progress:
             try:
@@ -75,9 +83,30 @@ def learn(
         warnings += report.warnings
         warnings += (f"{skip.where}: {skip.reason}" for skip in report.skips if skip.fault)
     warnings += (f"Could not read {problem}." for problem in sessions.unreadable)
-    return Learned(imports, guides, sessions, history, list(dict.fromkeys(warnings)))
+    return Learned(imports, guides, sessions, history, personal, list(dict.fromkeys(warnings)))
 
 
 def unlearn(memory: Memory, *, dry_run: bool = False) -> Unlearned:
     memory.ws.follows_sources = False
-    return unlearning.undo(memory.ws, dry_run=dry_run)
+    undone = unlearning.undo(memory.ws, dry_run=dry_run)
+    if not (noted := learned.personal_ids(memory.ws.db)):
+        return undone
+    leaving, kept = unlearning.withdraw(memory.personal.ws, noted, dry_run=dry_run)
+    return Unlearned(undone.withdrawn + len(leaving), undone.kept + kept)
+
+
+def _personal_rules(memory: Memory) -> dict[str, str]:
+    with closing(Workspace(scopes.personal(memory.project.home), memory.ws.actor)) as own:
+        found = lookup.newest(own, [Status.PROPOSED], list(Kind), None)
+        return {entry.id: entry.record.text for entry in found}
+
+
+def _note_personal_rules(memory: Memory, known: Container[str]) -> list[str]:
+    """Bring back those of an undone run, and return the words of all that were not `known`."""
+    if earlier := learned.personal_ids(memory.ws.db):
+        unlearning.restore(memory.personal.ws, earlier)
+    new = {id: text for id, text in _personal_rules(memory).items() if id not in known}
+    if new:
+        with memory.ws.write() as db:
+            learned.add_personal(db, new)
+    return list(new.values())

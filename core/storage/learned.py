@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from core.storage import meta
 from core.storage.database import Database
 from core.storage.records import AMONG, listed
 
+_PERSONAL = "personal rules learned"
 _LEARNED = "name > 'learned/' AND name < 'learned0'"
 
 
@@ -40,3 +42,12 @@ def mark(db: Database, marked: Iterable[str], *, undone: bool) -> None:
 
 def drop(db: Database, dropped: Iterable[str]) -> None:
     db.run(f"DELETE FROM meta WHERE name {AMONG}", [listed(f"learned/{id}" for id in dropped)])
+
+
+def personal_ids(db: Database) -> list[str]:
+    """What it added to the personal store, from this project's sessions."""
+    return str(meta.get(db, _PERSONAL) or "").split()
+
+
+def add_personal(db: Database, added: Iterable[str]) -> None:
+    meta.put(db, _PERSONAL, " ".join(sorted({*personal_ids(db), *added})))

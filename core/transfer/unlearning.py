@@ -31,30 +31,44 @@ def undo(ws: Workspace, *, dry_run: bool = False) -> Unlearned:
     if not (noted := learned.ids(ws.db)):
         return Unlearned(0, 0)
     with ws.write() as db:
-        standing = [entry for entry in lookup.by_ids(ws, noted) if entry.status in _STANDING]
-        kept = _adopted(ws, standing) | _imported_before(ws, set(noted))
-        leaving = [entry for entry in standing if entry.id not in kept]
+        leaving, kept = withdraw(ws, noted, dry_run=dry_run)
         if not dry_run:
-            commit(ws, events=[_event(ws, entry.id, _withdrawal(entry)) for entry in leaving])
             # An import comes back as a new version. What a session said is read only once.
             said = {entry.id for entry in leaving if entry.record.provenance.origin is Origin.HOOK}
             learned.mark(db, said, undone=True)
             learned.drop(db, set(noted) - said)
             followed.save(ws, {key: f for key, f in followed.load(ws).items() if not f.learned})
             mining.start_over(ws)
-    return Unlearned(len(leaving), len(standing) - len(leaving))
+    return Unlearned(len(leaving), kept)
+
+
+def withdraw(ws: Workspace, noted: list[str], *, dry_run: bool) -> tuple[list[Entry], int]:
+    """Those of these records that leave, and how many are kept."""
+    with ws.write():
+        standing = [entry for entry in lookup.by_ids(ws, noted) if entry.status in _STANDING]
+        kept = _adopted(ws, standing) | _imported_before(ws, set(noted))
+        leaving = [entry for entry in standing if entry.id not in kept]
+        if not dry_run:
+            commit(ws, events=[_event(ws, entry.id, _withdrawal(entry)) for entry in leaving])
+    return leaving, len(standing) - len(leaving)
 
 
 def bring_back(ws: Workspace) -> list[Entry]:
-    """Restore what had been learned from sessions, unless something has happened to it since."""
+    """Restore what had been learned from sessions."""
     if not (undone := learned.ids(ws.db, undone=True)):
         return []
+    with ws.write() as db:
+        learned.mark(db, undone, undone=False)
+        return restore(ws, undone)
+
+
+def restore(ws: Workspace, undone: list[str]) -> list[Entry]:
+    """Those of these records that were withdrawn here, unless something has happened since."""
     with ws.write() as db:
         events = sorted(records.events_on(db, undone), key=lambda event: event.at)
         last = {event.target: event for event in events}
         back = [id for id, event in last.items() if event.reason == UNLEARNED]
         commit(ws, events=[_event(ws, id, Action.RESTORE, None) for id in back])
-        learned.mark(db, undone, undone=False)
     return lookup.by_ids(ws, back)
 
 

@@ -47,6 +47,10 @@ def summary(learned: Learned, *, dry_run: bool) -> Iterator[str]:
     else:
         yield f"  Past sessions   {'nothing new' if sessions.transcripts else 'none found'}"
     yield from _examples(sessions.examples)
+    if learned.personal:
+        rules = output.count(len(learned.personal), "rule")
+        yield f"  Personal        {rules} for all your projects"
+        yield from _examples(learned.personal)
     if history and history.report.created + history.report.updated:
         yield f"  Git history     {explained(history)} in {output.count(history.commits, 'commit')}"
         yield from _examples(history.examples)

@@ -159,3 +159,15 @@ def test_past_sessions_of_gemini_cursor_and_opencode_are_read_for_this_project_a
     learn(memory)
     assert live(memory) == ["Cursor ours", "Gemini ours", "OpenCode ours"]
     assert learn(memory).sessions.bytes_read == 0
+
+
+def test_a_personal_rule_from_its_sessions_is_named_undone_and_brought_back(project, backstory):
+    rule, other = "In all my repos, never add emojis.", "In all my projects, always sign commits."
+    append(Path.home() / ".claude/projects/shop/old.jsonl", user(rule, cwd=str(project)))
+    backstory.hook("prompt", prompt=other)
+    for _ in range(2):
+        assert f"1 rule for all your projects\n    {rule}" in backstory("init", "--learn")
+        assert rule in backstory("context")
+        backstory("unlearn")
+        left = backstory("context")
+        assert rule not in left and other in left
