@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from contextlib import ExitStack, contextmanager, suppress
 
-from core.errors import StoreError
+from core.errors import StoreBusy, StoreError
 from core.memory import Memory
 from core.memory.catching_up import catch_up, finish_backlog
 from core.records import Actor, Origin
@@ -66,6 +66,18 @@ class HookMemory(Memory):
     def put_off_turn(self, transcript: str | None, reply: str | None) -> bool:
         is_possible = self.ws.is_warm and self._can_put_off(reply)
         return is_possible and self._put_off("stop", reply, transcript)
+
+    @contextmanager
+    def kept_if_busy(
+        self, event: str, text: str | None, transcript: str | None = None
+    ) -> Iterator[None]:
+        """Around a capture. The hook still fails, but what was said waits in the backlog."""
+        try:
+            yield
+        except StoreBusy:
+            if self._can_put_off(text):
+                self._put_off(event, text, transcript)
+            raise
 
     def close(self) -> None:
         try:

@@ -23,7 +23,8 @@ def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
     recalled = memory.context.prompt(typed, room) if room else None
     try:
         if heard is None or not memory.put_off_prompt(whole):
-            heard = memory.capture.prompt(whole)
+            with memory.kept_if_busy("prompt", whole):
+                heard = memory.capture.prompt(whole)
     except StoreError as error:  # a store that cannot be written can still be heard
         return Reply(recalled, failure=error)
     invitation = memory.context.invitation() if heard.invites and room else ""

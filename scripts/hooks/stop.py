@@ -14,5 +14,6 @@ def handle(memory: HookMemory, payload: Payload, room: int) -> None:
 
         until_written(payload.transcript, payload.ahead_since)
     if not memory.put_off_turn(payload.transcript, payload.reply):  # a server has its own upkeep
-        memory.capture.turn(payload.transcript, payload.reply)
+        with memory.kept_if_busy("stop", payload.reply, payload.transcript):
+            memory.capture.turn(payload.transcript, payload.reply)
         memory.upkeep.after_turn()

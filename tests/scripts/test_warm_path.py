@@ -316,6 +316,15 @@ def test_a_job_whose_transcript_cannot_be_read_holds_up_no_other(backstory, proj
     assert [failure.event for failure in failures.recent(memory.project)] == ["stop"]
 
 
+def test_what_a_cold_hook_hears_while_the_store_is_busy_is_kept_for_later(backstory, memory):
+    said = ["Refactor the invoices.", "Refactored them."]
+    with memory.ws.write():
+        backstory.hook("prompt", prompt=said[0])
+        backstory.hook("stop", last_assistant_message=said[1])
+    episodes = backstory.json("list", "--kind", "episode")["results"]
+    assert [each["text"] for each in reversed(episodes)] == said
+
+
 def test_a_job_that_waits_keeps_its_branch_and_is_no_failure(backstory, project, memory):
     patch = "close = listener.HookRun.close\n"
     patch += "listener.HookRun.close = lambda run: (close(run), print(flush=True))"
