@@ -78,8 +78,12 @@ def read(source: Source) -> Iterator[Row]:
         if reader := _READERS.get(path.name.lower()):
             try:
                 listed = _listed(list(reader(text, path.parent)))
+            except yaml.MarkedYAMLError as error:
+                line = error.problem_mark.line + 1 if error.problem_mark else None
+                raise Unreadable(f"it is not valid YAML ({error.problem})", line) from None
             except (ValueError, yaml.YAMLError, RecursionError) as error:
-                raise Unreadable(f"it is not valid ({shortened(str(error), 80)})") from None
+                cause = shortened(" ".join(str(error).split()), 80)
+                raise Unreadable(f"it is not valid ({cause})") from None
             if listed:
                 yield row.replace(text=listed, identity="tasks", title=f"Tasks in {name}")
             return

@@ -53,6 +53,12 @@ def test_everyday_commands_are_taken_from_guides_and_task_files(
     assert [(e.record.kind, e.record.text) for e in memory.entries()] == [("procedure", expected)]
 
 
+def test_broken_yaml_is_refused_in_one_line_that_says_where(memory, project):
+    (project / "Taskfile.yml").write_text("tasks:\n\ttest: go test\n", encoding="utf-8")
+    with pytest.raises(BadInput, match=r"^Taskfile\.yml, line 2: it is not valid YAML \(found .*$"):
+        memory.transfer.import_path(project / "Taskfile.yml", "tasks")
+
+
 def test_a_broken_task_file_is_named_with_its_cause(memory, project):
     (project / "package.json").write_text("{", encoding="utf-8")
     with pytest.raises(BadInput, match=r"package\.json: it is not valid"):
