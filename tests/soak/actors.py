@@ -11,6 +11,7 @@ from contextlib import suppress
 import httpx
 
 from core.hosts.events import EVENTS
+from core.text.redaction import redact
 from tests.core.capture import talk
 from tests.scratch import git
 from tests.soak.ledger import WORDS, Write
@@ -53,6 +54,12 @@ class Actor:
         if process.returncode:
             return self.refused(f"{arguments[0]} exited {process.returncode}: {errors}")
         return json.loads(out)
+
+    def doomed_note(self, word, *options):
+        """Its words must not read as a secret, or there would be nothing left to purge."""
+        text = f"The cart client is called {word} for now"
+        assert redact(text)[0] == text
+        return self.command("note", text, *options)["id"]
 
     def refused(self, message):
         assert EXCUSED.search(message), message
@@ -179,7 +186,7 @@ class Janitor(Actor):
         kill = self.rounds >= len(self.CHORES) and self.chance.random() < 0.5
         if chore == "purge":
             word = self.ledger.word()
-            id = self.command("note", f"The passphrase is {word} for now", "--private")["id"]
+            id = self.doomed_note(word, "--private")
             if self.command("forget", "--purge", "--yes", id, kill=kill):
                 self.ledger.purged.append((id, word))
         elif chore == "prune":

@@ -74,8 +74,8 @@ class Eraser(Host):
     def round(self):
         ledger = self.ledger if self.rounds % 2 else self.ledger.personal
         word, place = ledger.word(), "--private" if self.rounds % 2 else "--personal"
-        text = f"The cart passphrase is {word} for now"
-        id = self.command("note", text, place, "--pin", "--guard", f"echo {word}*")["id"]
-        self.hook("session-start", self.session(), source="startup")
+        id = self.doomed_note(word, place, "--pin", "--guard", f"echo {word}*")
+        if word.encode() in self.hook("session-start", self.session(), source="startup"):
+            self.ledger.count("purges of what was given")
         if self.command("forget", "--purge", "--yes", id):
             ledger.purged.append((id, word))

@@ -55,6 +55,11 @@ def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_kill
         memory.sharing.enable()
         guard = guards_from([sittings.GUARDED], enforce=True)
         memory.write(Draft("Packages come from pnpm.", guards=guard, personal=True))
+    with open_memory(handbook := make_repository(tmp_path / "handbook")) as memory:
+        memory.write(Draft("A refund names its invoice.", share=True))
+    for checkout in (project, second):
+        with open_memory(checkout) as memory:
+            memory.scopes.link(str(handbook))
     parts = [(role, project, ledger) for role in CAST]
     parts += [(sittings.Sitting, side, ledger), (sittings.Sitting, second, apart)]
     cast = [role(f"{role.__name__}{n}", SEED, *where) for n, (role, *where) in enumerate(parts)]

@@ -12,7 +12,7 @@ from core.capture.lessons import watching
 from core.commit import given_text
 from core.commit.tombstones import Tombstones
 from core.errors import StoreError
-from core.records import Action
+from core.records import Action, Scope
 from core.scopes import cards
 from core.search.providers import copies
 from core.storage import guard_list, journal, keyword_index, maintenance, purges, records
@@ -113,7 +113,10 @@ def _clean_logs(ws: Workspace, folder: str, pieces: Sequence[str]) -> None:
                     fields[name] = "[purged]"
         return json.dumps(fields, separators=(",", ":")) + "\n"
 
-    logs = [*((folder, name) for name in _LOGS), (ws.project.home, journal.FAILURES)]
+    home, folders = ws.project.home, [folder]
+    if ws.project.scope is Scope.PERSONAL:  # it is searched from every project
+        folders = [os.path.join(home, name) for name in os.listdir(home)]
+    logs = [*((each, name) for each in folders for name in _LOGS), (home, journal.FAILURES)]
     for path in filter(os.path.isfile, (path for log in logs for path in journal.files(*log))):
         with open(path, encoding="utf-8", errors="replace") as log:
             lines = list(log)

@@ -27,9 +27,18 @@ def test_a_card_can_hold_every_class_that_an_entry_may():
 
 def test_a_purge_clears_what_a_killed_writer_left_of_a_card_or_a_log(shop, blog, home, holding):
     blog.note("Posts are Markdown.")
-    id = shop.note("The passphrase is zq81xk for now.", personal=True)
+    id = shop.note("The client is called zq81xk for now.", personal=True)
     (given := next(home.glob("proj_blog*")) / "given").mkdir()
     for path in (home / "personal/.card.0a1b2c3d.tmp", given / ".s1.log.0a1b2c3d.tmp"):
-        path.write_text("The passphrase is zq81xk for now.", "utf-8")
+        path.write_text("The client is called zq81xk for now.", "utf-8")
     shop.do(lambda memory: memory.upkeep.purge(id))
     assert holding(home, "zq81xk") == []
+
+
+def test_a_personal_purge_reaches_the_searches_that_projects_logged(shop, blog, home, holding):
+    blog.note("Posts are Markdown.")
+    blog.search("zq81xk4m")
+    assert holding(home, "zq81xk4m")
+    id = shop.note("The client is called zq81xk4m for now.", personal=True)
+    shop.do(lambda memory: memory.upkeep.purge(id))
+    assert holding(home, "zq81xk4m") == []
