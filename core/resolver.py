@@ -4,6 +4,10 @@ One version *ends* another in two ways: it names it in `supersedes`, or it comes
 same slot and one of the two has seen the other. A version that has begun and that no begun
 version ends is in force. Two versions in force in one slot never saw each other, which is a
 dispute. Withdrawing a version takes it out of force, and it still ends the ones before it.
+
+An undated version starts now and never waits, even after a clock went back. A proposal ends nothing
+until it is accepted, and starts then unless it was dated. A cycle of `supersedes` is ignored and
+flagged.
 """
 
 from __future__ import annotations

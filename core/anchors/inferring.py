@@ -1,4 +1,8 @@
-"""The anchors of a draft: those that it gives, or else the paths that its text names."""
+"""The anchors of a draft: those that it gives, or else the paths that its text names.
+
+If the text also names a symbol of such a file as code, only that symbol is cited. Nothing is
+inferred for handoffs, progress notes, captured conversation or imports.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Finding cited code again from its anchor alone: in place, renamed, moved, changed or gone."""
+"""Finding cited code again from its anchor alone: in place, renamed, moved, changed or gone.
+
+Copies that existed when the code was cited are remembered as twins, so deleting the original is not
+taken for a move. Any other copy is taken for one. Very short or much-repeated code follows its file
+and its two neighbours, since following it further would take any equal snippet for it.
+"""
 
 from __future__ import annotations
 

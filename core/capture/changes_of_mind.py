@@ -1,4 +1,9 @@
-"""What a new statement replaces, withdraws or contradicts."""
+"""What a new statement replaces, withdraws or contradicts.
+
+Subjects are matched by their words and by a list of well-known rivals, so a change that is put in
+wholly other words leaves both statements standing. A deliberate record is never retired by talk,
+but one that is saved later retires the statements that it contradicts.
+"""
 
 from __future__ import annotations
 

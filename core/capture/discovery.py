@@ -1,4 +1,8 @@
-"""Find the transcripts that hosts have kept of one project's sessions."""
+"""Find the transcripts that hosts have kept of one project's sessions.
+
+A session is matched by the folder that it records. A folder that is gone, after a move or with a
+worktree, counts as this project's if the hooks captured a session there.
+"""
 
 from __future__ import annotations
 

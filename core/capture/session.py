@@ -1,4 +1,8 @@
-"""One live session: take in what it said and did, and keep its rolling note."""
+"""One live session: take in what it said and did, and keep its rolling note.
+
+When a session turns to another task, the note names that one, with the one before it under "Asked
+earlier". A command is listed as failed until it, or one that covers it, passes.
+"""
 
 from __future__ import annotations
 

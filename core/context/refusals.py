@@ -1,4 +1,7 @@
-"""Stopping a command that a guard matches, with the record as the reason."""
+"""Stopping a command that a guard matches, with the record as the reason.
+
+A refusal counts once for each context: a subagent has not read the reason, so it is refused too.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Replacing a damaged store by its last backup and all that can still be read of it."""
+"""Replacing a damaged store by its last backup and all that can still be read of it.
+
+Purges are applied again from their ledger. A running server can stay up, and its next save goes to
+the new file. On Windows the swap is expected to fail while another process has the store open.
+"""
 
 from __future__ import annotations
 

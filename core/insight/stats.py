@@ -1,4 +1,8 @@
-"""The state of a memory in figures. Nothing here reads the whole store."""
+"""The state of a memory in figures. Nothing here reads the whole store.
+
+`tiers` is scaled from a sample in a large store. `regrets` counts evicted records that were wanted
+again. `activity` covers only what the log still holds, its last 1 to 2 MB.
+"""
 
 from __future__ import annotations
 

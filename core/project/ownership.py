@@ -2,6 +2,11 @@
 
 Pointers get copied, and paths get used again. So a store keeps a record of its owner. While
 nothing has changed, comparing with it costs one small read and a `stat` or two.
+
+The store keeps a hard link to the repository's id file and counts its links, so a copy is known as
+one wherever the original has moved. Across disks a copy is told by its inode. A folder without git
+is known by its creation time, or by its path alone where the file system keeps none. A new project
+at an old one's path starts empty, and the old store stays.
 """
 
 from __future__ import annotations

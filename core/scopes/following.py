@@ -1,4 +1,8 @@
-"""Keeping an outer store in step with its files: a link's, or those in `personal_folder`."""
+"""Keeping an outer store in step with its files: a link's, or those in `personal_folder`.
+
+Changing that setting copies the files to the new folder, and unsetting it keeps the memories. While
+the folder is missing, what it last held still counts.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""One connection to a store: transactions, locking, and SQLite's errors in plain words."""
+"""One connection to a store: transactions, locking, and SQLite's errors in plain words.
+
+A store uses WAL, except on a network filesystem. Deliberate writes are synced before they are
+acknowledged. Hooks skip that, since what they capture can be read again from the transcript.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The full export: a header line, then every record and event as it is stored."""
+"""The full export: a header line, then every record and event as it is stored.
+
+Scores and how each lesson has fared are left out, so a restored candidate keeps only its grade.
+"""
 
 from __future__ import annotations
 

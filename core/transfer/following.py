@@ -1,4 +1,9 @@
-"""Imports that follow their source: what changes there changes here, and what goes is withdrawn."""
+"""Imports that follow their source: what changes there changes here, and what goes is withdrawn.
+
+Imports are private, so all worktrees follow the one copy that was imported. A hook looks at only a
+few paths, and leaves a large source to the next command or tool call. Where review is required,
+what is found this way is proposed.
+"""
 
 from __future__ import annotations
 

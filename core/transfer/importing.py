@@ -1,4 +1,9 @@
-"""An import from end to end: read, check, match, and only then store."""
+"""An import from end to end: read, check, match, and only then store.
+
+The versions of one memory are stored together, so an interrupted import leaves no retired value
+current, and importing again adds the rest. Where review is required, an import without a terminal
+makes proposals, and cannot restore an export.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""An edit: a new version that differs from the old one only in what was edited."""
+"""An edit: a new version that differs from the old one only in what was edited.
+
+Schedule, anchors, staleness, sharing, pin and guards all carry over. Editing a candidate or a
+lesson makes it the person's own, and editing one side of a dispute settles it.
+"""
 
 from __future__ import annotations
 

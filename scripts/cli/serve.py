@@ -34,6 +34,11 @@ hook = place_options(
         params=[
             click.Argument(["event"]),
             click.Option(["--host"], metavar="HOST", help="Whose payload it is. Default: claude."),
+            click.Option(
+                ["--via"],
+                metavar="WIRING",
+                help="Which wiring this is, so that only one acts when several fire.",
+            ),
         ],
         help="Handle one event, with the host's payload on standard input. It always exits 0."
         f"\n\nEVENT is one of: {', '.join(EVENTS)}.",

@@ -1,4 +1,8 @@
-"""The command that shows on one screen how memory is doing."""
+"""The command that shows on one screen how memory is doing.
+
+In JSON the verdict is `working` (a hook ran in the last 7 days), `waiting`, `empty` (wired, with no
+store yet), `unwired` or `failing`. A plugin shows only through its hooks.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,9 @@
 
 They come from the stored episodes and never from a transcript, so they hold no more than the
 store does: no tool output, and nothing that was redacted, dismissed or purged.
+
+OpenCode has no event for a session's end, so there one ends when the next begins. The lessons of
+such a session, or of one that went quiet, arrive after the next session's digest.
 """
 
 from __future__ import annotations

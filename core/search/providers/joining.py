@@ -1,4 +1,8 @@
-"""Joining a provider's ranking to the built-in one. The store decides what may be shown."""
+"""Joining a provider's ranking to the built-in one. The store decides what may be shown.
+
+The bar for a record that only the provider found suits MiniLM. With a model that scores unrelated
+texts higher, expect WEAK in place of MISS.
+"""
 
 from __future__ import annotations
 

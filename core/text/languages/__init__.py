@@ -2,6 +2,9 @@
 
 The index knows nothing of this. It holds such words as they were written, and scripts without
 spaces as characters and pairs of them, so the lists here can grow without touching any store.
+
+They are short and model-written. A word whose stem changes is missed, and a word of one Chinese
+character or Korean syllable also matches inside longer ones.
 """
 
 from __future__ import annotations

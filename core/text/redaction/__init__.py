@@ -2,6 +2,10 @@
 
 Every write passes through here, hooks included. So each pattern, and each module that few texts
 need, sits behind a substring check, and nothing can take more than linear time.
+
+Nothing is kept of a secret, not even a hash. So a note that held one is a new version each time it
+is written, and an import cannot tell that a row's secret alone has changed. A password that is a
+plain word is recognised only where it is assigned, or ends a clause such as "the password is".
 """
 
 from __future__ import annotations

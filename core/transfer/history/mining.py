@@ -1,4 +1,9 @@
-"""`mine --git`: the commits that explain something, as rows of an import."""
+"""`mine --git`: the commits that explain something, as rows of an import.
+
+A revert that gives its reason is a gotcha of importance 3, and ends the memory of what it reverts.
+Other reverts and causes are gotchas of importance 2, and grounds for a choice are decisions. A
+rebased commit replaces its earlier self. A shallow clone gives what it has, and says so.
+"""
 
 from __future__ import annotations
 

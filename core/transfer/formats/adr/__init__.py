@@ -1,4 +1,9 @@
-"""Architecture decision records, in the styles of Nygard, MADR, adr-tools and log4brains."""
+"""Architecture decision records, in the styles of Nygard, MADR, adr-tools and log4brains.
+
+Accepted, or superseded only in part, is current, and so is no status, with a warning. A draft, an
+unknown word or a template's list of choices is proposed. Rejected is rejected, or forgotten if it
+was imported as accepted. Deprecated, or superseded by something outside the folder, is done.
+"""
 
 from __future__ import annotations
 
