@@ -49,6 +49,9 @@ class Session:
         path = f"{self._common['cwd']}/README.md"
         return {**self._common, "tool_name": "Read", "tool_input": {"file_path": path}}
 
+    def command(self) -> Payload:
+        return self._command("cd web && npm test")
+
     def success(self) -> Payload:
         output = {"stdout": prose.passage(self.chance, 200)}
         return self._command("git commit -qam 'Add a discount'") | {"tool_response": output}
@@ -134,6 +137,7 @@ def _hooks(
             ("Prompt of 200 words", "prompt", session.prompt),
             ("Stop", "stop", session.turn),
             ("Touch of a file with no memory", "file-touch", session.touch),
+            ("Before a command, past a guard", "before-command", session.command),
             ("Command that succeeds", "after-command", session.success),
             ("Command that fails", "after-command", Session(store).failure),
         )

@@ -49,6 +49,8 @@ def build(installed: Installed, size: int) -> Store:
         installed.run([installed.backstory, "import", "../rows.jsonl"], store.project)
         seconds = time.perf_counter() - started
         _add_shared_and_anchored(installed, store.project, chance)
+        guarded = ["note", "We use pnpm.", "--guard", "npm install*"]
+        installed.run([installed.backstory, *guarded], store.project)
         _fill_peer(installed, store.peer, rows)
         (folder / "import-seconds").write_text(str(seconds), "utf-8")
     return store
