@@ -67,10 +67,16 @@ class Guards:
         since: int = 0,
         limit: int | None = None,
     ) -> list[Refusal]:
-        """The times that a guard stopped a command in this project, the latest first."""
+        """The times that a guard stopped a command in this project, the latest first.
+
+        An `id` stands for all versions of its memory, so that an edit does not reset the count.
+        """
+        from core.memory.scopes import Scopes
+        from core.reading.lookup import history
         from core.storage import guards
 
-        return guards.refusals(self._ws.db, id, session, since, limit)
+        ids = [each.id for each in history(Scopes(self._ws).holder(id), id)] if id else None
+        return guards.refusals(self._ws.db, ids, session, since, limit)
 
     def rule_on(self, payload: Payload) -> Ruling:
         from core.context.refusals import Call, rule_on

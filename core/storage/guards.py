@@ -63,12 +63,13 @@ def add(db: Database, refusal: Refusal, attempt: str, call: str | None, wiring: 
 
 
 def refusals(
-    db: Database, id: str | None, session: str | None, since: int, limit: int | None
+    db: Database, ids: Iterable[str] | None, session: str | None, since: int, limit: int | None
 ) -> list[Refusal]:
     rows = db.rows(
-        "SELECT id, at, session, agent, host, enforced, repeated FROM refusals WHERE at >= ?3 "
-        "AND (?1 IS NULL OR id = ?1) AND (?2 IS NULL OR session = ?2) ORDER BY seq DESC LIMIT ?4",
-        (id, session, since, -1 if limit is None else limit),
+        "SELECT id, at, session, agent, host, enforced, repeated FROM refusals "
+        f"WHERE (id {AMONG} OR ?2) AND (?3 IS NULL OR session = ?3) AND at >= ?4 "
+        "ORDER BY seq DESC LIMIT ?5",
+        (listed(ids or ()), ids is None, session, since, -1 if limit is None else limit),
     )
     return [Refusal(*row).replace(enforced=bool(row[5]), repeated=bool(row[6])) for row in rows]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
 import click
@@ -40,7 +39,7 @@ def guard(
 
 def _list(memory: Memory) -> None:
     entries = memory.guards.in_force()
-    stopped = Counter(refusal.id for refusal in memory.guards.refusals())
+    stopped = {entry.id: len(memory.guards.refusals(id=entry.id)) for entry in entries}
     results = [{**entry.as_json(), "refusals": stopped[entry.id]} for entry in entries]
     lines = [line for entry in entries for line in _lines(entry, stopped[entry.id])]
     output.show({"results": results}, lines or "No guard is set.")

@@ -53,6 +53,7 @@ def test_a_guard_set_in_mid_session_works_at_once_and_ends_with_its_record(backs
         "guard", id, "npm install*", "--enforce"
     )
     assert all(RULE in before(backstory) for _ in range(2))
+    id = backstory.json("edit", id, "--title", "Packages")["id"]
     assert "stopped 2 commands" in backstory("guard")
     backstory("forget", id)
     assert before(backstory) == ""
