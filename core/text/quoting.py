@@ -21,9 +21,14 @@ _UNPRINTABLE = {
 }
 
 
+def uncoloured(text: str) -> str:
+    """Without a terminal's escape sequences, which come with pasted output."""
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text) if "\x1b" in text else text
+
+
 def printable(text: str) -> str:
     """Without the characters that move a terminal's cursor or reorder what a reader sees."""
-    return text if text.isprintable() else text.translate(_UNPRINTABLE)
+    return text if text.isprintable() else uncoloured(text).translate(_UNPRINTABLE)
 
 
 def as_data(text: str) -> str:

@@ -9,6 +9,7 @@ from core.base.ids import derived_id
 from core.base.limits import storable
 from core.base.value import Value
 from core.capture.lessons import watching
+from core.text.quoting import uncoloured
 from core.text.redaction import redact, without_private
 from core.text.sentences import shortened
 from core.text.shell import Command, is_path, program_name
@@ -100,7 +101,7 @@ class Error(Value):
 def errors_in(output: str, program: str) -> list[Error]:
     """The most telling lines, best first. `program` tells apart those that say little."""
     found: dict[str, Error] = {}
-    for raw in re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output).splitlines():
+    for raw in uncoloured(output).splitlines():
         line = " ".join(raw[:_READ].split()).lstrip("×✘✖✗❌●-*> ").removeprefix("E ")
         if sort := _sort_of(line.lower(), raw):
             signature = _signature(line, sort, program)

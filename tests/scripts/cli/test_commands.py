@@ -96,6 +96,11 @@ def test_stored_text_cannot_drive_the_terminal(backstory):
     assert not {"\x1b", "\x07"} & set(backstory("list") + backstory("show", id))
 
 
+def test_pasted_colour_codes_neither_show_nor_hide_a_word(backstory):
+    backstory("note", "The \x1b[1;31mlinker\x1b[0m needs more swap.")
+    assert "The linker needs more swap." in backstory("search", "linker")
+
+
 def test_without_a_terminal_a_write_is_a_proposal_when_review_is_required(backstory):
     required = {"BACKSTORY_REVIEW": "required"}
     id = backstory.json("note", "Ship on Tuesday", env=required)["id"]
