@@ -116,5 +116,11 @@ SOURCES = {
         "adr/0002-postgres.md": _ADR.format(2, "Postgres", "Accepted\n\nSupersedes ADR-1"),
         "adr/0003-redis.md": "---\nstatus: proposed\ndate: 2025-03-09\n---\n# Redis\n\nCache.\n",
     },
+    "memory-bank": {
+        "memory-bank/projectbrief.md": "# Brief\n\nA shop for seeds.\n",
+        "memory-bank/decisionLog.md": "# Decision Log\n\n[2025-03-09 10:00:00] - Use Postgres.\n",
+    },
+    "tasks": {"package.json": [{"packageManager": "pnpm@9", "scripts": {"test": "vitest run"}}]},
+    "tasks make": {"Makefile": "test: build ## Run the tests\n\tpytest\n\nbuild:\n\tcc a.c\n"},
     "markdown": {"CLAUDE.md": _PAGE},
 }

@@ -1,5 +1,6 @@
 import importlib
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -7,9 +8,8 @@ import pytest
 from core import hosts
 from core.drafts import Draft
 from core.hosts.events import EVENTS
-from core.memory import Memory
+from core.memory.hooked import HookMemory
 from core.project import sessions
-from core.records import Actor, Origin
 from tests.properties.damage import chances, damaged_json, damaged_text
 from tests.properties.outcomes import can_be_shown, given
 
@@ -37,7 +37,8 @@ def test_any_damaged_payload_is_read_into_text_or_nothing(event, project):
         with given(host, raw):
             if payload := hosts.read(event, host, raw, {}):
                 fields = payload.as_dict()
-                assert {fields.pop("ok"), fields.pop("edited")} <= {True, False, None}
+                flags = {fields.pop(name) for name in ("ok", "edited", "powershell", "in_root")}
+                assert flags <= {True, False, None}
                 texts = [*fields.pop("paths"), *fields.values()]
                 assert all(text is None or isinstance(text, str) for text in texts)
                 assert payload.host in hosts.NAMES
@@ -72,8 +73,10 @@ def test_no_damaged_field_makes_a_hook_fail_or_spoils_the_store(event, memory, p
                 continue
             # A path too long to open is a failure that should be reported.
             payload = payload.replace(transcript=payload.transcript and payload.transcript[:60])
-            actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
-            with Memory(str(project), actor=actor) as hooked:
+            deadline, ticket = time.monotonic() + 60, chance.choice([None, "warm"])
+            with HookMemory(
+                memory.project, payload.host, payload.session, deadline, ticket
+            ) as hooked:
                 reply = handle(hooked, payload, hosts.load(payload.host).room(event))
                 sessions.remember(hooked.project, payload.session)
             answer = hosts.load(payload.host).answer

@@ -60,7 +60,7 @@ def test_a_damaged_source_is_imported_once_or_refused_with_nothing_written(name,
     files, load = SOURCES[name], memory.transfer.import_path
     report = load(put(tmp_path / "source", files))
     assert report.created and [skip for skip in report.skips if skip.fault] == []
-    assert "export" in name or report.formats == [name]
+    assert "export" in name or report.formats == name.split()[:1]
 
     for chance in chances(30):
         file = chance.choice(list(files))

@@ -14,10 +14,10 @@ def sound_calls(id):
     return {
         "memory_note": {"content": "Use cents.", "kind": "decision", "key": "money", "title": "T"}
         | {"tags": ["a", "b"], "importance": 4, "pin": True, "append": False, "next": "Test."}
-        | {"supersedes": [id], "anchors": ["cart.py::total"], "share": True},
+        | {"supersedes": [id], "anchors": ["cart.py::total"], "share": True, "personal": False},
         "memory_write": {"content": "It is 80.", "valid_from": "2025-03-09", "multi": True}
         | {"triple": {"subject": "api", "relation": "port", "object": "80"}, "importance": 2}
-        | {"anchors": ["cart.py"], "share": False},
+        | {"anchors": ["cart.py"], "share": False, "personal": False},
         "memory_context": {"query": "cart", "token_budget": 500, "since": "0", "format": "full"},
         "memory_search": {"query": "cart", "k": 3, "kind": "note", "mode": "keyword"}
         | {"as_of": "2999-01-01", "known_at": "2999-01-01"},

@@ -87,7 +87,7 @@ def test_local_scope_wires_every_event_beside_the_persons_own(wirer):
     theirs, ours = commands(settings, "SessionStart")
     assert theirs == "echo hi"
     assert f"/hook.py hook session-start --host claude --home {wirer.site().home} " in ours
-    assert len(settings["hooks"]) == 9
+    assert len(settings["hooks"]) == 10
     assert all(groups[-1]["hooks"][0]["timeout"] <= 8 for groups in settings["hooks"].values())
     server = json.loads(wirer.text("~/.claude.json"))["projects"][str(wirer.root)]["mcpServers"]
     assert server["backstory"]["args"][:4] == ["-I", "-m", "backstory", "serve"]
@@ -290,7 +290,7 @@ def test_a_file_keeps_its_encoding_and_line_endings(wirer, mark, encoding):
     path = wirer.put(LOCAL, saved)
     wirer.init()
     text = path.read_bytes().removeprefix(mark).decode(encoding)
-    assert len(json.loads(text)["hooks"]) == 9
+    assert len(json.loads(text)["hooks"]) == 10
     assert text.count("\n") == text.count("\r\n")
     wirer.uninstall()
     assert path.read_bytes() == saved
