@@ -116,35 +116,55 @@ def _timed(
     installed: Installed, store: Store, command: Sequence[str], payload: Callable[[], Payload]
 ) -> Trial:
     def trial() -> float:
-        taken = milliseconds(installed.run, command, store.project, json.dumps(payload()))
-        # What a server does after its answer must not slow the floor, which is timed next.
-        while any(Path(installed.environment["BACKSTORY_HOME"]).glob("*/backlog/*")):
-            time.sleep(0.002)
-        time.sleep(0.005)
+        given = json.dumps(payload())
+        _let_server_finish(installed)
+        taken = milliseconds(installed.run, command, store.project, given)
+        _let_server_finish(installed)
         return taken
 
     return trial
 
 
+def _let_server_finish(installed: Installed) -> None:
+    """What it does after an answer must not slow what is timed next."""
+    home = Path(installed.environment["BACKSTORY_HOME"])
+    while any(home.glob("run/*")) and any(home.glob("*/backlog/*")):
+        time.sleep(0.002)
+    time.sleep(0.005)
+
+
 def _hooks(
     installed: Installed, store: Store
 ) -> dict[str, tuple[list[str], Callable[[], Payload]]]:
+    """Prompts and stops take turns, because one may leave work to the other."""
     session = Session(store)
-    hooks = {
+
+    def after_turn(words: int) -> Payload:
+        installed.run(
+            installed.hook(store.project, "stop"), store.project, json.dumps(session.turn())
+        )
+        return session.prompt(words)
+
+    def after_prompt() -> Payload:
+        prompt = json.dumps(session.prompt())
+        installed.run(installed.hook(store.project, "prompt"), store.project, prompt)
+        return session.turn()
+
+    for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
+        after_turn(1)
+    return {
         name: (installed.hook(store.project, event), payload)
         for name, event, payload in (
             ("Session start", "session-start", session.start),
-            ("Prompt of 200 words", "prompt", session.prompt),
-            ("Stop", "stop", session.turn),
+            ("Prompt of 20 words", "prompt", partial(after_turn, 20)),
+            ("Prompt of 200 words", "prompt", partial(after_turn, 200)),
+            ("Stop, after that prompt", "stop", after_prompt),
             ("Touch of a file with no memory", "file-touch", session.touch),
             ("Before a command, past a guard", "before-command", session.command),
             ("Command that succeeds", "after-command", session.success),
             ("Command that fails", "after-command", Session(store).failure),
         )
     }
-    for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
-        installed.run(hooks["Stop"][0], store.project, json.dumps(session.turn()))
-    return hooks
 
 
 def _over_the_floor(
@@ -176,5 +196,4 @@ def _cold(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[str
     peaks = [peak(*hook) for hook in _hooks(installed, store).values()]
     largest = compare(lambda: max(each() for each in peaks), peak(installed.floor, dict), 5, "MB")
     yield "Peak memory of the largest hook, over the floor", largest
-    for path in store.project.parent.glob("*-*.jsonl"):
-        path.unlink()
+    long_session.transcript.unlink()
