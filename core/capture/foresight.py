@@ -14,13 +14,24 @@ if TYPE_CHECKING:
 _WHOLE = 8_000
 
 
+def may_invite(ws: Workspace) -> bool:
+    """Whether the session's one invitation to save a lesson is still to come."""
+    from core.capture.last_state import note_id
+    from core.capture.progress import Progress
+    from core.storage import sessions
+
+    saved = sessions.progress(ws.db, note_id(ws.actor.session))
+    return ws.settings.ask_to_save and not Progress.from_json(saved).invited
+
+
 def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
     """By the id that it will get, each clear rule. None if only the capture itself can tell.
 
-    That is so for a correction, and for a rule that is personal, takes one back or was met before.
+    That is so for a correction that may bring an invitation, and for a rule that is personal,
+    takes one back or was met before.
     """
     found = scored(typed)
-    if ws.settings.ask_to_save and any(CORRECTING & one.cues for one in found):
+    if any(CORRECTING & one.cues for one in found) and may_invite(ws):
         return None
     if may_hold_everywhere(typed):
         from core.capture.statements.everywhere import found_in

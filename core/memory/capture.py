@@ -37,15 +37,15 @@ class Capture:
 
     def foresee(self, text: str) -> Heard | None:
         """What `prompt` will have to tell, where that is much quicker to find out."""
-        from core.capture.foresight import new_rules
+        from core.capture.foresight import may_invite, new_rules
         from core.capture.statements import may_correct
         from core.records import Scope
         from core.storage import records
         from core.text.typed import typed_text
 
-        settings, typed = self._ws.settings, typed_text(text)
-        if not (settings.announce and self._shows_lines()):
-            return None if settings.ask_to_save and may_correct(typed) else Heard()
+        typed = typed_text(text)
+        if not (self._ws.settings.announce and self._shows_lines()):
+            return None if may_correct(typed) and may_invite(self._ws) else Heard()
         if (rules := new_rules(self._ws, typed)) is None:
             return None
         named = records.short_ids(self._ws.db, rules) if rules else {}

@@ -6,6 +6,7 @@ import unicodedata
 
 from core.capture import grammar
 from core.capture.statements import forms, languages
+from core.capture.statements.sentence import parted, stretches
 from core.text.sentences import vocabulary
 
 TYPE_CHECKING = False
@@ -193,11 +194,11 @@ def _asked_of_you(said: list[str], verbs: list[str]) -> str:
 
 def _foreign(sentence: Sentence) -> Iterator[str]:
     joined = f" {' '.join(sentence.words)} "
-    if not joined.isascii():
-        yield from (cue for cue, all in languages.PIECES.items() if any(map(joined.count, all)))
-        apart = unicodedata.normalize("NFD", joined.replace("\u200c", ""))
-        joined = "".join(char for char in apart if not "\u0300" <= char <= "\u036f")
-        joined = unicodedata.normalize("NFC", joined)
-    for cue, phrases in languages.WORDS.items():
-        if sentence.has(phrases, joined):
-            yield cue
+    if joined.isascii():
+        yield from (cue for cue, phrases in languages.WORDS.items() if sentence.has(phrases))
+        return
+    yield from (cue for cue, all in languages.PIECES.items() if any(map(joined.count, all)))
+    apart = unicodedata.normalize("NFD", joined.replace("\u200c", ""))
+    plain = "".join(char for char in apart if not "\u0300" <= char <= "\u036f")
+    said = stretches(unicodedata.normalize("NFC", plain).split())
+    yield from (cue for cue, phrases in languages.WORDS.items() if said & parted(phrases))

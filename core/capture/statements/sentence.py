@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
+from functools import cache
 
 from core.text import sentences
 
@@ -51,6 +51,9 @@ _SYMPTOMS = (
     "|i get|we get|im getting|were getting|flaky|times out|freezes|isnt working|doesnt work|slow"
     "|empty|missing|blank"
 )
+_ABOUT_ERRORS = "error codes|error messages|error handling"
+#: In words.
+_LONGEST_PHRASE = 6
 
 
 class Sentence:
@@ -58,28 +61,21 @@ class Sentence:
         self.text = text
         self._meant = _without_quotations(text)
         self.words = sentences.words(self._meant)
-        self._vocabulary = set(self.words)
-        self._joined = f" {' '.join(self.words)} "
+        self._stretches = stretches(self.words)
+        self.clauses = _clauses(self._meant)
+        #: It says outright that it holds from now on.
+        self.is_scoped = self.has(_SCOPES) or any(map(text.__contains__, _UNSPACED_SCOPES))
+        #: It wonders, or passes on what someone else thinks.
+        self.is_doubtful = self.has(_HEDGES) or self.has(_REPORTS)
+        #: It reports a fault.
+        self.is_complaint = self.has(_SYMPTOMS) and not self.has(_ABOUT_ERRORS)
+        self.is_temporary, self.is_question = self._is_temporary(), self._is_question()
 
-    @cached_property
-    def clauses(self) -> list[list[str]]:
-        return _clauses(self._meant)
+    def has(self, phrases: str) -> bool:
+        """Whether it holds one of the phrases, parted by "|"."""
+        return not self._stretches.isdisjoint(parted(phrases))
 
-    def has(self, phrases: str, spelled: str = "") -> bool:
-        """Whether it, or another spelling of it, holds one of the phrases, parted by "|"."""
-        by_word, joined = _by_first_word(phrases), spelled or self._joined
-        said = self._vocabulary if joined == self._joined else joined.split()
-        if by_word.keys().isdisjoint(said):
-            return False
-        return any(phrase in joined for word in by_word.keys() & said for phrase in by_word[word])
-
-    @cached_property
-    def is_scoped(self) -> bool:
-        """It says outright that it holds from now on."""
-        return self.has(_SCOPES) or any(scope in self.text for scope in _UNSPACED_SCOPES)
-
-    @property
-    def is_temporary(self) -> bool:
+    def _is_temporary(self) -> bool:
         triples = zip(self.words, self.words[1:], self.words[2:], strict=False)
         if self.has(_TEMPORARY) and not self.has("starting today|from today|of today"):
             return True
@@ -88,18 +84,7 @@ class Sentence:
             for first, second, third in triples
         )
 
-    @property
-    def is_doubtful(self) -> bool:
-        """It wonders, or passes on what someone else thinks."""
-        return self.has(_HEDGES) or self.has(_REPORTS)
-
-    @cached_property
-    def is_complaint(self) -> bool:
-        """It reports a fault."""
-        return self.has(_SYMPTOMS) and not self.has("error codes|error messages|error handling")
-
-    @property
-    def is_question(self) -> bool:
+    def _is_question(self) -> bool:
         first, second, *_ = [*self.clauses[0], "", ""] if self.clauses else ["", ""]
         return (
             self.text.rstrip("!) ").endswith(("?", "？", "؟"))
@@ -115,12 +100,18 @@ class Sentence:
         )
 
 
-@cache
-def _by_first_word(phrases: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for phrase in phrases.split("|"):
-        found.setdefault(phrase.partition(" ")[0], []).append(f" {phrase} ")
+def stretches(words: list[str]) -> set[str]:
+    """Every run of the words that is short enough to be a phrase."""
+    found, runs = set(words), words
+    for length in range(1, _LONGEST_PHRASE):
+        runs = list(map(" ".join, zip(runs, words[length:], strict=False)))
+        found.update(runs)
     return found
+
+
+@cache
+def parted(phrases: str) -> frozenset[str]:
+    return frozenset(phrases.split("|"))
 
 
 def _without_quotations(text: str) -> str:

@@ -1,7 +1,12 @@
+import ast
+import re
+from pathlib import Path
+
 import pytest
 
 from benchmarks.learning.weights import PRIORS
 from core.capture.statements import MOST, cues, languages, scored
+from core.capture.statements.sentence import stretches
 from core.capture.statements.weights import WEIGHTS
 from core.records import HINT, REMARK, RULE, Kind
 
@@ -117,3 +122,11 @@ def test_a_rule_in_the_middle_of_an_order_is_taken_without_it():
 
 def test_every_cue_has_a_weight_and_a_prior():
     assert WEIGHTS.keys() == PRIORS.keys() >= {*cues._PHRASES, *languages.WORDS, *languages.PIECES}
+
+
+def test_no_phrase_is_too_long_to_be_found():
+    trees = (ast.parse(path.read_text("utf-8")) for path in Path(cues.__file__).parent.glob("*.py"))
+    texts = (node.value for tree in trees for node in ast.walk(tree) if type(node) is ast.Constant)
+    lists = (text for text in texts if isinstance(text, str) and re.search(r"\w\|\w", text))
+    phrases = [phrase for text in lists for phrase in text.split("|") if phrase]
+    assert phrases and [each for each in phrases if each not in stretches(each.split())] == []

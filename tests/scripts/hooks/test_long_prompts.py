@@ -3,6 +3,7 @@
 import json
 
 from core.base import times
+from core.context.moments import INVITATIONS
 
 RULE = "From now on, never use floats for money."
 LONG = " ".join(f"Step {number} of the invoice export reads a batch." for number in range(20))
@@ -28,3 +29,13 @@ def test_long_and_short_prompts_and_replies_keep_their_order(backstory, memory):
     backstory.hook("stop", last_assistant_message=said[3])
     episodes = backstory.json("list", "--kind", "episode")["results"]
     assert [each["text"] for each in reversed(episodes)] == said
+
+
+def test_the_first_correction_brings_the_invitation_and_later_ones_are_kept(
+    backstory, memory
+):
+    memory.create_store()
+    said = ["No, we use pnpm here, not npm.", "No, we deploy from main, not from tags."]
+    given = [backstory.hook("prompt", prompt=f"{text} {LONG}") for text in said]
+    assert [INVITATIONS["correction"] in (text or "") for text in given] == [True, False]
+    assert set(said) <= {each["text"] for each in backstory.json("review")["results"]}
