@@ -8,7 +8,7 @@ from core.errors import StoreDamaged
 from core.records import SESSION_KINDS
 from core.storage import records
 from core.storage.records import AMONG, listed
-from core.text.terms import joined_stem, joined_stems, terms
+from core.text.terms import joined_stems, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,8 +121,8 @@ def _disagreements(db: Database) -> list[str]:
     for seq, record in _records(db):
         if columns := _stored(db, seq):
             counts.update(_counts(columns))
-            if columns != (due := _columns(record)):
-                outdated += seq > through or _as_in_format_1(columns) != _as_in_format_1(due)
+            if seq > through and columns != _columns(record):  # `refold` has the others to come
+                outdated += 1
         else:
             missing += 1
     found = {
@@ -136,10 +136,6 @@ def _disagreements(db: Database) -> list[str]:
     if not problems and +counts != dict(db.rows("SELECT term, records FROM search_terms")):
         problems.append("The keyword index's term counts are wrong.")
     return problems
-
-
-def _as_in_format_1(columns: Sequence[str]) -> list[list[str]]:
-    return [list(map(joined_stem, column.split())) for column in columns]
 
 
 def _records(db: Database) -> Iterator[tuple[int, Record]]:

@@ -13,7 +13,6 @@ from functools import cache, lru_cache
 from itertools import groupby, pairwise
 
 from core.text.english import KEPT_APART, STOP_WORDS, USUAL_FORM
-from core.text.quoting import uncoloured
 from core.text.stemmer import stem
 
 MAX_TERM_LENGTH = 64
@@ -103,7 +102,7 @@ def chunks(text: str) -> list[str]:
         text = unicodedata.normalize("NFKC", text)
     for symbols, letters in _SPELLED_OUT:
         text = text.replace(symbols, letters)
-    return uncoloured(text).translate(_CHARACTERS).split()
+    return text.translate(_CHARACTERS).split()
 
 
 @lru_cache(maxsize=1 << 15)

@@ -103,3 +103,13 @@ def test_refolding_takes_bounded_steps(db, upgraded, count, padding):
     steps = [keyword_index.refold(db) for _ in range(3)]
     assert (steps, keyword_index.check(db)) == ([True, True, False], [])
     assert db.value("SELECT records FROM search_terms WHERE term = 'customer'") == count
+
+
+def test_a_word_that_format_1_cut_in_pieces_is_no_fault_of_the_index(db, upgraded, monkeypatch):
+    today = terms.terms
+    with monkeypatch.context() as patch:
+        patch.setattr(terms, "terms", lambda text: ["io", "os"] if "iOS" in text else today(text))
+        upgraded("iOS")
+    assert keyword_index.check(db) == []
+    keyword_index.refold(db)
+    assert (keyword_index.check(db), db.column("SELECT body FROM search")) == ([], ["ios"])

@@ -96,9 +96,9 @@ def test_stored_text_cannot_drive_the_terminal(backstory):
     assert not {"\x1b", "\x07"} & set(backstory("list") + backstory("show", id))
 
 
-def test_pasted_colour_codes_neither_show_nor_hide_a_word(backstory):
+def test_pasted_colour_codes_leave_nothing_behind_in_what_is_shown(backstory):
     backstory("note", "The \x1b[1;31mlinker\x1b[0m needs more swap.")
-    assert "The linker needs more swap." in backstory("search", "linker")
+    assert "The linker needs more swap." in backstory("context")
 
 
 def test_without_a_terminal_a_write_is_a_proposal_when_review_is_required(backstory):

@@ -31,9 +31,7 @@ def test_long_and_short_prompts_and_replies_keep_their_order(backstory, memory):
     assert [each["text"] for each in reversed(episodes)] == said
 
 
-def test_the_first_correction_brings_the_invitation_and_later_ones_are_kept(
-    backstory, memory
-):
+def test_the_first_correction_brings_the_invitation_and_later_ones_are_kept(backstory, memory):
     memory.create_store()
     said = ["No, we use pnpm here, not npm.", "No, we deploy from main, not from tags."]
     given = [backstory.hook("prompt", prompt=f"{text} {LONG}") for text in said]
