@@ -84,7 +84,8 @@ class _Commands(click.Group):
             known = {**{name: name for name in _MODULES}, **_ALSO_CALLED}
             typed = args[0][:40].lower()
             begun = [name for name in _MODULES if len(typed) > 2 and name.startswith(typed)]
-            near = [typed] if typed in known else begun or get_close_matches(typed, known, 1)
+            jumbled = [name for name in known if sorted(name) == sorted(typed)]
+            near = jumbled or begun or get_close_matches(typed, known, 1)
             meant = " or ".join(f'"{known[name]}"' for name in near)
             ctx.fail(f"No such command {quoted(args[0])}." + f" Did you mean {meant}?" * bool(near))
         return super().resolve_command(ctx, args)

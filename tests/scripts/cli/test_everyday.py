@@ -121,7 +121,9 @@ def test_explain_says_why_each_item_is_in_and_why_one_is_out(memory, backstory):
     assert "No memory" in backstory.error("context", "--explain", "zzzzzzzz")
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("serach", "search"), ("remember", "note")])
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("serch", "search"), ("stauts", "status"), ("remember", "note")]
+)
 def test_mistyped_command_gets_a_suggestion(backstory, typed, meant):
     assert f'Did you mean "{meant}"?' in backstory.error(typed, "anything")
 
