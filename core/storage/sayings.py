@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from core.storage.database import Database, Row
 
 
-#: Candidates that are searched for a name. Weaker ones give way, so that a hook's work is bounded.
-_MOST_SEARCHED = 300
 _LIVE = (
     "FROM statements t {index} CROSS JOIN records r ON r.id = t.id "
     "CROSS JOIN states s ON s.seq = r.seq "
@@ -78,12 +76,24 @@ def of_records(db: Database, view: int, ids: Iterable[str]) -> list[Row]:
 
 def naming(db: Database, view: int, least: float, name: str, limit: int) -> list[str]:
     """The ids of the best live candidates whose text has this name in it, in any case."""
+    from core.text.terms import words
+
+    if not (terms := [word.term for word in words(name)]):
+        return []
     return db.column(
-        f"SELECT id FROM (SELECT t.id, r.text {_live(view, 'statements_by_score')} "
-        "AND t.score >= ? AND t.length IS NULL ORDER BY t.score DESC, t.at DESC LIMIT ?) "
-        "WHERE instr(lower(text), ?) LIMIT ?",
-        (least, _MOST_SEARCHED, name.lower(), limit),
+        "SELECT t.id FROM search CROSS JOIN records r ON r.seq = search.rowid "
+        "CROSS JOIN statements t ON t.id = r.id CROSS JOIN states s ON s.seq = r.seq "
+        "WHERE search MATCH ? "
+        # Many notes may hold the name, and this passes over them without reading one.
+        "AND +search.rowid IN (SELECT seq FROM states WHERE status = 'proposed') "
+        f"AND {entries.in_view(view)} AND +s.status = 'proposed' AND t.length IS NULL "
+        "AND t.score >= ? AND instr(lower(r.text), ?) ORDER BY t.score DESC, t.at DESC LIMIT ?",
+        (_all_of(terms), least, name.lower(), limit),
     )
+
+
+def _all_of(terms: Iterable[str]) -> str:
+    return "body: (" + " ".join(f'"{term}"' for term in terms) + ")"
 
 
 def scores(db: Database, ids: Iterable[str]) -> dict[str, float]:
@@ -129,9 +139,8 @@ def ids_in_session(db: Database, session: str, limit: int) -> list[str]:
 
 def holding(db: Database, view: int, terms: Iterable[str], limit: int) -> list[entries.Stored]:
     """The latest deliberate records and candidates whose text has all these index terms."""
-    query = "body: (" + " ".join(f'"{term}"' for term in terms) + ")"
     sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ?"
-    return entries.by_seqs(db, view, db.column(sql, (query, limit)))
+    return entries.by_seqs(db, view, db.column(sql, (_all_of(terms), limit)))
 
 
 def touching(db: Database, terms: Iterable[str], limit: int) -> list[int]:

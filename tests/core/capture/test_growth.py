@@ -3,6 +3,9 @@
 from core.records import HINT, Actor, Origin
 from core.storage import sayings, sessions
 
+#: The steps that it takes to pass one, with no row read.
+INDEX_ENTRY = 8
+
 
 def steps(db, query):
     counted = []
@@ -14,10 +17,7 @@ def steps(db, query):
     return len(counted)
 
 
-def test_finding_the_last_sessions_and_a_files_hints_takes_no_more_after_many(
-    open_memory, project, monkeypatch
-):
-    monkeypatch.setattr(sayings, "_MOST_SEARCHED", 5)
+def test_finding_the_last_sessions_and_a_files_hints_reads_no_more_after_many(open_memory, project):
     costs = []
     for number, word in enumerate(a + b for a in ("lan", "mor", "tev", "qui") for b in "abcdefgh"):
         memory = open_memory(project, Actor(Origin.HOOK, "claude", f"s{number}"))
@@ -31,4 +31,6 @@ def test_finding_the_last_sessions_and_a_files_hints_takes_no_more_after_many(
             )
             costs.append([steps(db, query) for query in queries])
         memory.close()
-    assert all(late <= early * 1.2 for early, late in zip(*costs, strict=True)), costs
+    (latest, named), (latest_later, named_later) = costs
+    assert latest_later <= latest * 1.2
+    assert named_later <= named + 24 * INDEX_ENTRY
