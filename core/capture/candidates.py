@@ -86,9 +86,8 @@ def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str
     ids = sayings.waiting_since(ws.db, ws.view, before, RULE, limit)
     if ids and not dry_run:
         with ws.write() as db:
-            ids = sayings.waiting_since(
-                db, ws.view, before, RULE, limit
-            )  # a review may have come first
+            # Again, since a review may have come first.
+            ids = sayings.waiting_since(db, ws.view, before, RULE, limit)
             reason = f"a hint, and not said again in {LAPSE_DAYS} days of use"
             commit(ws, events=[new_event(ws, Action.LAPSE, id, reason) for id in ids])
     return ids

@@ -13,7 +13,7 @@ from core.base.value import Value
 from core.capture.evidence import terms_of
 from core.capture.grammar import FRAMING
 from core.records import LASTING_KINDS, REMARK, Status
-from core.storage import duplicates, entries, keyword_index, sayings
+from core.storage import entries, keyword_index, sayings
 from core.text.english import is_everyday
 from core.text.likeness import opposition
 from core.text.sentences import sentences
@@ -84,7 +84,7 @@ def _may_clash(terms: Set[str], rivals: Set[str], other: Set[str]) -> bool:
 def contradicted(ws: Workspace, pool: Pool, text: str) -> Iterator[Record]:
     """Current records that `text` seems to contradict. Candidates that it meets join the pool."""
     reach = _reach(text)
-    holders = duplicates.holders(ws.db, reach.subject | reach.named)
+    holders = keyword_index.term_counts(ws.db, reach.subject | reach.named)
     # A record that lacks all of these lacks too many.
     rarest = sorted(sorted(reach.subject), key=lambda term: holders.get(term, 0))[: reach.slack + 1]
     asked = sorted(t for t in {*rarest, *reach.named} if 0 < holders.get(t, 0) <= _COMMON)

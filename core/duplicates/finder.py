@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from core.records import SESSION_KINDS, Kind, Record, Status, plain
-from core.storage import anchors, duplicates, entries
+from core.storage import anchors, duplicates, entries, keyword_index
 from core.text import terms
 from core.text.likeness import Likeness, compare
 from core.text.likeness.statement import Statement
@@ -96,7 +96,7 @@ class Finder:
         """
         words = {piece for term in statement.topic for piece in term.split()}
         numbers = {word.term for word in terms.words(" ".join(statement.labels))}
-        holders = duplicates.holders(self._db, words | numbers)
+        holders = keyword_index.term_counts(self._db, words | numbers)
 
         def rarest(among: set[str]) -> tuple[str, ...]:
             elsewhere = [term for term in among if holders.get(term, 0) > 1]

@@ -29,8 +29,9 @@ from core.storage.keyword_index import (
     TERM_COUNT,
     due_terms,
     held_terms,
+    term_counts,
 )
-from core.storage.records import AMONG, listed
+from core.storage.records import listed
 from core.text.english import is_everyday, may_be_foreign
 from core.text.terms import Word, joined_stem, joined_stems, words
 
@@ -205,13 +206,6 @@ class Keywords:
 
 #: The columns that hold deliberate records, and those that hold conversation.
 NOTES, TALK = "{head body}", "talk"
-
-
-def term_counts(db: Database, terms: Iterable[str]) -> dict[str, int]:
-    """How many records hold each term. Terms that none holds are left out."""
-    return dict(
-        db.rows(f"SELECT term, records FROM search_terms WHERE term {AMONG}", [listed(terms)])
-    )
 
 
 def completions(db: Database, prefix: str, limit: int) -> dict[str, int]:

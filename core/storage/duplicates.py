@@ -82,13 +82,6 @@ def drop_superseded(db: Database) -> None:
     )
 
 
-def holders(db: Database, terms: Iterable[str]) -> dict[str, int]:
-    """How many records hold each of these index terms."""
-    return dict(
-        db.rows(f"SELECT term, records FROM search_terms WHERE term {AMONG}", [listed(terms)])
-    )
-
-
 def holding(
     db: Database, view: int, terms: Iterable[str], before: int, sizes: tuple[int, int], limit: int
 ) -> list[int]:

@@ -180,6 +180,13 @@ def _adjust(db: Database, changes: Mapping[str, int]) -> None:
     )
 
 
+def term_counts(db: Database, terms: Iterable[str]) -> dict[str, int]:
+    """How many records hold each term. Terms that none holds are left out."""
+    return dict(
+        db.rows(f"SELECT term, records FROM search_terms WHERE term {AMONG}", [listed(terms)])
+    )
+
+
 def held_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
     """The terms of each record's names and of its content. A purged record is left out."""
     rows = db.rows(
