@@ -1,14 +1,7 @@
 # Ollama in a virtual machine that sees no file of the host, and forwards one port to
 # 127.0.0.1:11434. Models run on the CPU. If that port is taken, change hostPort and OLLAMA_HOST.
-# It has never been booted, nor checked by Lima, so validate it first:
-#
-#   limactl validate docs/ollama.lima.yaml
-#   limactl start --name ollama --tty=false docs/ollama.lima.yaml
-#   limactl shell ollama ollama pull nomic-embed-text
-#   backstory config set embedder ollama --layer user && backstory sync
-#
-# The first start downloads Ubuntu and runs Ollama's installer. After "limactl stop ollama", search
-# uses keywords. "limactl delete ollama" then removes the machine and its models.
+# models.md has the commands. The first start downloads Ubuntu and runs Ollama's installer, and
+# "limactl delete ollama" removes the machine and its models.
 minimumLimaVersion: 2.0.0
 
 # The image alone: Lima's whole templates also mount the home folder.
