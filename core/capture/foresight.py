@@ -8,6 +8,7 @@ from core.records import RULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from core.records.entries import Entry
     from core.workspace import Workspace
 
 #: A longer prompt may be cut before it is read.
@@ -28,7 +29,7 @@ def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
     """By the id that it will get, each clear rule. None if only the capture itself can tell.
 
     That is so for a correction that may bring an invitation, and for a rule that is personal,
-    takes one back or was met before.
+    takes one back, or was met before and is not in force.
     """
     found = scored(typed)
     if any(CORRECTING & one.cues for one in found) and may_invite(ws):
@@ -45,6 +46,17 @@ def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
 
     if len(typed) > _WHOLE or Tombstones(ws.db).ids:
         return None
-    if any("withdrawal" in one.cues or candidates.earlier(ws, one.text) for one in rules):
-        return None
-    return {derived_id("candidate", wordings.key(one.text)): one.text for one in rules}
+    new = {}
+    for one in rules:
+        known = candidates.earlier(ws, one.text)
+        is_settled = not known or _holds(candidates.standing(ws, one.text, known))
+        if "withdrawal" in one.cues or not is_settled:
+            return None
+        if not known:
+            new[derived_id("candidate", wordings.key(one.text))] = one.text
+    return new
+
+
+def _holds(entry: Entry | None) -> bool:
+    """Saying it again is then no news."""
+    return bool(entry and (entry.is_current or (entry.score is not None and entry.score >= RULE)))

@@ -1,6 +1,7 @@
 import pytest
 
-from core.records import Actor, Origin
+from core.memory.capture import Heard
+from core.records import Action, Actor, Origin
 
 TASK = "Open the cart page and look at the total in the footer. " * 15
 RULE = "From now on, always store prices as integer cents."
@@ -23,8 +24,14 @@ def test_what_is_foreseen_of_a_prompt_is_what_its_capture_tells(capture, prompt,
 
 
 @pytest.mark.parametrize(
-    "prompt", [RULE, "no, we use pnpm here, not npm", "In all my projects, use British spelling."]
+    "prompt", ["no, we use pnpm here, not npm", "In all my projects, use British spelling."]
 )
-def test_a_repeat_a_correction_and_a_personal_rule_wait_for_the_capture(capture, prompt):
-    capture.prompt(RULE)
+def test_a_correction_and_a_personal_rule_wait_for_the_capture(capture, prompt):
     assert capture.foresee(prompt) is None
+
+
+def test_a_repeat_is_no_news_while_its_rule_holds_and_waits_once_that_is_dismissed(capture, memory):
+    ((id, *_),) = capture.prompt(RULE).rules
+    assert capture.foresee(TASK + RULE) == capture.prompt(TASK + RULE) == Heard()
+    memory.act(id, Action.REJECT)
+    assert capture.foresee(RULE) is None
