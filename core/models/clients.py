@@ -89,8 +89,9 @@ CLIENTS = {
 
 
 def program(name: str) -> str:
-    if found := shutil.which(name):
-        return os.path.abspath(found)
+    # A relative one comes from the working directory, which may be someone else's repository.
+    if (found := shutil.which(name)) and os.path.isabs(found):
+        return found
     raise Unanswered(f"{name} is not on PATH. Install it, or change reflect_with.")
 
 

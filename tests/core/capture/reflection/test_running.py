@@ -133,6 +133,18 @@ def test_a_missing_client_shows_in_doctor_and_spends_nothing(talk, memory, monke
     assert running.calls_today(memory.ws) == 0
 
 
+def test_a_client_in_the_repository_is_not_taken_for_the_persons(
+    talk, memory, project, monkeypatch
+):
+    talk(IMPLIED)
+    memory.upkeep.configure("reflect_with", "codex", "user")
+    for name in ("codex", "codex.cmd"):
+        (project / name).touch(0o755)
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("PATH", os.curdir)
+    assert "codex is not on PATH" in memory.reflection.run().problems[0]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
 def test_a_client_that_hangs_is_ended_with_its_children(talk, memory, monkeypatch, tmp_path):
     client = tmp_path / "bin" / "claude"
