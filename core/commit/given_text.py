@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any
 
 from core.base.files import remove_unfinished, write_atomically
@@ -16,7 +16,7 @@ from core.commit.tombstones import Tombstones
 from core.storage import given
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from core.workspace import Workspace
 
@@ -29,9 +29,10 @@ _OBJECTION = re.compile(r"\n  Newer, and may replace this: [^\[\n]*\[(\w+)\]: ")
 class _Eraser:
     """By id, since an item may be cut or squeezed past recognition, and then by text."""
 
-    def __init__(self, ws: Workspace, pieces: Sequence[str] = (), *, by_text: bool = True) -> None:
-        self._tombstones, self._by_text = Tombstones(ws.db), by_text
-        self._ids = {id[:SHORT_LENGTH] for id in self._tombstones.ids}
+    def __init__(
+        self, ids: Iterable[str], tombstones: Tombstones | None = None, pieces: Sequence[str] = ()
+    ) -> None:
+        self._ids, self._tombstones = {id[:SHORT_LENGTH] for id in ids}, tombstones
         longest_first = sorted(pieces, key=len, reverse=True)
         self._pieces = re.compile("|".join(map(re.escape, longest_first)) or "(?!)", re.IGNORECASE)
         self._done: dict[str, str] = {}
@@ -64,9 +65,19 @@ class _Eraser:
         for each, end in reversed(list(zip(said, ends, strict=False))):
             if each[1] in self._ids:
                 item = item[: each.end()] + Hashes.MARK + item[end:]
-        if not (self._by_text and item.strip()):
+        if self._tombstones is None or not item.strip():
             return item
         return self._pieces.sub(Hashes.MARK, self._tombstones.without(item) or Hashes.MARK)
+
+
+def warn_hooks(ws: Workspace) -> None:
+    """Call it well before `erase`, so that a line which comes too late for that is clean."""
+    with _lock(ws):
+        given.note_purged(ws.project.home, (id[:SHORT_LENGTH] for id in Tombstones(ws.db).ids))
+
+
+def without(ids: Iterable[str], line: dict[str, Any]) -> dict[str, Any]:
+    return _Eraser(ids).line(line)
 
 
 def erase(ws: Workspace, pieces: Sequence[str] = ()) -> None:
@@ -75,15 +86,20 @@ def erase(ws: Workspace, pieces: Sequence[str] = ()) -> None:
     Another project may hold the same words in a record of its own, so there only ids count.
     """
     home, own = ws.project.home, given.folders(ws.project)
-    thorough, by_id = _Eraser(ws, pieces), _Eraser(ws, by_text=False)
+    tombstones = Tombstones(ws.db)
+    thorough, by_id = _Eraser(tombstones.ids, tombstones, pieces), _Eraser(tombstones.ids)
     others = (os.path.join(home, name, given.FOLDER) for name in os.listdir(home))
-    # Two stores' purges rewrite the same files, and one would put back what the other took out.
-    with locked(os.path.join(home, f"{given.FOLDER}.lock"), ws.db.wait):
+    with _lock(ws):
         for folder in dict.fromkeys((*own, *others)):
             remove_unfinished(folder)
             for path in given.paths(folder):
                 with suppress(FileNotFoundError):  # it has just expired
                     _rewrite(path, thorough if folder in own else by_id)
+
+
+def _lock(ws: Workspace) -> AbstractContextManager[None]:
+    """Two stores' purges rewrite the same files, and one would put back what the other took out."""
+    return locked(os.path.join(ws.project.home, f"{given.FOLDER}.lock"), ws.db.wait)
 
 
 def _rewrite(path: str, eraser: _Eraser) -> None:

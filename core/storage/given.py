@@ -7,13 +7,16 @@ without a store has its lines in the home, marked with its root.
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 
+from core.base.files import read_small, write_atomically
 from core.base.ids import derived_id
 from core.storage import journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from core.project import Project
@@ -24,6 +27,8 @@ SESSIONS, _BYTES = 200, 500_000
 _SUFFIX = ".log"
 #: Names the sessions that have lost text to those limits.
 _EXPIRED, _EXPIRED_BYTES = "expired", 200_000
+#: In the home, the short ids of purged records. It counts for longer than any hook can last.
+_PURGED, _PURGED_SECONDS = "given.purged", 60
 
 
 def add(project: Project, line: dict[str, Any]) -> None:
@@ -38,6 +43,19 @@ def add(project: Project, line: dict[str, Any]) -> None:
             _make_room(folder)
     if journal.append(folder, name, line, _BYTES) and had_older:
         _mark_expired(folder, line)
+
+
+def just_purged(home: str) -> set[str]:
+    """A hook that is running may have read one of these records before it was erased."""
+    path = os.path.join(home, _PURGED)
+    with suppress(OSError):
+        if time.time() - os.path.getmtime(path) < _PURGED_SECONDS:
+            return set((read_small(path) or "").split())
+    return set()
+
+
+def note_purged(home: str, short_ids: Iterable[str]) -> None:
+    write_atomically(os.path.join(home, _PURGED), " ".join({*just_purged(home), *short_ids}))
 
 
 def of_session(project: Project, session: str | None) -> list[dict[str, Any]]:

@@ -43,6 +43,7 @@ def scrub(ws: Workspace, pieces: Sequence[str] = ()) -> Scrubbed:
     """Finish every purge so far, our own or a teammate's. `pieces` are of the text, if known."""
     folder = ws.project.folder
     assert folder
+    given_text.warn_hooks(ws)
     with backups.lock(folder):
         with ws.write() as db:
             pending = purges.unscrubbed(db)

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from core.drafts import Draft
+from core.hosts.host import Payload
+from core.memory import runs
 from core.records import Kind
 from core.storage import given
 from tests.scratch import make_repository
@@ -109,3 +111,16 @@ def test_purge_that_a_linked_repository_pulls_reaches_the_log(
     assert "zebra" in backstory.hook("session-start", source="startup")
     theirs.upkeep.purge("gateway")
     assert "zebra" not in backstory("log")
+
+
+@pytest.mark.parametrize("personal", [False, True])
+def test_a_hook_that_read_a_record_just_before_its_purge_does_not_log_it(
+    memory, backstory, home, personal
+):
+    id = memory.write(Draft("The vault word is zebra-crossing.", personal=personal)).entry.id
+    answer = backstory("hook", "session-start", stdin='{"session_id": "s1", "source": "startup"}')
+    assert "zebra" in answer
+    memory.upkeep.purge(id)
+    runs.log_given(memory.project, "session-start", Payload("claude", "late"), answer)
+    assert not [path for path in home.rglob("given/*") if b"zebra" in path.read_bytes()]
+    assert DECISION in backstory("log", "late")
