@@ -113,9 +113,11 @@ def _copy(path: str, folder: str) -> str | None:
     if not os.path.isfile(path):
         return None
     os.makedirs(folder, mode=0o700)
-    for file in filter(os.path.isfile, (path, f"{path}-wal", f"{path}-journal")):
-        shutil.copy(file, folder)
-    return os.path.join(folder, os.path.basename(path))
+    # Those first: at any moment a reader may close, move them into the store and remove them.
+    for suffix in ("-wal", "-journal"):
+        with suppress(FileNotFoundError):
+            shutil.copy(path + suffix, folder)
+    return shutil.copy(path, folder)
 
 
 def _swap(new: str, path: str) -> None:
@@ -139,9 +141,8 @@ def _rebuild(staged: Workspace, folder: str, damaged_copy: str | None) -> Recove
     wanted: list[set[str] | None] = [None, None]
     altered: list[str] = []
     with _opened(damaged_copy) as damaged, staged.write() as db:
-        if keyword_index.check(
-            db
-        ):  # SQLite's own check, which the backup passed, does not look inside it
+        # SQLite's own check, which the backup passed, does not look inside the index.
+        if keyword_index.check(db):
             keyword_index.rebuild(db)
         commit(staged, events=purged)
         altered += _mend_altered(staged)

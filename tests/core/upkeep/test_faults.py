@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ from mcp import Client, StdioServerParameters
 
 from core.drafts import Draft
 from core.errors import StoreError
+from core.health import recovery
 from core.records import Status
 from tests.core.upkeep.steps import arrive, files_holding, note, texts
 from tests.scratch import LAUNCH
@@ -187,3 +189,20 @@ def test_no_upkeep_command_drops_the_locks_of_a_live_connection(memory, backstor
     backstory("list")  # would delete the WAL on closing, if it found no other holder
     note(memory, "still seen")
     assert listed(backstory) == {"still seen"}
+
+
+@posix_only
+def test_a_connection_that_closes_while_a_repair_copies_the_store_loses_nothing(
+    memory, open_memory, project, monkeypatch
+):
+    note(memory, "only in the WAL")
+    copy = shutil.copy
+
+    def copy_and_close(*places):
+        copied = copy(*places)
+        memory.close()  # the last to close moves the WAL into the file, and removes it
+        return copied
+
+    monkeypatch.setattr(shutil, "copy", copy_and_close)
+    recovery.recover(open_memory(project).ws, wait=5)
+    assert texts(open_memory(project)) == ["only in the WAL"]
