@@ -62,6 +62,8 @@ _RANGES = {
 #: A committed file comes from other people, so it chooses no path, download or service.
 _PERSONAL = frozenset(
     {"embedder", "local_model", "ollama_model", "llm_model", "recall_provider", "provider_seconds"}
+    # Matters of taste, which would also fail the `check` of a teammate who runs release 0.1.
+    | {"ask_to_save", "announce"}
 )
 #: It is about the store that all projects read, so none of them has a say.
 USER_ONLY = frozenset({"personal_folder"})

@@ -1,7 +1,9 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from core.errors import BadInput
 from core.project import settings
 
 
@@ -51,3 +53,16 @@ def test_broken_toml_is_named_with_its_line(load):
     (problem,) = load(user="share = true\nreview = required").problems
     assert "config.toml" in problem
     assert "line 2" in problem
+
+
+def test_only_settings_that_the_first_release_knows_can_be_committed():
+    """Its `check` fails on any other, and a teammate may still run it."""
+    committable = set()
+    for name, default in settings.Settings().as_dict().items():
+        with suppress(BadInput):
+            settings.checked(name, default, "committed")
+            committable.add(name)
+    assert committable == {
+        *("review", "share", "budget", "subagent_budget", "capture"),
+        *("recall_on_prompt", "recall_on_touch", "upkeep"),
+    }
