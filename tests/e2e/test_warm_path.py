@@ -47,5 +47,7 @@ def test_claude_code_is_served_warm_and_then_cold_once_its_server_is_killed(
 def test_the_other_clients_are_served_warm_too(client, backstory, shop, name):
     agent = client(name)
     backstory("init", "--agent", name)
-    agent.turn(shop, "Look at the cart.", agent.calls("memory_stats"))
+    (till := shop / "till.py").write_text("total = 0\n", "utf-8")
+    # A turn's first hooks can come before the server is up, and its last after it has gone.
+    agent.turn(shop, "Look at the cart.", agent.calls("memory_stats"), agent.reads(till))
     assert "warm" in paths_taken(shop)
