@@ -66,5 +66,13 @@ def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> N
             time.sleep(0.01)
 
 
+def program_on_path(name: str) -> str | None:
+    """A relative one comes from the working directory, which may be someone else's repository."""
+    from shutil import which
+
+    path = which(name)
+    return path if path and os.path.isabs(path) else None
+
+
 def size(count: int) -> str:
     return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"

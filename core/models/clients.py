@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from core.base.files import program_on_path
 from core.base.value import Value
 from core.errors import quoted
 from core.models.question import Question, Unanswered
@@ -89,8 +89,7 @@ CLIENTS = {
 
 
 def program(name: str) -> str:
-    # A relative one comes from the working directory, which may be someone else's repository.
-    if (found := shutil.which(name)) and os.path.isabs(found):
+    if found := program_on_path(name):
         return found
     raise Unanswered(f"{name} is not on PATH. Install it, or change reflect_with.")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from core.base.files import program_on_path
 from core.search.providers.provider import Provider, ProviderError
 from core.text.quoting import excerpt
 from core.text.redaction import scrubbed
@@ -29,9 +29,7 @@ class TooSlow(ProviderError):
 
 
 def executable(provider: Provider) -> str:
-    path = shutil.which(provider.name)
-    # A relative one comes from the working directory, which may be someone else's repository.
-    if path is None or not os.path.isabs(path):
+    if (path := program_on_path(provider.name)) is None:
         raise ProviderError(f"{provider.name} is not on PATH. Install it: {provider.install}")
     return path
 
