@@ -31,7 +31,7 @@ from core.storage.keyword_index import (
     held_terms,
     term_counts,
 )
-from core.storage.records import listed
+from core.storage.records import any_of, listed
 from core.text.english import is_everyday, may_be_foreign
 from core.text.terms import Word, joined_stem, joined_stems, words
 
@@ -235,7 +235,7 @@ def holders(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> l
     lists = db.column(
         "SELECT (SELECT json_group_array(rowid) FROM search WHERE search MATCH term.value) "
         "FROM json_each(?) term",
-        [listed(_any_of(terms, columns) for terms in spellings)],
+        [listed(any_of(columns, terms) for terms in spellings)],
     )
     return [json.loads(each) for each in lists]
 
@@ -244,10 +244,5 @@ def ranked(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> li
     """The seqs of the records that hold any of the terms, by FTS5's own rank."""
     return db.column(
         "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 2, 1, 1), rowid DESC",
-        [_any_of([term for terms in spellings for term in terms], columns)],
+        [any_of(columns, (term for terms in spellings for term in terms))],
     )
-
-
-def _any_of(terms: Sequence[str], columns: str) -> str:
-    either = '" OR "'.join(terms)
-    return f'{columns}: ("{either}")'

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.storage.records import AMONG, listed
+from core.storage.records import AMONG, all_of, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def holding(
     db: Database, view: int, terms: Iterable[str], before: int, sizes: tuple[int, int], limit: int
 ) -> list[int]:
     """Seqs below `before` of current records of about this size with all the terms."""
-    match = "{head body}: (" + " ".join(f'"{term}"' for term in terms) + ")"
+    match = all_of("{head body}", terms)
     return db.column(
         "SELECT s.seq FROM (SELECT rowid AS seq FROM search WHERE search MATCH ? AND rowid < ? "
         f"ORDER BY rowid DESC LIMIT {_REACH}) m CROSS JOIN states s ON s.seq = m.seq "

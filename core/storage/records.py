@@ -28,6 +28,15 @@ COLUMNS = ", ".join(f"r.{name}" for name in NAMES)
 EVENT_COLUMNS = "id, action, target, at, origin, author, reason, data, shared"
 
 
+def all_of(columns: str, terms: Iterable[str]) -> str:
+    """An FTS5 query. An index term holds nothing that would need escaping."""
+    return f"{columns}: (" + " ".join(f'"{term}"' for term in terms) + ")"
+
+
+def any_of(columns: str, terms: Iterable[str]) -> str:
+    return f"{columns}: (" + " OR ".join(f'"{term}"' for term in terms) + ")"
+
+
 def listed(values: Iterable[str | int]) -> str:
     return json.dumps(list(values))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.storage import entries
-from core.storage.records import AMONG, listed
+from core.storage.records import AMONG, all_of, any_of, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,12 +88,8 @@ def naming(db: Database, view: int, least: float, name: str, limit: int) -> list
         "AND +search.rowid IN (SELECT seq FROM states WHERE status = 'proposed') "
         f"AND {entries.in_view(view)} AND +s.status = 'proposed' AND t.length IS NULL "
         "AND t.score >= ? AND instr(lower(r.text), ?) ORDER BY t.score DESC, t.at DESC LIMIT ?",
-        (_all_of(terms), least, name.lower(), limit),
+        (all_of("body", terms), least, name.lower(), limit),
     )
-
-
-def _all_of(terms: Iterable[str]) -> str:
-    return "body: (" + " ".join(f'"{term}"' for term in terms) + ")"
 
 
 def scores(db: Database, ids: Iterable[str]) -> dict[str, float]:
@@ -140,12 +136,12 @@ def ids_in_session(db: Database, session: str, limit: int) -> list[str]:
 def holding(db: Database, view: int, terms: Iterable[str], limit: int) -> list[entries.Stored]:
     """The latest deliberate records and candidates whose text has all these index terms."""
     sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ?"
-    return entries.by_seqs(db, view, db.column(sql, (_all_of(terms), limit)))
+    return entries.by_seqs(db, view, db.column(sql, (all_of("body", terms), limit)))
 
 
 def touching(db: Database, terms: Iterable[str], limit: int) -> list[int]:
     """Seqs of the deliberate records and candidates that best match any of these index terms."""
-    query = "{head body}: (" + " OR ".join(f'"{term}"' for term in terms) + ")"
+    query = any_of("{head body}", terms)
     sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?"
     return db.column(sql, (query, limit))
 
