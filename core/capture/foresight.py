@@ -17,12 +17,14 @@ _WHOLE = 8_000
 
 def may_invite(ws: Workspace) -> bool:
     """Whether the session's one invitation to save a lesson is still to come."""
+    if not ws.settings.ask_to_save:
+        return False
     from core.capture.last_state import note_id
     from core.capture.progress import Progress
     from core.storage import sessions
 
     saved = sessions.progress(ws.db, note_id(ws.actor.session))
-    return ws.settings.ask_to_save and not Progress.from_json(saved).invited
+    return not Progress.from_json(saved).invited
 
 
 def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
@@ -44,16 +46,15 @@ def new_rules(ws: Workspace, typed: str) -> dict[str, str] | None:
     from core.capture import candidates, wordings
     from core.commit.tombstones import Tombstones
 
-    if len(typed) > _WHOLE or Tombstones(ws.db).ids:
+    withdraws = any("withdrawal" in one.cues for one in rules)
+    if withdraws or len(typed) > _WHOLE or Tombstones(ws.db).ids:
         return None
     new = {}
     for one in rules:
-        known = candidates.earlier(ws, one.text)
-        is_settled = not known or _holds(candidates.standing(ws, one.text, known))
-        if "withdrawal" in one.cues or not is_settled:
-            return None
-        if not known:
+        if not (known := candidates.earlier(ws, one.text)):
             new[derived_id("candidate", wordings.key(one.text))] = one.text
+        elif not _holds(candidates.standing(ws, one.text, known)):
+            return None
     return new
 
 

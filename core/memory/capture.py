@@ -43,9 +43,10 @@ class Capture:
         from core.storage import records
         from core.text.typed import typed_text
 
-        typed = typed_text(text)
-        if not (self._ws.settings.announce and self._shows_lines()):
-            return None if may_correct(typed) and may_invite(self._ws) else Heard()
+        settings, typed = self._ws.settings, typed_text(text)
+        if not (settings.announce and self._shows_lines()):
+            corrects = settings.ask_to_save and may_correct(typed)
+            return None if corrects and may_invite(self._ws) else Heard()
         if (rules := new_rules(self._ws, typed)) is None:
             return None
         named = records.short_ids(self._ws.db, rules) if rules else {}

@@ -59,10 +59,10 @@ _LONGEST_PHRASE = 6
 class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._meant = _without_quotations(text)
-        self.words = sentences.words(self._meant)
+        meant = _without_quotations(text)
+        self.words = sentences.words(meant)
         self._stretches = stretches(self.words)
-        self.clauses = _clauses(self._meant)
+        self.clauses = _clauses(meant)
         #: It says outright that it holds from now on.
         self.is_scoped = self.has(_SCOPES) or any(map(text.__contains__, _UNSPACED_SCOPES))
         #: It wonders, or passes on what someone else thinks.
