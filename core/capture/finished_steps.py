@@ -22,6 +22,7 @@ _IRREGULAR_PAST = sentences.vocabulary("was were did ran made took found wrote s
 _UNSAID = frozenset({"next", "step", "need", "still", "ill", "then"})
 _SHIPPED = frozenset({"committed", "pushed", "merged"})
 _MADE = frozenset({"created", "opened", "applied", "updated", "succeeded"})
+_SENT_ON = ({"pr", "ready", "merge"}, {"pr", "is", "open"}, {"branch", "has", "commits"})
 _STATING = 4
 
 
@@ -47,10 +48,14 @@ def notice(ws: Workspace, asked: str, reply: str, at: int) -> None:
 
 
 def tells_of_a_commit(asked: str, reply: str) -> bool:
+    """Whether a reply says that work was committed, or speaks of what only a commit can make."""
     told = [set(sentences.words(report)) for report in _reports("", reply)]
     if told and tasks.is_shipping(asked) and _AHEAD.isdisjoint(sentences.words(reply[:100])):
         return True
-    return any(said & _SHIPPED or (said & _MADE and said & {"pr", "commit"}) for said in told)
+    stated = [set(sentences.words(sentence)) for sentence in _statements(reply)]
+    return any(
+        said & _SHIPPED or (said & _MADE and said & {"pr", "commit"}) for said in told
+    ) or any(said >= words for said in stated for words in _SENT_ON)
 
 
 def close(ws: Workspace, steps: str, at: int) -> None:
@@ -69,14 +74,18 @@ def _key(step: str) -> str:
     return derived_id("step", *sentences.words(sentences.without_next_label(step)))
 
 
+def _statements(reply: str) -> list[str]:
+    """The sentences that neither ask, deny nor look ahead."""
+    said = sentences.sentences(reply[:2_000])
+    return [s for s in said if not s.endswith("?") and _AHEAD.isdisjoint(sentences.words(s))]
+
+
 def _reports(asked: str, reply: str) -> list[str]:
     """The sentences that tell of finished work. "Done." tells of what was asked."""
     found = []
-    for number, sentence in enumerate(sentences.sentences(reply[:2_000])):
+    for sentence in _statements(reply):
         said = sentences.words(sentence)
-        if sentence.endswith("?") or not _AHEAD.isdisjoint(said):
-            continue
-        if not number and len(said) <= 3 and not _OVER.isdisjoint(said):
+        if len(said) <= 3 and not _OVER.isdisjoint(said) and reply.startswith(sentence):
             found.append(asked)
         elif not _OVER.isdisjoint(said) or any(map(_is_past, said)):
             found.append(sentence)

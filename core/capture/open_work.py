@@ -9,7 +9,6 @@ from ..project.git import find_checkout
 from ..reading import branches, lookup
 from ..storage import sessions
 from ..text import sentences
-from . import tasks
 from .finished_steps import left_of
 from .progress import NO_DETAILS, UNCOMMITTED, Progress, listed
 
@@ -58,43 +57,44 @@ def still_open(ws: Workspace, works: Sequence[Work]) -> Iterator[Entry]:
 
 
 def _open_part(ws: Workspace, work: Work) -> tuple[str, str | None] | None:
+    """The text and the next steps to show, or None if nothing is open."""
     progress = work.progress
     quoted = {part: words for part, (_episode, words) in progress.quotes.items()}
-    if not (
-        progress.loose or progress.next or progress.stuck or progress.ordered or "open" in quoted
-    ):
+    pending = progress.next or progress.stuck or progress.waiting or "open" in quoted
+    if not (pending or progress.loose or progress.ordered):
         return None
     files, has_moved_on = _by_git(ws, work)
     steps = left_of(ws, progress.next, progress.next_at or 0)
     is_done = bool(progress.next and not steps)
-    if progress.away:
-        # What it said last was about another repository.
-        is_open, has_moved_on, steps = bool(files), True, None
-        quoted = {"cause": quoted.get("cause", "")}
-    elif progress.judged:
-        is_open = bool(quoted.get("open")) and not (has_moved_on or is_done)
-        # This checkout's own changes are in plain sight, and another worktree's are not.
-        is_open = is_open or (bool(files) and progress.root != ws.project.root)
-    else:
-        # With no transcript, only a commit shows that what was asked for is over.
-        is_unseen = progress.ordered and progress.commit == _tip(ws, work)
-        is_pending = bool(steps or progress.stuck) and not has_moved_on
-        is_open = bool(files) or is_pending or (is_unseen and not is_done)
-    if not is_open:
-        return None
-    steps = None if has_moved_on else steps
-    asked = (files and not steps and quoted.get("cause")) or quoted.get("goal")
-    asked = None if tasks.is_answer(asked or "") else asked
-    task = ("Task", quoted["open"]) if quoted.get("open") else ("Asked", asked)
-    # A long session may have drifted far from the task that it began with.
-    change = quoted.get("change", "") if files and not progress.judged else ""
-    drift = None if change[:40] == (asked or "")[:40] else change
-    lines = [task, ("Said before the last edit", drift), (UNCOMMITTED, listed(files))]
-    if not (has_moved_on or progress.judged):
-        lines.append(("Failed when last run", progress.stuck and f"`{progress.stuck}`"))
-        lines.append(
-            ("The agent's question, unanswered", None if steps else quoted.get("question"))
-        )
+    # Git vouches for the files. All else was only said, and holds until the work moves on.
+    holds = not (has_moved_on or progress.away or is_done)
+    steps = steps if holds else None
+    task = ("Edited for", quoted.get("cause") if files else None)
+    failing = question = None
+    if progress.judged:
+        if holds and "open" in quoted:
+            task = ("Task", quoted["open"])
+        elif progress.root == ws.project.root and not progress.away:
+            # This checkout's own changes are in plain sight, and another worktree's are not.
+            return None
+    elif holds:
+        request = quoted.get("request")
+        # A check that failed while a question was looked into is nobody's task.
+        failing = progress.stuck if request or files else None
+        if progress.waiting and progress.seen:
+            task = ("Asked, with no reply yet", request)
+        elif progress.ordered and progress.commit == _tip(ws, work):
+            # With no transcript, only a commit shows that what was asked for is over.
+            task = ("Asked", quoted.get("cause"))
+        elif (steps or failing) and not files:
+            task = ("Asked", request or quoted.get("cause"))
+        question = quoted.get("question") if (files or task[1]) and not steps else None
+    lines = (
+        task,
+        (UNCOMMITTED, listed(files)),
+        ("Failed when last run", failing and f"`{failing}`"),
+        ("The agent's question, unanswered", question),
+    )
     text = "\n".join(f"{label}: {words}" for label, words in lines if words)
     if not (text or steps):
         return None
@@ -129,7 +129,7 @@ def _by_git(ws: Workspace, work: Work) -> tuple[list[str], bool]:
     there = find_checkout(progress.root) if progress.root else None
     files = []
     if there and there.root == progress.root and work.branch in there.branch_names():
-        files = since.uncommitted(there, progress.loose, progress.commit)
+        files = since.uncommitted(there, progress.loose)
     tip = _tip(ws, work) or checkout.commit()
     if not files and _is_merged(ws, work):
         return [], True

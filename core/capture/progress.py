@@ -18,19 +18,22 @@ FILES, UNCOMMITTED = "Files changed", "Files changed, not committed"
 #: The text of a note that has nothing to show but its next steps.
 NO_DETAILS = "No details were kept."
 #: Each quoted part of the note, with its label and its most characters. The labels put the
-#: words in the past: they are what was said, which need not be what holds. "open" is a reader's,
-#: "cause" the task for which files were last changed, and "change" the prompt that led to that.
+#: words in the past: they are what was said, which need not be what holds. "open" is a reader's.
+#: The parts with no label serve later sessions: "request" is what the agent is working on, if
+#: that can be told, and "cause" is the request for which it last changed or committed files.
 _QUOTES = {
     "earlier": ("Asked earlier", 100),
     "goal": ("Asked", 200),
-    "latest": ("Last asked", 140),
+    "latest": ("Last asked", 640),
     "summary": ("Summary at compaction", 180),
     "reply": ("Last reply", 260),
     "question": ("", 200),
+    "request": ("", 160),
     "cause": ("", 160),
-    "change": ("", 110),
     "open": ("Task", 140),
 }
+#: More is kept of the latest prompt than is shown, since it is read again with the transcript.
+_LATEST_SHOWN = 140
 _FILES_WIDTH = 120
 _COMMAND_WIDTH = 80
 _MOST_FILES = 100
@@ -63,6 +66,8 @@ class Progress(Value):
     loose: tuple[str, ...] = ()  #: the files that were changed since its last commit
     failing: tuple[str, ...] = ()
     stuck: str | None = None  #: a check that failed, with nothing changed, run or asked for since
+    waiting: bool = False  #: its last prompt is a request, and has had no reply
+    acted: bool = False  #: it has run a command that does more than look
     seen: bool = False  #: its transcript is read, so its edits and commits are known
     ordered: bool = False  #: with no transcript: a change was asked for, and not committed since
     shipped: bool = False  #: it has committed, and changed nothing since
@@ -95,7 +100,8 @@ class Progress(Value):
     def worked(self) -> bool:
         """Whether the session was more than a passing question."""
         busy = self.files or self.failing or self.next is not None or "summary" in self.quotes
-        busy = busy or self.ordered or self.shipped or "open" in self.quotes
+        busy = busy or self.ordered or self.shipped or self.acted or self.waiting
+        busy = busy or not self.quotes.keys().isdisjoint(("open", "request"))
         busy = busy or tasks.is_task(self.quotes.get("goal", ["", ""])[1])
         return bool(busy) or self.prompts >= _PROMPTS_OF_WORK
 
@@ -109,6 +115,13 @@ class Progress(Value):
     def asking(self, episode: str, task: str) -> Progress:
         """The goal is the first real task, until a prompt turns to another."""
         progress, goal = self.quoting("latest", episode, task), self.quotes.get("goal")
+        if request := tasks.request_in(task, is_first=not goal or goal[0] == episode):
+            progress = progress.quoting("request", episode, request)
+        elif not tasks.follows_up(task):
+            progress = progress.without("request")
+        if not self.seen and (tasks.is_order(request) or not self.ordered):
+            # With no transcript, a request is the only sign that files were changed.
+            progress = progress._caused()
         if tasks.is_order(task):
             progress = progress.moving_on().replace(stuck=None, ordered=not self.seen)
         if tasks.is_shipping(task) or (
@@ -126,7 +139,8 @@ class Progress(Value):
         said = sentences.sentences(ending[-600:])
         if said and said[-1].endswith(("?", "\uff1f")) and not _is_offer(said[-1]):
             # A short question leans on the sentence before it, and with none is of no use.
-            question = said[-1] if len(said[-1]) > 60 else " ".join(said[-2:])
+            is_whole = len(said[-1]) > 60 and not said[-1].startswith("Or ")
+            question = said[-1] if is_whole else " ".join(said[-2:])
             if _SHORTEST_QUESTION <= len(question) <= _QUOTES["question"][1]:
                 progress = progress.quoting("question", episode, question)
         return progress.quoting("reply", episode, text)
@@ -136,10 +150,15 @@ class Progress(Value):
         return self._setting("next").without("open").replace(next=None, judged=False)
 
     def committing(self) -> Progress:
-        return self.moving_on().replace(loose=(), stuck=None, ordered=False, shipped=True)
+        done = self.moving_on()._caused().without("request")
+        return done.replace(loose=(), stuck=None, ordered=False, waiting=False, shipped=True)
 
-    def without(self, part: str) -> Progress:
-        return self.replace(quotes={k: quote for k, quote in self.quotes.items() if k != part})
+    def without(self, *parts: str) -> Progress:
+        return self.replace(quotes={k: quote for k, quote in self.quotes.items() if k not in parts})
+
+    def _caused(self) -> Progress:
+        request = self.quotes.get("request")
+        return self.quoting("cause", *request) if request else self.without("cause")
 
     def _turning(self, episode: str, task: str) -> Progress:
         goal = self.quotes.get("goal")
@@ -149,14 +168,10 @@ class Progress(Value):
 
     def _editing(self, paths: Sequence[str]) -> Progress:
         """The first change after a commit belongs to the prompt that led to it."""
-        progress, latest = self.moving_on(), self.quotes.get("latest")
+        progress, latest = self.moving_on()._caused(), self.quotes.get("latest")
         is_other = latest and latest[0] != self.quotes.get("goal", [""])[0]
         if self.shipped and latest and is_other and tasks.is_task(latest[1]):
             progress = progress._turning(*latest)
-        if goal := progress.quotes.get("goal"):
-            progress = progress.quoting("cause", *goal)
-        if latest and tasks.is_task(latest[1]):
-            progress = progress.quoting("change", *latest)
         files, loose = (
             (*(path for path in known if path not in paths), *paths)[-_MOST_FILES:]
             for known in (self.files, self.loose)
@@ -188,12 +203,12 @@ class Progress(Value):
         stuck = None
         if not result.ok and any(check in command.replace("checkout", "") for check in _CHECKS):
             failing, stuck = (*failing, command)[-_MOST_FAILING:], command
-        return progress.moving_on().replace(failing=failing, stuck=stuck)
+        return progress.moving_on().replace(failing=failing, stuck=stuck, acted=True)
 
     def filled(self, gap: Progress) -> Progress:
         """With a stretch of the gap taken in, except where something later is known."""
         files = (*(path for path in gap.files if path not in self.files), *self.files)
-        kept = (*self.recent, "goal", "question")
+        kept = (*self.recent, "goal", "question", "request", "cause")
         quotes = {part: quote for part, quote in gap.quotes.items() if part not in kept}
         stated = gap if gap.next is not None and "next" not in kept else self
         return self.replace(
@@ -207,8 +222,9 @@ class Progress(Value):
     def note(self) -> str:
         """About 250 tokens at most. Next steps are not in it, so that they can be cleared."""
         quoted = {part: words for part, (_episode, words) in self.quotes.items()}
-        if quoted.get("latest") and self.quotes["latest"][0] == self.quotes.get("goal", [""])[0]:
-            del quoted["latest"]
+        latest = quoted.pop("latest", "")
+        if latest and self.quotes["latest"][0] != self.quotes.get("goal", [""])[0]:
+            quoted["latest"] = sentences.shortened(latest, _LATEST_SHOWN)
         shown = {part: (label, quoted.get(part)) for part, (label, _limit) in _QUOTES.items()}
         ending = shown.pop("reply"), shown.pop("open")
         failing = ", ".join(f"`{command}`" for command in self.failing)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _NOTE_IMPORTANCE = 2
 _LONGEST_PATH = 240
+_HOSTS_FOLDERS = (".claude/", ".codex/", ".copilot/", ".cursor/", ".gemini/", ".opencode/")
 _HOSTS_NOTES = ("memory/", "/memories/", "/projects/", "/plans/", "/tmp/")
 
 
@@ -149,7 +150,7 @@ class Session:
                     self.learner.at = (self._harvest.at or 1) - 1
                     self.learner.refused([*calls.values()][-1])
         read = self._progress
-        lasting = known.without("question").without("open").quotes
+        lasting = known.without("question", "open", "request", "cause").quotes
         merged = known.filled(read) if in_gap else read.replace(quotes=lasting | read.quotes)
         # Of a gap, only the opening can tell the goal, and only if no later task has.
         keeps = in_gap and "earlier" in known.quotes
@@ -202,7 +203,7 @@ class Session:
         kept = self._harvest.add(said, live=live, may_cross=may_cross)
         if isinstance(said, Prompt):
             if kept:
-                self._asked(kept)
+                self._asked(kept, live=live)
             return kept
         from .next_steps import split
 
@@ -210,6 +211,8 @@ class Session:
         rest, steps = split(kept.text) if kept else (said.text[:40], None)
         heard_at = None if live or kept is None else kept.since
         at = heard_at or sessions.next_moment(ws.db, ws.now())
+        if is_reply and not heard_at:
+            self._progress = self._progress.replace(waiting=False)
         if is_reply and not self._progress.away and (live or (kept and not heard_at)):
             finished_steps.notice(ws, self._progress.quotes.get("latest", ["", ""])[1], rest, at)
         if not kept or (heard_at and self._progress.judged):
@@ -230,12 +233,14 @@ class Session:
         self._progress = progress
         return kept
 
-    def _asked(self, kept: Kept) -> None:
+    def _asked(self, kept: Kept, *, live: bool) -> None:
         progress = self._progress.without("question")
         # Rules are left out: they are records of their own, which can be dismissed.
         lines = [line for line in sentences.unfenced_lines(kept.task) if not line.startswith(">")]
         if task := " ".join(line for line in lines if sentences.words(line[:80])):
             progress = progress.asking(kept.id, task)
+        if live or kept.since is None:
+            progress = progress.replace(waiting=progress.quotes.get("request", [""])[0] == kept.id)
         self._progress = progress.replace(prompts=progress.prompts + (kept.since is None))
 
     def _tidied(self, call: Call, prompt: str) -> Call:
@@ -273,7 +278,7 @@ class Session:
         if not path.startswith(root) and "\0" not in path:
             path = os.path.realpath(path)
         inside = path[len(root) :].replace(os.sep, "/") if path.startswith(root) else ""
-        is_the_hosts = inside.startswith((".claude/", ".gemini/", ".codex/")) and any(
+        is_the_hosts = inside.startswith(_HOSTS_FOLDERS) and any(
             folder in inside for folder in _HOSTS_NOTES
         )
         # A host's memory folder can be moved anywhere, and is known by its index.

@@ -26,9 +26,10 @@ if TYPE_CHECKING:
 
 TASK = """\
 In "work", say what is still open at the very end, for the next session. "task": what the user \
-asked for and did not get finished, in a few words that a stranger can follow. "next": its one \
-next step, or the question that awaits the user. Leave both empty if the work was delivered, \
-dropped or is unclear: an offer, an idea, or a commit that nobody asked for is not open work. \
+last asked for and did not get finished, in a few words that a stranger can follow. "next": its \
+one next step, less any part that was done, or the question that awaits the user. Leave both \
+empty if the work was delivered, dropped or is unclear: an offer, an idea, or a commit that \
+nobody asked for is not open work. \
 "closed": the ids of listed open work that this conversation finished or gave up."""
 _TEXT = {"type": "string"}
 FIELDS: dict[str, Any] = {"task": _TEXT, "next": _TEXT, "closed": {"type": "array", "items": _TEXT}}

@@ -50,7 +50,8 @@ def test_the_task_is_named_and_not_the_goodbye(turn, told):
     turn("s1", "Add a coupon field to the cart.", "It is in.", edits=["cart.py"])
     turn("s1", "lovely stuff, heading home, catch you monday", "Have a good weekend.")
     assert told() == (
-        "Asked: Add a coupon field to the cart.\nFiles changed, not committed: cart.py\nNext: None"
+        "Edited for: Add a coupon field to the cart.\n"
+        "Files changed, not committed: cart.py\nNext: None"
     )
 
 
@@ -94,16 +95,81 @@ def test_a_step_is_left_behind_after_a_month(turn, told, clock):
     assert told() == ""
 
 
-def test_the_last_change_is_named_beside_the_first_task(turn, told):
+@pytest.mark.parametrize(
+    ("later", "named"),
+    [
+        ("the footer overlaps the basket icon", "the footer overlaps the basket icon"),
+        ("Looks fine. Could you sort the basket by price?", "Could you sort the basket by price?"),
+        ("yes please", "Add a coupon field."),
+        ("no, it must be upper case", "Add a coupon field."),
+        ("B - Fix every warning", "Add a coupon field."),
+        ("TypeError: cart.total is undefined at sum (cart.js:12:7)", None),
+        ("why does the basket page load twice?", None),
+    ],
+)
+def test_edits_are_put_down_to_the_latest_request_or_to_none(turn, told, later, named):
     turn("s1", "Add a coupon field.", "It is in.", edits=["cart.py"])
-    turn("s1", "the footer overlaps the basket icon", "Moved.", edits=["footer.css"])
-    assert "coupon field.\nSaid before the last edit: the footer overlaps" in told()
+    turn("s1", later, "Changed as you say.", edits=["footer.css"])
+    task = f"Edited for: {named}\n" if named else ""
+    assert told() == f"{task}Files changed, not committed: cart.py, footer.css\nNext: None"
 
 
-def test_work_that_was_sent_on_unseen_is_not_called_uncommitted(turn, told):
+def test_a_request_that_changed_nothing_is_not_given_the_edits_before_it(turn, told):
+    turn("s1", "Add a coupon field.", "It is in.", edits=["cart.py"])
+    turn("s1", "Please review the mail templates.", "They read well.")
+    assert "coupon" in told() and "mail" not in told()
+
+
+def test_a_request_that_was_committed_is_not_named_for_later_edits(turn, told):
+    turn("s1", "Add a coupon field.", "Shall I tidy up?", runs=[("git commit -am Coupons", True)])
+    turn("s1", "go ahead", "It is tidy.", edits=["mail.py"])
+    assert told() == "Files changed, not committed: mail.py\nNext: None"
+
+
+@pytest.mark.parametrize("reply", ["Done.", "The basket is sorted by price."])
+def test_a_request_that_was_cut_off_is_open_until_it_has_a_reply(turn, told, reply):
+    turn("s1", "Add a coupon field.", "It is in.")
+    turn("s1", "Can you sort the basket by price?", None)
+    assert told() == "Asked, with no reply yet: Can you sort the basket by price?\nNext: None"
+    turn("s1", "carry on", reply)
+    assert told() == ""
+
+
+def test_a_goodbye_with_no_reply_or_a_cut_off_turn_that_committed_is_not_open(turn, told):
+    turn("s1", "Add a coupon field.", None, edits=["cart.py"], runs=[("git commit -am C", True)])
+    assert told() == ""
+    turn("s2", "Add a discount field.", "It is in.")
+    turn("s2", "thanks, bye", None)
+    assert told() == ""
+
+
+def test_a_step_is_in_doubt_once_a_later_session_has_run_something(turn, told):
+    turn("s1", "Add a coupon field.", "It is in. Next step: migrate and seed the database.")
+    turn("s2", "where were we?", "At the database.", runs=[("git status", True)])
+    assert "seed" in told()
+    turn("s3", "go on", "The tables are there.", runs=[("make migrate", True)])
+    assert told() == ""
+
+
+def test_files_that_git_would_not_commit_and_the_hosts_plans_are_not_listed(turn, told, project):
+    (project / ".gitignore").write_text(".env\n", encoding="utf-8")
+    commit(project)
+    turn("s1", "Add a coupon field.", "It is in.", edits=["cart.py", ".env", ".cursor/plans/a.md"])
+    assert "not committed: cart.py\n" in told()
+
+
+def test_a_check_that_failed_while_a_question_was_answered_is_not_open(turn, told):
+    turn("s1", "why is the total rounded?", "For tax.", runs=[("pytest --bad-flag", False)])
+    assert told() == ""
+
+
+@pytest.mark.parametrize(
+    "reply", ["A subagent committed it.", "PR #7 is ready to merge.", "The branch has two commits."]
+)
+def test_work_that_was_sent_on_unseen_is_not_called_uncommitted(turn, told, reply):
     turn("s1", "Add a coupon field.", "It is in. Nothing is committed.", edits=["cart.py"])
     assert "cart.py" in told()
-    turn("s1", "ship it", "A subagent committed it.")
+    turn("s1", "ship it", reply)
     assert told() == ""
 
 
