@@ -1,6 +1,7 @@
 """Backstory's launcher, and its Python interface: `Memory`, `Draft` and `Query`.
 
-`hook` goes straight to the hooks' thin client, and all else to the command line.
+`hook` goes straight to the hooks' thin client, `relay` to the form of it that a host's plugin keeps
+running, and all else to the command line.
 """
 
 import gc
@@ -58,6 +59,10 @@ def main() -> None:
             from scripts.hooks.client import run
 
         run(arguments[:command] + arguments[command + 1 :])
+    elif arguments[:1] == ["relay"] and sys.platform != "win32":
+        from scripts.hooks.relay import serve
+
+        serve(arguments[1:])
     else:
         if "--line" in arguments:
             from scripts.cli import status_line

@@ -65,6 +65,8 @@ class Claude(Host):
     # Named, or installing Git later would hand the string to bash, whose syntax error exits 2.
     powershell_fields: Mapping[str, str] = {"shell": "powershell"}
     events: Mapping[str, str] = {**Host.events, "after-command": "PostToolUse PostToolUseFailure"}
+    # The others are rare, and at a session's start and end there may be no server.
+    carried = ("prompt", "file-touch", "before-command", "after-command", "stop")
     hook_files = (".claude/settings.local.json", ".claude/settings.json", "~/settings.json")
     tools: Mapping[str, str] = {
         "file-touch": "Read|Edit|MultiEdit|Write|NotebookEdit",

@@ -1,4 +1,4 @@
-"""The mod through which Claude Code's own model reads its sessions: its files, and its state."""
+"""Claude Code's mod, which carries hook events and has sessions read: its files, and its state."""
 
 import json
 import re
@@ -19,8 +19,9 @@ from .wiring.site import SCOPES, Site
 MOD = f"{NAME}-reader"
 #: The first release of Claude Code that has all that the mod calls.
 OLDEST_CLIENT = (2, 1, 287)
-_SOURCE = Path(__file__).with_name("wiring") / "claude_mod.js"
-_ABOUT = "Has the session's model read each conversation for Backstory's memory."
+#: The plugin's own script, which a wheel has in the same place. It runs `backstory` from PATH.
+_SOURCE = Path(__file__).parents[2] / "plugin" / "hooks" / "register.js"
+_ABOUT = "Carries Backstory's hook events, and has the session's model read each conversation."
 
 
 def pieces(site: Site, scope: str) -> tuple[Piece, ...]:
@@ -34,10 +35,18 @@ def pieces(site: Site, scope: str) -> tuple[Piece, ...]:
 
 
 def source(launcher: Launcher) -> str:
-    command = json.dumps(
-        [*launcher.program, "reflect", "--carry", "claude", *launcher.home_option()]
-    )
-    return _SOURCE.read_text(encoding="utf-8").replace("__COMMAND__", command)
+    def reader(its: Launcher) -> str:
+        return json.dumps([*its.program, "reflect", "--carry", "claude", *its.home_option()])
+
+    script = _SOURCE.read_text(encoding="utf-8")
+    return script.replace(reader(Launcher.portable("plugin")), reader(launcher))
+
+
+def remove_data_folders(site: Site) -> None:
+    """Claude Code makes one for each copy that runs. The mod keeps nothing in it."""
+    for folder in _plugins(site).glob(f"data/{MOD}-*"):
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def _for_one_repository(site: Site) -> tuple[Piece, ...]:
@@ -55,7 +64,7 @@ def _for_one_repository(site: Site) -> tuple[Piece, ...]:
         "lastUpdated": "1970-01-01T00:00:00.000Z",
     }
     installed = [{"scope": "local", "projectPath": str(site.main_root), "installPath": str(folder)}]
-    plugins = Path(site.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or _settings(site) / "plugins")
+    plugins = _plugins(site)
     return (
         *_files(folder, site.launcher("local")),
         ModFile(folder / ".claude-plugin" / "marketplace.json", _json(listing)),
@@ -88,13 +97,21 @@ def _settings(site: Site) -> Path:
     return hosts.load("claude").folder(site)
 
 
+def _plugins(site: Site) -> Path:
+    return Path(site.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or _settings(site) / "plugins")
+
+
 def _personal(site: Site) -> Path:
     return site.main_root / ".claude" / "settings.local.json"
 
 
 def is_expected(site: Site) -> bool:
     """Whether Claude Code is wired here, by `init` or by the plugin."""
-    return bool(_wired_scopes(site)) or _switches(site).get(NAME) is True
+    return bool(_wired_scopes(site)) or has_plugin(site)
+
+
+def has_plugin(site: Site) -> bool:
+    return _switches(site).get(NAME) is True
 
 
 def obstacle(site: Site) -> tuple[str, str] | None:
@@ -102,7 +119,7 @@ def obstacle(site: Site) -> tuple[str, str] | None:
     switches, scopes = _switches(site), _wired_scopes(site)
     if [*_in_settings(site, "disableAllHooks")][-1:] == [True]:
         return "The mod is disabled with all hooks", 'Remove "disableAllHooks" from the settings.'
-    if switches.get(NAME) is True:
+    if has_plugin(site):
         return None
     if switches.get(MOD) is False:
         return "The mod is disabled", f"Enable {MOD} with /plugin in Claude Code."

@@ -116,6 +116,8 @@ class Host:
         "stop": "Stop",
         "session-end": "SessionEnd",
     }
+    #: Those of our events whose command stands aside while its mod carries them.
+    carried: tuple[str, ...] = ()
     #: The files that hold our hooks: under the project, or with "~/" under its settings folder.
     hook_files: tuple[str, ...] = ()
     #: How one of those shows that it has an event of ours.

@@ -1,13 +1,14 @@
-// Backstory's mod for Claude Code. It puts Backstory's requests to the session's model and hands
-// back the results. Backstory decides what is asked, and without Backstory nothing is.
-const COMMAND = ["backstory", "reflect", "--carry", "claude"];
+// Backstory's mod for Claude Code. It only forwards, in two directions:
+// - Hook events go to a Backstory that is kept running, in place of a command for each.
+// - Backstory's requests go to the session's model. Without Backstory, nothing is asked.
+const READER = ["backstory", "reflect", "--carry", "claude"];
 
 let isInteractive = false;
 let isWanted = false;
 let running; // The AbortController of the run that is under way.
 
-async function carry($, signal) {
-  const argv = [...COMMAND, "--session", await $.session.id()];
+async function read($, signal) {
+  const argv = [...READER, "--session", await $.session.id()];
   let rest = "";
   for await (const piece of $.process.spawn({ argv, cwd: await $.session.root() })) {
     if (piece.stream !== "stdout") continue;
@@ -25,16 +26,178 @@ async function carry($, signal) {
 }
 
 // A hook's own work would hold up the prompt, and a timer's does not.
-function carrySoon($) {
+function readSoon($) {
   $.clock.after(0, async () => {
     isWanted = true;
     while (isWanted && !running) {
       isWanted = false;
       running = new AbortController();
-      await carry($, running.signal).catch(() => {});
+      await read($, running.signal).catch(() => {});
       running = undefined;
     }
   });
+}
+
+// The mod carries those command hooks of Backstory's that stand aside for BACKSTORY_CARRIER.
+const HOOK = / hook ([a-z-]+) --host claude(?: --via (\w+))?/;
+// Under any of these, it is for the client to say which hooks run.
+const RESTRICTIONS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
+const MOST_IDLE = 4;
+// If a command runs all the same, or a second copy of the mod, Backstory hears only one wiring.
+const COPY = `mod-${Math.random().toString(36).slice(2)}`;
+
+let setup; // The promise of `prepare`.
+let pool; // The relays that were started with the present variables.
+let carrying = 0;
+const agents = new Map(); // The subagent behind each tool call that is under way.
+
+// Null where a hook's shell cannot tell that the client started it, as on Windows.
+async function prepare($) {
+  await $.env.set("BACKSTORY_CARRIER", undefined);
+  if (await $.env.get("CLAUDE_CODE_SHELL_PREFIX")) return null;
+  const { CLAUDE_PID: pid } = await $.process.hookEnv();
+  const { stdout } = await $.process.run(["/bin/sh", "-c", "echo $PPID"]);
+  const { hooks } = JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/hooks.json`));
+  return stdout.trim() === pid ? { pid, hooks } : null;
+}
+
+// The plugin's copy carries the plugin's hooks, and any other those in the settings.
+async function wired($, name, tool) {
+  const ready = await (setup ??= prepare($).catch(() => null));
+  const settings = await $.settings.read();
+  if (!ready || RESTRICTIONS.some((key) => settings[key])) return [];
+  const ours = ((ready.hooks ?? settings.hooks)?.[name] ?? [])
+    .filter(({ matcher }) => !tool || !matcher || new RegExp(`^(${matcher})$`).test(tool))
+    .flatMap(({ hooks }) => hooks)
+    .filter(({ command }) => command?.includes("$BACKSTORY_CARRIER") && HOOK.test(command));
+  return [...new Map(ours.map((hook) => [hook.command, hook])).values()];
+}
+
+// A relay keeps the variables that it started with, so a change of them calls for new relays.
+async function currentPool($) {
+  const [{ TRACEPARENT, ...env }, cwd, ...others] = await Promise.all([
+    $.process.hookEnv(),
+    $.session.root(),
+    $.settings.read({ key: "env" }),
+    $.env.get("BACKSTORY_OFF"),
+  ]);
+  const key = JSON.stringify([env, cwd, others]);
+  if (pool?.key !== key) {
+    for (const relay of pool?.idle.splice(0) ?? []) close($, relay);
+    const start = { cwd, env: { ...env, BACKSTORY_CARRIER: "" } };
+    pool = { key, start, idle: [], failed: new Set() };
+  }
+  return pool;
+}
+
+function shell({ command }, words) {
+  return ["/bin/sh", "-c", command.replace(HOOK, ` ${words} --host claude --via ${COPY}/$2`)];
+}
+
+async function take($, from, hook) {
+  const argv = shell(hook, "relay");
+  const line = argv.at(-1);
+  const at = from.idle.findIndex((relay) => relay.line === line);
+  if (at >= 0) return from.idle.splice(at, 1)[0];
+  if (from.failed.has(line)) throw new Error("This Backstory has no relay.");
+  return { line, from, ...(await $.process.open({ argv, ...from.start })) };
+}
+
+function putBack($, relay) {
+  if (relay.from === pool && pool.idle.length < MOST_IDLE) pool.idle.push(relay);
+  else close($, relay);
+}
+
+function close($, { token }) {
+  $.process.close({ token }).catch(() => {});
+}
+
+async function outputOf($, relay, seconds) {
+  const timer = setTimeout(() => close($, relay), seconds * 1000);
+  try {
+    let output = "";
+    while (!output.endsWith("\0")) {
+      const piece = await $.process.read({ token: relay.token });
+      if (piece.exit && !relay.hasAnswered) relay.from.failed.add(relay.line);
+      if (piece.exit) throw new Error("The relay has ended.");
+      if (piece.stream === "stdout") output += piece.text;
+    }
+    relay.hasAnswered = true;
+    putBack($, relay);
+    return output.slice(0, -1);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+// The answer of the hook, by a relay or else by its command. The ticket keeps it from acting twice.
+function send($, from, hook, stdin) {
+  const event = HOOK.exec(hook.command)[1];
+  const ticket = crypto.randomUUID();
+  const seconds = hook.timeout ?? 8;
+  let relay;
+  const instead = async () => {
+    if (relay) close($, relay);
+    const argv = shell(hook, `hook ${event} --ticket=${ticket}`);
+    return (await $.process.run(argv, { ...from.start, stdin, timeoutMs: seconds * 1000 })).stdout;
+  };
+  const output = (async () => {
+    relay = await take($, from, hook);
+    const sent = $.process.send({ token: relay.token, text: `${event} ${ticket} ${stdin}\n` });
+    return (await Promise.all([outputOf($, relay, seconds), sent]))[0];
+  })();
+  return output
+    .catch(instead)
+    .then(JSON.parse)
+    .catch(() => ({}));
+}
+
+// Gives Backstory's answers, and the result of all other hooks, which run as they always do.
+async function carry($, e, next, payload) {
+  const [hooks, from] = await wired($, payload.hook_event_name, payload.tool_name)
+    .then(async (found) => [found, found.length && (await currentPool($))])
+    .catch(() => [[]]);
+  if (!hooks.length) return [[], await next(e)];
+  const stdin = JSON.stringify(payload);
+  const answers = Promise.all(hooks.map((hook) => send($, from, hook, stdin)));
+  // It is set only meanwhile, so that the commands take over whenever the mod is not there.
+  carrying += 1;
+  let theirs;
+  try {
+    await $.env.set("BACKSTORY_CARRIER", (await setup).pid);
+    theirs = await next(e);
+  } finally {
+    carrying -= 1;
+    if (!carrying) await $.env.set("BACKSTORY_CARRIER", undefined);
+  }
+  for (const { systemMessage } of await answers) if (systemMessage) $.ui.log(systemMessage);
+  return [(await answers).map((answer) => answer.hookSpecificOutput ?? {}), theirs];
+}
+
+async function withContext($, e, next) {
+  const [ours, theirs] = await carry($, e, next, e);
+  const added = ours.map((answer) => answer.additionalContext).filter(Boolean);
+  if (!added.length) return theirs;
+  return { ...theirs, additionalContext: [...(theirs.additionalContext ?? []), ...added] };
+}
+
+// For this event alone, a mod is not given the payload that a command gets.
+async function withRefusal($, e, next) {
+  const { tool, tool_use_id, ...tool_input } = e;
+  const [session_id, cwd] = await Promise.all([$.session.id(), $.session.cwd()]);
+  const where = { session_id, cwd, agent_id: agents.get(tool_use_id) };
+  const call = { hook_event_name: "PreToolUse", tool_name: tool, tool_use_id, tool_input };
+  const [ours, theirs] = await carry($, e, next, { ...where, ...call });
+  const reason = ours.find((answer) => answer.permissionDecisionReason)?.permissionDecisionReason;
+  if (!reason || theirs.deny) return theirs;
+  const deny = `PreToolUse:${tool} hook error: ${reason}`; // The client's words for a command's.
+  return { deny, additionalContext: theirs.additionalContext };
+}
+
+async function startRelays($) {
+  for (const hook of await wired($, "UserPromptSubmit")) {
+    putBack($, await take($, await currentPool($), hook));
+  }
 }
 
 export const register = (on) => {
@@ -44,14 +207,25 @@ export const register = (on) => {
   });
   // Unlike that one, this also follows /clear.
   on("classic.SessionStart", ($, e, next) => {
-    carrySoon($);
+    readSoon($);
+    $.clock.after(0, () => startRelays($).catch(() => {}));
     return next(e);
   });
   on("turn.complete", ($, e, next) => {
     if (e.agentId) return next(e);
     // Without a terminal, as with `claude -p`, a turn's end waits for every model call under way.
     if (!isInteractive) running?.abort();
-    carrySoon($);
+    readSoon($);
     return next(e);
   });
+
+  on("tool.call", ($, e, next) => {
+    agents.set(e.tool_use_id, e.agentId);
+    return next(e).finally(() => agents.delete(e.tool_use_id));
+  });
+  on("classic.PreToolUse", withRefusal);
+  on("classic.UserPromptSubmit", withContext);
+  on("classic.PostToolUse", withContext);
+  on("classic.PostToolUseFailure", withContext);
+  on("classic.Stop", withContext);
 };

@@ -23,39 +23,56 @@ assert sys.platform != "win32"
 
 
 def run(arguments: list[str]) -> None:
-    hand_over = _HandOver(arguments)
-    try:  # noqa: SIM105
-        hand_over.attempt()
-    except Exception:
-        pass  # whatever it was, the runner can still do the work
-    reply, said, rest = hand_over.answer.partition(wire.SAID)
-    try:
-        while said and reply:
-            reply = reply[posix.write(1, reply) :]
-    except OSError:
-        pass  # the host has stopped listening
-    if rest == wire.DONE:
+    """A host's plugin gives `--ticket` when its relay has failed, which has tried the server."""
+    given = wire.parse(arguments)[1].get("--ticket")
+    hand_over = HandOver(arguments, given or f"{posix.getpid():x}-{time.time_ns():x}")
+    if given:
+        hand_over.is_taken = True
+    elif hand_over.to_server():
         posix._exit(0)
-    from scripts.hooks import runner
-
-    runner.run(arguments, hand_over.started, hand_over.payload, hand_over.ticket if said else None)
+    hand_over.to_runner()
 
 
-class _HandOver:
-    def __init__(self, arguments: list[str]) -> None:
-        self.started = time.monotonic()
-        self.ticket = f"{posix.getpid():x}-{time.time_ns():x}"
-        self.payload = self.answer = b""
-        self._arguments = arguments
+class HandOver:
+    """One event. Its answer goes to standard output, whoever gives it."""
 
-    def attempt(self) -> None:
+    def __init__(self, arguments: list[str], ticket: str, payload: bytes = b"") -> None:
+        """Without a `payload`, it is read from standard input."""
+        self.is_taken = False  #: by a server, which may or may not have finished
+        self._arguments, self._ticket, self._payload = arguments, ticket, payload
+        self._started, self._answer = time.monotonic(), b""
+
+    def to_server(self) -> bool:
+        """Whether a server has done all of it."""
+        try:  # noqa: SIM105
+            self._attempt()
+        except Exception:
+            pass  # whatever it was, the runner can still do the work
+        reply, said, rest = self._answer.partition(wire.SAID)
+        try:
+            while said and reply:
+                reply = reply[posix.write(1, reply) :]
+        except OSError:
+            pass  # the host has stopped listening
+        return rest == wire.DONE
+
+    def to_runner(self) -> None:
+        """Do what is left, and end this process."""
+        from scripts.hooks import runner
+
+        ticket, answered = self._ticket if self.is_taken else None, wire.SAID in self._answer
+        runner.run(self._arguments, self._started, self._payload, ticket, answered=answered)
+
+    def _attempt(self) -> None:
         options, cwd = wire.parse(self._arguments)[1], posix.getcwd()
         sockets = f"{_home(options.get('--home'))}/{wire.SOCKETS}"
         names = posix.listdir(sockets)
-        if not (names and (names := _nearest(names, cwd, options)) and self._read_payload()):
+        if not (names and (names := _nearest(names, cwd, options))):
             return
-        fields = (wire.installation(), self.ticket, self._arguments, cwd, posix.environ)
-        body = marshal.dumps((*fields, self.payload))
+        if not (self._payload or self._read_payload()):
+            return
+        fields = (wire.installation(), self._ticket, self._arguments, cwd, posix.environ)
+        body = marshal.dumps((*fields, self._payload))
         if len(body) > wire.LARGEST:
             return
         # From inside, no socket's path is too long, and the folder that is checked is the one used.
@@ -75,7 +92,7 @@ class _HandOver:
                 blocks.append(posix.read(0, 1 << 16))
                 ended = not blocks[-1]
         finally:
-            self.payload = b"".join(blocks)
+            self._payload = b"".join(blocks)
         return ended
 
     def _offer(self, names: list[str], request: bytes) -> None:
@@ -90,6 +107,7 @@ class _HandOver:
                 server.connect(name)
                 server.sendall(request)
                 if tenths := server.recv(1):
+                    self.is_taken = True
                     self._collect(server, tenths[0] / 10)
                     return
             except TimeoutError:
@@ -112,14 +130,14 @@ class _HandOver:
                 pass
 
     def _receive(self, server: "_socket.socket", seconds: float) -> None:
-        while not self.answer.endswith(wire.SAID + wire.DONE):
+        while not self._answer.endswith(wire.SAID + wire.DONE):
             server.settimeout(self._left(seconds))
             if not (block := server.recv(1 << 16)):
                 return
-            self.answer += block
+            self._answer += block
 
     def _left(self, seconds: float) -> float:
-        return max(self.started + seconds - time.monotonic(), 0)
+        return max(self._started + seconds - time.monotonic(), 0)
 
 
 def _home(given: str | None) -> str:

@@ -73,9 +73,9 @@ class HookRun:
             self._project = self._locate()
         return self._project
 
-    def perform(self, share: float, unless_done: str | None = None) -> None:
+    def perform(self, share: float, unless_done: str | None = None, answered: bool = False) -> None:
         """Work within this share of the deadline, unless a server has committed that ticket."""
-        self._is_repeat = unless_done is not None
+        self._is_repeat = answered
         if payload := self._payload:
             module = f"scripts.hooks.{EVENTS[self.event].handler}"
             __import__(module)
@@ -224,6 +224,6 @@ class HookRun:
     def _log(self, project: Project, **outcome: bool) -> None:
         host = self._payload.host if self._payload else self._options.get("--host")
         outcome["warm"] = self._ticket is not None
-        if self._options.get("--via") == "plugin":
+        if self._options.get("--via", "").endswith("plugin"):
             outcome["plugin"] = True
         runs.log_run(project, self.event, host, time.monotonic() - self.started, outcome)

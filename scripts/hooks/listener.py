@@ -15,6 +15,7 @@ from contextlib import chdir, contextmanager, suppress
 from typing import Any
 
 from core.errors import BackstoryError
+from core.hosts.wiring.shells import CARRIER
 from core.memory import Project, runs
 from mcp_server.background import Chores
 from scripts.hooks import wire
@@ -144,7 +145,7 @@ def _say(client: socket.socket, answer: bytes) -> None:
 
 def _shares_settings(environ: Mapping[str, str]) -> bool:
     names = {name for name in (*environ, *os.environ) if name.startswith(_SHARED)}
-    names -= {"BACKSTORY_HOME", *(name for name in _MODELS if name not in environ)}
+    names -= {"BACKSTORY_HOME", CARRIER, *(name for name in _MODELS if name not in environ)}
     return all(environ.get(name) == os.environ.get(name) for name in (*names, "HOME"))
 
 

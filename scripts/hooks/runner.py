@@ -22,11 +22,17 @@ _WORKING_SHARE = 0.8
 
 
 def run(
-    arguments: list[str], started: float | None = None, read: bytes = b"", ticket: str | None = None
+    arguments: list[str],
+    started: float | None = None,
+    read: bytes = b"",
+    ticket: str | None = None,
+    *,
+    answered: bool = False,
 ) -> None:
     """After a hand-over has failed, `read` is what it took from standard input.
 
-    It has a `ticket` if the server had replied, so that only its writes may be missing.
+    It has a `ticket` if a server may have done the work. If that has `answered` too, only its
+    writes may be missing.
     """
     try:
         sys.meta_path.insert(0, QuickImports())
@@ -38,13 +44,13 @@ def run(
 
         def say(answer: bytes) -> None:
             with open(stdout, "wb", closefd=False) as output:
-                output.write(b"" if ticket else answer)
+                output.write(b"" if answered else answer)
 
         hook = HookRun(arguments, os.environ, _folder(), say, started or time.monotonic())
         _thread.start_new_thread(_stop_when_late, (hook,))
         try:
             hook.read(read + sys.stdin.buffer.read())
-            hook.perform(_WORKING_SHARE, unless_done=ticket)
+            hook.perform(_WORKING_SHARE, unless_done=ticket, answered=answered)
         except BaseException as error:
             hook.fail(error)
         hook.close()

@@ -21,7 +21,7 @@ def parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
     rest = iter(arguments)
     for word in rest:
         name, equals, value = word.partition("=")
-        if name in ("--host", "--home", "--project", "--via"):
+        if name in ("--host", "--home", "--project", "--via", "--ticket"):
             options[name] = value if equals else next(rest, "")
         elif not word.startswith("-"):
             words.append(word)

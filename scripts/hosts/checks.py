@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.hosts import claude_mod
 from core.hosts.host import Host
 from core.hosts.wiring.json_text import Unreadable
 from core.hosts.wiring.launcher import NAME, Launcher
@@ -56,7 +57,17 @@ def check_hosts(project: Project, *, try_out: bool = True) -> list[Finding]:
 
 def wiring_checks(project: Project, try_out: bool = True) -> list[Check]:
     """The findings as `doctor` and the dashboard list them."""
-    return as_checks(check_hosts(project, try_out=try_out))
+    return as_checks(check_hosts(project, try_out=try_out) or _plugin(site_of(project)))
+
+
+def _plugin(site: Site) -> list[Finding]:
+    """Claude Code's plugin needs no wiring, but does need to find Backstory."""
+    if not claude_mod.has_plugin(site):
+        return []
+    fault = _unusable(site, Launcher.portable("plugin"))
+    message, remedy = fault or ("enabled.", None)
+    level = PROBLEM if fault else OK
+    return [Finding("claude", "plugin", level, f"Claude Code (plugin): {message}", remedy)]
 
 
 def as_checks(found: list[Finding]) -> list[Check]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from core.base.files import read_small
 from core.errors import BadInput
+from core.hosts import claude_mod
 from core.hosts.host import Host
 from core.hosts.wiring.launcher import NAME
 from core.hosts.wiring.pieces import Piece
@@ -90,6 +91,8 @@ def uninstall(
         for host, scope in staying
         if host in hosts
     ]
+    if HOSTS["claude"] in hosts and not dry_run:
+        claude_mod.remove_data_folders(site)
     return Outcome(carry_out(site, remove=remove, dry_run=dry_run), notes)
 
 

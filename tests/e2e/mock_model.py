@@ -20,6 +20,8 @@ class Reply:
     tool: str | None = None
     #: Text, for a tool that takes no JSON.
     arguments: dict | str = field(default_factory=dict)
+    #: The arguments of more calls of that tool in the same answer. For Claude Code only.
+    parallel: list[dict] = field(default_factory=list)
     #: Codex groups an MCP server's tools under one name.
     namespace: str | None = None
     #: How full to say the context is. A large figure makes the client compact it.
@@ -62,15 +64,21 @@ def _offered(request):
     return (tool.get("functionDeclarations", True) for tool in request.get("tools") or ())
 
 
-def _anthropic(reply, request):
-    if reply.tool:
+def _anthropic_blocks(reply):
+    """Each as it begins, what is then added, and as a whole."""
+    if not reply.tool:
+        block = {"type": "text", "text": ""}
+        yield block, {"type": "text_delta", "text": reply.text}, block | {"text": reply.text}
+        return
+    for arguments in (reply.arguments, *reply.parallel):
         call = f"toolu_{uuid.uuid4().hex[:24]}"
         block = {"type": "tool_use", "id": call, "name": reply.tool, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply.arguments)}
-        whole = block | {"input": reply.arguments}
-    else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply.text}
-        whole = block | {"text": reply.text}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
+        yield block, delta, block | {"input": arguments}
+
+
+def _anthropic(reply, request):
+    blocks = list(_anthropic_blocks(reply))
     stop = {"stop_reason": "tool_use" if reply.tool else "end_turn", "stop_sequence": None}
     message = {
         "id": f"msg_{uuid.uuid4().hex[:24]}",
@@ -81,12 +89,18 @@ def _anthropic(reply, request):
         "usage": {"input_tokens": reply.tokens, "output_tokens": 20},
     }
     if not request.get("stream"):
-        return message | stop | {"content": [whole]}
+        return message | stop | {"content": [whole for _, _, whole in blocks]}
     return [
         {"type": "message_start", "message": message},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
+        *(
+            event
+            for index, (block, delta, _) in enumerate(blocks)
+            for event in (
+                {"type": "content_block_start", "index": index, "content_block": block},
+                {"type": "content_block_delta", "index": index, "delta": delta},
+                {"type": "content_block_stop", "index": index},
+            )
+        ),
         {"type": "message_delta", "delta": stop, "usage": message["usage"]},
         {"type": "message_stop"},
     ]

@@ -65,12 +65,13 @@ class Launcher:
     def hook(self, event: str, host: Host) -> dict[str, str]:
         """The fields of a hook's entry that say what `host` is to run, and in which shell."""
         words = self.hook_words(event, host.name)
+        carried = event in host.carried
         if self.home is None:  # committed, so it must suit every system
             if host.windows_command:
                 return {"command": posix(words), host.windows_command: powershell(words)}
-            return {"command": either(words)}
+            return {"command": either(words, carried=carried)}
         if not _ON_WINDOWS or host.has_bash_on_windows(os.environ):
-            return {"command": posix(words)}
+            return {"command": posix(words, carried=carried)}
         return {"command": powershell(words, piped=host.pipes_payload), **host.powershell_fields}
 
     def home_option(self) -> list[str]:

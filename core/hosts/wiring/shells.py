@@ -16,17 +16,25 @@ _PIPED = (
     "& {{ try {{ $global:OutputEncoding = [Text.Encoding]::UTF8; $input | & {} 2>$null }} "
     "catch {{}} }}; exit 0"
 )
+#: While Claude Code's mod carries an event, this holds the client's process id. A hook's shell
+#: then starts nothing, unless it is the child of another client, which only inherited the variable.
+CARRIER = "BACKSTORY_CARRIER"
+_UNLESS_CARRIED = f'[ "${CARRIER}" = $PPID ] || '
+# The same for both shells, in a form that earlier releases still know for a hook of ours. A POSIX
+# shell skips a command whose redirection fails, and nothing can be opened below /dev/null.
+_EITHER_UNLESS_CARRIED = f' 3>${{null-/dev/null$([ "${CARRIER}" != $PPID ]||echo /carried)}}'
 # PowerShell also ends a string at a typographic quote.
 _QUOTES = "['‘’‚‛]"
 
 
-def posix(words: Sequence[str]) -> str:
-    return _POSIX.format(shlex.join(words))
+def posix(words: Sequence[str], *, carried: bool = False) -> str:
+    return (_UNLESS_CARRIED if carried else "") + _POSIX.format(shlex.join(words))
 
 
-def either(words: Sequence[str]) -> str:
+def either(words: Sequence[str], *, carried: bool = False) -> str:
     """For a POSIX shell and for PowerShell, after a pipe too. No word may need quoting."""
-    return _EITHER.format(" ".join(words))
+    command, semicolon, rest = _EITHER.format(" ".join(words)).rpartition(";")
+    return command + (_EITHER_UNLESS_CARRIED if carried else "") + semicolon + rest
 
 
 def powershell(words: Sequence[str], *, piped: bool = False) -> str:
@@ -40,6 +48,7 @@ def words_of(command: str) -> list[str]:
     if inner := _inside(command, _POWERSHELL) or _inside(command, _PIPED):
         quoted = re.findall(r"'((?:[^']|'')*)'", inner)
         return [re.sub(f"({_QUOTES})\\1", r"\1", word) for word in quoted]
+    command = command.removeprefix(_UNLESS_CARRIED).replace(_EITHER_UNLESS_CARRIED, "")
     try:
         words = shlex.split(_inside(command, _POSIX) or _inside(command, _EITHER) or command)
     except ValueError:

@@ -56,7 +56,7 @@ HOST = Acme()
 def shell(tmp_path, project):
     """Runs a command line where `backstory` is a copy that has the new host."""
     copy = tmp_path / "copy"
-    for name in ("core", "dashboard", "mcp_server", "scripts"):
+    for name in ("core", "dashboard", "mcp_server", "plugin", "scripts"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "backstory.py", copy)
     (copy / "core/hosts/acme.py").write_text(MODULE, "utf-8")

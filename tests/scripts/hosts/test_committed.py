@@ -17,17 +17,10 @@ def committed(name):
     return json.loads((ROOT / name).read_bytes())
 
 
-_MOD = (".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js")
-
-
-@pytest.mark.parametrize(
-    "name",
-    [".mcp.json", ".claude/settings.json", *(f".claude/skills/backstory-reader/{x}" for x in _MOD)],
-)
+@pytest.mark.parametrize("name", [".mcp.json", ".claude/settings.json"])
 def test_our_own_wiring_is_what_project_scope_writes(wirer, name):
     wirer.init(scope="project")
-    read = json.loads if name.endswith(".json") else str
-    assert read((ROOT / name).read_text(encoding="utf-8")) == read(wirer.text(name))
+    assert committed(name) == json.loads(wirer.text(name))
 
 
 @pytest.mark.parametrize(
@@ -40,9 +33,9 @@ def test_the_plugin_wires_what_init_wires(name, piece):
     assert committed(f"plugin/{name}") == json.loads(written) | mod
 
 
-def test_the_plugin_has_the_mod_that_init_writes():
-    source = (ROOT / "plugin/hooks/register.js").read_text(encoding="utf-8")
-    assert source == claude_mod.source(Launcher.portable("plugin"))
+def test_init_writes_the_plugins_mod_with_this_installations_command():
+    source = claude_mod.source(Launcher(("/opt/backstory",), "/data"))
+    assert '["/opt/backstory", "reflect", "--carry", "claude", "--home", "/data"]' in source
 
 
 def test_the_plugin_has_the_packages_version():

@@ -107,3 +107,19 @@ def test_a_committed_hook_succeeds_in_powershell_without_backstory(wirer, pwsh):
         [pwsh, "-NoProfile", "-Command", command], input=b"{}", capture_output=True
     )
     assert (done.returncode, done.stdout) == (0, b"")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize("scope", ["local", "project"])
+def test_a_hook_stands_aside_only_for_the_mod_of_the_client_that_runs_it(
+    wirer, backstory, monkeypatch, scope, shell
+):
+    wirer.init("claude", scope)
+    command = prompt_hook(wirer, "claude", ".claude/settings.local.json")["command"]
+    payload = json.dumps({"session_id": "s0", "prompt": "When do café orders close?"}).encode()
+    monkeypatch.setenv("BACKSTORY_CARRIER", str(os.getpid()))
+    done = subprocess.run([shell, "-c", command], input=payload, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    monkeypatch.setenv("BACKSTORY_CARRIER", str(os.getppid()))
+    assert works(command, [shell, "-c"], wirer, backstory)
