@@ -69,7 +69,7 @@ def _open_part(ws: Workspace, work: Work) -> tuple[str, str | None] | None:
     # Git vouches for the files. All else was only said, and holds until the work moves on.
     holds = not (has_moved_on or progress.away or is_done)
     steps = steps if holds else None
-    task = ("Edited for", quoted.get("cause") if files else None)
+    task = _behind_the_edits(quoted if files else {})
     failing = question = None
     if progress.judged:
         if holds and "open" in quoted:
@@ -103,6 +103,13 @@ def _open_part(ws: Workspace, work: Work) -> tuple[str, str | None] | None:
     if progress.package not in ("", ws.project.package):
         text += f"\nPackage: {progress.package}/"
     return text, steps
+
+
+def _behind_the_edits(quoted: dict[str, str]) -> tuple[str, str | None]:
+    """The request, or where no prompt can be named as one, the agent's own words."""
+    if quoted.get("cause"):
+        return "Edited for", quoted["cause"]
+    return "The agent said after its last edit", quoted.get("account")
 
 
 def _tip(ws: Workspace, work: Work) -> str | None:

@@ -20,7 +20,8 @@ NO_DETAILS = "No details were kept."
 #: Each quoted part of the note, with its label and its most characters. The labels put the
 #: words in the past: they are what was said, which need not be what holds. "open" is a reader's.
 #: The parts with no label serve later sessions: "request" is what the agent is working on, if
-#: that can be told, and "cause" is the request for which it last changed or committed files.
+#: that can be told, "cause" the request for which it last changed or committed files, and
+#: "account" the reply that ended the turn in which it last changed any.
 _QUOTES = {
     "earlier": ("Asked earlier", 100),
     "goal": ("Asked", 200),
@@ -30,6 +31,7 @@ _QUOTES = {
     "question": ("", 200),
     "request": ("", 160),
     "cause": ("", 160),
+    "account": ("", 200),
     "open": ("Task", 140),
 }
 #: More is kept of the latest prompt than is shown, since it is read again with the transcript.
@@ -43,6 +45,7 @@ _PROMPTS_OF_WORK = 3
 #: A reply that is longer than this has more to it than a goodbye or a nod.
 _ASIDE = 160
 _SHORTEST_QUESTION = 20
+_SHORTEST_ACCOUNT = 40
 _OFFERS = ("want me to", "like me to", "should i", "shall i")
 _SHIPS = (
     "git commit",
@@ -67,6 +70,7 @@ class Progress(Value):
     failing: tuple[str, ...] = ()
     stuck: str | None = None  #: a check that failed, with nothing changed, run or asked for since
     waiting: bool = False  #: its last prompt is a request, and has had no reply
+    editing: bool = False  #: it has changed files in a turn that has not ended
     acted: bool = False  #: it has run a command that does more than look
     seen: bool = False  #: its transcript is read, so its edits and commits are known
     ordered: bool = False  #: with no transcript: a change was asked for, and not committed since
@@ -115,6 +119,7 @@ class Progress(Value):
     def asking(self, episode: str, task: str) -> Progress:
         """The goal is the first real task, until a prompt turns to another."""
         progress, goal = self.quoting("latest", episode, task), self.quotes.get("goal")
+        progress = progress.replace(editing=False)
         if request := tasks.request_in(task, is_first=not goal or goal[0] == episode):
             progress = progress.quoting("request", episode, request)
         elif not tasks.follows_up(task):
@@ -143,7 +148,9 @@ class Progress(Value):
             question = said[-1] if is_whole else " ".join(said[-2:])
             if _SHORTEST_QUESTION <= len(question) <= _QUOTES["question"][1]:
                 progress = progress.quoting("question", episode, question)
-        return progress.quoting("reply", episode, text)
+        if self.editing and len(text) > _SHORTEST_ACCOUNT:
+            progress = progress.quoting("account", episode, text)
+        return progress.quoting("reply", episode, text).replace(editing=False)
 
     def moving_on(self) -> Progress:
         """Work has gone on, so what was said to be open before it is in doubt."""
@@ -177,7 +184,8 @@ class Progress(Value):
             for known in (self.files, self.loose)
         )
         away = self.away if self.moved else ""
-        return progress.replace(files=files, loose=loose, stuck=None, shipped=False, away=away)
+        progress = progress.without("account").replace(editing=True, stuck=None, shipped=False)
+        return progress.replace(files=files, loose=loose, away=away)
 
     def _setting(self, part: str) -> Progress:
         return self if part in self.recent else self.replace(recent=(*self.recent, part))
@@ -208,7 +216,7 @@ class Progress(Value):
     def filled(self, gap: Progress) -> Progress:
         """With a stretch of the gap taken in, except where something later is known."""
         files = (*(path for path in gap.files if path not in self.files), *self.files)
-        kept = (*self.recent, "goal", "question", "request", "cause")
+        kept = (*self.recent, "goal", "question", "request", "cause", "account")
         quotes = {part: quote for part, quote in gap.quotes.items() if part not in kept}
         stated = gap if gap.next is not None and "next" not in kept else self
         return self.replace(

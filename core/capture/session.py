@@ -150,7 +150,7 @@ class Session:
                     self.learner.at = (self._harvest.at or 1) - 1
                     self.learner.refused([*calls.values()][-1])
         read = self._progress
-        lasting = known.without("question", "open", "request", "cause").quotes
+        lasting = known.without("question", "open", "request", "cause", "account").quotes
         merged = known.filled(read) if in_gap else read.replace(quotes=lasting | read.quotes)
         # Of a gap, only the opening can tell the goal, and only if no later task has.
         keeps = in_gap and "earlier" in known.quotes

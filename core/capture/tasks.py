@@ -17,10 +17,8 @@ _SLIGHT = STOP_WORDS | sentences.vocabulary(
 _POINTING = sentences.vocabulary("no not it that this them those too again also still")
 _ASKING = sentences.vocabulary("what whats why how where which who explain show tell remind")
 _ANSWERING = sentences.vocabulary("yes yeah yep yup sure no nope nono already agreed exactly 1")
-_POLITE = (
-    "can you", "can u", "could you", "can we", "please", "pls", "lets", "let us", "i want",
-    "id like", "i would like", "we need", "we should",
-)  # fmt: skip
+_POLITE = ("can you", "can u", "could you", "can we", "please", "pls", "lets", "let us")
+_WISHES = ("i want", "id like", "i would like", "we need", "we should")
 _JOINING = sentences.vocabulary("then but and or if also")
 _CHOICES = sentences.vocabulary("1 2 3 these option suggested recommendation proceed continue")
 #: Words that could be said of any piece of work.
@@ -28,7 +26,7 @@ _VAGUE = _SLIGHT | _ORDERS | sentences.vocabulary(
     "go going ahead help figure take look see try work works sure good fine right alright sorry"
     " actually first second last one new next step steps task tasks plan changes issue issues"
     " problem error errors thing things way proper accordingly necessary think seems resolve"
-    " keep working"
+    " keep working get started debugging"
 )  # fmt: skip
 _FEWEST = 3
 #: A prompt of more characters than this is no passing remark, and cannot be quoted whole.
@@ -44,10 +42,11 @@ def request_in(prompt: str, *, is_first: bool = False) -> str:
         goes_on = number and opening in _JOINING
         if _asks(sentence) and not goes_on and _stands_alone(sentence, fewest):
             return " ".join(said[number:])
-    # A fault is reported in a statement. Later in a session, only a brief one is surely no reply.
-    is_brief = len(prompt) <= _BRIEF and all(map(_asks, said[1:])) and not follows_up(prompt)
+    # A fault is reported in a statement. After the first prompt a statement may be a reply, which
+    # can be ruled out only if it is brief and in English.
+    is_brief = len(prompt) <= _BRIEF and prompt.isascii() and all(map(_asks, said[1:]))
     is_report = is_task(said[0]) and ": " not in said[0] and _stands_alone(said[0], _FEWEST)
-    return prompt if is_report and (is_first or is_brief) else ""
+    return prompt if is_report and (is_first or (is_brief and not follows_up(prompt))) else ""
 
 
 def follows_up(prompt: str) -> bool:
@@ -60,8 +59,9 @@ def follows_up(prompt: str) -> bool:
 def _asks(sentence: str) -> bool:
     """Whether it asks for work, and not for an answer or for work to be sent on."""
     opening = sentences.words(sentence[:80])[:5]
-    is_polite = any(f" {phrase} " in f" {' '.join(opening)} " for phrase in _POLITE)
-    is_told = is_order(sentence) and not sentence.endswith("?")
+    joined = f" {' '.join(opening)} "
+    is_polite, is_wish = (any(f" {each} " in joined for each in of) for of in (_POLITE, _WISHES))
+    is_told = (is_wish or is_order(sentence)) and not sentence.endswith("?")
     return (is_polite or is_told) and _ASKING.isdisjoint(opening[:4]) and not is_shipping(sentence)
 
 

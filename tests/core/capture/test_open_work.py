@@ -114,6 +114,16 @@ def test_edits_are_put_down_to_the_latest_request_or_to_none(turn, told, later, 
     assert told() == f"{task}Files changed, not committed: cart.py, footer.css\nNext: None"
 
 
+def test_with_no_request_to_name_the_agents_account_of_its_edits_is_given(turn, told):
+    account = "The total is now worked out after the lines have loaded."
+    turn("s1", "TypeError: cart.total is undefined (cart.js:12:7)", account, edits=["cart.js"])
+    turn("s1", "why is tax added last?", "Because discounts must come off the price first.")
+    assert told().startswith(f"The agent said after its last edit: {account}\n")
+    turn("s1", "RangeError: tax.rate (tax.js:3:1)", None, edits=["tax.js"])
+    turn("s1", "what time is it in Lisbon?", "It is a quarter past nine in the morning there.")
+    assert told() == "Files changed, not committed: cart.js, tax.js\nNext: None"
+
+
 def test_a_request_that_changed_nothing_is_not_given_the_edits_before_it(turn, told):
     turn("s1", "Add a coupon field.", "It is in.", edits=["cart.py"])
     turn("s1", "Please review the mail templates.", "They read well.")
