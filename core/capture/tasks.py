@@ -19,6 +19,7 @@ _ASKING = sentences.vocabulary("what whats why how where which who explain show 
 _ANSWERING = sentences.vocabulary("yes yeah yep yup sure no nope nono already agreed exactly 1")
 _POLITE = ("can you", "can u", "could you", "can we", "please", "pls", "lets", "let us")
 _WISHES = ("i want", "id like", "i would like", "we need", "we should")
+_RETRACTING = sentences.vocabulary("instead forget scrap revert undo")
 _JOINING = sentences.vocabulary("then but and or if also")
 _CHOICES = sentences.vocabulary("1 2 3 these option suggested recommendation proceed continue")
 #: Words that could be said of any piece of work.
@@ -53,7 +54,8 @@ def follows_up(prompt: str) -> bool:
     """Whether it is a nod, a choice or a correction, which leaves the last request standing."""
     said = sentences.words(prompt[:_BRIEF])
     leans = said[:1] in (["you"], ["u"]) or "still" in said or not _POINTING.isdisjoint(said[:2])
-    return len(prompt) <= _BRIEF and (leans or not is_substantial(prompt))
+    is_slight = len(prompt) <= _BRIEF and (leans or not is_substantial(prompt))
+    return is_slight and _RETRACTING.isdisjoint(said)
 
 
 def _asks(sentence: str) -> bool:

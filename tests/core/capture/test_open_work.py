@@ -104,6 +104,7 @@ def test_a_step_is_left_behind_after_a_month(turn, told, clock):
         ("no, it must be upper case", "Add a coupon field."),
         ("B - Fix every warning", "Add a coupon field."),
         ("TypeError: cart.total is undefined at sum (cart.js:12:7)", None),
+        ("no, scrap that", None),
         ("why does the basket page load twice?", None),
     ],
 )
