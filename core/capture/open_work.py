@@ -9,6 +9,7 @@ from ..project.git import find_checkout
 from ..reading import branches, lookup
 from ..storage import sessions
 from ..text import sentences
+from . import tasks
 from .finished_steps import left_of
 from .progress import NO_DETAILS, UNCOMMITTED, Progress, listed
 
@@ -80,7 +81,8 @@ def _open_part(ws: Workspace, work: Work) -> tuple[str, str | None] | None:
     elif holds:
         request = quoted.get("request")
         # A check that failed while a question was looked into is nobody's task.
-        failing = progress.stuck if request or files else None
+        is_work = request or files or tasks.is_task(quoted.get("goal", ""))
+        failing = progress.stuck if is_work else None
         if progress.waiting and progress.seen:
             task = ("Asked, with no reply yet", request)
         elif progress.ordered and progress.commit == _tip(ws, work):

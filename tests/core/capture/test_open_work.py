@@ -169,6 +169,12 @@ def test_files_that_git_would_not_commit_and_the_hosts_plans_are_not_listed(turn
     assert "not committed: cart.py\n" in told()
 
 
+def test_a_check_left_failing_is_named_though_no_request_can_be(turn, told):
+    turn("s1", "Fix the cart total.", "I need the log.")
+    turn("s1", "AssertionError: expected total 12, got 10", "Hm.", runs=[("pytest -q", False)])
+    assert told() == "Failed when last run: `pytest -q`\nNext: None"
+
+
 def test_a_check_that_failed_while_a_question_was_answered_is_not_open(turn, told):
     turn("s1", "why is the total rounded?", "For tax.", runs=[("pytest --bad-flag", False)])
     assert told() == ""
