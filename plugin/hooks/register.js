@@ -138,7 +138,7 @@ function send($, from, hook, stdin) {
   let relay;
   const instead = async () => {
     if (relay) close($, relay);
-    const argv = shell(hook, `hook ${event} --ticket=${ticket}`);
+    const argv = shell(hook, relay ? `hook ${event} --ticket=${ticket}` : `hook ${event}`);
     return (await $.process.run(argv, { ...from.start, stdin, timeoutMs: seconds * 1000 })).stdout;
   };
   const output = (async () => {
@@ -150,6 +150,12 @@ function send($, from, hook, stdin) {
     .catch(instead)
     .then(JSON.parse)
     .catch(() => ({}));
+}
+
+// A prompt is drawn after its hooks have ended, and a line about it belongs below it.
+function show($, line) {
+  if (isInteractive) $.clock.after(200, () => $.ui.log(line));
+  else $.ui.log(line);
 }
 
 // Gives Backstory's answers, and the result of all other hooks, which run as they always do.
@@ -170,7 +176,7 @@ async function carry($, e, next, payload) {
     carrying -= 1;
     if (!carrying) await $.env.set("BACKSTORY_CARRIER", undefined);
   }
-  for (const { systemMessage } of await answers) if (systemMessage) $.ui.log(systemMessage);
+  for (const { systemMessage } of await answers) if (systemMessage) show($, systemMessage);
   return [(await answers).map((answer) => answer.hookSpecificOutput ?? {}), theirs];
 }
 

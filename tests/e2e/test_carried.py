@@ -1,4 +1,4 @@
-"""Claude Code's mod carries hook events, and the command hooks stand aside only while it does."""
+"""Claude Code's mod and OpenCode's plugin carry hook events, and commands run where they cannot."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from tests.e2e.mock_model import Reply
 from tests.serving import paths_taken
 
 REPOSITORY = Path(__file__).parents[2]
+PROGRAM = Path(sys.executable).with_name("backstory")
 LOCAL = ".claude/settings.local.json"
 GOTCHA = "The cart rounds half up."
 GUARDED = "We use pnpm."
@@ -30,10 +31,14 @@ class Starts:
         self.folder, self._project = folder, project
         folder.mkdir()
         self._python = Launcher.installed("").program[0]
-        self.stand_in("backstory", Path(sys.executable).with_name("backstory"))
-        self.stand_in("python", self._python)
+        self._stand_in("backstory", PROGRAM)
+        self._stand_in("python", self._python)
 
-    def stand_in(self, name, program, first=""):
+    def without_relay(self):
+        """As an earlier release is."""
+        self._stand_in("backstory", PROGRAM, first='[ "$1" != relay ] || exit 2')
+
+    def _stand_in(self, name, program, first=""):
         script = f'#!/bin/sh\necho "$$ $*" >> {self.folder}/log\n{first}\nexec {program} "$@"\n'
         (self.folder / name).write_text(script, encoding="utf-8")
         (self.folder / name).chmod(0o700)
@@ -140,8 +145,7 @@ def test_beside_hooks_that_never_stand_aside_an_event_is_heard_once(wire, hears_
 
 def test_a_backstory_with_no_relay_is_run_as_a_command(wire, hears_all_once, starts):
     wire("project")
-    program = Path(sys.executable).with_name("backstory")
-    starts.stand_in("backstory", program, first='[ "$1" != relay ] || exit 2')
+    starts.without_relay()
     hears_all_once()
     assert set(starts.commands().values()) == {1}
 
@@ -229,3 +233,20 @@ def test_uninstall_leaves_nothing_of_a_mod_that_has_run(wire, claude, backstory,
     claude.turn(shop, "Hello.")
     backstory("uninstall")
     assert not list(Path(os.environ["HOME"], ".claude").rglob("*backstory-*"))
+
+
+@pytest.mark.parametrize("trouble", [None, "killed", "no relay"])
+def test_opencodes_plugin_needs_a_command_only_where_a_relay_fails(
+    client, claude, backstory, shop, starts, trouble
+):
+    opencode = client("opencode", portable=True, PATH=claude.environ["PATH"])
+    backstory("init", "--agent", "opencode", "--scope", "project")
+    if trouble == "no relay":
+        starts.without_relay()
+    first = opencode.runs(starts.signal_relays("KILL") if trouble == "killed" else "true")
+    steps = first, opencode.reads(shop / "src/cart.py"), opencode.runs("npm install")
+    sent = opencode.turn(shop, RULE, *steps, options=opencode.shell).sent(-1)
+    assert (sent.count(GOTCHA), sent.count("Backstory stopped this command")) == (1, 1)
+    assert "never use floats" in backstory("review")
+    assert ("after-command" in starts.commands()) == bool(trouble)
+    assert ("prompt" in starts.commands()) == (trouble == "no relay")

@@ -1,21 +1,66 @@
 // Written by `backstory init`, which replaces it. `backstory uninstall` removes it.
 // It hands OpenCode's events to Backstory's hooks, and does nothing if Backstory is absent.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 
 const COMMAND = __COMMAND__;
 const TIMEOUT_SECONDS = __TIMEOUT__;
 const ATTENDED = !process.argv.slice(2).includes("run");
 const EDIT_TOOLS = new Set(["edit", "write", "apply_patch"]);
 const FILE_TOOLS = new Set(["read", ...EDIT_TOOLS]);
+const OPTIONS = { timeout: TIMEOUT_SECONDS * 1000, windowsHide: true };
+const MOST_IDLE = 4;
 
-function run(event, payload) {
-  const [program, ...words] = COMMAND.map((word) => (word === "EVENT" ? event : word));
-  const options = { timeout: TIMEOUT_SECONDS * 1000, windowsHide: true };
+// A relay is a Backstory that is kept running. Windows and earlier releases have none.
+const idle = [];
+let hasRelays = process.platform !== "win32";
+
+function commandWith(...words) {
+  const [program, ...rest] = COMMAND.toSpliced(COMMAND.indexOf("EVENT") - 1, 2, ...words);
+  return [program, rest];
+}
+
+function startRelay() {
+  const child = spawn(...commandWith("relay"), { stdio: ["pipe", "pipe", "ignore"] });
+  for (const each of [child, child.stdin]) each.on("error", () => {});
+  return { child, pieces: child.stdout.setEncoding("utf8")[Symbol.asyncIterator]() };
+}
+
+async function byRelay(line) {
+  if (!hasRelays) throw new Error("There is no relay.");
+  const isNew = !idle.length;
+  const relay = idle.pop() ?? startRelay();
+  const timer = setTimeout(() => relay.child.kill("SIGKILL"), OPTIONS.timeout);
+  let output = "";
+  try {
+    relay.child.stdin.write(line);
+    while (!output.endsWith("\0")) {
+      const { done, value } = await relay.pieces.next();
+      if (done && isNew) hasRelays = false;
+      if (done) throw new Error("The relay has ended.");
+      output += value;
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+  if (idle.length < MOST_IDLE) idle.push(relay);
+  else relay.child.stdin.end();
+  return output.slice(0, -1);
+}
+
+function byCommand(words, input) {
   return new Promise((resolve) => {
-    const child = execFile(program, words, options, (_error, output) => resolve(output));
+    const child = execFile(...commandWith(...words), OPTIONS, (_error, output) => resolve(output));
     child.stdin.on("error", () => {});
-    child.stdin.end(JSON.stringify(payload));
-  })
+    child.stdin.end(input);
+  });
+}
+
+// The ticket keeps the command from repeating what a relay did before it failed.
+function run(event, payload) {
+  const [ticket, input] = [crypto.randomUUID(), JSON.stringify(payload)];
+  const again = hasRelays ? [`--ticket=${ticket}`] : [];
+  return byRelay(`${event} ${ticket} ${input}\n`)
+    .catch(() => byCommand(["hook", event, ...again], input))
     .then(JSON.parse)
     .catch(() => null);
 }
@@ -119,6 +164,7 @@ export const Backstory = async ({ client, directory }) => {
     // OpenCode does not wait for `event`, and `opencode run` exits as soon as it is idle.
     dispose: async () => {
       await Promise.all(running);
+      for (const { child } of idle.splice(0)) child.stdin.end();
     },
   };
 };
