@@ -10,7 +10,7 @@ from dataclasses import dataclass
 #: Does one round, and returns what it measured.
 Trial = Callable[[], float]
 
-_WARM_UP = 3
+WARM_UP = 3
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Comparison:
 
 
 def compare(ours: Trial, baseline: Trial, rounds: int, unit: str = "ms") -> Comparison:
-    pairs = [(ours(), baseline()) for _ in range(_WARM_UP + rounds)][_WARM_UP:]
+    pairs = [(ours(), baseline()) for _ in range(WARM_UP + rounds)][WARM_UP:]
     return Comparison([pair[0] for pair in pairs], [pair[1] for pair in pairs], unit)
 
 

@@ -25,9 +25,9 @@ async function read($, signal) {
   }
 }
 
-// A hook's own work would hold up the prompt, and a timer's does not.
+// A hook's own work would hold up the prompt, and a timer's does not. The turn ends first.
 function readSoon($) {
-  $.clock.after(0, async () => {
+  $.clock.after(100, async () => {
     isWanted = true;
     while (isWanted && !running) {
       isWanted = false;
@@ -153,9 +153,10 @@ function send($, from, hook, stdin) {
 }
 
 // A prompt is drawn after its hooks have ended, and a line about it belongs below it.
-function show($, line) {
-  if (isInteractive) $.clock.after(200, () => $.ui.log(line));
-  else $.ui.log(line);
+function show($, text) {
+  const log = () => text.split("\n").forEach((line) => $.ui.log(line));
+  if (isInteractive) $.clock.after(200, log);
+  else log();
 }
 
 // Gives Backstory's answers, and the result of all other hooks, which run as they always do.

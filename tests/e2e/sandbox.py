@@ -43,7 +43,7 @@ def _strings(node):
             yield from _strings(child)
 
 
-def _unshare():
+def unshare():
     return ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
 
 
@@ -51,7 +51,7 @@ def _unshare():
 def why_unavailable():
     if sys.platform != "linux" or not shutil.which("unshare"):
         return "real clients run only under Linux's `unshare`"
-    probe = subprocess.run([*_unshare(), "true"], capture_output=True, encoding="utf-8")
+    probe = subprocess.run([*unshare(), "true"], capture_output=True, encoding="utf-8")
     return f"no network namespace: {probe.stderr.strip()}" if probe.returncode else None
 
 
@@ -64,7 +64,7 @@ def run(command, cwd, environ, replies):
         "replies": [asdict(reply) for reply in replies],
     }
     inside = subprocess.run(
-        [*_unshare(), sys.executable, "-m", __name__],
+        [*unshare(), sys.executable, "-m", __name__],
         cwd=Path(__file__).parents[2],
         input=json.dumps(job),
         capture_output=True,
@@ -74,7 +74,7 @@ def run(command, cwd, environ, replies):
     return Run(**json.loads(inside.stdout))
 
 
-def _raise_loopback():
+def raise_loopback():
     import fcntl
 
     interfaces = [name for _, name in socket.if_nameindex()]
@@ -86,7 +86,7 @@ def _raise_loopback():
 
 
 def _run_inside():
-    _raise_loopback()
+    raise_loopback()
     job = json.load(sys.stdin)
     model = MockModel(Reply(**reply) for reply in job["replies"])
     threading.Thread(target=model.serve_forever, daemon=True).start()
