@@ -9,11 +9,11 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.drafts import Draft
-    from core.errors import BackstoryError
     from core.memory import Memory
-    from core.records import Action, Kind, Triple
-    from core.search.answers import Query
+    from core.model.drafts import Draft
+    from core.model.errors import BackstoryError
+    from core.model.records import Action, Kind, Triple
+    from core.recall.search.answers import Query
 
 __all__ = ["Action", "BackstoryError", "Draft", "Kind", "Memory", "Query", "Triple", "main"]
 

@@ -21,7 +21,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from benchmarks.dashboard_store import WORDS, fill
-from core.base import times
+from core.model import times
 from dashboard import server
 from dashboard.app import create_app
 from dashboard.guard import ADDRESS, Guard

@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from core.anchors.inferring import for_draft
-from core.base import ids, times
-from core.commit import commit
-from core.drafts import Draft, guards_from
 from core.hosts.host import Payload
 from core.memory import Memory
-from core.records import (
+from core.model import ids, times
+from core.model.drafts import Draft, guards_from
+from core.model.records import (
     LASTING_KINDS,
     Actor,
     Anchor,
@@ -25,6 +23,8 @@ from core.records import (
     Record,
     Triple,
 )
+from core.notes.anchoring import for_draft
+from core.store.commit import commit
 
 #: Records in each round, which stands for one session's work.
 ROUND = 100

@@ -16,12 +16,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from core.base import ids, times
-from core.commit import commit
-from core.drafts import Draft
-from core.duplicates.finder import Finder
 from core.memory import Memory
-from core.records import Kind, Origin, Provenance, Record
+from core.model import ids, times
+from core.model.drafts import Draft
+from core.model.records import Kind, Origin, Provenance, Record
+from core.notes.duplicates import Finder
+from core.store.commit import commit
 
 PAIRS = Path(__file__).with_name("pairs")
 _WRITES = 300

@@ -20,9 +20,9 @@ from benchmarks.speed.hooks import Payload, Session
 from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
 from benchmarks.speed.timing import Trial, compare, milliseconds
-from core.drafts import Draft
 from core.memory import Memory
-from core.records import Kind
+from core.model.drafts import Draft
+from core.model.records import Kind
 
 _HOOKS: dict[str, tuple[str, Callable[[Session], Payload]]] = {
     "SessionStart": ("session-start", Session.start),

@@ -18,10 +18,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.base import ids, times
-from core.records import LASTING_KINDS, Origin, Provenance, Record
-from core.sharing import rendering
-from core.sharing.contents import Content
+from core.model import ids, times
+from core.model.records import LASTING_KINDS, Origin, Provenance, Record
+from core.share import rendering
+from core.share.contents import Content
 
 _PYTHON = [sys.executable, "-I"]
 _VERSIONS_PER_KEY = 4

@@ -16,11 +16,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from benchmarks.duplicates import scratch_memory, sentences
-from core.base import ids, times
-from core.commit import commit
 from core.memory import Memory
-from core.records import Action, Kind, Origin, Provenance, Record
-from core.upkeep.tiers.scoring import PROTECTED_KINDS
+from core.model import ids, times
+from core.model.records import Action, Kind, Origin, Provenance, Record
+from core.store.commit import commit
+from core.upkeep.ageing import PROTECTED_KINDS
 
 _START = times.parse("2031-01-06T09:00Z")  # a Monday
 _QUARTER = 92

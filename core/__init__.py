@@ -1,1 +1,1 @@
-"""Every rule of Backstory. Front ends reach it through `core.memory.Memory`."""
+"""Every rule of Backstory, in one package for each feature. docs/architecture.md has the map."""

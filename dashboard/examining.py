@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from core.base import times
 from core.memory import Memory, Project
-from core.records.checks import Check, Level
+from core.model import times
+from core.model.checks import Check, Level
 
 #: Doctor's checks of the hosts, which live above the dashboard. The flag says to run the hooks.
 Wiring = Callable[[Project, bool], list[Check]]

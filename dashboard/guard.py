@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from core.errors import quoted
+from core.model.errors import quoted
 from dashboard.problems import BARE_STYLE_HASH, is_static, problem
 from dashboard.rendering import templates
 from dashboard.site import Site

@@ -1,7 +1,6 @@
 """What a change did, in everyday words. A memory is named by what it says, not by its id."""
 
-from core.records.entries import Entry
-from core.records.receipts import Receipt
+from core.model.entries import Entry, Receipt
 from dashboard.wording import count, everyday, line
 
 _DID = {

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
 
-from core import errors
+from core.model import errors
 from dashboard.encoding import as_response
 from dashboard.rendering import render, templates
 from dashboard.site import Visit

@@ -9,10 +9,10 @@ import jinja2
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
-from core.base import times
-from core.base.files import size
-from core.errors import BackstoryError
-from core.records.reach import can_choose, reach_of, when_given
+from core.lessons.reach import can_choose, reach_of, when_given
+from core.model import times
+from core.model.errors import BackstoryError
+from core.project.files import size
 from core.text.quoting import printable
 from dashboard import messages, wording
 from dashboard.site import Visit

@@ -7,7 +7,7 @@ import socket
 import uvicorn
 from fastapi import FastAPI
 
-from core.errors import BadInput
+from core.model.errors import BadInput
 from dashboard.guard import ADDRESS
 
 DEFAULT_PORT = 7420

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from fastapi import Depends, Request
 
-from core.base.ids import derived_id
-from core.errors import NotFound, quoted
 from core.memory import Memory
+from core.model.errors import NotFound, quoted
+from core.model.ids import derived_id
 from dashboard.examining import Examiner, Wiring
 from dashboard.undos import Undos
 

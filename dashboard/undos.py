@@ -3,8 +3,8 @@
 import secrets
 from collections import deque
 
-from core.errors import NotFound
 from core.memory.undoing import Undo
+from core.model.errors import NotFound
 
 _KEPT = 200
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from core.base import times
 from core.memory.insight import Overtaken
-from core.records import Origin, Provenance
+from core.model import times
+from core.model.records import Origin, Provenance
 from core.text.quoting import printable
 
 _MINUTE = 60 * times.SECOND

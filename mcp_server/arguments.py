@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from core.errors import BadInput
-from core.records import SESSION_KINDS, Kind
+from core.model.errors import BadInput
+from core.model.records import SESSION_KINDS, Kind
 
 
 def _unpacked(value: object) -> object:

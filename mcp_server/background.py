@@ -9,9 +9,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core.errors import BackstoryError
 from core.memory import Memory
-from core.records import Actor, Origin
+from core.model.errors import BackstoryError
+from core.model.records import Actor, Origin
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from typing import Any
 from mcp.server.mcpserver import Context
 
 from core import hosts
-from core.records import Actor, Origin
+from core.model.records import Actor, Origin
 
 
 def actor_of(context: Context[Any, Any] | None) -> Actor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.base import limits
+from core.model import limits
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from core.memory.context import CUT, Digest, described, item
 from core.memory.search import Verdict
-from core.records.entries import Detail, Entry
-from core.records.receipts import Receipt
+from core.model.entries import Detail, Entry, Receipt
 from core.text.quoting import as_data, excerpt
 
 if TYPE_CHECKING:

@@ -16,9 +16,9 @@ from mcp import MCPError, types
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 
-from core.errors import BackstoryError, quoted
 from core.memory import Memory
-from core.records import Actor
+from core.model.errors import BackstoryError, quoted
+from core.model.records import Actor
 from mcp_server import rendering
 from mcp_server.background import Chores
 from mcp_server.callers import actor_of

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from core.base import times
-from core.drafts import Draft, kind_named
-from core.errors import BadInput
 from core.memory import Memory, editing
 from core.memory.context import Request
 from core.memory.search import Query
-from core.records import Action, Kind, Triple
+from core.model import times
+from core.model.drafts import Draft, kind_named
+from core.model.errors import BadInput
+from core.model.records import Action, Kind, Triple
 from mcp_server import arguments, rendering
 
 A = TypeVar("A", bound=arguments.Arguments)

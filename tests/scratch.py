@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from core.base import times
+from core.model import times
 
 LAUNCH = [sys.executable, "-I", "-m", "backstory"]
 #: Opens a script that looks at `sys.modules`, where an installed `core` has its private name.

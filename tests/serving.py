@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from core.project import locate
-from core.storage import journal
+from core.project.location import locate
+from core.store import logs
 from tests.scratch import FROM_SOURCE, LAUNCH
 
 LISTENER = """
@@ -48,7 +48,7 @@ def started(folder, command=(*LAUNCH, "serve"), **options):
 def paths_taken(folder, home=None):
     """For each logged hook run of the project, "warm" or "cold"."""
     store = locate(str(folder), home and str(home)).folder
-    lines = journal.read(store, journal.ACTIVITY) if store else []
+    lines = logs.read(store, logs.ACTIVITY) if store else []
     return ["warm" if x["warm"] else "cold" for x in lines if x["what"] == "hook" and "ok" in x]
 
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from core.base import limits
-from core.search.answers import MAX_RESULTS
-from core.sharing.parsing import MAX_BYTES
+from core.model import limits
+from core.recall.search.answers import MAX_RESULTS
+from core.share.parsing import MAX_BYTES
 from core.transfer.source import MAX_FILE_BYTES, MAX_PAGE_BYTES
 from tests.scratch import LAUNCH, Command
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from core.models.ollama import address
+from core.llm.ollama import address
 
 MACHINE = yaml.safe_load((Path(__file__).parents[1] / "docs/ollama.lima.yaml").read_text("utf-8"))
 

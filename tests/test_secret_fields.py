@@ -6,7 +6,7 @@ import anyio
 import pytest
 from fastapi.testclient import TestClient
 
-from core.drafts import Draft
+from core.model.drafts import Draft
 from core.text.redaction import MARK
 from dashboard.app import create_app
 from dashboard.guard import Guard

@@ -19,11 +19,11 @@ from pathlib import Path
 
 from benchmarks.code import refactorings
 from benchmarks.code.refactorings import Cited, DoesNotApply, Edit, Tree
-from core.anchors.rechecking import Examiner
-from core.drafts import Draft
 from core.memory import Memory
-from core.records import Action
-from core.records.entries import Sighting
+from core.model.drafts import Draft
+from core.model.entries import Sighting
+from core.model.records import Action
+from core.store.rechecking import Examiner
 
 NOTES = 12
 OBSERVERS = ("watching", "fresh clone")

@@ -19,7 +19,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.insight.savings import read_suite
+from core.health.savings import read_suite
 from core.text.quoting import estimate_tokens
 
 QUESTIONS = Path(__file__).with_name("django_questions.txt")

@@ -19,11 +19,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.code.index import Tool
-from core.base.ids import new_id
-from core.code.checkout import Checkout
-from core.commit import commit
+from core.code.anchors.checkout import Checkout
 from core.memory import Memory
-from core.records import Anchor, Kind, Record
+from core.model.ids import new_id
+from core.model.records import Anchor, Kind, Record
+from core.store.commit import commit
 
 MEMORIES = 10_000
 _BASELINE = [sys.executable, "-I", "-c", "import sqlite3, json"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.learning.data import Row
 from core.memory import Memory
-from core.records import Actor
+from core.model.records import Actor
 from scripts.hooks.hook_run import HookRun
 
 #: Times a hook's deadline, so that a busy machine changes no result.

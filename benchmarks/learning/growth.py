@@ -20,8 +20,8 @@ from pathlib import Path
 
 from benchmarks.learning.agent import Agent
 from benchmarks.learning.data import Project, Session, projects
-from core.reading.lessons import Lessons
-from core.storage.given import ids_in
+from core.lessons.due import Lessons
+from core.recall.given import ids_in
 
 Figures = defaultdict[str, list[float]]
 _STAGES = (0, 0.1, 0.3, 0.6, 1.0)

@@ -19,9 +19,9 @@ from pathlib import Path
 
 from benchmarks.learning.agent import Agent
 from benchmarks.learning.data import Label, Project, Row, Session, folded, projects
-from core.capture.reflection import conversations, requests
-from core.context import page
-from core.context.moments import INVITATIONS
+from core.learn.reflection import conversations, requests
+from core.recall import page
+from core.recall.moments import INVITATIONS
 
 Tally = defaultdict[str, float]
 READERS = {

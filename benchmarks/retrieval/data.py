@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from core.memory import Memory
-from core.search.answers import Answer, Query
+from core.recall.search.answers import Answer, Query
 
 Row = dict[str, Any]
 

@@ -9,10 +9,10 @@ from statistics import median
 
 from benchmarks.retrieval.data import Data, Question
 from benchmarks.retrieval.searches import figures, refs_of
-from core.search import searching
-from core.search.answers import Answer, Query, Verdict
-from core.search.providers import asking
-from core.search.providers.joining import Opinion
+from core.recall.providers import asking
+from core.recall.providers.joining import Opinion
+from core.recall.search import searching
+from core.recall.search.answers import Answer, Query, Verdict
 
 _OFF_TOPIC = 20
 

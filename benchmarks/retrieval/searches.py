@@ -9,7 +9,7 @@ from statistics import mean
 
 from benchmarks.retrieval.baseline import PlainFts
 from benchmarks.retrieval.data import Data, Question
-from core.search.answers import Answer, Verdict
+from core.recall.search.answers import Answer, Verdict
 
 #: Label, file, the field that holds the query, and how many results count.
 _SETS = (

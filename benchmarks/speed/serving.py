@@ -15,7 +15,7 @@ from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
 from benchmarks.speed.timing import Comparison, compare, milliseconds
 from core.memory import Memory
-from core.search.answers import Query
+from core.recall.search.answers import Query
 from core.text.english import STOP_WORDS
 
 _EMPTY_SERVER = "from mcp.server import MCPServer; MCPServer('empty').run('stdio')"

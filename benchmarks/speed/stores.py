@@ -11,10 +11,10 @@ from pathlib import Path
 
 from benchmarks.speed import prose
 from benchmarks.speed.installed import Installed
-from core.base import times
-from core.drafts import Draft
 from core.memory import Memory
-from core.records import Kind
+from core.model import times
+from core.model.drafts import Draft
+from core.model.records import Kind
 
 SHARED = ANCHORED = 100
 _KINDS = ("decision", "gotcha", "constraint", "procedure", "fact", "reference", "note")

@@ -1,4 +1,4 @@
-"""How code becomes index terms.
+"""The words in code, and the index terms that they become.
 
 Identifiers are split here and only their pieces are folded, as memories' words are. Folding is
 the dearest step of indexing, and a codebase has far fewer pieces than identifiers.
@@ -10,11 +10,18 @@ import re
 from functools import lru_cache
 
 from ..text.terms import words
-from .words import split_words
+
+_ONLY_WORDS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256)
+)
 
 _PIECE = re.compile(rb"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _BODY_WORDS = 300
 _LONGEST_WORD = 80
+
+
+def split_words(text: bytes) -> list[bytes]:
+    return text.translate(_ONLY_WORDS).split()
 
 
 def code_terms(code: bytes) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..base.value import Value
+from ..model.value import Value
 
 
 class Language(Value):

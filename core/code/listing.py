@@ -9,10 +9,10 @@ import subprocess
 import time
 from typing import TYPE_CHECKING
 
-from ..base.decoding import decode
+from ..project.decoding import decode
+from ..project.paths import read_bytes
 from ..text.sentences import vocabulary
 from .languages import EXTENSIONS, extension_of
-from .paths import read_bytes
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..base.value import Value
+from ..model.value import Value
 from ..text.sentences import vocabulary
 
 #: A name with no folder counts as a file only with one of these, unlike "e.g" or "user.name".

@@ -1,4 +1,4 @@
-"""Syntax trees. tree-sitter and each grammar load on first use, and not before."""
+"""Syntax trees, and a cheaper way to skip strings and comments. Each grammar loads on first use."""
 
 from __future__ import annotations
 
@@ -13,6 +13,25 @@ from .languages import Language
 if TYPE_CHECKING:
     import tree_sitter
     from tree_sitter import Node
+
+
+_QUOTED = rb""""[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?"""
+_TRIPLE_QUOTED = rb'"""[\s\S]*?(?:(?<!\\)"""|\Z)|' + rb"'''[\s\S]*?(?:(?<!\\)'''|\Z)"
+_SLASH_COMMENTS = rb"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_REGEX_LITERAL = rb"(?<=[(=,:]) ?/(?![/*])(?:\\.|[^/\\\n])+/"
+_PROSE = {
+    "python": (_TRIPLE_QUOTED, _QUOTED, rb"#[^\n]*"),
+    "javascript": (_QUOTED, rb"`(?:\\[\s\S]|[^`\\])*`?", _SLASH_COMMENTS, _REGEX_LITERAL),
+    "go": (_QUOTED, rb"`[^`]*`?", _SLASH_COMMENTS),
+    "rust": (rb'r(#+)"[\s\S]*?(?:"\1|\Z)|"(?:\\[\s\S]|[^"\\])*"?|' + rb"'\\?.'", _SLASH_COMMENTS),
+    "java": (_TRIPLE_QUOTED, _QUOTED, _SLASH_COMMENTS),
+}
+
+
+def without_prose(text: bytes, family: str | None) -> bytes:
+    """Every other byte keeps its position. Of an unknown language, only strings are known."""
+    pattern = b"|".join(_PROSE[family]) if family else _QUOTED
+    return re.sub(pattern, lambda prose: bytes(len(prose[0])), text)
 
 
 def parse(source: bytes, language: Language) -> Node:

@@ -1,1 +1,1 @@
-"""Doctor and repair, and the settings and stores around a project."""
+"""How memory is doing: status, statistics, doctor and repair."""

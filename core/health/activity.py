@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..base.value import Value
-from ..storage import journal
+from ..model.value import Value
+from ..store import logs
 
 if TYPE_CHECKING:
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
 Line = Mapping[str, Any]
 
@@ -39,7 +39,7 @@ class Activity(Value):
 def read(ws: Workspace) -> Sequence[Line]:
     """The log's dated lines, oldest first."""
     folder = ws.project.folder
-    lines = journal.read(folder, journal.ACTIVITY) if folder else []
+    lines = logs.read(folder, logs.ACTIVITY) if folder else []
     return [line for line in lines if isinstance(line.get("at"), int)]
 
 

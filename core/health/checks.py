@@ -6,12 +6,12 @@ import os
 import shutil
 from typing import TYPE_CHECKING
 
-from ..base import times
-from ..base.files import read_small, write_atomically
-from ..errors import GitRefused
-from ..project.switch import is_off
-from ..records.checks import Check, Level
-from ..storage import failures, loss
+from ..model import times
+from ..model.checks import Check, Level
+from ..model.errors import GitRefused
+from ..project.files import read_small, write_atomically
+from ..project.sessions import is_off
+from ..store import failures, loss
 from ..upkeep import backups
 from . import activity
 from .stoppages import unwritable
@@ -20,8 +20,8 @@ from .stores import written_at
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..storage.failures import Failure
-    from ..workspace import Workspace
+    from ..store.failures import Failure
+    from ..store.workspace import Workspace
 
 
 FIX = 'Run "backstory doctor --fix".'
@@ -127,7 +127,7 @@ def payloads(ws: Workspace) -> Iterator[Check]:
 
 
 def shared_files(ws: Workspace) -> Iterator[Check]:
-    from ..sharing import checking
+    from ..share import checking
 
     report = checking.check(ws.project)
     # The settings check has named those already.
@@ -144,7 +144,7 @@ def shared_files(ws: Workspace) -> Iterator[Check]:
 
 
 def _uncommitted(ws: Workspace, *, shares: bool) -> Iterator[Check]:
-    from ..sharing import uncommitted
+    from ..share import uncommitted
 
     try:
         changes = uncommitted.changes(ws.project)
@@ -160,7 +160,7 @@ def _uncommitted(ws: Workspace, *, shares: bool) -> Iterator[Check]:
 
 
 def lost_files(ws: Workspace) -> Iterator[Check]:
-    from ..sharing import lost, uncommitted
+    from ..share import lost, uncommitted
 
     if message := lost.report(ws, once=False, timeout=uncommitted.patience(ws)):
         yield Check("sharing", Level.WARNING, message)
@@ -168,8 +168,8 @@ def lost_files(ws: Workspace) -> Iterator[Check]:
 
 def llm(ws: Workspace) -> Iterator[Check]:
     if model := ws.settings.llm_model:
-        from ..models.llm import probe
-        from ..models.ollama import OllamaError
+        from ..llm.ollama import OllamaError
+        from ..notes.judge import probe
 
         try:
             probe(ws)

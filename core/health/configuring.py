@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from .. import project as projects
-from ..base.decoding import Unreadable, read_text
-from ..base.files import write_atomically
-from ..base.locks import locked
-from ..base.value import Value
-from ..errors import BadInput
+from ..model.errors import BadInput, Unreadable
+from ..model.value import Value
+from ..project import location as projects
 from ..project import settings
-from ..sharing import outgoing
+from ..project.decoding import read_text
+from ..project.files import locked, write_atomically
+from ..share import outgoing
 
 if TYPE_CHECKING:
-    from ..project import Project
-    from ..workspace import Workspace
+    from ..project.location import Project
+    from ..store.workspace import Workspace
 
 _COMMITTED = f"{projects.SHARED_FOLDER}/{settings.FILE}"
 

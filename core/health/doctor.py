@@ -2,38 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from ..base import times
-from ..errors import BackstoryError, StoreBusy, StoreDamaged
-from ..records.checks import Check, Level
-from ..search import semantics
-from ..sharing.watching import read_afresh
-from ..storage import (
-    anchors,
-    keyword_index,
-    loss,
-    maintenance,
-    purges,
-    records,
-    salvage,
-    sessions,
-    states,
-)
-from ..storage.database import Database, require_usable_sqlite
-from ..upkeep import backups
+from ..model import times
+from ..model.checks import Check, Level
+from ..model.errors import BackstoryError, StoreBusy, StoreDamaged
+from ..recall.providers import asking
+from ..recall.search import semantics
+from ..share.scopes import cards, linking
+from ..share.scopes import outer as scopes
+from ..share.watching import read_afresh
+from ..store import anchors, keyword_index, loss, rows, sessions, states, tombstones
+from ..store.database import Database, require_usable_sqlite
+from ..store.workspace import Workspace
+from ..upkeep import backups, maintenance
 from ..upkeep.purge.scrubbing import scrub
-from . import checks, reflection, stores
+from . import checks, recovery, reflection, stores
 from .checks import FIX
-from .provider_check import recall_provider
 from .recovery import bring_back, recover
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterable
 
-    from ..workspace import Workspace
+
+_REMEDY = (
+    'Until then search gives the built-in results. If its copy is damaged, "backstory doctor '
+    '--fix" makes it afresh. To do without, set recall_provider to "none".'
+)
 
 
 #: Seconds that doctor waits for a lock before it reports it.
@@ -42,7 +40,20 @@ _BATCH = 1_000
 _REFILL = '"backstory mine" and "backstory import" can refill it.'
 
 
-def examine(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
+def recall_provider(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    if (status := asking.status(ws)) is None:
+        return
+    level = Level.OK
+    if status.problem and fix:
+        level, status = Level.FIXED, asking.status(ws, rebuild=True) or status
+    if status.problem:
+        yield Check("provider", Level.PROBLEM, status.problem, _REMEDY)
+    else:
+        remedy = '"backstory sync" adds them now.' if status.pending else None
+        yield Check("provider", level, str(status), remedy)
+
+
+def examine_project(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
     """Never raises for what it finds, and makes no store.
 
     Without `whole`, it leaves out the checks that read every record.
@@ -170,11 +181,11 @@ def _damage(path: str) -> str | None:
 
 def _bad_rows(db: Database) -> list[str]:
     states.cursor(db)
-    records.all_events(db)
+    rows.all_events(db)
     seq = 0
-    while batch := records.after(db, seq, _BATCH):
+    while batch := rows.after(db, seq, _BATCH):
         for seq, record in batch.items():
-            if salvage.is_altered(db, seq, record):
+            if recovery.is_altered(db, seq, record):
                 return [f"the text of {record.id[:8]} is not what was saved"]
     return []
 
@@ -201,7 +212,7 @@ def _derived(ws: Workspace, *, fix: bool) -> Iterator[Check]:
 
 def _purges(ws: Workspace, *, fix: bool) -> Iterator[Check]:
     def faults() -> list[str]:
-        count = len(purges.unscrubbed(ws.db))
+        count = len(tombstones.unscrubbed(ws.db))
         return [f"Purged records whose bytes may still be on disk: {count:,}."] if count else []
 
     if faults():
@@ -242,3 +253,44 @@ def _transcripts(ws: Workspace) -> Iterator[Check]:
         counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
         remedy = "Nothing else was lost. If the count keeps growing, upgrade Backstory."
         yield Check("capture", Level.WARNING, f"Transcript lines skipped: {counts}.", remedy)
+
+
+def examine_others(ws: Workspace, *, fix: bool) -> list[Check]:
+    """What reading them would warn of is a finding here, and is not said twice."""
+    told = list(ws.warnings)
+    found = [*_personal(ws, fix=fix), *_links(ws)]
+    ws.warnings[:] = told
+    return found
+
+
+def _personal(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    if not scopes.has_personal(ws):
+        return
+    own = scopes.personal(ws)
+    if fix:
+        cards.discard(own.project)
+    checks = examine_store(own, fix=fix)
+    for check in checks:
+        if check.name == "store" or check.level is not Level.OK:
+            message = check.message.replace("for this project", "as personal")
+            remedy = None if check.level is Level.OK else check.remedy
+            yield Check("personal", check.level, message, remedy)
+    if all(check.level is not Level.PROBLEM for check in checks):
+        yield from _warnings(own, "personal")
+
+
+def _links(ws: Workspace) -> Iterator[Check]:
+    for link in linking.listed(ws):
+        if link.exists:
+            yield Check("link", Level.OK, f"{link.path} is read. Memories: {link.records:,}.")
+            yield from _warnings(scopes.linked(ws, link.path), "link")
+        else:
+            remedy = f'Bring it back, or run "backstory unlink {link.path}".'
+            yield Check("link", Level.WARNING, f"{link.path} is gone, and is skipped.", remedy)
+
+
+def _warnings(outer: scopes.Outer, name: str) -> Iterator[Check]:
+    outer.inner.warnings.clear()
+    cards.of(outer)
+    for warning in dict.fromkeys(outer.inner.warnings):
+        yield Check(name, Level.WARNING, warning)

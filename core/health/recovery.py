@@ -8,36 +8,136 @@ from __future__ import annotations
 
 import os
 import shutil
+import struct
 from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
-from ..base import times
-from ..base.value import Value
-from ..commit import commit, ledger, overwrite, replace_derived
-from ..errors import BadInput, StoreDamaged
-from ..records import Actor, Event, Kind, Record, Scope, serial
-from ..storage import (
-    keyword_index,
-    maintenance,
-    meta,
-    older_learning,
-    purges,
-    records,
-    salvage,
-    states,
-)
-from ..storage.database import Database, write_lock
-from ..upkeep import backups
+from ..model import serial, times
+from ..model.errors import BadInput, StoreDamaged, StoreError
+from ..model.records import Actor, Event, Kind, Record, Scope
+from ..model.value import Value
+from ..store import keyword_index, meta, migrations, older_learning, states, tombstones
+from ..store import rows as records
+from ..store.commit import commit, overwrite, replace_derived
+from ..store.database import Database, write_lock
+from ..store.workspace import Workspace
+from ..upkeep import backups, maintenance
 from ..upkeep.backups import Backup
 from ..upkeep.purge.scrubbing import DAMAGED, STAGING
-from ..workspace import Workspace
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
+
+
+#: A damaged row can hold anything, so building a value from it can fail in any of these ways.
+UNREADABLE = (StoreError, ValueError, TypeError, AttributeError, OverflowError, MemoryError)
+#: Tables that records and events cannot rebuild, and that name no row by its seq.
+_CARRIED = (
+    *("uses", "active_days", "sessions", "sayings", "duplicates"),
+    *("refusals", "failed_commands"),
+    *("finished_steps", "reflections", "edits", "turns", "private_words"),
+)
+#: The second of each pair names a column that no index has, so that it reads the table.
+_LISTINGS = {
+    "records": (
+        "SELECT id FROM records INDEXED BY sqlite_autoindex_records_1",
+        "SELECT id, size FROM records",
+    ),
+    "events": (
+        "SELECT id FROM events INDEXED BY events_by_target",
+        "SELECT id, shared FROM events",
+    ),
+}
+_MAGIC = b"SQLite format 3\0"
+_USUAL_PAGE_SIZE = 4096
+_SMALLEST_ROW = 80
+_BATCH = 500
 
 
 _LISTED = 10
 _ORDINARY = f"{backups.AUTOMATIC}.db"
+
+
+def open_copy(path: str) -> Database:
+    """Give the copy a fresh header, which mends an overwritten one and a file cut short."""
+    with open(path, "r+b") as file:
+        old = file.read(18)
+        page_size = int.from_bytes(old[16:]) if old.startswith(_MAGIC) else _USUAL_PAGE_SIZE
+        file.seek(0)
+        # With no page count or free list, SQLite goes by the size of the file.
+        fields = (page_size, 2, 2, 0, 64, 32, 32, 1, 4, 1, migrations.latest())
+        file.write(_MAGIC + struct.pack(">H6B16xII8xII36x", *fields))
+    db = Database(path)
+    db.run("PRAGMA writable_schema = ON")  # so that one broken definition does not hide the rest
+    for column in ("lesson", "place"):
+        with suppress(StoreError):  # only a store of an earlier format lacks it
+            db.run(f"ALTER TABLE records ADD COLUMN {column} TEXT")
+    return db
+
+
+def has_turns(db: Database) -> bool:
+    """A store of format 1 or 2 has none."""
+    with suppress(*UNREADABLE):
+        return db.row("SELECT 1 FROM sqlite_master WHERE name = 'turns'") is not None
+    return False
+
+
+def readable_records(db: Database) -> Iterator[tuple[int, Record]]:
+    """In the order they were stored, stepping over those on broken pages."""
+    files = [path for path in (db.path, f"{db.path}-wal") if path and os.path.exists(path)]
+    last = sum(map(os.path.getsize, files)) // _SMALLEST_ROW
+    seq, careful_until = 0, 0
+    while seq < last:
+        try:
+            batch = records.after(db, seq, 1 if seq < careful_until else _BATCH)
+        except UNREADABLE:
+            if seq < careful_until:
+                seq += 1
+            careful_until = seq + _BATCH
+            continue
+        if not batch and seq >= careful_until:
+            return
+        yield from batch.items()
+        seq = max(seq + 1, *(each for each in (0, *batch) if each <= last))
+
+
+def readable_events(db: Database, targets: Iterable[str]) -> list[Event]:
+    with suppress(*UNREADABLE):
+        return records.all_events(db)
+    found = []
+    for target in targets:
+        with suppress(*UNREADABLE):
+            found += records.events_on(db, [target])
+    return found
+
+
+def listed_ids(db: Database, table: str) -> set[str] | None:
+    """The ids that `records` or `events` should hold, by table and by index, if either is whole."""
+    found = []
+    for listing in _LISTINGS[table]:
+        with suppress(*UNREADABLE):
+            found.append(db.column(listing))
+    return {str(id) for ids in found for id in ids} if found else None
+
+
+def is_altered(db: Database, seq: int, record: Record) -> bool:
+    """Whether a text no longer matches the hash stored with it, which SQLite cannot notice."""
+    return bool(
+        db.value("SELECT value FROM records WHERE seq = ?", [seq]) != record.version().value
+    )
+
+
+def carry_over(damaged: Database, to: Database) -> None:
+    """Copy the bookkeeping tables that are whole. Call it inside a write on `to`."""
+    for table in _CARRIED:
+        rows = []
+        with suppress(*UNREADABLE):
+            if damaged.column(f"PRAGMA integrity_check({table})") == ["ok"]:
+                rows = damaged.rows(f"SELECT * FROM {table}")
+        if table == "turns":  # the other store has given these seqs to turns of its own
+            rows = [(None, *row[1:]) for row in rows]
+        if rows:
+            to.run_many(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
 class Recovered(Value):
@@ -98,7 +198,7 @@ def bring_back(ws: Workspace, backup: Backup, wait: float) -> int:
             raise StoreDamaged(f"The backup {backup.path} is damaged. Move it away or delete it.")
         # Opening a store may migrate it.
         with closing(Database(shutil.copy(backup.path, staging))) as earlier, ws.write():
-            commit(ws, events=ledger.read(folder))
+            commit(ws, events=tombstones.read_ledger(folder))
             count = _salvage(ws, earlier, [])
         os.replace(backup.path, backup.path.removesuffix(f"{backup.sort}.db") + _ORDINARY)
     backups.take(ws, backups.AUTOMATIC)
@@ -144,7 +244,7 @@ def _rebuild(staged: Workspace, folder: str, damaged_copy: str | None) -> Recove
     assert staged.project.database
     if backup:
         shutil.copy(backup.path, staged.project.database)
-    purged = ledger.read(folder)
+    purged = tombstones.read_ledger(folder)
     salvaged = 0
     wanted: list[set[str] | None] = [None, None]
     altered: list[str] = []
@@ -156,13 +256,13 @@ def _rebuild(staged: Workspace, folder: str, damaged_copy: str | None) -> Recove
         altered += _mend_altered(staged)
         if damaged:
             salvaged = _salvage(staged, damaged, altered)
-            wanted = [salvage.listed_ids(damaged, table) for table in ("records", "events")]
+            wanted = [listed_ids(damaged, table) for table in ("records", "events")]
         states.rebuild(db, staged.now())
-        purges.mark_scrubbed(db, (event.id for event in purged))
+        tombstones.mark_scrubbed(db, (event.id for event in purged))
         keyword_index.compact(db)
     maintenance.squeeze(db)
     maintenance.choose_journal(db)
-    held = [salvage.listed_ids(db, table) or set() for table in ("records", "events")]
+    held = [listed_ids(db, table) or set() for table in ("records", "events")]
     return Recovered(
         kept=None,
         backup=backup,
@@ -177,8 +277,8 @@ def _rebuild(staged: Workspace, folder: str, damaged_copy: str | None) -> Recove
 @contextmanager
 def _opened(copy: str | None) -> Iterator[Database | None]:
     db = None
-    with suppress(*salvage.UNREADABLE):
-        db = salvage.open_copy(copy) if copy else None
+    with suppress(*UNREADABLE):
+        db = open_copy(copy) if copy else None
     with closing(db) if db else nullcontext():
         yield db
 
@@ -186,25 +286,25 @@ def _opened(copy: str | None) -> Iterator[Database | None]:
 def _salvage(staged: Workspace, damaged: Database, altered: list[str]) -> int:
     """Add what the backup lacks, and return how many records that was."""
     db = staged.db
-    salvage.carry_over(damaged, db)
-    with suppress(*salvage.UNREADABLE):  # cursors that were handed out must stay in the past
+    carry_over(damaged, db)
+    with suppress(*UNREADABLE):  # cursors that were handed out must stay in the past
         meta.put(db, "cursor", states.cursor(damaged), only_higher=True)
     found: list[Record] = []
-    for seq, record in salvage.readable_records(damaged):
-        with suppress(*salvage.UNREADABLE, BadInput):
+    for seq, record in readable_records(damaged):
+        with suppress(*UNREADABLE, BadInput):
             serial.record_from(serial.to_json(record))
-            if not salvage.is_altered(damaged, seq, record):
+            if not is_altered(damaged, seq, record):
                 found.append(record)
             elif records.seq_of(db, record.id, record.revision) is None:
                 found.append(record)
                 altered.append(record.id)
-    before = salvage.listed_ids(db, "records") or set()
+    before = listed_ids(db, "records") or set()
     targets = before | {record.id for record in found}
-    events = list(filter(_is_whole, salvage.readable_events(damaged, targets)))
+    events = list(filter(_is_whole, readable_events(damaged, targets)))
     commit(staged, found, events, deliberate=True)
     for note in (record for record in found if record.kind is Kind.SESSION):
         replace_derived(staged, note)
-    if not salvage.has_turns(damaged):
+    if not has_turns(damaged):
         older_learning.keep_sessions(db)
         older_learning.keep_lessons(db, is_personal=staged.project.scope is Scope.PERSONAL)
     return len(targets - before)
@@ -213,7 +313,7 @@ def _salvage(staged: Workspace, damaged: Database, altered: list[str]) -> int:
 def _is_whole(event: Event) -> bool:
     try:
         serial.event_from(serial.to_json(event))
-    except (*salvage.UNREADABLE, BadInput):
+    except (*UNREADABLE, BadInput):
         return False
     return True
 
@@ -221,7 +321,7 @@ def _is_whole(event: Event) -> bool:
 def _mend_altered(staged: Workspace) -> list[str]:
     """A backup may date from after the damage. Its text is then all there is, and is kept."""
     db = staged.db
-    found = [pair for pair in salvage.readable_records(db) if salvage.is_altered(db, *pair)]
+    found = [pair for pair in readable_records(db) if is_altered(db, *pair)]
     for seq, record in found:
         overwrite(staged, seq, record)
     return [record.id for _, record in found]

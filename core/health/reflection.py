@@ -1,27 +1,65 @@
-"""What `doctor` says of reflection. It calls no model, which would spend the person's quota."""
+"""Who reads sessions for lessons, what that has used, and what `doctor` says of it."""
 
 from __future__ import annotations
 
 import os
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..base import times
-from ..capture.reflection import readers
-from ..records.checks import Check, Level
-from ..storage import reflections
+from .. import hosts
+from ..learn.reflection import conversations, outcomes, readers, running
+from ..model import times
+from ..model.checks import Check, Level
+from ..model.value import Value
+from ..project.settings import NOBODY
+from ..store.workspace import Workspace
 from . import activity
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from ..capture.reflection.conversations import Part
-    from ..workspace import Workspace
+    from ..learn.reflection.conversations import Part
+
+
+#: Telling what waits means reading it, so the count stops here.
+MOST_COUNTED = 10
 
 _NAME = "reflect"
 _TURN_OFF = 'To do without it, run "backstory config set reflect_with none".'
 #: The mod and the hook of a session's start run side by side, so either may be first.
 _SAME_START = 30 * times.SECOND
+
+
+class Reading(Value):
+    reader: str  #: as `reflect_with` names it, or "host" for each host's own model
+    calls: int
+    answers: int  #: also those that a person brought with `reflect --apply`
+    input_tokens: int
+    output_tokens: int
+    calls_today: int  #: in all projects
+    calls_a_day: int
+    hosts: tuple[str, ...]  #: those that have offered their own model here
+    waiting: int  #: calls that ended sessions still need, up to `MOST_COUNTED`
+    error: str | None  #: why one of those last failed
+
+
+def reading(ws: Workspace) -> Reading:
+    settings, totals = ws.settings, outcomes.totals(ws.db)
+    parts = list(islice(conversations.waiting(ws), MOST_COUNTED))
+    errors = (outcomes.attempts(ws.db, part.start).error for part in parts)
+    return Reading(
+        (settings.reflect_with or "host") if settings.capture else NOBODY,
+        totals["calls"],
+        totals["answers"],
+        totals["input_tokens"],
+        totals["output_tokens"],
+        running.calls_today(ws),
+        settings.reflect_calls,
+        tuple(host.title for host in hosts.every() if readers.last_carried(ws, host.name)),
+        len(parts),
+        next((error for error in errors if error and error != running.UNFINISHED), None),
+    )
 
 
 def checks(ws: Workspace) -> Iterator[Check]:
@@ -32,9 +70,9 @@ def checks(ws: Workspace) -> Iterator[Check]:
 
 
 def _named_reader(ws: Workspace) -> Iterator[Check]:
-    from ..capture.reflection import conversations
-    from ..models import reflector
-    from ..models.question import Unanswered
+    from ..learn.reflection import conversations
+    from ..llm import reflector
+    from ..llm.question import Unanswered
 
     try:
         reflector.chosen(ws.project, ws.settings)
@@ -47,9 +85,9 @@ def _named_reader(ws: Workspace) -> Iterator[Check]:
 
 
 def _claude_mod(ws: Workspace) -> Iterator[Check]:
-    from ..capture.reflection import conversations
     from ..hosts import claude_mod
     from ..hosts.wiring.site import Site
+    from ..learn.reflection import conversations
 
     project, carried = ws.project, readers.last_carried(ws, "claude")
     site = Site(Path(project.root), Path(project.main_root), None, Path(project.home), os.environ)
@@ -83,11 +121,11 @@ def _last_start(ws: Workspace, host: str) -> int:
 
 
 def _progress(ws: Workspace, heading: str, parts: Iterable[Part], retry: str) -> Iterator[Check]:
-    from ..capture.reflection import running
+    from ..learn.reflection import running
 
     settings = ws.settings
-    waiting = [reflections.attempts(ws.db, part.start) for part in parts]
-    totals, calls = reflections.totals(ws.db), running.calls_today(ws)
+    waiting = [outcomes.attempts(ws.db, part.start) for part in parts]
+    totals, calls = outcomes.totals(ws.db), running.calls_today(ws)
     yield Check(
         _NAME,
         Level.WARNING if waiting and calls >= settings.reflect_calls else Level.OK,

@@ -10,11 +10,11 @@ import os
 from contextlib import suppress
 
 from ..project import settings
-from ..storage import loss
+from ..store import loss
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..project import Project
+    from ..project.location import Project
 
 #: About what storing one prompt adds to the store's journal.
 _TRIAL_BYTES = 256_000

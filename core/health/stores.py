@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import os
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .. import project as projects
-from ..base import times
-from ..base.value import Value
-from ..errors import BadInput, quoted
-from ..project import DATABASE, STORE_PREFIX, Project
-from ..storage import ageing
-from ..storage.database import Database
+from ..model import times
+from ..model.errors import BadInput, quoted
+from ..model.value import Value
+from ..project import location as projects
+from ..project.location import DATABASE, STORE_PREFIX, Project, locate
+from ..store.database import Database
+from ..store.workspace import Workspace
+from ..upkeep import ageing
 from ..upkeep.backups import bytes_on_disk
-
-if TYPE_CHECKING:
-    from ..workspace import Workspace
 
 
 class Store(Value):
@@ -116,3 +114,17 @@ def written_at(database: str) -> int:
         with suppress(OSError):
             moments.append(os.stat(path).st_mtime_ns // 1000)
     return max(moments)
+
+
+def reachable(ws: Workspace) -> dict[str, str]:
+    """The folder of each, by its store's name. No database is opened.
+
+    A store is opened through its folder, so one is left out if that is gone or now has another,
+    as after a fresh clone.
+    """
+    found = {}
+    for store in listed(ws.project):
+        with suppress(BadInput):
+            if store.root and locate(store.root, ws.project.home).folder == store.folder:
+                found[store.name] = store.root
+    return found

@@ -9,7 +9,7 @@ from pathlib import Path
 from zlib import crc32
 
 from .. import hosts
-from ..base.files import program_on_path
+from ..project.files import program_on_path
 from .wiring.json_text import Document, Unreadable
 from .wiring.launcher import NAME, Launcher
 from .wiring.mod_pieces import ModFile, ModRecord, ModSwitch

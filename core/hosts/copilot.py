@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from ..base.files import read_small
+from ..project.files import read_small
 from .events import EVENTS
 from .host import Host, fields_in, session_in, text_in
 from .items import (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.value import Value
+from ..model.value import Value
 
 
 class HookEvent(Value):

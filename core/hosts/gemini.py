@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.files import read_small
+from ..project.files import read_small
 from .host import Host, fields_in, text_in
 from .items import (
     AGENT,

@@ -6,9 +6,9 @@ import json
 import os
 from contextlib import suppress
 
-from ..base.files import read_small
-from ..base.limits import storable
-from ..base.value import Value
+from ..model.limits import storable
+from ..model.value import Value
+from ..project.files import read_small
 from ..text.quoting import utf16_length
 from .items import AGENT, PERSON
 

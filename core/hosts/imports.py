@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from ..base.files import read_small
+from ..project.files import read_small
 
 #: Claude Code and Gemini CLI both stop after this many steps.
 _DEEPEST = 5

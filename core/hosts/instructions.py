@@ -10,14 +10,14 @@ import os
 from functools import cached_property
 
 from .. import hosts
-from ..base.files import read_small
-from ..base.limits import storable
-from ..records import APPLIES_TO, LASTING_KINDS, Origin
+from ..model.limits import storable
+from ..model.records import APPLIES_TO, LASTING_KINDS, Origin
+from ..project.files import read_small
 from .own_memory import INDEX, linked_in, own_memories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..records import Record
+    from ..model.records import Record
 
 
 _MAX_CHARACTERS = 200_000

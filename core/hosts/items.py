@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.value import Value
+from ..model.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def text_of(content: Any) -> str:
 def time_of(line: Json) -> int | None:
     from datetime import datetime
 
-    from ..base.times import from_datetime
+    from ..model.times import from_datetime
 
     try:
         moment = from_datetime(datetime.fromisoformat(line["timestamp"]))

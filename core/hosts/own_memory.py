@@ -9,9 +9,9 @@ from __future__ import annotations
 import json
 import os
 
-from ..base.files import read_small
-from ..base.limits import storable
-from ..base.value import Value
+from ..model.limits import storable
+from ..model.value import Value
+from ..project.files import read_small
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ def _is_the_persons(settings: str) -> bool:
     """Local settings are, once git has said that they did not come with the repository."""
     if os.path.basename(settings) != _LOCAL:
         return False
-    from ..project.asking import ask_briefly
+    from ..project.git_program import ask_briefly
 
     folder, name = os.path.split(os.path.realpath(settings))
     tracked = ask_briefly(folder, "ls-files", "-z")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from .. import hosts
-from ..base.value import Value
+from ..model.value import Value
 from .items import AGENT, SCRIPT, Call, Prompt, Remark, Reply, Result, Said, UnknownLine
 
 TYPE_CHECKING = False

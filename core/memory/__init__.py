@@ -6,8 +6,8 @@ Each import waits until it is needed, so that a hook pays for what it uses.
 
 from __future__ import annotations
 
-from ..base import times
-from ..project import Project, locate
+from ..model import times
+from ..project.location import Project, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,16 +15,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Self
 
-    from ..drafts import Draft
-    from ..insight.guard_suggestions import Suggestion
-    from ..insight.review import Review
+    from ..guards.suggestions import Suggestion
+    from ..health.review import Review
+    from ..model.drafts import Draft
+    from ..model.entries import Detail, Entry, Receipt
+    from ..model.records import Action, Actor, Kind
     from ..project.settings import Settings
-    from ..records import Action, Actor, Kind
-    from ..records.entries import Detail, Entry
-    from ..records.receipts import Receipt
-    from ..search.answers import Query
-    from ..search.findings import Findings
-    from ..workspace import Workspace
+    from ..recall.search.answers import Query
+    from ..recall.search.findings import Findings
+    from ..store.workspace import Workspace
     from .capture import Capture
     from .code import Code
     from .context import Context
@@ -54,8 +53,8 @@ class Memory:
         deadline: float | None = None,
     ) -> None:
         """`project` is any folder inside it. Nothing is opened or made until it is needed."""
-        from ..records import Actor
-        from ..workspace import Workspace
+        from ..model.records import Actor
+        from ..store.workspace import Workspace
         from .catching_up import catch_up
 
         found = project if isinstance(project, Project) else locate(project, home)
@@ -136,10 +135,10 @@ class Memory:
     @property
     def personal(self) -> Memory:
         """The personal store alone, as for an export or a backup. It closes with this one."""
-        from .. import scopes
+        from ..share.scopes import outer
 
         own = Memory.__new__(Memory)
-        own.ws = scopes.personal(self.ws)
+        own.ws = outer.personal(self.ws)
         return own
 
     @property
@@ -165,40 +164,40 @@ class Memory:
 
     def in_public(self, draft: Draft, save: Callable[[Draft], Receipt]) -> Receipt:
         """Save it less any private text that an agent has repeated in it, and say so."""
-        from ..capture import private_words
+        from ..store import private_words
 
         receipt = save(public := private_words.without(self.ws, draft))
         told = () if public == draft else (private_words.LEFT_OUT,)
         return receipt.replace(warnings=(*told, *receipt.warnings))
 
     def write(self, draft: Draft) -> Receipt:
-        from ..writing.write import write
+        from ..notes.write import write
 
         return self.in_public(draft, lambda public: self.scopes.save(public, write))
 
     def write_fact(self, draft: Draft) -> Receipt:
-        from ..writing.facts import write_fact
+        from ..notes.facts import write_fact
 
         return self.in_public(draft, lambda public: self.scopes.save(public, write_fact))
 
     def revise(self, id: str, changes: Draft) -> Receipt:
-        from ..writing.decisions import revise
+        from ..notes.decisions import revise_here
 
         return self.in_public(
-            changes, lambda public: self.scopes.change(id, lambda ws: revise(ws, id, public))
+            changes, lambda public: self.scopes.change(id, lambda ws: revise_here(ws, id, public))
         )
 
     def act(self, id: str, action: Action, reason: str | None = None) -> Receipt:
-        from ..capture.private_words import kept_from
-        from ..writing.decisions import act
+        from ..notes.decisions import act_here
+        from ..store.private_words import kept_from
         from .editing import find
 
         id, reason = find(self, id, action).id, reason and kept_from(self.ws, reason)
-        return self.scopes.change(id, lambda ws: act(ws, id, action, reason))
+        return self.scopes.change(id, lambda ws: act_here(ws, id, action, reason))
 
     def review(self, limit: int | None = None, *, offers: bool = False) -> Review:
         """With `offers`, other projects are asked whether they were taught the same rules."""
-        from ..insight.review import pending
+        from ..health.review import pending
 
         found = pending(self.ws, limit)
         return found.replace(offers=tuple(self.scopes.offers())) if offers else found
@@ -217,14 +216,14 @@ class Memory:
 
     def show(self, id: str) -> Detail:
         """One record in full. Looking at it does not count as using it."""
-        from ..reading import lookup
+        from ..store import lookup
 
         return lookup.detail(self.scopes.holder(id), id)
 
     def get(self, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
         """Records that were asked for, and a message for each id that names none."""
-        from ..reading import lookup
-        from ..upkeep.tiers import demand
+        from ..recall import demand
+        from ..store import lookup
 
         def used(id: str) -> Detail:
             found = lookup.detail(ws := self.scopes.holder(id), id)
@@ -236,7 +235,7 @@ class Memory:
         return lookup.fetch(ids, used)
 
     def history(self, id: str) -> list[Entry]:
-        from ..reading import lookup
+        from ..store import lookup
 
         return lookup.history(ws := self.scopes.holder(id), lookup.full_id(ws, id, reading=True))
 

@@ -12,23 +12,21 @@ import os
 import time
 from contextlib import closing, suppress
 
-from ..base import times
-from ..base.files import read_small, write_atomically
-from ..base.locks import locked
-from ..commit import ledger
-from ..errors import StoreBusy, StoreError
-from ..project import locate
-from ..records import Actor, Origin, Provenance
-from ..storage import failures
+from ..model import times
+from ..model.errors import StoreBusy, StoreError
+from ..model.records import Actor, Origin, Provenance
+from ..project.files import locked, read_small, write_atomically
+from ..project.location import locate
+from ..store import failures, tombstones
+from ..store.workspace import Workspace
 from ..text.redaction import redact
-from ..workspace import Workspace
 from .catching_up import BACKLOG, follow_changes, job_suffix, jobs_waiting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..project import Project
+    from ..project.location import Project
 
 #: Past these, a hook does the work before it answers.
 _MOST_JOBS, _LONGEST_TEXT = 20, 20_000
@@ -48,8 +46,12 @@ def has_room(project: Project, text: str | None) -> bool:
 def add(ws: Workspace, event: str, text: str | None, transcript: str | None = None) -> bool:
     """False if it could not be written. It takes no lock, since its hook may hold the store's."""
     folder = ws.project.folder
-    if text and folder and (purges := [*ledger.read(folder), *ledger.outer(folder)]):
-        from ..commit.hashes import Hashes
+    if (
+        text
+        and folder
+        and (purges := [*tombstones.read_ledger(folder), *tombstones.outer_purges(folder)])
+    ):
+        from ..store.hashes import Hashes
 
         text = Hashes(purges).without(text)
     job = {"event": event, "text": text, "transcript": transcript, "root": ws.project.root}

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..base.value import Value
-from ..records import Scope
+from ..model.records import Scope
+from ..model.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ..capture.commands import Ran
-    from ..capture.mining import Mined
-    from ..workspace import Workspace
+    from ..learn.commands import Ran
+    from ..learn.mining import Mined
+    from ..store.workspace import Workspace
 
 
 __all__ = ["Capture", "Mined"]
@@ -28,8 +28,8 @@ class Capture:
 
     def prompt(self, text: str, *, tells: bool = False) -> Heard:
         """Keep a prompt and its rules. `tells` promises that the person will hear the result."""
-        from ..capture.session import Session
         from ..hosts.items import Prompt
+        from ..learn.session import Session
         from ..text import rules
         from ..text.typed import typed_text
 
@@ -46,7 +46,7 @@ class Capture:
 
     def keep_private(self, prompt: str) -> None:
         """Learn what not to store if the agent repeats it. This holds with capture off too."""
-        from ..capture import private_words
+        from ..store import private_words
 
         private_words.remember(self._ws, self._ws.actor.session, prompt, is_now=True)
 
@@ -62,24 +62,24 @@ class Capture:
             return False
         if not rules.may_teach(typed):
             return True
-        from ..capture.invitations import may_invite
-        from ..capture.progress import Progress
+        from ..learn.invitations import may_invite
+        from ..work.progress import Progress
 
         return not may_invite(self._ws, Progress())
 
     def command(self, line: str, ok: bool | None, output: str = "") -> Ran:
         """Learn from a shell command that has ended. `ok` is None where the host does not say."""
-        from ..capture.commands import take_in
+        from ..learn.commands import take_in
 
         return take_in(self._ws, line, ok, output)
 
     def edit(self, paths: Sequence[str]) -> None:
         """Note that files were changed, which may be what cures a failure."""
-        from ..capture.lessons.watching import has_failure_open
+        from ..lessons.watching import has_failure_open
 
         ws = self._ws
         if has_failure_open(ws.project, ws.actor.session) and ws.settings.capture:
-            from ..capture.session import Session
+            from ..learn.session import Session
 
             with ws.write():
                 session = Session(ws)
@@ -88,17 +88,17 @@ class Capture:
 
     def turn(self, transcript: str | None, reply: str | None, *, over: bool = True) -> None:
         """Catch up with the transcript and the final reply, and bring the note up to date."""
-        from ..capture.live_transcript import follow
         from ..hosts.items import Reply
+        from ..learn.live_transcript import follow
 
         if self._ws.settings.capture:
             follow(self._ws, transcript, Reply(reply) if reply else None, over=over)
 
     def summary(self, text: str) -> None:
         """Keep what the host wrote when it compacted the conversation."""
-        from ..capture.session import Session
         from ..hosts.items import Summary
-        from ..project.switch import is_withheld
+        from ..learn.session import Session
+        from ..project.sessions import is_withheld
 
         if is_withheld(self._ws.project.home, self._ws.actor.session):
             return  # it retells what was said while Backstory was off
@@ -110,7 +110,7 @@ class Capture:
 
     def skipped(self) -> dict[str, int]:
         """How many transcript lines the hooks have passed over, by reason."""
-        from ..storage import sessions
+        from ..store import sessions
 
         return sessions.skipped(self._ws.db)
 
@@ -123,7 +123,7 @@ class Capture:
         moved_from: Sequence[str] = (),
     ) -> Mined:
         """Read this project's past transcripts. `progress` gets bytes done and in all."""
-        from ..capture.mining import mine
+        from ..learn.mining import mine
         from ..transfer.unlearning import bring_back
 
         mined = mine(self._ws, hosts, write=write, progress=progress, moved_from=moved_from)

@@ -6,13 +6,13 @@ import os
 from contextlib import suppress
 from zlib import crc32
 
-from ..sharing.watching import follow_files, follow_time
+from ..share.watching import follow_files, follow_time
 from ..transfer.watching import follow_sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..project import Project
-    from ..workspace import Workspace
+    from ..project.location import Project
+    from ..store.workspace import Workspace
 
 #: The folder, beside the store, of the jobs in `backlog`.
 BACKLOG = "backlog"

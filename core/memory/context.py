@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from ..context import moments, page
-from ..context.injections import Window
-from ..context.items import CUT, FORMATS, described, item, version_line
-from ..context.page import OBSERVED, RETIRED, Digest, Placed, Request, items_in
+from ..recall import moments, page
+from ..recall.injections import Window
+from ..recall.items import CUT, FORMATS, described, item, version_line
+from ..recall.page import OBSERVED, RETIRED, Digest, Placed, Request, items_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ..capture.commands import Ran
-    from ..context.explaining import Explanation
-    from ..records.entries import Entry
-    from ..workspace import Workspace
+    from ..learn.commands import Ran
+    from ..model.entries import Entry
+    from ..recall.explaining import Explanation
+    from ..store.workspace import Workspace
 
 
 __all__ = [
@@ -42,7 +42,7 @@ class Context:
 
     def digest(self, request: Request) -> Digest:
         """The digest, or with `since` what changed. No context is recorded as holding it."""
-        from ..context import changes, digest
+        from ..recall import changes, digest
 
         if request.since is None:
             return digest.build(self._ws, request)
@@ -50,18 +50,18 @@ class Context:
 
     def explain(self, request: Request, about: str | None = None) -> Explanation:
         """Why each item of that digest is in, and why the record `about` is in or out."""
-        from ..context.explaining import explain, subject
+        from ..recall.explaining import _explained, subject
 
         request, asked = subject(self._ws, request, about) if about else (request, None)
         misses = self.digest(request.replace(explain=True)).left_out
-        return explain(self._ws, request, self.digest(request), misses, asked)
+        return _explained(self._ws, request, self.digest(request), misses, asked)
 
     def omitted(self, request: Request, digest: Digest) -> Iterator[Placed]:
         """What that request's digest left out, and why. It is read as it is asked for."""
-        from ..context.explaining import omitted
+        from ..recall.explaining import _omitted
 
         misses = self.digest(request.replace(explain=True)).left_out
-        return omitted(self._ws, request, digest, misses)
+        return _omitted(self._ws, request, digest, misses)
 
     def meet_own_memories(self, about: str | None = None) -> list[str]:
         """Catch up with the hosts' own memory, and say where it disagrees with ours, or one id."""
@@ -71,7 +71,7 @@ class Context:
         found = own_memories(ws.project.root, ws.project.main_root)
         if found and not ws.follows_own_memories:
             found = [each for each in found if each.host == ws.actor.host and each.is_loaded]
-        from ..context.own_memory import disagreements
+        from ..recall.own_memory import disagreements
         from ..transfer.own_memory import follow
 
         follow(ws, found)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .. import scopes
-from ..reading import lookup
-from ..writing import editing
+from ..notes import editing
+from ..share.scopes import outer
+from ..store import lookup
 
 if TYPE_CHECKING:
-    from ..drafts import Draft
-    from ..records import Action
-    from ..records.entries import Entry
-    from ..records.receipts import Receipt
+    from ..model.drafts import Draft
+    from ..model.entries import Entry, Receipt
+    from ..model.records import Action
     from . import Memory
 
 
@@ -24,7 +23,9 @@ def edit(memory: Memory, id: str, changes: Draft, *, revision: str | None = None
     """
     return memory.in_public(
         changes,
-        lambda public: memory.scopes.change(id, lambda ws: editing.edit(ws, id, public, revision)),
+        lambda public: memory.scopes.change(
+            id, lambda ws: editing.edit_here(ws, id, public, revision)
+        ),
     )
 
 
@@ -35,4 +36,4 @@ def editable(memory: Memory, id: str) -> Entry:
 
 def find(memory: Memory, id: str, action: Action) -> Entry:
     """The record that an id or a key names, for this decision about it."""
-    return lookup.one(scopes.holder(memory.ws, id, to_change=True, action=action), id, action)
+    return lookup.one(outer.holder(memory.ws, id, to_change=True, action=action), id, action)

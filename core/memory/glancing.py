@@ -5,11 +5,11 @@ from __future__ import annotations
 import time
 from contextlib import closing
 
+from ..health.glance import Glance, glance
 from ..health.stoppages import stoppages
-from ..insight.glance import Glance, glance
-from ..project import Project
-from ..records import Actor
-from ..workspace import Workspace
+from ..model.records import Actor
+from ..project.location import Project
+from ..store.workspace import Workspace
 
 __all__ = ["Glance", "at", "stoppages"]
 

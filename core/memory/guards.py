@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import os
 
-from ..project.scopes import personal
-from ..storage import guard_list
+from ..project.location import personal
+from ..store import guard_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ..context.refusals import Ruling
+    from ..guards.refusals import Ruling
+    from ..guards.suggestions import Suggestion
     from ..hosts.host import Payload
-    from ..insight.guard_suggestions import Suggestion
-    from ..project import Project
-    from ..records.entries import Entry
-    from ..records.guards import Refusal
-    from ..records.receipts import Receipt
-    from ..workspace import Workspace
+    from ..model.entries import Entry, Receipt
+    from ..model.guards import Refusal
+    from ..project.location import Project
+    from ..store.workspace import Workspace
 
 
 def may_stop(project: Project, payload: Payload) -> bool:
@@ -36,7 +35,7 @@ def may_stop(project: Project, payload: Payload) -> bool:
 def _edited(project: Project, payload: Payload) -> tuple[str, ...]:
     if not payload.edited:
         return ()
-    from ..code.paths import within
+    from ..project.paths import within
 
     return tuple(filter(None, (within(project.root, path) for path in payload.paths)))
 
@@ -47,9 +46,9 @@ class Guards:
 
     def on_paths(self, globs: Sequence[str]) -> list[str]:
         """The patterns that guard files against edits. A whole path must be in the checkout."""
-        from ..code.paths import within
-        from ..errors import BadInput, quoted
-        from ..records.guards import EDIT
+        from ..model.errors import BadInput, quoted
+        from ..model.guards import EDIT
+        from ..project.paths import within
 
         def from_root(glob: str) -> str:
             if not os.path.isabs(glob):
@@ -62,35 +61,35 @@ class Guards:
 
     def add(self, id: str, patterns: Sequence[str], *, enforce: bool = False) -> Receipt:
         """A proposal is accepted with it, since only a current record's guards hold."""
-        from ..writing import guard_decisions
+        from ..guards import decisions
 
-        return self._change(id, lambda ws: guard_decisions.add(ws, id, patterns, enforce=enforce))
+        return self._change(id, lambda ws: decisions._add(ws, id, patterns, enforce=enforce))
 
     def take(self, suggestion: Suggestion) -> Receipt:
         if suggestion.entry:
             return self.add(suggestion.entry.id, suggestion.patterns)
-        from ..drafts import Draft, guards_from
-        from ..records import Kind
-        from ..writing.write import write
+        from ..model.drafts import Draft, guards_from
+        from ..model.records import Kind
+        from ..notes.write import write
 
         guards = guards_from(suggestion.patterns, enforce=False)
         return write(self._ws, Draft(suggestion.text, Kind.GOTCHA, guards=guards))
 
     def remove(self, id: str, patterns: Sequence[str] = ()) -> Receipt:
         """These, or all of the record's. No guard is suggested for it after that."""
-        from ..writing import guard_decisions
+        from ..guards import decisions
 
-        return self._change(id, lambda ws: guard_decisions.remove(ws, id, patterns))
+        return self._change(id, lambda ws: decisions._remove(ws, id, patterns))
 
     def decline(self, patterns: Sequence[str]) -> None:
         """These are never suggested again, nor set by a lesson."""
-        from ..writing import guard_decisions
+        from ..guards import decisions
 
-        guard_decisions.decline(self._ws, patterns)
+        decisions.decline(self._ws, patterns)
 
     def newly_learned(self) -> list[Entry]:
         """The lessons that have gained a guard since this was last asked."""
-        from ..storage import guards
+        from ..store import guards
 
         if not (self._ws.project.has_store and (ids := guards.untold(self._ws.db))):
             return []
@@ -99,7 +98,7 @@ class Guards:
 
     def in_force(self) -> list[Entry]:
         """The current records, the project's and personal ones, that have `guards`."""
-        from ..scopes.guarded import in_force
+        from ..guards.in_force import in_force
 
         return in_force(self._ws)
 
@@ -115,20 +114,20 @@ class Guards:
 
         An `id` stands for all versions of its memory, so that an edit does not reset the count.
         """
-        from ..reading.lookup import history
-        from ..storage import guards
+        from ..store import guards
+        from ..store.lookup import history
         from .scopes import Scopes
 
         ids = [each.id for each in history(Scopes(self._ws).holder(id), id)] if id else None
         return guards.refusals(self._ws.db, ids, session, since, limit)
 
     def rule_on(self, payload: Payload) -> Ruling:
-        from ..context.refusals import Call, rule_on
+        from ..guards.refusals import Call, rule_on_call
 
         self.update_list()
         what = payload.command or "", _edited(self._ws.project, payload), payload.change
         call = Call(*what, payload.powershell, payload.agent, payload.call, payload.wiring)
-        return rule_on(self._ws, call)
+        return rule_on_call(self._ws, call)
 
     def update_list(self) -> None:
         """Bring what `may_stop` reads up to date. Call it before the store is first read."""

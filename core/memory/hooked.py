@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from contextlib import ExitStack, contextmanager, suppress
 
-from ..errors import StoreBusy, StoreError
-from ..records import Actor, Origin
-from ..storage import meta
-from ..workspace import BRIEF_WAIT, Workspace
+from ..model.errors import StoreBusy, StoreError
+from ..model.records import Actor, Origin
+from ..store import meta
+from ..store.workspace import BRIEF_WAIT, Workspace
 from . import Memory
 from .catching_up import catch_up, finish_backlog
 
@@ -19,8 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ..project import Project
-    from ..storage.database import Database
+    from ..project.location import Project
+    from ..store.database import Database
 
 _TICKETS = "hook tickets"
 #: A ticket is asked for within a second of its commit, or never.
@@ -95,7 +95,7 @@ class HookMemory(Memory):
             super().close()
 
     def _can_put_off(self, text: str | None) -> bool:
-        from ..capture.private_words import masked
+        from ..store.private_words import masked
         from . import backlog
 
         if not (self.settings.capture and backlog.has_room(self.project, text)):

@@ -4,38 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from .. import scopes
-from ..base.limits import storable
-from ..context.page import Placed
-from ..health import activity
-from ..insight import (
-    agenda,
-    browsing,
-    facts,
-    given,
-    health,
-    learning,
-    projects,
-    sessions,
-    timeline,
-    versions,
-)
-from ..insight.browsing import Filter, Showing
-from ..insight.differences import Piece, contrast
-from ..insight.facts import Edge, Graph
-from ..insight.given import RETENTION, Log, SessionLog
-from ..insight.health import Health, Verdict
-from ..insight.learning import Learned, Overview, Sort
-from ..insight.paging import Page, Window
-from ..insight.reading import MOST_COUNTED, Reading, reading
-from ..insight.timeline import Lane, Span
-from ..insight.versions import Overtaken
-from ..insight.waiting import Waiting, waiting
-from ..records.checks import Check
-from ..records.entries import Detail, Entry
-from ..search.answers import MAX_RESULTS, Answer, Hit
-from ..storage import records
-from ..workspace import Workspace
+from ..health import activity, review, stores, verdict
+from ..health.reflection import MOST_COUNTED, Reading, reading
+from ..health.verdict import Health, Verdict
+from ..health.views import browsing, facts, given, learning, sessions, timeline, versions
+from ..health.views.browsing import Filter, Showing
+from ..health.views.facts import Edge, Graph
+from ..health.views.given import RETENTION, Log, SessionLog
+from ..health.views.learning import Learned, Overview, Sort
+from ..health.views.paging import Page, Window
+from ..health.views.timeline import Lane, Span
+from ..health.views.versions import Overtaken, Piece, contrast
+from ..health.waiting import Waiting, waiting
+from ..model.checks import Check
+from ..model.entries import Detail, Entry
+from ..model.limits import storable
+from ..recall.page import Placed
+from ..recall.search.answers import MAX_RESULTS, Answer, Hit
+from ..share.scopes import outer
+from ..store import rows
+from ..store.workspace import Workspace
 
 __all__ = [
     "MAX_RESULTS",
@@ -65,30 +53,30 @@ class Insight:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
 
-    def health(self, checks: Sequence[Check] | None = None) -> health.Health:
+    def health(self, checks: Sequence[Check] | None = None) -> verdict.Health:
         """`checks` are doctor's findings. Without them only the quick ones count."""
-        return health.health(self._ws, self.quick_checks() if checks is None else checks)
+        return verdict.health(self._ws, self.quick_checks() if checks is None else checks)
 
     def verdict(self, checks: Sequence[Check]) -> Verdict:
         """The same without the figures."""
-        return health.verdict(self._ws, checks, activity.read(self._ws))
+        return verdict.verdict(self._ws, checks, activity.read(self._ws))
 
     def quick_checks(self) -> list[Check]:
-        return health.quick_checks(self._ws)
+        return verdict.quick_checks(self._ws)
 
     def stamp(self) -> Hashable:
-        return health.stamp(self._ws)
+        return verdict.stamp(self._ws)
 
     def size(self) -> int:
         """Records in the project's store, in any status."""
-        return records.last_seq(self._ws.db)
+        return rows.last_seq(self._ws.db)
 
     def learned(self) -> Overview:
         return learning.overview(self._ws)
 
     def learned_of(self, sort: Sort, page: int = 1, *, returned: bool = False) -> Page[Learned]:
         """With `returned`, those that were needed again."""
-        return learning.listed(self._ws, sort, page, returned=returned)
+        return learning.of_sort(self._ws, sort, page, returned=returned)
 
     def fired(self) -> list[learning.Fired]:
         return learning.fired(self._ws)
@@ -100,13 +88,13 @@ class Insight:
         return reading(self._ws)
 
     def contradicting(self) -> list[Entry]:
-        return agenda.contradicting(self._ws)
+        return review.contradicting(self._ws)
 
     def displaced(self, proposal: Entry) -> list[Entry]:
-        return agenda.displaced(self._ws, proposal)
+        return review.displaced(self._ws, proposal)
 
     def overtaken(self, id: str, revision: str | None = None) -> Overtaken | None:
-        return versions.overtaken(scopes.holder(self._ws, id), id, revision)
+        return versions.overtaken(outer.holder(self._ws, id), id, revision)
 
     def counts(self, wanted: Filter) -> browsing.Counts:
         return browsing.counts(self._ws, wanted)
@@ -116,7 +104,7 @@ class Insight:
         return browsing.search(self._ws, text, mode, wanted)
 
     def projects(self) -> dict[str, str]:
-        return projects.reachable(self._ws)
+        return stores.reachable(self._ws)
 
     def browse(self, wanted: browsing.Filter) -> Page[Entry]:
         return browsing.browse(self._ws, wanted)

@@ -8,20 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..capture.mining import Mined
-from ..errors import BadInput, GitRefused
-from ..project import scopes
-from ..reading import lookup
-from ..records import Kind, Status
-from ..storage import learned
-from ..transfer import following, unlearning
+from ..learn.mining import Mined
+from ..model.errors import BadInput, GitRefused
+from ..model.records import Kind, Status
+from ..project import location
+from ..store import lookup
+from ..store.workspace import Workspace
+from ..transfer import following, learned, unlearning
 from ..transfer.formats import tasks
 from ..transfer.history.mining import History
 from ..transfer.importing import Options
 from ..transfer.reports import Progress, Report
 from ..transfer.source import Source
 from ..transfer.unlearning import Unlearned
-from ..workspace import Workspace
 from . import Memory
 
 __all__ = ["Learned", "Unlearned", "learn", "unlearn"]
@@ -96,7 +95,7 @@ def unlearn(memory: Memory, *, dry_run: bool = False) -> Unlearned:
 
 
 def _personal_rules(memory: Memory) -> dict[str, str]:
-    with closing(Workspace(scopes.personal(memory.project.home), memory.ws.actor)) as own:
+    with closing(Workspace(location.personal(memory.project.home), memory.ws.actor)) as own:
         found = lookup.newest(own, [Status.PROPOSED], list(Kind), None)
         return {entry.id: entry.record.text for entry in found}
 

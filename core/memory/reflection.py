@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import sys
 
-from ..capture.reflection import readers
+from ..learn.reflection import readers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import IO
 
-    from ..capture.reflection.answers import Outcome
-    from ..workspace import Workspace
+    from ..learn.reflection.answers import Outcome
+    from ..store.workspace import Workspace
 
 
 __all__ = ["Outcome", "Reflection"]
@@ -24,7 +24,7 @@ class Reflection:
 
     def requests(self) -> list[dict[str, str]]:
         """What would be sent, each with its `id` and `prompt`. It works while reflection is off."""
-        from ..capture.reflection import conversations, requests
+        from ..learn.reflection import conversations, requests
 
         return [
             {"id": part.id, "system": requests.SYSTEM, "prompt": requests.prompt(self._ws, part)}
@@ -33,35 +33,35 @@ class Reflection:
 
     def apply(self, answers: str) -> Outcome:
         """Take in answers to `requests`, as JSON Lines."""
-        from ..capture.reflection.answers import apply
+        from ..learn.reflection.answers import apply
 
         return apply(self._ws, answers)
 
     def run(self) -> Outcome:
-        from ..capture.reflection.running import run
+        from ..learn.reflection.running import run
 
         return run(self._ws)
 
     def run_by_itself(self) -> None:
-        from ..capture.reflection.running import run
+        from ..learn.reflection.running import run
 
         if readers.is_named(self._ws.settings):
             self._unwatched(lambda: run(self._ws, by_itself=True))
 
     def carry(self, host: str, session: str, requests: IO[bytes]) -> None:
         """Have `host`'s own model read its sessions, through a carrier that runs in `session`."""
-        from ..capture.reflection.carrying import run
+        from ..learn.reflection.running import carry
 
         self._ws.actor = self._ws.actor.replace(host=host)
-        self._unwatched(lambda: run(self._ws, host, session, requests))
+        self._unwatched(lambda: carry(self._ws, host, session, requests))
 
     def has_been_carried(self, host: str) -> bool:
         return readers.last_carried(self._ws, host) > 0
 
     def _unwatched(self, work: Callable[[], object]) -> None:
         """Nobody is watching, so what goes wrong is left where `doctor` finds it."""
-        from ..errors import StoreBusy
-        from ..storage import failures
+        from ..model.errors import StoreBusy
+        from ..store import failures
 
         try:
             work()
@@ -107,9 +107,9 @@ class Reflection:
 
     def disclosure(self) -> list[str]:
         """What a person must be told as they turn it on."""
-        from ..capture.reflection import conversations
-        from ..models import reflector
-        from ..models.question import Unanswered
+        from ..learn.reflection import conversations
+        from ..llm import reflector
+        from ..llm.question import Unanswered
         from ..project.settings import load
 
         project = self._ws.project

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from ..base import times
-from ..base.files import read_small, write_atomically
-from ..project import SHARED_FOLDER, find_home, locate, ownership
+from ..model import times
+from ..project import ownership
+from ..project.files import read_small, write_atomically
 from ..project.git import find_checkout
-from ..project.sessions import forget_old, is_remembered, project_of, remember
-from ..project.switch import is_off, withhold
-from ..storage import failures, loss
-from ..storage.failures import log, log_run
+from ..project.home import find_home
+from ..project.location import SHARED_FOLDER, locate
+from ..project.sessions import forget_old, is_off, is_remembered, project_of, remember, withhold
+from ..store import failures, loss
+from ..store.failures import log, log_run
 from ..text.quoting import shown
 
 TYPE_CHECKING = False
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from ..hosts.host import Host, Payload
-    from ..project import Project
+    from ..project.location import Project
     from . import Memory
 
 __all__ = [
@@ -98,7 +99,7 @@ def log_given(
 ) -> None:
     """Put on record what the model reads of a hook's whole output, once the host has that."""
     from ..hosts.host import heard_in
-    from ..storage import given
+    from ..recall import given
 
     text, refused = heard_in(answer)
     if text:
@@ -130,7 +131,7 @@ def failure_line(project: Project, session: str | None, event: str) -> str | Non
 def command_matters(
     project: Project, session: str | None, command: str, output: str, *, sure: bool
 ) -> bool:
-    from ..capture.lessons.watching import matters
+    from ..lessons.watching import matters
 
     return matters(project, session, command, output, sure=sure)
 

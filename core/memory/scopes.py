@@ -5,21 +5,20 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from .. import scopes
-from ..base.files import read_small, write_atomically
-from ..reading import lookup
-from ..records import SESSION_KINDS, Kind, Scope, Status
+from ..model.records import SESSION_KINDS, Kind, Scope, Status
+from ..project.files import read_small, write_atomically
+from ..share.scopes import outer as scopes
+from ..store import lookup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..drafts import Draft
-    from ..records.entries import Entry
-    from ..records.receipts import Receipt
-    from ..scopes.linking import Link, Proposed
-    from ..scopes.offers import Offer
-    from ..workspace import Workspace
+    from ..model.drafts import Draft
+    from ..model.entries import Entry, Receipt
+    from ..notes.offers import Offer
+    from ..share.scopes.linking import Link, Proposed
+    from ..store.workspace import Workspace
 
 __all__ = ["Link", "Offer", "Proposed", "Scopes"]
 
@@ -38,7 +37,7 @@ class Scopes:
 
     def change(self, id: str, work: Callable[[Workspace], Receipt]) -> Receipt:
         """Do this in the scope that has the record, which a link's refuses."""
-        from ..scopes.following import give_files
+        from ..share.scopes.following import give_files
 
         receipt = work(ws := self.holder(id, to_change=True))
         give_files(ws)
@@ -46,9 +45,9 @@ class Scopes:
 
     def save(self, draft: Draft, write: Callable[[Workspace, Draft], Receipt]) -> Receipt:
         """Write in the scope that the draft names."""
-        from ..scopes import offers
-        from ..scopes.following import give_files
-        from ..writing.moving import destination
+        from ..notes import offers
+        from ..notes.moving import destination
+        from ..share.scopes.following import give_files
 
         ws, draft = destination(self._ws, draft)
         receipt = write(ws, draft)
@@ -82,36 +81,36 @@ class Scopes:
 
     def move(self, id: str, to: Scope) -> Receipt:
         """To personal memory, or from there into this project. The receipt has its new id."""
-        from ..writing.moving import move
+        from ..notes.moving import move
 
         return move(self._ws, id, to)
 
     def offers(self) -> list[Offer]:
         """This project's rules that were taught in other projects too, and are not personal."""
-        from ..scopes import offers
+        from ..notes import offers
 
         return offers.pending(self._ws)
 
     def links(self) -> list[Link]:
-        from ..scopes import linking
+        from ..share.scopes import linking
 
         return linking.listed(self._ws)
 
     def link(self, path: str) -> Link:
-        from ..scopes import linking
+        from ..share.scopes import linking
 
         return linking.link(self._ws, path)
 
     def unlink(self, link: str) -> Link:
         """`link` is a path or a name."""
-        from ..scopes import linking
+        from ..share.scopes import linking
 
         return linking.unlink(self._ws, link)
 
     def propose(self, id: str, link: str | None = None) -> Proposed:
         """Write a record into a linked checkout, uncommitted. With one link, that is the one."""
-        from ..scopes import linking
-        from ..writing.moving import require_a_person
+        from ..notes.moving import require_a_person
+        from ..share.scopes import linking
 
         entry = lookup.one(scopes.holder(self._ws, id, to_change=True), id)
         require_a_person(self._ws, f"propose {entry.short_id}")
@@ -119,8 +118,8 @@ class Scopes:
 
     def sync(self) -> None:
         """Read the personal folder and each link now, and make their vectors."""
-        from ..search import semantics
-        from ..sharing.watching import read_afresh
+        from ..recall.search import semantics
+        from ..share.watching import read_afresh
 
         for outer in scopes.around(self._ws):
             with outer.spared():
@@ -131,12 +130,12 @@ class Scopes:
 
     def prepare_offer(self) -> None:
         """At a session's end: if it taught what another project was taught, say so next time."""
-        from ..storage import sayings
+        from ..store import sayings
 
         ws, session = self._ws, self._ws.actor.session
         said = sayings.ids_in_session(ws.db, session, _MOST_SAID) if session else []
         if said and ws.project.folder:
-            from ..scopes import offers
+            from ..notes import offers
 
             for offer in offers.among(ws, lookup.by_ids(ws, said))[:1]:
                 with suppress(OSError):

@@ -4,29 +4,29 @@ from __future__ import annotations
 
 import time
 
-from .. import scopes
-from ..base import limits
-from ..capture.private_words import kept_from
-from ..drafts import kind_named
-from ..errors import StoreError
-from ..search import searching
-from ..search.answers import Answer, Hit, Mode, Query, Verdict
-from ..storage import purges
+from ..model import limits
+from ..model.drafts import kind_named
+from ..model.errors import StoreError
+from ..recall import demand
+from ..recall.search import searching
+from ..recall.search.answers import Answer, Hit, Mode, Query, Verdict
+from ..share.scopes import outer as scopes
+from ..store import tombstones
+from ..store.private_words import kept_from
 from ..text.redaction import scrubbed
-from ..upkeep.tiers import demand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Set
 
-    from ..records.entries import Entry
-    from ..search.providers.asking import ProviderStatus
-    from ..search.providers.joining import Opinion
-    from ..search.semantics import VectorStatus
-    from ..workspace import Workspace
+    from ..model.entries import Entry
+    from ..recall.providers.asking import ProviderStatus
+    from ..recall.providers.joining import Opinion
+    from ..recall.search.semantics import VectorStatus
+    from ..store.workspace import Workspace
 
     Progress = Callable[[int, int], None]
-    from ..search.findings import Findings
+    from ..recall.search.findings import Findings
 
 
 __all__ = ["Findings", "Hit", "Mode", "Query", "Recall", "VectorStatus", "Verdict"]
@@ -48,7 +48,7 @@ class Recall:
             with outer.spared():
                 answers.append(_search(outer, query))
         if answers:
-            from ..scopes.recalling import widened
+            from ..recall.search.scopes import widened
 
             found = widened(ws, query, found, answers)
         if query.counts_as_use:
@@ -57,7 +57,7 @@ class Recall:
 
     def find(self, query: Query, kind: str | None = None) -> Findings:
         """With code symbols. `kind` is as typed, and may be "symbol", which no record has."""
-        from ..search.findings import with_symbols
+        from ..recall.search.findings import with_symbols
 
         code_only = kind is not None and kind.strip().lower() in _SYMBOL_KIND
         if kind is not None and not code_only:
@@ -70,7 +70,7 @@ class Recall:
         self, prompt: str, exclude: Set[str], limit: int = 3, *, by_meaning: bool = False
     ) -> list[Entry]:
         """Current deliberate records that the prompt is clearly about, less the excluded ids."""
-        from ..search import prompt_matches
+        from ..recall.search import prompt_matches
 
         return prompt_matches.strong_matches(
             self._ws, prompt, exclude, limit, by_meaning=by_meaning
@@ -78,7 +78,7 @@ class Recall:
 
     def get_ready(self) -> None:
         """Load the model and the store's vectors, so that no prompt has to wait for that."""
-        from ..search.prompt_meaning import Meaning
+        from ..recall.search.prompt_meaning import Meaning
 
         if self._ws.settings.recall_on_prompt:
             Meaning(self._ws, "ready").closeness()
@@ -101,13 +101,13 @@ class Recall:
         `progress` hears how many records are done, of how many. A failing embedder raises
         nothing: it is the status's `problem`.
         """
-        from ..search import semantics
+        from ..recall.search import semantics
 
         return semantics.embed_pending(self._ws, seconds, progress)
 
     def sync_provider(self, progress: Progress | None = None) -> ProviderStatus | None:
         """Bring the recall provider's copy up to date. A failure is the status's `problem`."""
-        from ..search.providers import asking
+        from ..recall.providers import asking
 
         return asking.catch_up(self._ws, progress)
 
@@ -115,13 +115,13 @@ class Recall:
         """A slice of that, for the server. Returns whether there is more to do."""
         if self._ws.settings.recall_provider == "none":
             return False
-        from ..search.providers import asking
+        from ..recall.providers import asking
 
         return asking.catch_up_a_little(self._ws)
 
     def status(self, *, probe: bool = True) -> VectorStatus:
         """How searches are served. Without `probe`, an embedder that once worked is not tried."""
-        from ..search import semantics
+        from ..recall.search import semantics
 
         return semantics.status(self._ws, probe=probe)
 
@@ -130,14 +130,14 @@ class Recall:
 
         Someone who has chosen Ollama needs none.
         """
-        from ..models import download
+        from ..llm import download
 
         return download.ensure(self._ws.settings, self._ws.project.home)
 
     def _opinion(self, query: Query) -> Opinion | None:
         if self._ws.settings.recall_provider == "none":
             return None
-        from ..search.providers import asking
+        from ..recall.providers import asking
 
         return asking.ask(self._ws, query.replace(text=kept_from(self._ws, query.text)))
 
@@ -169,6 +169,6 @@ def _log(ws: Workspace, query: Query, found: Answer, seconds: float) -> None:
 
 def _has_purged(ws: Workspace) -> bool:
     try:
-        return any(purges.count(each.db) for each in (ws, *ws.others.values()))
+        return any(tombstones.count(each.db) for each in (ws, *ws.others.values()))
     except (StoreError, OSError):
         return True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..insight.status import Standing, gather
-from ..records.checks import Check
+from ..health.status import Standing, gather
+from ..model.checks import Check
 from . import Memory
 
 __all__ = ["Standing", "standing"]

@@ -6,17 +6,16 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..base.decoding import Unreadable
-from ..errors import BadInput, quoted
+from ..model.errors import BadInput, Unreadable, quoted
+from ..store.workspace import Workspace
 from ..transfer import archive, detection, document, following, importing, namesakes
+from ..transfer.archive import restore
 from ..transfer.formats import FORMATS
 from ..transfer.history import mining
 from ..transfer.history.mining import History
 from ..transfer.importing import Options
 from ..transfer.reports import Found, Progress, Report, silent
-from ..transfer.restoring import restore
 from ..transfer.source import MAX_FILE_BYTES, Format, Source, unreadable
-from ..workspace import Workspace
 
 __all__ = ["FORMATS", "MAX_FILE_BYTES", "Found", "History", "Options", "Report", "Transfer"]
 

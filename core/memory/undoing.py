@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .. import drafts
-from ..records import Action, Reach, Scope
-from ..records.receipts import Receipt
-from ..writing import moving, reach, undoing
+from ..model import drafts
+from ..model.entries import Receipt
+from ..model.records import Action, Reach, Scope
+from ..notes import moving, reach, undoing
 
 if TYPE_CHECKING:
-    from ..drafts import Draft
-    from ..workspace import Workspace
+    from ..model.drafts import Draft
+    from ..store.workspace import Workspace
     from . import Memory
 
 #: It may be called later, with the same project opened again.

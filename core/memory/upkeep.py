@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from .. import scopes
+from ..share.scopes import outer as scopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..duplicates.pairs import Pair
     from ..health.configuring import Change, Setting
+    from ..health.stats import Stats
     from ..health.stores import Store
-    from ..insight.stats import Stats
-    from ..records import Kind
-    from ..records.checks import Check
-    from ..records.entries import Entry
-    from ..records.receipts import Receipt
+    from ..model.checks import Check
+    from ..model.entries import Entry, Receipt
+    from ..model.records import Kind
+    from ..notes.duplicates import Pair
+    from ..store.workspace import Workspace
     from ..upkeep.backups import Backup
+    from ..upkeep.eviction import Evicted
     from ..upkeep.purge.purging import Purged
     from ..upkeep.schedule import Rota
     from ..upkeep.sweep import Swept
-    from ..upkeep.tiers.eviction import Evicted
-    from ..workspace import Workspace
 
 __all__ = ["Change", "Evicted", "Store", "Swept", "Upkeep"]
 
@@ -31,29 +30,29 @@ class Upkeep:
         self._ws = ws
 
     def stats(self) -> Stats:
-        from ..insight import stats
+        from ..health import stats
 
         return stats.gather(self._ws)
 
     def duplicates(self, limit: int | None = None) -> list[Pair]:
         """Open pairs of current records that may repeat or contradict each other, latest first."""
-        from ..duplicates import pairs
+        from ..notes import duplicates
 
-        return pairs.open_pairs(self._ws, limit)
+        return duplicates.open_pairs(self._ws, limit)
 
     def distinct(self, id: str, other: str | None = None, reason: str | None = None) -> Receipt:
         """Settle a pair by saying that both hold; with no `other`, every pair that `id` is in."""
-        from ..capture.private_words import kept_from
-        from ..writing import decisions
+        from ..notes import decisions
+        from ..store.private_words import kept_from
 
         reason = reason and kept_from(self._ws, reason)
-        return decisions.distinct(self._holder(id), id, other, reason)
+        return decisions.distinct_here(self._holder(id), id, other, reason)
 
     def supersede(self, kept: str, retired: str) -> Receipt:
         """Settle a pair by letting one side replace the other."""
-        from ..writing import decisions
+        from ..notes import decisions
 
-        return decisions.supersede(self._holder(kept), kept, retired)
+        return decisions.supersede_here(self._holder(kept), kept, retired)
 
     def dedupe(
         self, *, dry_run: bool = False, progress: Callable[[int, int], None] | None = None
@@ -65,13 +64,13 @@ class Upkeep:
 
     def consolidate(self, *, dry_run: bool = False) -> Evicted:
         """Evict what has gone cold for long enough, and let old candidates lapse."""
-        from ..upkeep.tiers import eviction
+        from ..upkeep import eviction
 
         return eviction.consolidate(self._ws, dry_run=dry_run)
 
     def prune(self, days: int, kind: Kind | None = None, *, dry_run: bool = False) -> Evicted:
         """Evict what was neither written nor used in the last `days` of the calendar."""
-        from ..upkeep.tiers import eviction
+        from ..upkeep import eviction
 
         return eviction.prune(self._ws, days, kind, dry_run=dry_run)
 
@@ -102,15 +101,18 @@ class Upkeep:
 
     def purge(self, id: str) -> Purged:
         """Erase for good. It raises StoreError unless the bytes are then gone."""
-        from ..upkeep.purge import across
+        from ..upkeep.purge import purging
 
-        return across.purge(self._ws, id)
+        return purging.purge(self._ws, id)
 
     def checks(self, *, fix: bool = False, whole: bool = True) -> list[Check]:
         """Doctor's findings, on a store in any state. Without `whole`, not every record is read."""
-        from ..health import doctor, outer
+        from ..health import doctor
+        from ..health import doctor as outer
 
-        return doctor.examine(self._ws, fix=fix, whole=whole) + outer.examine(self._ws, fix=fix)
+        return doctor.examine_project(self._ws, fix=fix, whole=whole) + outer.examine_others(
+            self._ws, fix=fix
+        )
 
     def back_up(self, path: str | None = None) -> Backup:
         from ..upkeep import backups
@@ -131,7 +133,7 @@ class Upkeep:
         return stores.listed(self._ws.project)
 
     def require_usable_sqlite(self) -> None:
-        from ..storage.database import require_usable_sqlite
+        from ..store.database import require_usable_sqlite
 
         require_usable_sqlite(thorough=True)
 
@@ -165,7 +167,7 @@ class Upkeep:
         else:
             change = configuring.assign(ws, name, value, layer)
         if name == "personal_folder" and change.path:
-            from ..scopes.following import follow_setting
+            from ..share.scopes.following import follow_setting
 
             follow_setting(ws)
         return change

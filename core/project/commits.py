@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..base.files import read_small
-from ..errors import GitRefused
-from .asking import ask
+from ..model.errors import GitRefused
+from .files import read_small
+from .git_program import ask
 
 PATIENCE = 600
 #: Whatever the user's configuration says. A partial clone must not go to the network for blobs.

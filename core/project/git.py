@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from ..base.files import read_small
-from ..base.value import Value
+from ..model.value import Value
+from .files import read_small
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from ..base.files import read_small
+from .files import read_small
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,4 +1,7 @@
-"""Whether the project that a pointer leads from is the one that the store belongs to.
+"""The small files that lead from a project to its store, and whether that store is really its own.
+
+A repository has one in its git common directory. The home lists, by path, each folder without
+git, and each repository so that a fresh clone in its place can be known.
 
 Pointers get copied, and paths get used again. So a store keeps a record of its owner. While
 nothing has changed, comparing with it costs one small read and a `stat` or two.
@@ -13,18 +16,26 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from contextlib import suppress
 from itertools import islice
 
-from ..base import ids
-from ..base.files import read_small, write_atomically
-from ..errors import GitRefused
-from . import pointers
-from .pointers import FOLDERS, REPOSITORIES, WITHHELD
+from ..model import ids
+from ..model.errors import GitRefused
+from .files import read_small, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .git import Checkout
+
+
+STORE_PREFIX = "proj_"
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
+#: The home's lists. The last holds stores that were kept from a newcomer, until it is told.
+FOLDERS, REPOSITORIES, WITHHELD = "folders", "repositories", "withheld"
+
+_CURRENT_FOLDER, _WANT_BIRTH = -100, 0x800
+_STATX_SIZE, _BIRTH_AT = 256, 80
 
 #: Entries of a folder that are looked at, for other projects beside or beneath one.
 MOST_CHILDREN = 500
@@ -33,6 +44,68 @@ _RECORD = "project.json"
 #: wherever it has moved.
 _WITNESS = "project.witness"
 _GIT_PATIENCE = 1.0
+
+
+def id_file(common_dir: str) -> str:
+    return os.path.join(common_dir, "backstory-id")
+
+
+def named_store(common_dir: str) -> str | None:
+    return _store_name(id_file(common_dir))
+
+
+def write_id(common_dir: str, folder: str) -> bool:
+    try:
+        write_atomically(id_file(common_dir), os.path.basename(folder) + "\n", mode=0o666)
+    except OSError:
+        return False
+    return True
+
+
+def listed(home: str, among: str, root: str) -> str | None:
+    """The folder of the store that is listed for this path."""
+    if not os.path.isdir(os.path.join(home, among)):
+        return None
+    name = _store_name(_entry(home, among, root))
+    return folder if name and os.path.isdir(folder := os.path.join(home, name)) else None
+
+
+def enlist(folder: str, among: str, root: str) -> None:
+    home, name = os.path.split(folder)
+    os.makedirs(os.path.join(home, among), mode=0o700, exist_ok=True)
+    write_atomically(_entry(home, among, root), name + "\n")
+
+
+def unlist(home: str, among: str, root: str) -> None:
+    with suppress(OSError):
+        os.remove(_entry(home, among, root))
+
+
+def _entry(home: str, among: str, root: str) -> str:
+    return os.path.join(home, among, ids.derived_id(os.path.normcase(root)))
+
+
+def _store_name(path: str) -> str | None:
+    """The name in a pointer file, if it is one of ours and so cannot lead out of the home."""
+    name = (read_small(path) or "").strip()
+    valid = name.startswith(STORE_PREFIX) and not name.strip(NAME_CHARACTERS + "_")
+    return name if valid else None
+
+
+def birth(path: str) -> str:
+    """Empty where the system or the file system does not keep it."""
+    if sys.platform != "linux":
+        status = os.stat(path)
+        made = status.st_ctime if sys.platform == "win32" else ""
+        return str(getattr(status, "st_birthtime", made))
+    with suppress(ImportError, AttributeError):  # Python has no call for it, nor has an old libc
+        import ctypes
+
+        answer = ctypes.create_string_buffer(_STATX_SIZE)
+        failed = ctypes.CDLL(None).statx(_CURRENT_FOLDER, os.fsencode(path), 0, _WANT_BIRTH, answer)
+        if not failed and int.from_bytes(answer.raw[:4], sys.byteorder) & _WANT_BIRTH:
+            return answer.raw[_BIRTH_AT : _BIRTH_AT + 12].hex()
+    return ""
 
 
 def record(folder: str) -> dict[str, str]:
@@ -46,22 +119,21 @@ def record(folder: str) -> dict[str, str]:
 
 def give(folder: str, root: str, checkout: Checkout | None) -> None:
     """Make the store in `folder` that of the project at `root`."""
-    if checkout and pointers.write_id(checkout.common_dir, folder):
+    if checkout and write_id(checkout.common_dir, folder):
         _remember_repository(folder, checkout)
-        pointers.unlist(os.path.dirname(folder), FOLDERS, root)
+        unlist(os.path.dirname(folder), FOLDERS, root)
     else:
         _remember_folder(folder, root)
-        pointers.enlist(folder, FOLDERS, root)
+        enlist(folder, FOLDERS, root)
 
 
 def folder_store(home: str, root: str) -> str | None:
     """The store listed for this path, unless the folder there now is another."""
-    if not (folder := pointers.listed(home, FOLDERS, root)):
+    if not (folder := listed(home, FOLDERS, root)):
         return None
     known = record(folder)
     if known.get("changed") == _changed(root):
         return folder
-    from .births import birth
 
     # A store that was made anew as well came with its project, out of a backup or an image.
     if known.get("born") and known["born"] != birth(root) and known.get("store") == birth(folder):
@@ -73,7 +145,7 @@ def folder_store(home: str, root: str) -> str | None:
 
 
 def repository_store(home: str, checkout: Checkout) -> str | None:
-    name, root = pointers.named_store(checkout.common_dir), checkout.main_root
+    name, root = named_store(checkout.common_dir), checkout.main_root
     if name and os.path.isdir(folder := os.path.join(home, name)) and _owns(checkout, folder):
         return folder
     # The store dates from before `git init`, or the git directory could not be written.
@@ -86,14 +158,14 @@ def repository_store(home: str, checkout: Checkout) -> str | None:
 
 def notice(home: str, root: str, checkout: Checkout | None) -> str | None:
     """A line for a project that may expect a memory which it was not given."""
-    if folder := pointers.listed(home, WITHHELD, root):
-        pointers.unlist(home, WITHHELD, root)
+    if folder := listed(home, WITHHELD, root):
+        unlist(home, WITHHELD, root)
         return (
             "Backstory: this seems to be a new project, so it has a new memory. If it is the one "
             f'that was at {record(folder).get("root", root)}, run "backstory projects link '
             f'{os.path.basename(folder)}".'
         )
-    name = checkout and pointers.named_store(checkout.common_dir)
+    name = checkout and named_store(checkout.common_dir)
     if name and not os.path.isdir(os.path.join(home, name)):
         return (
             f"Backstory: this repository's memory, {name}, is not in {home}, so it starts empty. "
@@ -116,7 +188,7 @@ def _owns(checkout: Checkout, folder: str) -> bool:
         # With nothing to say where the original is: a move within a disk keeps the inode.
         if lives or (lives is None and not in_place and _on_one_disk(known, here)):
             with suppress(OSError):  # so that it cannot pass for the original later
-                os.remove(pointers.id_file(here))
+                os.remove(id_file(here))
             if not os.path.isdir(known["git_dir"]):  # it may be meant to take its place
                 _withhold(folder, checkout.main_root, REPOSITORIES)
             return False
@@ -128,11 +200,11 @@ def _owns(checkout: Checkout, folder: str) -> bool:
 def _earlier_clones(home: str, checkout: Checkout) -> str | None:
     """The store of a deleted repository at this path, if this is a clone of the same one."""
     root, here = checkout.main_root, checkout.common_dir
-    if not (folder := pointers.listed(home, REPOSITORIES, root)):
+    if not (folder := listed(home, REPOSITORIES, root)):
         return None
     known = record(folder)
     if known.get("git_dir") != here:  # the store has followed its repository elsewhere
-        pointers.unlist(home, REPOSITORIES, root)
+        unlist(home, REPOSITORIES, root)
     elif not _lives_elsewhere(folder, known, here) and _is_clone(checkout, known):
         return folder
     else:
@@ -145,7 +217,7 @@ def _is_clone(checkout: Checkout, known: dict[str, str]) -> bool:
     remotes = _remotes(checkout)
     if known.get("remotes") or not (remotes and known.get("commit", "").isalnum()):
         return not remotes.isdisjoint(known.get("remotes", "").split())
-    from .asking import ask
+    from .git_program import ask
 
     # A partial clone would try to fetch what it lacks.
     question = ("-c", "protocol.allow=never", "cat-file", "-e", known["commit"])
@@ -157,18 +229,18 @@ def _is_clone(checkout: Checkout, known: dict[str, str]) -> bool:
 def _lives_elsewhere(folder: str, known: dict[str, str], here: str) -> bool | None:
     """Whether the store's repository still exists, other than `here`. None if nothing tells."""
     name, previous = os.path.basename(folder), known["git_dir"]
-    if pointers.named_store(previous) == name and not os.path.samefile(previous, here):
+    if named_store(previous) == name and not os.path.samefile(previous, here):
         return True
     with suppress(OSError):
         witness = os.stat(os.path.join(folder, _WITNESS))
         if str(witness.st_ino) == known.get("witness"):
             ours = 0
             with suppress(OSError):
-                ours = os.path.samestat(witness, os.stat(pointers.id_file(here)))
+                ours = os.path.samestat(witness, os.stat(id_file(here)))
             return witness.st_nlink - ours > 1
     with suppress(OSError), os.scandir(os.path.dirname(known.get("root", ""))) as found:
         for other in (os.path.join(each.path, ".git") for each in islice(found, MOST_CHILDREN)):
-            if pointers.named_store(other) == name and _inode(other) == known.get("inode"):
+            if named_store(other) == name and _inode(other) == known.get("inode"):
                 return True
     return None
 
@@ -176,8 +248,8 @@ def _lives_elsewhere(folder: str, known: dict[str, str], here: str) -> bool | No
 def _withhold(folder: str, root: str, among: str) -> None:
     """The store stays as it is, for `projects link`."""
     with suppress(OSError):
-        pointers.enlist(folder, WITHHELD, root)
-    pointers.unlist(os.path.dirname(folder), among, root)
+        enlist(folder, WITHHELD, root)
+    unlist(os.path.dirname(folder), among, root)
 
 
 def _is_up_to_date(known: dict[str, str], checkout: Checkout) -> bool:
@@ -200,16 +272,15 @@ def _remember_repository(folder: str, checkout: Checkout) -> None:
     with suppress(FileNotFoundError):
         os.remove(witness)
     with suppress(OSError):  # the store is on another disk, or another process was first
-        os.link(pointers.id_file(here), witness)
+        os.link(id_file(here), witness)
     with suppress(OSError):
         known["witness"] = str(os.stat(witness).st_ino)
     _write(folder, known)
-    if pointers.listed(os.path.dirname(folder), REPOSITORIES, known["root"]) != folder:
-        pointers.enlist(folder, REPOSITORIES, known["root"])
+    if listed(os.path.dirname(folder), REPOSITORIES, known["root"]) != folder:
+        enlist(folder, REPOSITORIES, known["root"])
 
 
 def _remember_folder(folder: str, root: str) -> None:
-    from .births import birth
 
     known = {"root": root, "changed": _changed(root), "born": birth(root), "store": birth(folder)}
     # A folder's time moves with every file made in it, which is too often to wait for the disk.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..records import AWAY
+from ..model.records import AWAY
 from .git import find_checkout
 
 _MANIFESTS = (

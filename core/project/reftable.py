@@ -6,7 +6,7 @@ import os
 import zlib
 from contextlib import suppress
 
-from ..base.files import read_small
+from .files import read_small
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,22 +7,56 @@ import os
 import stat
 from contextlib import suppress
 
-from ..base.files import read_small, write_atomically
-from ..base.value import Value
-from ..errors import BadInput, quoted
-from . import SHARED_FOLDER
+from ..model.errors import BadInput, quoted
+from ..model.value import Value
+from .files import read_small, write_atomically
+from .location import SHARED_FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
     from typing import Any
 
-    from . import Project
+    from .location import Project
+
+
+#: The value of `reflect_with` with which no model reads anything.
+NOBODY = "none"
+_NAMED = ("ollama", "claude", "codex", "gemini", NOBODY)
+#: With no place for a password or a query, where a key would be written to a file.
+_ADDRESS = r"(?i)https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?(?:/[\w./~%:@-]*)?"
+#: It becomes an argument of a client, so it must not read as an option.
+_MODEL = r"\w[\w.:/@+\[\]-]{0,200}"
 
 
 FILE = "config.toml"
 LARGEST = 1_000_000
 _PARSED = "settings.cache"
+
+
+def vetted(name: str, text: str, layer: str) -> str:
+    import re  # hooks load this file for NOBODY alone
+
+    if name == "reflect_with" and text.lower() == NOBODY:
+        return NOBODY  # anyone may keep conversations from being sent
+    # A repository can set the environment too, through its host's committed settings.
+    if layer == "committed" or (layer == "environment" and name == "reflect_with"):
+        raise BadInput(
+            f"{name} is a personal setting, and cannot come from a committed file"
+            f"{' or the environment' if name == 'reflect_with' else ''}. "
+            f'Use "backstory config set {name}".'
+        )
+    if name == "reflect_with" and text:
+        if text.lower() in _NAMED:
+            return text.lower()
+        if not re.fullmatch(_ADDRESS, text):  # not quoted, since it may hold a key
+            raise BadInput(
+                f"reflect_with must be {', '.join(_NAMED)}, or the URL of an OpenAI-compatible "
+                "API, with no password or query. A key goes in the variable BACKSTORY_REFLECT_KEY."
+            )
+    if name == "reflect_model" and text and not re.fullmatch(_MODEL, text):
+        raise BadInput(f"reflect_model must be a model's name, not {quoted(text)}.")
+    return text
 
 
 class Settings(Value):
@@ -174,8 +208,6 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
     _require_layer(name, layer)
     text = str(value).strip()
     if name.startswith("reflect_"):
-        from .reflection_settings import vetted
-
         text = vetted(name, text, layer)
     if name == "personal_folder" and text and not _is_whole_path(text):
         raise BadInput(f'{name} must be a whole path, or start with "~", not {quoted(value)}.')
@@ -247,7 +279,7 @@ def _parsed(raw: bytes, layer: str, folder: str | None) -> dict[str, Any]:
             return dict(known_table)
     import tomllib
 
-    from ..base.decoding import decode
+    from .decoding import decode
 
     table = tomllib.loads(decode(raw).text)
     if cache and table.keys() <= Settings().as_dict().keys():

@@ -26,6 +26,6 @@ def committed(checkout: Checkout, commit: str, tip: str, folder: str) -> set[str
 
 
 def _ask(checkout: Checkout, *arguments: str) -> str | None:
-    from .asking import ask_briefly
+    from .git_program import ask_briefly
 
     return ask_briefly(checkout.root, *arguments)

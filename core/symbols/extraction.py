@@ -10,11 +10,10 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..code.blanking import without_prose
 from ..code.identifiers import code_terms, name_terms, prose_terms
 from ..code.languages import language_of
 from ..code.outline import Definition, outline
-from ..code.parsing import text_of
+from ..code.parsing import text_of, without_prose
 from ..text.redaction import redact
 
 if TYPE_CHECKING:

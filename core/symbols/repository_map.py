@@ -8,16 +8,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..code import listing
-from ..code.imports import Imports
 from ..code.languages import extension_of
-from ..drafts import Draft
-from ..errors import BadInput
-from ..records import Kind
+from ..model.drafts import Draft
+from ..model.errors import BadInput
+from ..model.records import Kind
 from ..text.quoting import estimate_tokens
-from . import indexing
+from . import index as indexing
+from .imports import Imports
 
 if TYPE_CHECKING:
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
     from .index import Index
 
 KEY = "repository-map"

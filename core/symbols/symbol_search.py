@@ -8,17 +8,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..base import times
-from ..base.ids import SHORT_LENGTH, derived_id
-from ..base.value import Value
-from ..code import listing, paths
+from ..code import listing
 from ..code.identifiers import joined, query_terms
-from ..errors import StoreError
-from . import indexing
+from ..model import times
+from ..model.errors import StoreError
+from ..model.ids import SHORT_LENGTH, derived_id
+from ..model.value import Value
+from ..project import paths
+from . import index as indexing
 from .index import Candidate, Index
 
 if TYPE_CHECKING:
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
 SYMBOL_KIND = "symbol"
 

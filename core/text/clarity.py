@@ -1,13 +1,65 @@
-"""Whether a sentence would be understood, and still be meant, in another session. Pure."""
+"""Whether a sentence is clear by itself, away from the conversation that it was said in."""
 
 from __future__ import annotations
 
 from . import sentences
-from .phrases import Phrases, clauses, without_quotations
+from .english import OPENERS
 from .redaction import MARK
 from .sentences import vocabulary
 
+_JOINTS = (", ", "; ", ": ", " - ", " -- ", "—", " – ", " and ", " but ", "，", "、")
+_LEADING_IN = OPENERS | sentences.vocabulary(
+    "also but please pls just yeah yes right actually again ugh seriously note important bitte"
+    " nein non não нет"
+)
+
 _MOST_WORDS = 40
+_ASKING = vocabulary("why what whats how which who where should shall is are does did do can could")
+#: These stand for something that was said before, wherever they are in a sentence.
+_POINTERS = vocabulary("this these those das dies eso esto isso isto ça cela questo это так")
+#: Late in a sentence, these mostly stand for something that the sentence has named.
+_EARLY_POINTERS = vocabulary("it them they above below former latter option such ones")
+_HERE = ("repo", "repository", "project", "codebase", "team", "machine", "company", "package")
+
+
+class Phrases:
+    """Whole words and runs of them, parted by "|". Scripts without spaces need no word's edge."""
+
+    def __init__(self, listed: str) -> None:
+        self._all = [each if each[0] > "\u2e80" else f" {each} " for each in listed.split("|")]
+
+    def within(self, words: list[str]) -> bool:
+        return any(map(f" {' '.join(words)} ".__contains__, self._all))
+
+    def open(self, words: list[str]) -> bool:
+        return f"{' '.join(words)} ".startswith(tuple(map(str.lstrip, self._all)))
+
+    def close(self, words: list[str]) -> bool:
+        return f" {' '.join(words)}".endswith(tuple(map(str.rstrip, self._all)))
+
+
+def clauses(text: str) -> list[list[str]]:
+    """The words of each clause, from the first that is more than a greeting or a link."""
+    for joint in _JOINTS:
+        text = text.replace(joint, "\n")
+    found = []
+    for words in map(sentences.words, text.split("\n")):
+        while words and words[0] in _LEADING_IN:
+            words = words[1:]
+        found += [words] if words else []
+    return found
+
+
+def without_quotations(text: str) -> str:
+    """Quoted words are mentioned and not meant, so one neutral word stands for them."""
+    text = text.replace("“", '"').replace("”", '"')
+    for mark in '`"':
+        parts = text.split(mark)
+        parts[1::2] = ["quoted"] * (len(parts) // 2)
+        text = "".join(parts)
+    return text
+
+
 _PASSING = Phrases(
     "for now|for the moment|this time|this once|today|tonight|right now|temporarily|yet|until"
     "|for this one|just here|in this case|at the moment|this task|this pr|this session|this branch"
@@ -24,13 +76,7 @@ _FAULT = Phrases(
     "|but it|still|noch|fehler|falla|funciona|falha|erro|erreur|marche|fonctionne|funziona|errore"
     "|ошибка|ошибку|падает|работает|خطا|ارور|报错|失败|エラー|失敗|에러|오류|실패"
 )
-_ASKING = vocabulary("why what whats how which who where should shall is are does did do can could")
-#: These stand for something that was said before, wherever they are in a sentence.
-_POINTERS = vocabulary("this these those das dies eso esto isso isto ça cela questo это так")
 _UNSPACED_POINTERS = Phrases("这样|那样|这么|那个|それ|こう|そう|이렇게|그렇게")
-#: Late in a sentence, these mostly stand for something that the sentence has named.
-_EARLY_POINTERS = vocabulary("it them they above below former latter option such ones")
-_HERE = ("repo", "repository", "project", "codebase", "team", "machine", "company", "package")
 
 
 def is_clear(sentence: str, fewest: int = 3) -> bool:

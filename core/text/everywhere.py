@@ -7,8 +7,7 @@ product lists, or those of a solution, so the person has to call them their own.
 from __future__ import annotations
 
 from . import rules, sentences
-from .clarity import is_clear
-from .phrases import Phrases, clauses
+from .clarity import Phrases, clauses, is_clear
 from .sentences import vocabulary
 
 _PLACES = "repos|repo|repositories|repository|codebases|codebase|projects|project"

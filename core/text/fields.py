@@ -8,11 +8,10 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from ..base import limits, times
-from ..base.decoding import Unreadable
-from ..base.value import Value
-from ..errors import quoted
-from ..records import DEFAULT_IMPORTANCE
+from ..model import limits, times
+from ..model.errors import Unreadable, quoted
+from ..model.records import DEFAULT_IMPORTANCE
+from ..model.value import Value
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")

@@ -14,8 +14,7 @@ from typing import TypeAlias
 
 import yaml
 
-from ..base.decoding import Unreadable
-from ..errors import quoted
+from ..model.errors import Unreadable, quoted
 from .fields import Fields, field_name, split_at_commas
 
 Field: TypeAlias = "str | list[Field] | dict[str, Field] | None"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..base.decoding import Unreadable
+from ..model.errors import Unreadable
 
 # Not strict, so that a tab typed inside a string is read as a tab.
 _DECODER = json.JSONDecoder(strict=False)

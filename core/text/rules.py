@@ -7,9 +7,9 @@ tests here decide nothing that a later session is told.
 
 from __future__ import annotations
 
-from . import english, pastes, sentences
-from .clarity import is_clear, is_meant, is_question
-from .phrases import Phrases, clauses, without_quotations
+from . import english, sentences
+from . import typed as pastes
+from .clarity import Phrases, clauses, is_clear, is_meant, is_question, without_quotations
 from .sentences import vocabulary
 
 #: More rules than this in one prompt are a pasted document.

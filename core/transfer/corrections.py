@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..reading import lookup
-from ..records import Action, Event, Origin, Record, Status
-from ..records.entries import Entry
-from ..storage import records
-from ..storage.imported import Imported
-from ..workspace import Workspace
+from ..model.entries import Entry
+from ..model.records import Action, Event, Origin, Record, Status
+from ..store import lookup, rows
+from ..store.imported import Imported
+from ..store.workspace import Workspace
 from .identities import Arrival, lineage_named, lineage_of
 from .rows import Skip, is_instruction_file
 
@@ -59,7 +58,7 @@ class Corrections:
             return arrivals
         ids = [head.id for head in self._heads.values() if is_instruction_file(head.source)]
         stored = {entry.id: entry for entry in lookup.by_ids(self._ws, ids)}
-        events = records.events_on(self._ws.db, ids)
+        events = rows.events_on(self._ws.db, ids)
         copies = {e.target for e in events if e.reason in (_A_COPY, REMOVED, UNLEARNED)}
         holders = defaultdict(list)
         for entry in sorted(stored.values(), key=lambda entry: entry.seq):
@@ -112,7 +111,7 @@ class Corrections:
         known = {o.lineage: o for o in arrivals if o.standing and o.lineage in self._heads}
         ids = [self._heads[lineage].id for lineage in known]
         events = defaultdict(list)
-        for event in records.events_on(self._ws.db, ids):
+        for event in rows.events_on(self._ws.db, ids):
             events[event.target].append(event)
         left, demoted = {}, []
         for lineage, one in known.items():
@@ -126,14 +125,14 @@ class Corrections:
                 self.withdrawn[head.id] = _NOT_IN_FORCE
                 demoted.append(head.id)
         # Withdrawing a record never brings back what it ended.
-        for record in records.revisions(self._ws.db, demoted).values():
+        for record in rows.revisions(self._ws.db, demoted).values():
             for lineage in known.keys() & map(lineage_of, record.supersedes):
                 is_misplaced = known[lineage].standing is left[lineage] is Status.CURRENT
                 known[lineage].is_new |= is_misplaced and known[lineage].id in record.supersedes
 
 
 def last_decisions(ws: Workspace, ids: Iterable[str]) -> dict[str, Event]:
-    return {e.target: e for e in records.events_on(ws.db, ids) if e.action in _DECIDING}
+    return {e.target: e for e in rows.events_on(ws.db, ids) if e.action in _DECIDING}
 
 
 def _wording(record: Record) -> tuple[str | None, str]:

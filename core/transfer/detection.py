@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..base.ids import is_id
-from ..errors import BadInput, quoted
 from ..hosts.own_memory import own_memories
-from ..project import SHARED_FOLDER
+from ..model.errors import BadInput, quoted
+from ..model.ids import is_id
+from ..project.location import SHARED_FOLDER
 from .formats import FORMATS
 from .source import Format, Source
 

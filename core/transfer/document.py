@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..base import times
-from ..reading import lookup
-from ..records import SESSION_KINDS, Kind, Status
-from ..records.entries import Entry
+from ..model import times
+from ..model.entries import Entry
+from ..model.records import SESSION_KINDS, Kind, Status
+from ..store import lookup
+from ..store.workspace import Workspace
 from ..text.quoting import printable
-from ..workspace import Workspace
 
 _HEADINGS = {Kind.PROGRESS: "Progress", Kind.TODO: "To do", Kind.SESSION: "Session notes"}
 _HEADING_WIDTH = 70

@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from ..storage import meta
-from ..workspace import Workspace
+from ..store import meta
+from ..store.workspace import Workspace
 from . import watching
 from .source import Source, pulled_in_by
 from .watching import name_of

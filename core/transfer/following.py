@@ -14,18 +14,16 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..base import ids
-from ..base.decoding import Unreadable
-from ..code.paths import ABSENT, UNSETTLED
-from ..commit import commit
-from ..errors import BadInput
 from ..hosts.own_memory import CLAUDE, source_name
-from ..reading import lookup
-from ..records import Action, Event, Origin, Status
-from ..storage import imported, learned, meta
+from ..model import ids
+from ..model.errors import BadInput, Unreadable
+from ..model.records import Action, Event, Origin, Status
+from ..project.paths import ABSENT, UNSETTLED
+from ..store import imported, lookup, meta
+from ..store.commit import commit
+from ..store.workspace import Workspace
 from ..text.quoting import shown
-from ..workspace import Workspace
-from . import followed, importing, inheriting, watching
+from . import followed, importing, inheriting, learned, watching
 from .corrections import REMOVED
 from .followed import Followed
 from .formats import FORMATS

@@ -13,10 +13,19 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
-from ..base import ids, limits, times
-from ..drafts import Draft, checked
-from ..errors import BadInput
-from ..records import SESSION_KINDS, Action, Anchor, Origin, Provenance, Record, Status, slot_of
+from ..model import ids, limits, times
+from ..model.drafts import Draft, checked
+from ..model.errors import BadInput
+from ..model.records import (
+    SESSION_KINDS,
+    Action,
+    Anchor,
+    Origin,
+    Provenance,
+    Record,
+    Status,
+    slot_of,
+)
 from ..text.redaction import public_items, scrubbed, scrubbed_draft
 from .rows import Row, Skip
 

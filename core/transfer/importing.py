@@ -7,18 +7,20 @@ makes proposals, and cannot restore an export.
 
 from __future__ import annotations
 
+import hashlib
 import os
+import re
 from collections.abc import Collection, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from ..base.value import Value
-from ..commit import commit
-from ..errors import BadInput, quoted
-from ..records import Event, Record
+from ..model.errors import BadInput, quoted
+from ..model.records import Event, Record
+from ..model.value import Value
+from ..notes.write import needs_review
+from ..store.commit import commit
+from ..store.workspace import Workspace
 from ..text import redaction
-from ..workspace import Workspace
-from ..writing.write import needs_review
-from . import batching, followed, inheriting, planning, projects
+from . import followed, inheriting, planning, reports
 from .corrections import Said
 from .identities import Arrival, arrivals
 from .reimports import Matching
@@ -26,7 +28,55 @@ from .reports import Progress, Reading, Report
 from .rows import Row, Skip
 from .source import Format, Source
 
+_LISTED = 8
+
 _WARNINGS_LISTED = 20
+
+
+def ours(names: Collection[str], folders: Collection[Path]) -> set[str]:
+    """The names by which a source knows the project that is checked out in `folders`.
+
+    A whole path is sure. A bare name, or `owner/name`, counts only when no other has it too.
+    """
+    paths = {str(folder) for folder in folders}
+    digests = tuple(f"_{hashlib.sha1(os.fsencode(path)).hexdigest()[:8]}" for path in paths)
+    sure = {
+        name
+        for name in names
+        if name.endswith(digests) or (os.path.isabs(name) and os.path.realpath(name) in paths)
+    }
+    if sure:
+        return sure
+    wanted = {folder.name.casefold() for folder in folders}
+    # A folder that exists here and is not ours is another project, whatever it is called.
+    alike = {
+        name
+        for name in names
+        if _last_part(name) in wanted and not (os.path.isabs(name) and os.path.exists(name))
+    }
+    return alike if len({name.casefold() for name in alike}) == 1 else set()
+
+
+def named(names: Collection[str], wanted: str) -> set[str]:
+    """The project that the user asked for, in full or by its last part."""
+    found = {name for name in names if name.casefold() == wanted.casefold()}
+    found = found or {name for name in names if _last_part(name) == wanted.casefold()}
+    if len(found) != 1:
+        raise BadInput(
+            f"{quoted(wanted)} does not name one project of this source, which has {listed(names)}."
+        )
+    return found
+
+
+def listed(names: Collection[str]) -> str:
+    shown = [quoted(name, 120) for name in sorted(names)[:_LISTED]]
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return ", ".join(shown) + more if shown else "no project names"
+
+
+def _last_part(name: str) -> str:
+    dataset = re.fullmatch(r"proj_(.+)_[0-9a-f]{8}", name)
+    return (dataset[1] if dataset else PureWindowsPath(name).name).casefold()
 
 
 class Options(Value):
@@ -82,7 +132,7 @@ def run(
         report.warnings += planning.cycles(records)
         secrets.extend(kind for one in matching.arrivals if one.is_new for kind in one.secrets)
         if not options.dry_run:
-            batching.take(ws, records, events, store, progress)
+            reports.take(ws, records, events, store, progress)
     warnings = list(dict.fromkeys(report.warnings))
     report.warnings = warnings[:_WARNINGS_LISTED]
     if more := warnings[_WARNINGS_LISTED:]:
@@ -121,21 +171,21 @@ def _of_this_project(ws: Workspace, rows: list[Row], source: Source, options: Op
     names = {row.project for row in rows if row.project}
     root = Path(ws.project.root)
     if options.project:
-        wanted = projects.named(names, options.project)
+        wanted = named(names, options.project)
     elif options.all_projects or not names:
         return rows
     else:
-        wanted = projects.ours(names, {root, Path(ws.project.main_root)})
+        wanted = ours(names, {root, Path(ws.project.main_root)})
     if (
         not wanted
         and len(names) == 1
         and (not options.only_ours or source.path.is_relative_to(root))
     ):
-        source.warnings.append(f"The source calls its only project {projects.listed(names)}.")
+        source.warnings.append(f"The source calls its only project {listed(names)}.")
         return rows
     if not wanted:
         raise BadInput(
-            f"{source.path.name} holds {projects.listed(names)}, and none is clearly "
+            f"{source.path.name} holds {listed(names)}, and none is clearly "
             f"{quoted(ws.project.name)}. Pass --source-project NAME or --all-projects."
         )
     if wanted == names:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..reading import lookup
-from ..records import Action, Event, Origin, Record, Status
-from ..records.entries import Entry
-from ..storage import guards, imported
-from ..workspace import Workspace
-from ..writing import guarding, succession
+from ..model.entries import Entry
+from ..model.records import Action, Event, Origin, Record, Status
+from ..notes import succession
+from ..store import guards, imported, lookup
+from ..store.workspace import Workspace
 from . import returns
 from .identities import lineage_of
 
@@ -42,7 +41,7 @@ def _heirs(ws: Workspace, old: Entry) -> list[Entry]:
     """A proposal takes over from what is in force only when it is accepted."""
     family = lookup.history(ws, old.id)
     current = lookup.heirs(old.id, {entry.id: entry.state for entry in family})
-    return guarding.scheduled_after(ws, lookup.one(ws, old.id)) + [
+    return succession.scheduled_after(ws, lookup.one(ws, old.id)) + [
         entry
         for entry in family
         if entry.id in current

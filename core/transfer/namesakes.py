@@ -10,9 +10,9 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ..errors import BadInput, quoted
-from ..storage import meta
-from ..workspace import Workspace
+from ..model.errors import BadInput, quoted
+from ..store import meta
+from ..store.workspace import Workspace
 from . import followed, importing
 from .following import Part
 from .importing import Options

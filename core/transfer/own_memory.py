@@ -9,7 +9,7 @@ import json
 import os
 
 from ..hosts.own_memory import INDEX
-from ..storage import meta
+from ..store import meta
 from . import watching
 
 TYPE_CHECKING = False
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..hosts.own_memory import OwnMemory
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
 
 def follow(ws: Workspace, memories: Sequence[OwnMemory]) -> None:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..base import ids
-from ..errors import quoted
-from ..reading import lookup
-from ..records import Action, Event, Origin, Record, Status, Version
-from ..resolver import Ancestry, families
-from ..storage import lineage, records
-from ..workspace import Workspace
-from ..writing import predecessors
-from ..writing.write import needs_review
+from ..model import ids
+from ..model.errors import quoted
+from ..model.records import Action, Event, Origin, Record, Status, Version
+from ..model.resolver import Ancestry, families
+from ..notes import predecessors
+from ..notes.write import needs_review
+from ..store import lookup, rows, states
+from ..store.workspace import Workspace
 from . import returns
 from .corrections import RESTATED
 from .identities import Arrival, lineage_of
@@ -58,9 +57,9 @@ def _put_in_sight(ws: Workspace, made: dict[str, Record], undated: set[str]) -> 
     slots = {made[id].slot for id in tied if id in made and (made[id].key or made[id].triple)}
     near = [
         *(tied - made.keys()),
-        *(id for slot in slots for id in records.ids_in_slot(ws.db, slot)),
+        *(id for slot in slots for id in rows.ids_in_slot(ws.db, slot)),
     ]
-    stored = [one.version for family in lineage.load(ws.db, near) for one in family.revisions]
+    stored = [one.version for family in states.load(ws.db, near) for one in family.revisions]
     arriving = [record.version() for id, record in made.items() if id in tied]
     for family, _ in families(stored + arriving, ()):
         old = [version for version in family if version.id not in made]
@@ -107,7 +106,7 @@ def new_events(ws: Workspace, matching: Matching) -> list[Event]:
     proposals = {id for id, stored in matching.stored.items() if stored.proposed}
     affected = [one for one in matching.arrivals if one.changes or one.id in proposals]
     earlier = defaultdict(list)
-    for event in records.events_on(ws.db, (one.id for one in affected)):
+    for event in rows.events_on(ws.db, (one.id for one in affected)):
         earlier[event.target].append(event)
     events = list(_carried_over(ws, matching, now))
     corrections = matching.corrections

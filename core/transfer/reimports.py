@@ -1,22 +1,57 @@
-"""Compare arriving rows with earlier imports: which are new, and what each of them replaces."""
+"""Comparing arriving rows with earlier imports: which are new, and what each of them replaces."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
 from itertools import count
 
-from ..commit.tombstones import Tombstones
-from ..errors import quoted
-from ..reading import lookup
-from ..records import Action, Record, Status, slot_of
-from ..storage import imported, records
-from ..workspace import Workspace
-from . import edits
+from ..model.errors import quoted
+from ..model.records import Action, Record, Status, slot_of
+from ..store import imported, lookup, rows
+from ..store.tombstones import Tombstones
+from ..store.workspace import Workspace
 from .corrections import Corrections, Said
 from .identities import Arrival, lineage_named, lineage_of
 from .returns import Returns
 from .rows import Skip
+
+_ALIKE = 0.6
+_MAX_COMPARISONS = 2_500
+_MAX_WORDS = 300
+
+
+def pair(gone: Sequence[Record], came: Sequence[Record]) -> dict[int, Record]:
+    """For positions in `came`, the record of `gone` that it is a rewording of."""
+    pairs: dict[int, Record] = {}
+    left = {record.id: record for record in gone}
+    by_text = {(record.title, record.text): record for record in gone}
+    for index, new in enumerate(came):
+        if (old := by_text.pop((new.title, new.text), None)) is not None:
+            pairs[index] = left.pop(old.id)
+
+    waiting = {index: new for index, new in enumerate(came) if index not in pairs}
+    if len(waiting) * len(left) <= _MAX_COMPARISONS:
+        scores = [
+            (_likeness(old, new), index, id)
+            for index, new in waiting.items()
+            for id, old in left.items()
+        ]
+        for score, index, id in sorted(scores, reverse=True):
+            if score >= _ALIKE and index in waiting and id in left:
+                pairs[index] = left.pop(id)
+                del waiting[index]
+
+    # One went and one came under the same title: a rewrite, however little they share.
+    titles = Counter(record.title for record in (*left.values(), *waiting.values()))
+    by_title = {old.title: old for old in left.values() if titles[old.title] == 2}
+    return pairs | {i: by_title[new.title] for i, new in waiting.items() if new.title in by_title}
+
+
+def _likeness(old: Record, new: Record) -> float:
+    words = (record.text.lower().split()[:_MAX_WORDS] for record in (old, new))
+    return SequenceMatcher(None, next(words), next(words), autojunk=False).ratio()
 
 
 class Matching:
@@ -77,11 +112,11 @@ class Matching:
             if lineage not in present and (head.source, head.ref) in came:
                 gone[head.source, head.ref].append(head.id)
         for name, ids in gone.items():
-            old = list({r.id: r for r in records.revisions(self._db, ids).values()}.values())
-            pairs = edits.pair(old, [one.record for one in came[name]])
+            old = list({r.id: r for r in rows.revisions(self._db, ids).values()}.values())
+            pairs = pair(old, [one.record for one in came[name]])
             for index, record in pairs.items():
                 came[name][index].lineage = lineage_of(record.id)
-            events = records.events_on(self._db, ids)
+            events = rows.events_on(self._db, ids)
             withdrawn = {event.target for event in events if event.action is Action.FORGET}
             self.missing += set(ids) - withdrawn - {record.id for record in pairs.values()}
 
@@ -154,7 +189,7 @@ class Matching:
             before.update(dict.fromkeys(places, one))
         # A row that came back while its follower was away has yet to be ended.
         unchanged = {one.id: one for one in self.arrivals if one.follows and not one.is_new}
-        for record in records.revisions(self._db, unchanged).values():
+        for record in rows.revisions(self._db, unchanged).values():
             one = unchanged[record.id]
             if any(self._has_returned(other, record) for other in one.follows):
                 one.is_new = True

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from ..reading import lookup
-from ..records import Action, Event, Origin, Record, State, slot_of
-from ..storage import imported, records
-from ..storage.imported import Imported
-from ..workspace import Workspace
+from ..model.records import Action, Event, Origin, Record, State, slot_of
+from ..store import imported, lookup
+from ..store import rows as records
+from ..store.imported import Imported
+from ..store.workspace import Workspace
 from .corrections import REMOVED, RESTATED, UNLEARNED, last_decisions
 from .identities import Arrival, lineage_of
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..base.value import Value
-from ..records import DEFAULT_IMPORTANCE, Action, Kind, Status, Triple, plain
+from ..model.records import DEFAULT_IMPORTANCE, Action, Kind, Status, Triple, plain
+from ..model.value import Value
 
 # Other tools' words for our kinds.
 _KIND_WORDS = {

@@ -11,12 +11,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..base.decoding import Unreadable, plain_text, read_bytes, read_just_past
-from ..base.value import Value
-from ..errors import BadInput
+from ..hosts import foreign_database
 from ..hosts.imports import pulled_in
+from ..model.errors import BadInput, Unreadable
+from ..model.value import Value
+from ..project.decoding import plain_text, read_bytes, read_just_past
 from ..project.git import find_checkout
-from ..storage import foreign
 from ..text import front_matter, json_objects
 from ..text.fields import Fields, named
 from ..text.redaction import without_private
@@ -183,13 +183,13 @@ class Source:
                 is_database = file.read(len(_SQLITE)) == _SQLITE
         except OSError:
             return {}  # reading it as text will name the cause
-        return foreign.columns(self.path) if is_database else {}
+        return foreign_database.columns(self.path) if is_database else {}
 
     def table(self, name: str, *, exported_as: str | None = None) -> Iterator[Item]:
         """The rows of a table, from the database or from the tool's JSON export of it."""
         rows: list[Any] = []
         if name in self.columns:
-            rows = foreign.rows(self.path, name)
+            rows = foreign_database.rows(self.path, name)
         elif not self.columns:
             for export in self.sample_items:
                 listed = export.fields.get(exported_as or name)

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..base import ids
-from ..base.value import Value
-from ..commit import commit
-from ..reading import lookup
-from ..records import Action, Event, Origin, Status
-from ..records.entries import Entry
-from ..scopes import Outer
-from ..storage import imported, learned, records
-from ..workspace import Workspace
-from . import followed
+from ..model import ids
+from ..model.entries import Entry
+from ..model.records import Action, Event, Origin, Status
+from ..model.value import Value
+from ..share.scopes.outer import Outer
+from ..store import imported, lookup, rows
+from ..store.commit import commit
+from ..store.workspace import Workspace
+from . import followed, learned
 from .corrections import UNLEARNED
 from .history import mining
 from .identities import lineage_of
@@ -66,7 +65,7 @@ def bring_back(ws: Workspace) -> list[Entry]:
 def restore(ws: Workspace, undone: list[str]) -> list[Entry]:
     """Those of these records that were withdrawn here, unless something has happened since."""
     with ws.write() as db:
-        events = sorted(records.events_on(db, undone), key=lambda event: event.at)
+        events = sorted(rows.events_on(db, undone), key=lambda event: event.at)
         last = {event.target: event for event in events}
         back = [id for id, event in last.items() if event.reason == UNLEARNED]
         commit(ws, events=[_event(ws, id, Action.RESTORE, None) for id in back])
@@ -92,7 +91,7 @@ def _adopted(ws: Workspace, found: Iterable[Entry]) -> set[str]:
         *learned.said_again(ws.db, by_id, began),
         *(
             event.target
-            for event in records.events_on(ws.db, by_id)
+            for event in rows.events_on(ws.db, by_id)
             if event.action in _ADOPTING and event.origin in (Origin.PERSON, Origin.AGENT)
         ),
     }
@@ -108,6 +107,6 @@ def _imported_before(ws: Workspace, noted: set[str]) -> set[str]:
         for every in versions.values()
         if every[-1] in noted
     }
-    events = records.events_on(ws.db, others)
+    events = rows.events_on(ws.db, others)
     withdrawn = {event.target for event in events if event.action is Action.FORGET}
     return {head for id, head in others.items() if id and id not in withdrawn}

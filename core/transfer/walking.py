@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..project import SHARED_FOLDER
+from ..project.location import SHARED_FOLDER
 
 #: Other people's files, invented ones, and copies that a build has made.
 _NOT_OURS = frozenset({

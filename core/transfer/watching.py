@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 import os
 
-from ..code.paths import ABSENT, UNSETTLED, settled
-from ..errors import NewerFormat, StoreDamaged, StoreError
-from ..storage import meta
+from ..model.errors import NewerFormat, StoreDamaged, StoreError
+from ..project.paths import ABSENT, UNSETTLED, settled
+from ..store import meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
 #: In `meta`, the stamp of each followed path, and of the few that a hook looks at.
 STAMPS, HOOK_STAMPS = "imports/stamps", "imports/hook stamps"

@@ -8,19 +8,18 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from ..base import times
-from ..base.files import read_small, write_atomically
-from ..base.locks import locked
-from ..base.value import Value
-from ..errors import BadInput, StoreDamaged
-from ..storage import maintenance
-from ..storage.database import DEFAULT_WAIT
-from ..storage.migrations import BACKUPS
+from ..model import times
+from ..model.errors import BadInput, StoreDamaged
+from ..model.value import Value
+from ..project.files import locked, read_small, write_atomically
+from ..store.database import DEFAULT_WAIT
+from ..store.migrations import BACKUPS
+from . import maintenance
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
 AUTOMATIC, MANUAL = "auto", "manual"
 #: Kept of each sort, so that the daily ones never push out one that somebody asked for.

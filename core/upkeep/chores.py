@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..base.times import DAILY, DAY
-from ..capture import candidates
-from ..errors import StoreError
-from ..storage import ageing, duplicates, keyword_index, meta, purges
-from . import backups
+from ..lessons import candidates
+from ..model.errors import StoreError
+from ..model.times import DAILY, DAY
+from ..store import duplicates, keyword_index, meta, tombstones
+from . import ageing, backups
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
 _BATCH = 200
 #: Hosts drop a session's transcript at about this age, and it can no longer be resumed.
@@ -30,7 +30,10 @@ _CONSOLIDATED, _COMPARED, _SCRUB_TRIED = "consolidated_to", "compared_to", "scru
 
 def _scrub(ws: Workspace) -> bool:
     now = ws.now()
-    if purges.unscrubbed(ws.db) and not 0 <= now - (meta.get(ws.db, _SCRUB_TRIED) or 0) < _RETRY:
+    if (
+        tombstones.unscrubbed(ws.db)
+        and not 0 <= now - (meta.get(ws.db, _SCRUB_TRIED) or 0) < _RETRY
+    ):
         from .purge.scrubbing import scrub
 
         _remember(ws, _SCRUB_TRIED, now)
@@ -44,7 +47,7 @@ def _lapse(ws: Workspace) -> bool:
 
 
 def _consolidate(ws: Workspace) -> bool:
-    from .tiers.eviction import consolidate_after
+    from .eviction import consolidate_after
 
     if not ws.settings.upkeep:
         return False
@@ -113,7 +116,7 @@ def _dedupe_a_little(ws: Workspace) -> bool:
 def _judge(ws: Workspace) -> bool:
     if not (ws.settings.upkeep and ws.settings.llm_model):
         return False
-    from .judging import judge_open
+    from .sweep import judge_open
 
     def next_pair() -> object:
         return duplicates.open_pairs(ws.db, ws.view, 1, unjudged=True)

@@ -7,16 +7,15 @@ import os
 import time
 from contextlib import suppress
 
-from ..base.files import read_small, write_atomically
-from ..base.locks import locked
-from ..base.times import DAILY, DAY
-from ..errors import StoreBusy, StoreError
+from ..model.errors import StoreBusy, StoreError
+from ..model.times import DAILY, DAY
+from ..project.files import locked, read_small, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from ..workspace import Workspace
+    from ..store.workspace import Workspace
 
     #: The chores that one caller does, in order, each with the time between its runs.
     Rota = Mapping[str, int]
@@ -72,7 +71,7 @@ def _run(ws: Workspace, rota: Rota, path: str) -> bool:
 
 def _step(ws: Workspace, name: str) -> bool:
     """A chore that fails is reported, waits its usual time, and holds up no other."""
-    from ..storage import failures
+    from ..store import failures
     from .chores import CHORES
 
     if ws.db.path is None:  # one that will not open raises here, and is its users' to report

@@ -5,8 +5,8 @@
 
 from dataclasses import dataclass
 
-from core.drafts import Draft, guards_from
-from core.records import Kind, Triple
+from core.model.drafts import Draft, guards_from
+from core.model.records import Kind, Triple
 
 CART = '''\
 def total(lines, discount):

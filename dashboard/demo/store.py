@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.base import times
-from core.errors import BadInput
 from core.hosts import load
 from core.hosts.host import Payload
 from core.memory import Memory, runs
-from core.records import Actor, Origin
+from core.model import times
+from core.model.errors import BadInput
+from core.model.records import Actor, Origin
 from dashboard.demo import story
 from dashboard.site import Site
 

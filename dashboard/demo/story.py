@@ -7,11 +7,11 @@ import uuid
 from functools import partial
 from typing import TYPE_CHECKING
 
-from core.drafts import Draft
 from core.hosts.host import Payload
 from core.memory import Memory
 from core.memory.search import Query
-from core.records import Action, Kind, Origin
+from core.model.drafts import Draft
+from core.model.records import Action, Kind, Origin
 from dashboard.demo import script
 from dashboard.demo.script import fact
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core.base import times
 from core.memory.insight import Lane, Span
-from core.records import Status
+from core.model import times
+from core.model.records import Status
 from dashboard.wording import local
 
 _MINUTE = 60 * times.SECOND

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from unicodedata import east_asian_width
 
 from core.memory.insight import Edge
-from core.records import plain
+from core.model.records import plain
 from dashboard.wording import line
 
 NODE_WIDTH, NODE_HEIGHT, LABEL_WIDTH = 190, 30, 130

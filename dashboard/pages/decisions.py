@@ -5,11 +5,11 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from core.errors import BadInput
 from core.memory import Memory
 from core.memory.undoing import Undo, Undoing
-from core.records import Action, Reach, Scope
-from core.records.receipts import Receipt
+from core.model.entries import Receipt
+from core.model.errors import BadInput
+from core.model.records import Action, Reach, Scope
 from dashboard import messages
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import patterns_in

@@ -3,14 +3,14 @@
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
-from core.base import times
-from core.drafts import Draft, guards_from, kind_named, tags_from
-from core.errors import BadInput
 from core.memory import Memory, editing
 from core.memory.insight import Overtaken
 from core.memory.undoing import Undoing
-from core.records import SESSION_KINDS, Action, Kind, Triple
-from core.records.receipts import Receipt
+from core.model import times
+from core.model.drafts import Draft, guards_from, kind_named, tags_from
+from core.model.entries import Receipt
+from core.model.errors import BadInput
+from core.model.records import SESSION_KINDS, Action, Kind, Triple
 from core.text.redaction import without_private
 from dashboard import wording
 from dashboard.encoding import as_response

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from core.drafts import kind_named
 from core.memory import Memory
 from core.memory.insight import MAX_RESULTS, Filter, Showing
-from core.records import Kind, Scope
+from core.model.drafts import kind_named
+from core.model.records import Kind, Scope
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Dated
 from dashboard.rendering import render

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, model_validator
 
-from core.base import times
+from core.model import times
 
 PageNumber = Annotated[int, Field(ge=1, le=100_000)]
 

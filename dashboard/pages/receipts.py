@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from core.memory.undoing import Undo
-from core.records.receipts import Receipt
+from core.model.entries import Receipt
 from dashboard import messages
 from dashboard.encoding import as_response
 from dashboard.rendering import Links

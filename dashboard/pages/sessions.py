@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from core.base.ids import SHORT_LENGTH
-from core.errors import BadInput
 from core.memory import Memory
 from core.memory.context import Request
 from core.memory.insight import Filter, Showing, Window
-from core.records.entries import Entry
+from core.model.entries import Entry
+from core.model.errors import BadInput
+from core.model.ids import SHORT_LENGTH
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Paged
 from dashboard.rendering import render

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from core.base import times
 from core.memory.insight import Graph, Lane, Page
+from core.model import times
 from dashboard.drawing import bars, graph
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Dated

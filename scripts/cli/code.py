@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from core.base.decoding import plain_text
 from core.memory import Memory, code_reports
+from core.project.decoding import plain_text
 from scripts.cli import output
 from scripts.cli.options import command, text_of
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from core.errors import BackstoryError
 from core.memory import Memory
-from core.records import Kind, Status
+from core.model.errors import BackstoryError
+from core.model.records import Kind, Status
 from core.text.quoting import excerpt
 
 if TYPE_CHECKING:

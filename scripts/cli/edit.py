@@ -6,12 +6,11 @@ import os
 
 import click
 
-from core.base.decoding import plain_text
-from core.drafts import Draft
-from core.errors import BackstoryError, BadInput
 from core.memory import Memory, editing
-from core.records.entries import Entry
-from core.records.receipts import Receipt
+from core.model.drafts import Draft
+from core.model.entries import Entry, Receipt
+from core.model.errors import BackstoryError, BadInput
+from core.project.decoding import plain_text
 from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.completion import id_argument, kinds

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.errors import BackstoryError
 from core.memory import Memory
+from core.model.errors import BackstoryError
 from scripts.cli import output
 from scripts.cli.options import command
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import click
 
-from core.errors import BadInput
 from core.memory import Memory
-from core.records.entries import Entry
-from core.records.guards import EDIT
+from core.model.entries import Entry
+from core.model.errors import BadInput
+from core.model.guards import EDIT
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import enforce_option, show_receipt

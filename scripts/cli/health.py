@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.base import times
-from core.errors import BackstoryError, BadInput
 from core.memory import Memory
 from core.memory.context import Request
+from core.model import times
+from core.model.errors import BackstoryError, BadInput
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
     from core.memory.upkeep import Change, Store
-    from core.records.checks import Check
+    from core.model.checks import Check
 
 
 @command()

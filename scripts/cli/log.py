@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import click
 
-from core.base import times
 from core.memory import Memory
 from core.memory.insight import RETENTION, Log, SessionLog
+from core.model import times
 from scripts.cli import output
 from scripts.cli.options import command
 

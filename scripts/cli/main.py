@@ -9,7 +9,7 @@ import sys
 
 import click
 
-from core.errors import BackstoryError, quoted
+from core.model.errors import BackstoryError, quoted
 from scripts.cli.options import place_options
 
 #: Help sections, each with its modules and their commands. A module loads only when it is used.

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 import click
 
-from core.base import limits, times
-from core.drafts import kind_named
-from core.errors import BadInput
 from core.memory import Memory
-from core.records import Actor, Kind, Origin
+from core.model import limits, times
+from core.model.drafts import kind_named
+from core.model.errors import BadInput
+from core.model.records import Actor, Kind, Origin
 from scripts.cli import output
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -121,7 +121,7 @@ def text_of(argument: str) -> str:
     """The argument, or standard input when it is "-"."""
     if argument != "-":
         return argument
-    from core.base.decoding import plain_text
+    from core.project.decoding import plain_text
 
     # UTF-16 takes up to twice the bytes, and the exact limit is checked where it is stored.
     raw = sys.stdin.buffer.read(2 * limits.TEXT + 3)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 import click
 
-from core.base import times
-from core.records.entries import Entry
+from core.model import times
+from core.model.entries import Entry
 from core.text.quoting import printable
 
 

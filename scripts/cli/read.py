@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
+from core.lessons.reach import when_given
 from core.memory import Memory
 from core.memory.context import described, version_line
-from core.records import Scope
-from core.records.reach import when_given
+from core.model.records import Scope
 from core.text.quoting import as_data
 from scripts.cli import output
 from scripts.cli.completion import id_argument, kinds

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import click
 
 from core import hosts
-from core.base import decoding
-from core.errors import BackstoryError, BadInput
 from core.memory import Memory, runs
+from core.model.errors import BackstoryError, BadInput, Unreadable
+from core.project import decoding
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -69,9 +69,9 @@ def _read(path: str) -> str:
         if path != "-":
             return decoding.read_text(path, limit=_LARGEST).text
         if len(raw := decoding.read_just_past(sys.stdin.buffer.read, _LARGEST)) > _LARGEST:
-            raise decoding.Unreadable(f"it is over the limit of {_LARGEST:,} bytes")
+            raise Unreadable(f"it is over the limit of {_LARGEST:,} bytes")
         return decoding.plain_text(raw).text
-    except decoding.Unreadable as error:
+    except Unreadable as error:
         name = "Standard input" if path == "-" else path
         raise BadInput(f"{name} gave no answers: {error}.") from None
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.base import limits
-from core.errors import BadInput
 from core.memory import Memory, editing
-from core.records import Action
+from core.model import limits
+from core.model.errors import BadInput
+from core.model.records import Action
 from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.completion import id_argument

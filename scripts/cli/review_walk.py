@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.base import times
-from core.errors import BadInput
+from core.lessons.reach import when_given
 from core.memory import Memory
-from core.records import Action, Scope
-from core.records.entries import Entry
-from core.records.reach import when_given
-from core.records.receipts import Receipt
+from core.model import times
+from core.model.entries import Entry, Receipt
+from core.model.errors import BadInput
+from core.model.records import Action, Scope
 from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.edit import in_editor

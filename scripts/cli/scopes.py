@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from core.memory import Memory
-from core.records import Scope
+from core.model.records import Scope
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt

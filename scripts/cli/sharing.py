@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from core.errors import BackstoryError
 from core.memory import Memory
+from core.model.errors import BackstoryError
 from core.text.quoting import excerpt, shown
 from scripts.cli import output
 from scripts.cli.completion import id_argument

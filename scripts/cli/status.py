@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.base import times
 from core.memory import Memory, runs
+from core.model import times
 from scripts.cli import output, status_line
 from scripts.cli.options import given, json_option, place_options, with_memory
 from scripts.cli.output import count

@@ -8,8 +8,8 @@ import os
 import sys
 from contextlib import suppress
 
-from core.errors import BackstoryError, StoreBusy
 from core.memory import glancing, runs
+from core.model.errors import BackstoryError, StoreBusy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

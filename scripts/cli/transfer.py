@@ -9,10 +9,10 @@ from pathlib import Path
 
 import click
 
-from core.base.decoding import read_just_past
-from core.base.files import write_atomically
 from core.memory import Memory
 from core.memory.transfer import FORMATS, MAX_FILE_BYTES, Found, Options, Report
+from core.project.decoding import read_just_past
+from core.project.files import write_atomically
 from scripts.cli import output
 from scripts.cli.options import command
 

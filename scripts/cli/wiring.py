@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from core.errors import BadInput, quoted
 from core.hosts import DEFAULT, named
 from core.hosts.host import Host
 from core.hosts.wiring.site import SCOPES, Site
 from core.memory import Memory, learning, runs
+from core.model.errors import BadInput, quoted
 from scripts.cli import output
 from scripts.cli.learning import summary
 from scripts.cli.options import command

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from core.drafts import Draft, guards_from
 from core.memory import Memory
-from core.records import Kind, Triple
-from core.records.receipts import Receipt
+from core.model.drafts import Draft, guards_from
+from core.model.entries import Receipt
+from core.model.records import Kind, Triple
 from scripts.cli import output
 from scripts.cli.completion import kinds
 from scripts.cli.options import command, kind_of, text_of, time_of

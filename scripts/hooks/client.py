@@ -144,7 +144,7 @@ def _home(given: str | None) -> str:
     home = given or _variable(b"BACKSTORY_HOME")
     if home.startswith("/"):
         return home
-    from core.base.home import find_home
+    from core.project.home import find_home
 
     return find_home(given)
 

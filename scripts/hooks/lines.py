@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from core.memory.context import OBSERVED, RETIRED, items_in
-from core.records import Scope
+from core.model.records import Scope
 from core.text.quoting import estimate_tokens, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from core.records.entries import Entry
+    from core.model.entries import Entry
 
 _QUOTED = 90
 

@@ -14,9 +14,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager, suppress
 from typing import Any
 
-from core.errors import BackstoryError
 from core.hosts.wiring.shells import CARRIER
 from core.memory import Project, runs
+from core.model.errors import BackstoryError
 from mcp_server.background import Chores
 from scripts.hooks import wire
 from scripts.hooks.hook_run import HookRun

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.errors import StoreError
 from core.memory.capture import Heard
+from core.model.errors import StoreError
 from core.text.typed import typed_text
 from scripts.hooks import lines
 from scripts.hooks.reply import Reply, warnings_of, with_notices

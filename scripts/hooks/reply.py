@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.base.value import Value
+from core.model.value import Value
 from core.text.quoting import as_data, utf16_length
 
 TYPE_CHECKING = False

@@ -11,7 +11,7 @@ import json
 import re
 from pathlib import Path
 
-from core.base.files import read_small, write_atomically
+from core.project.files import read_small, write_atomically
 
 _MOST_TOKENS = 20_000
 

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.base.decoding import decode
-from core.base.files import replace
-from core.errors import BadInput
 from core.hosts.wiring.json_text import Unreadable
 from core.hosts.wiring.launcher import NAME, Launcher
 from core.hosts.wiring.pieces import Piece
+from core.model.errors import BadInput
+from core.project.decoding import decode
+from core.project.files import replace
 
 _LOCK_WAIT_SECONDS = 3.0
 

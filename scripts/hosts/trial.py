@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.errors import quoted
 from core.hosts.wiring.launcher import Launcher
+from core.model.errors import quoted
 
 _PATIENCE_SECONDS = 30
 _MEMORY = "The trial memory reached the model."

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from benchmarks.learning.agent import Agent
-from core.drafts import Draft
-from core.search.answers import Query
-from tests.core.models.ollama_stub import OllamaStub
+from core.model.drafts import Draft
+from core.recall.search.answers import Query
+from tests.core.llm.ollama_stub import OllamaStub
 from tests.core.tree import CART, Tree
 
 

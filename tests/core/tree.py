@@ -2,8 +2,8 @@
 
 import textwrap
 
-from core.base.ids import new_id
-from core.drafts import Draft
+from core.model.drafts import Draft
+from core.model.ids import new_id
 
 CART = '''
     """The shopping cart."""

@@ -8,7 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
-from core.records import Actor, Origin
+from core.model.records import Actor, Origin
 from dashboard import server
 from dashboard.app import create_app
 from dashboard.guard import Guard

@@ -1,9 +1,9 @@
 """Putting a store into the states that the dashboard shows."""
 
-from core.base import ids, times
-from core.commit import commit
-from core.drafts import Draft
-from core.records import Kind, Origin, Provenance, Record, Triple
+from core.model import ids, times
+from core.model.drafts import Draft
+from core.model.records import Kind, Origin, Provenance, Record, Triple
+from core.store.commit import commit
 
 PAGES = (
     "/",

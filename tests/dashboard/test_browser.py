@@ -6,9 +6,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from core.records import Actor, Kind, Origin, Status
-from core.search.answers import Query
-from core.storage import failures, given
+from core.model.records import Actor, Kind, Origin, Status
+from core.recall import given
+from core.recall.search.answers import Query
+from core.store import failures
 from tests.dashboard.filling import PAGES, button, dispute, fact, note
 from tests.scratch import make_repository
 

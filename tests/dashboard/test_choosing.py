@@ -4,7 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
-from core.records import Action, Actor, Origin, Status
+from core.model.records import Action, Actor, Origin, Status
 from tests.dashboard.filling import button, click_anew, fact, note, propose, texts
 
 

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from core.hosts.host import Payload
-from core.records import Actor, Kind, Origin, Scope
+from core.model.records import Actor, Kind, Origin, Scope
 from tests.dashboard.filling import button, click_anew, dispute, note, propose, texts
 from tests.scratch import make_repository
 

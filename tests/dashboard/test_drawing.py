@@ -3,10 +3,10 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.base import times
-from core.insight.facts import Edge
-from core.insight.timeline import Lane, Span
-from core.records import Status
+from core.health.views.facts import Edge
+from core.health.views.timeline import Lane, Span
+from core.model import times
+from core.model.records import Status
 from dashboard.drawing import bars, graph
 
 NOW = times.parse("2030-06-01T12:00Z")

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from core.base import times
-from core.records import Action, Status
+from core.model import times
+from core.model.records import Action, Status
 from tests.dashboard.filling import button, fact, note, refused, texts
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.memory.context import Request
-from core.records import Actor, Origin, Reach, Scope
+from core.model.records import Actor, Origin, Reach, Scope
 from tests.dashboard.filling import button, click_anew
 
 SAID = "hm, the van report goes out as a spreadsheet"

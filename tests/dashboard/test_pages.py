@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from core.base import times
-from core.commit import commit, new_event
-from core.drafts import Draft
-from core.records import Action, Actor, Kind, Origin, Triple
-from core.search.answers import Query
+from core.model import times
+from core.model.drafts import Draft
+from core.model.records import Action, Actor, Kind, Origin, Triple
+from core.recall.search.answers import Query
+from core.store.commit import commit, new_event
 from dashboard import examining
 from tests.dashboard.filling import PAGES, dispute, fact, note
 from tests.scratch import LAUNCH, Clock, make_repository

@@ -9,12 +9,12 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
-from core.drafts import Draft
 from core.hosts.host import Payload
 from core.memory import editing
-from core.records import Action, Actor, Origin
-from core.records.checks import Check, Level
-from core.storage import given
+from core.model.checks import Check, Level
+from core.model.drafts import Draft
+from core.model.records import Action, Actor, Origin
+from core.recall import given
 from dashboard.site import Site
 from scripts.hosts.checks import wiring_checks
 from tests.dashboard.conftest import Served

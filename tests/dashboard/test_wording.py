@@ -1,6 +1,6 @@
 import pytest
 
-from core.base import times
+from core.model import times
 from dashboard import wording
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.core.capture.reflection.steps import IMPLIED, LESSON
+from tests.core.learn.reflection.steps import IMPLIED, LESSON
 from tests.e2e import sandbox
 from tests.e2e.clients import unavailable
 from tests.e2e.mock_model import Reply

@@ -3,7 +3,7 @@
 import shlex
 
 from tests import manual
-from tests.core.capture.reflection.steps import LESSON, lesson
+from tests.core.learn.reflection.steps import LESSON, lesson
 from tests.e2e.mock_model import Reply
 from tests.e2e.test_learning import SCRIPT
 from tests.e2e.test_mod import reading

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Kind
+from core.model.drafts import Draft
+from core.model.records import Kind
 from tests.e2e.clients import CLIENTS
 from tests.e2e.mock_model import Reply
 

@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from core.capture.reflection.requests import SCHEMA
-from tests.core.capture.reflection.steps import IMPLIED, LESSON
+from core.learn.reflection.requests import SCHEMA
+from tests.core.learn.reflection.steps import IMPLIED, LESSON
 from tests.e2e import sandbox
 from tests.e2e.mock_model import URL, Reply
 from tests.scratch import LAUNCH

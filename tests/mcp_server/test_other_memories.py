@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from core.commit import commit
 from core.hosts.own_memory import usual_claude_folder
-from core.records import Kind, Origin, Provenance, Record
+from core.model.records import Kind, Origin, Provenance, Record
+from core.store.commit import commit
 from tests.mcp_server import test_tools
 
 call, with_client = test_tools.call, test_tools.with_client

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from core.drafts import Draft
+from core.model.drafts import Draft
 from tests.scratch import FROM_SOURCE, LAUNCH
 from tests.serving import started
 

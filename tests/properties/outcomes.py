@@ -3,9 +3,9 @@
 import json
 from contextlib import contextmanager
 
-from core.context.items import described
-from core.context.page import Request
-from core.errors import BadInput
+from core.model.errors import BadInput
+from core.recall.items import described
+from core.recall.page import Request
 
 
 @contextmanager

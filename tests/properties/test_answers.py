@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from core.capture.reflection import work
-from core.records import Actor, Origin
+from core.learn.reflection import work
+from core.model.records import Actor, Origin
 from tests.properties.damage import VALUES, chances, damaged_json
 from tests.properties.outcomes import can_be_shown, given
 

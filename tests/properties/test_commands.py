@@ -3,12 +3,11 @@
 import re
 import shlex
 
-from core.capture.lessons.errors import errors_in, errors_of
-from core.records import Actor, Origin
-from core.text.avoided_commands import avoided_in
-from core.text.command_patterns import CommandLine
-from core.text.shell import Command
-from core.text.shell_words import commands_in
+from core.guards.suggestions import avoided_in
+from core.lessons.errors import errors_in, errors_of
+from core.model.records import Actor, Origin
+from core.text.calls import CommandLine
+from core.text.shell import Command, commands_in
 from tests.properties.damage import WORDS, chances, damaged_text
 from tests.properties.outcomes import can_be_shown, given
 

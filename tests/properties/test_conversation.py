@@ -1,6 +1,6 @@
-from core.capture import next_steps
 from core.text import everywhere, rules
 from core.text.typed import typed_text
+from core.work import next_steps
 from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given
 

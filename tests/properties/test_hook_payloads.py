@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from core import hosts
-from core.drafts import Draft
 from core.hosts.events import EVENTS
 from core.hosts.host import Payload
 from core.memory.hooked import HookMemory
+from core.model.drafts import Draft
 from core.project import sessions
 from tests.properties.damage import chances, damaged_json, damaged_text
 from tests.properties.outcomes import can_be_shown, given

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from core.context.page import Request
-from core.drafts import Draft
-from core.insight import savings
-from core.search.answers import Query
+from core.health import savings
+from core.model.drafts import Draft
+from core.recall.page import Request
+from core.recall.search.answers import Query
 from tests.properties.damage import WORDS, chances, damaged_text
 from tests.properties.outcomes import given, refusal
 

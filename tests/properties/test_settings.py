@@ -1,4 +1,5 @@
-from core.project import locate, settings
+from core.project import settings
+from core.project.location import locate
 from tests.properties.damage import chances, damaged_text, saved
 from tests.properties.outcomes import given
 

@@ -2,8 +2,8 @@ import codecs
 import shutil
 from pathlib import Path
 
-from core.base.decoding import plain_text
-from core.sharing import parsing
+from core.project.decoding import plain_text
+from core.share import parsing
 from tests.properties.damage import chances, damaged_text, saved
 from tests.properties.outcomes import can_be_shown, given, refusal
 

@@ -3,7 +3,7 @@ import json
 import anyio
 import pytest
 
-from core.drafts import Draft
+from core.model.drafts import Draft
 from mcp_server.server import Server
 from mcp_server.tools import TOOLS
 from tests.properties.damage import chances, damaged_json

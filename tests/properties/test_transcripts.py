@@ -7,7 +7,7 @@ import pytest
 from core import hosts
 from core.hosts import transcripts
 from core.hosts.items import Prompt
-from core.records import Actor, Origin
+from core.model.records import Actor, Origin
 from tests.properties.damage import chances, damaged_json, damaged_text, saved
 from tests.properties.outcomes import can_be_shown, given
 

@@ -4,9 +4,9 @@ import hashlib
 import json
 from pathlib import Path
 
-from core.base import times
-from core.search.answers import Query
-from core.storage import migrations
+from core.model import times
+from core.recall.search.answers import Query
+from core.store import migrations
 
 #: When the fixtures' story begins, and when they are asked.
 BEGINNING, TODAY = "2025-03-01T12:00:00Z", "2025-03-21T12:00:00Z"

@@ -13,8 +13,8 @@ from contextlib import closing
 from pathlib import Path
 
 from core.memory import Memory
-from core.storage import migrations
-from tests.core.models.ollama_stub import OllamaStub
+from core.store import migrations
+from tests.core.llm.ollama_stub import OllamaStub
 from tests.release import answers, story
 from tests.release.scratch import scratch_project
 from tests.scratch import Clock

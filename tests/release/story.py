@@ -3,15 +3,14 @@
 import json
 from pathlib import Path
 
-from core.base import times
-from core.capture.reflection import conversations
-from core.drafts import Draft
 from core.hosts.host import Payload
+from core.learn.reflection import conversations, outcomes
 from core.memory import Memory
-from core.records import Action, Actor, Kind, Origin, Triple
-from core.search.answers import Query
-from core.storage import reflections
-from tests.core.capture import talk
+from core.model import times
+from core.model.drafts import Draft
+from core.model.records import Action, Actor, Kind, Origin, Triple
+from core.recall.search.answers import Query
+from tests.core.learn import talk
 from tests.core.upkeep.steps import work
 from tests.scratch import git
 
@@ -186,8 +185,8 @@ class _Story:
         assert reflection.apply(json.dumps({"id": mined["id"], "lessons": [lesson]})).lessons
         with self.memory.ws.write() as db:
             (unread, *_) = conversations.waiting(self.memory.ws, live="second")
-            failed = reflections.Attempts(1, self.clock(), "The model could not be reached.")
-            reflections.save_attempts(db, unread.start, failed)
+            failed = outcomes.Attempts(1, self.clock(), "The model could not be reached.")
+            outcomes.save_attempts(db, unread.start, failed)
         self.put("web/package.json", "{}\n")
         with self.session("second", "web") as hooks:
             hooks.capture.prompt("Thanks, and the storefront looks right too.")

@@ -16,13 +16,13 @@ from click.testing import CliRunner
 from fastapi.testclient import TestClient
 from mcp import Client
 
-from core.base import times
 from core.hosts.events import EVENTS
 from core.memory import Memory
-from core.project import find_home
+from core.model import times
+from core.model.records import Action, Kind, Origin, Status
+from core.project.location import find_home
 from core.project.settings import Settings
-from core.records import Action, Kind, Origin, Status
-from core.search.answers import Mode, Verdict
+from core.recall.search.answers import Mode, Verdict
 from core.transfer.formats import FORMATS
 from dashboard.app import create_app
 from dashboard.guard import Guard

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Action, Actor, Kind, Origin, Status
-from core.search.answers import Query
-from core.storage import migrations
-from core.storage.database import Database
-from tests.core.models.ollama_stub import OllamaStub
+from core.model.drafts import Draft
+from core.model.records import Action, Actor, Kind, Origin, Status
+from core.recall.search.answers import Query
+from core.store import migrations
+from core.store.database import Database
+from tests.core.llm.ollama_stub import OllamaStub
 from tests.release import story
 from tests.release.answers import SCHEMAS, TODAY, answers, checksums, lost
 from tests.release.make_fixture import PLACE, move_store

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from core.search.answers import Query
+from core.recall.search.answers import Query
 from tests.core.upkeep.steps import texts
 from tests.release import make_upgrade_fixture as then
 from tests.release.releases import FIRST, SECOND, install

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from core.storage import migrations
-from tests.core.capture import talk
+from core.store import migrations
+from tests.core.learn import talk
 from tests.release.answers import lost
 from tests.release.make_upgrade_fixture import HOSTS, RULE, SCOPES
 from tests.release.releases import FIRST, RELEASES, install, kept, lay_out

@@ -18,8 +18,8 @@ import pytest
 
 from core.hosts import claude
 from core.hosts.wiring.launcher import Launcher
-from core.project import locate
-from core.storage import failures, journal
+from core.project.location import locate
+from core.store import failures, logs
 from scripts.hooks import wire
 from tests.properties.damage import chances, damaged_json
 from tests.scratch import FROM_SOURCE, Command, git, make_repository
@@ -103,7 +103,7 @@ def stored(folder):
             for (name,) in tables
             if name not in skipped
         }
-    lines = journal.read(str(store.parent), journal.ACTIVITY)
+    lines = logs.read(str(store.parent), logs.ACTIVITY)
     return counts, texts, sum(line["what"] == "inject" for line in lines)
 
 

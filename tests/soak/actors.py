@@ -12,7 +12,7 @@ import httpx
 
 from core.hosts.events import EVENTS
 from core.text.redaction import redact
-from tests.core.capture import talk
+from tests.core.learn import talk
 from tests.scratch import git
 from tests.soak.ledger import WORDS, Write
 from tests.soak.processes import PATIENCE, queued, started

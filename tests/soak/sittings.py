@@ -3,7 +3,7 @@
 import json
 import time
 
-from tests.core.capture import talk
+from tests.core.learn import talk
 from tests.soak.actors import Agent, Host
 from tests.soak.ledger import Write
 from tests.soak.processes import started

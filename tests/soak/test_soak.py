@@ -17,11 +17,11 @@ from threading import Event, Thread
 
 import pytest
 
-from core.base import times
-from core.drafts import Draft, guards_from
-from core.project import scopes
-from core.search.answers import Query
-from core.storage import failures, journal
+from core.model import times
+from core.model.drafts import Draft, guards_from
+from core.project import location
+from core.recall.search.answers import Query
+from core.store import failures, logs
 from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
 from tests.scratch import git, make_repository
@@ -39,7 +39,7 @@ CAST = (
     *(actors.Person, actors.Janitor, actors.Browser, actors.Git),
 )
 #: A log is two files, each of which may pass its size by the lines being written.
-LOG_BYTES = {journal.ACTIVITY: 2_020_000, journal.FAILURES: 220_000}
+LOG_BYTES = {logs.ACTIVITY: 2_020_000, logs.FAILURES: 220_000}
 #: Beyond a copy of the store, which is what a purge's VACUUM puts there.
 WAL_BYTES = 16_000_000
 
@@ -97,7 +97,7 @@ def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_kill
         heard_all_or_said_why(opened, each)
         opened.close()
         keeps_to_itself(opened.project.folder, each)
-    keeps_to_itself(scopes.personal(str(home)).folder, personal)
+    keeps_to_itself(location.personal(str(home)).folder, personal)
 
 
 def test_a_process_that_is_left_behind_is_noticed():
@@ -124,7 +124,7 @@ def prepare(memory):
         git(project, "branch", branch)
     folder = Path(memory.project.folder)
     line = json.dumps({"at": times.now(), "what": "filler", "text": "x" * 950}) + "\n"
-    for path in journal.files(str(folder), journal.ACTIVITY):
+    for path in logs.files(str(folder), logs.ACTIVITY):
         Path(path).write_text(line * (999_900 // len(line)), "utf-8")
     return folder
 
@@ -153,7 +153,7 @@ def run(cast, folder, ledger):
             ledger.peak("store", size(folder / "memory.db"))
             ledger.peak("WAL", size(folder / "memory.db-wal"))
             for name in LOG_BYTES:
-                ledger.peak(name, size(*journal.files(str(folder), name)))
+                ledger.peak(name, size(*logs.files(str(folder), name)))
             time.sleep(0.1)
     finally:
         stop.set()
@@ -216,6 +216,6 @@ def is_consistent(memory):
 def stayed_bounded(folder, peaks):
     assert peaks["WAL"] < WAL_BYTES + peaks["store"]
     assert all(peaks[name] < most for name, most in LOG_BYTES.items()), peaks
-    assert size(folder / journal.ACTIVITY) < size(folder / f"{journal.ACTIVITY}.1")
+    assert size(folder / logs.ACTIVITY) < size(folder / f"{logs.ACTIVITY}.1")
     assert 0 < len(list(folder.glob("backups/*.db"))) <= 2 * KEPT
     assert len(list(folder.glob("backups/*.partial"))) <= 1

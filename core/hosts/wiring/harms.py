@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...base.files import program_on_path, read_small
+from ...project.files import program_on_path, read_small
 from .json_text import Unreadable
 from .launcher import NAME
 from .pieces import Instructions, Piece

@@ -6,7 +6,7 @@ one text `replaces` the other. `compare` is the quick test for going through a w
 
 from __future__ import annotations
 
-from ...records import plain
+from ...model.records import plain
 from .. import sentences
 from ..english import is_everyday
 from ..topics import terms_of

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from ...base.times import MONTHS
+from ...model.times import MONTHS
 from .. import terms
 from ..english import FROM_NOW_ON, IN_THIS_PROJECT, OPENERS, SECOND_THOUGHTS, is_everyday
 from ..sentences import vocabulary, words

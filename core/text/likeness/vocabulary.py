@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...base.times import WEEKDAYS
+from ...model.times import WEEKDAYS
 from .. import english
 from ..sentences import vocabulary
 

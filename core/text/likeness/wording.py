@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from ...base.ids import derived_id
+from ...model.ids import derived_id
 from .. import sentences
 from ..english import REFUSING
 from ..terms import words

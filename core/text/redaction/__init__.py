@@ -10,8 +10,8 @@ plain word is recognised only where it is assigned, or ends a clause such as "th
 
 from __future__ import annotations
 
-from ...base.limits import storable
-from ...base.value import Value
+from ...model.limits import storable
+from ...model.value import Value
 from . import names, shapes
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, TypeVar
 
-    from ...drafts import Draft
+    from ...model.drafts import Draft
     from .shapes import Span
 
     T = TypeVar("T")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...records import Action
-from .. import sections
+from ...model.records import Action
 from ..rows import Change, Row, kind_from, paragraphs
 from ..source import Format, Page, Source
+from . import sections
 from .server_memory import relation
 
 # A single character in the brackets is a task's tick box, and "](" makes a link.

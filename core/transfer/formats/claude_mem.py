@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...base.decoding import Unreadable
-from ...records import DEFAULT_IMPORTANCE
+from ...model.errors import Unreadable
+from ...model.records import DEFAULT_IMPORTANCE
 from ..rows import Row, kind_from, paragraphs, session_row
 from ..source import Format, Item, Source
 

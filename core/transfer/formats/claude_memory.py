@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...base.files import read_small
 from ...hosts.own_memory import CLAUDE, INDEX, source_name
+from ...project.files import read_small
 from ..rows import Row, kind_from
 from ..source import PAGE_SUFFIXES, Format, Page, Source
 from .markdown import by_section, lasting_name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...records import Action
+from ...model.records import Action
 from ..rows import Change, Row, kind_from
 from ..source import Format, Source
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...records import Kind
-from .. import sections
+from ...model.records import Kind
 from ..rows import Row, kind_from, paragraphs
 from ..source import Format, Page, Source
-from . import adr
+from . import adr, sections
 from .adr.layout import stated_date
 from .markdown import by_section
 

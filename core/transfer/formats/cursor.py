@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ...records import Kind
+from ...model.records import Kind
 from ..rows import Row
 from ..source import Format, Source
 from ..walking import in_every_package

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...records import DEFAULT_IMPORTANCE, Action, Kind, Triple
+from ...model.records import DEFAULT_IMPORTANCE, Action, Kind, Triple
 from ..rows import Change, Row, kind_from
 from ..source import Format, Item, Source
 

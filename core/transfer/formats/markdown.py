@@ -9,13 +9,22 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from ...model.records import APPLIES_TO, Kind
 from ...project.git import find_checkout
-from ...records import APPLIES_TO, Kind
-from .. import decision_logs, sections
 from ..rows import Row, kind_from
 from ..source import PAGE_SUFFIXES, Format, Page, Source, repository_of
 from ..walking import in_every_package
-from . import adr
+from . import adr, sections
+from .sections import Section
+
+_LOG = re.compile(r"(?i)decision(?:s|[ _-]?log)")
+#: A heading of these is a part of an entry. So is any that every entry repeats, in any language.
+_PARTS = re.compile(
+    r"(?i)\W*(?:decision|rationale|reasons?|reasoning|why|context|implications?|consequences?"
+    r"|alternatives(?: considered)?|implementation(?: details)?|status)\W*"
+)
+#: A log of one entry has no more parts than this: the decision, its reason and its details.
+_PARTS_OF_ONE = 3
 
 _OUR_BLOCK = re.compile(r"<!-- backstory:begin -->.*?<!-- backstory:end -->", re.DOTALL)
 _PACKAGE = re.compile(r"(.+/)\.(?:claude/rules|cursor/rules|github/instructions)/")
@@ -30,6 +39,49 @@ _WORK_IN_HAND = re.compile(
     r"|\b(?:open|current|pending|next|remaining|active|outstanding|upcoming|recent|completed|last)"
     r" (?:todo|task|progress|change|feature|session)"
 )
+
+
+def is_log(stem: str) -> bool:
+    return bool(_LOG.fullmatch(stem))
+
+
+def entries(sections: list[Section]) -> list[Section]:
+    """The sections, with the parts of each entry joined under its first heading."""
+    counts = Counter(section.heading for section in sections)
+    inner = [section for section in sections if section.level > 1]
+    # The template's own headings, translated and filled in once, stand over a bullet each.
+    is_one = len(inner) <= _PARTS_OF_ONE and all(
+        each.level == 2 and len(each.heading.split()) <= 2 and each.text.startswith(("* ", "- "))
+        for each in inner
+    )
+
+    def is_part(section: Section) -> bool:
+        repeats = counts[section.heading] > 1
+        is_label = section.level > 2 and len(section.heading.split()) == 1
+        return section.level > 1 and bool(
+            is_one or repeats or is_label or _PARTS.fullmatch(section.heading)
+        )
+
+    groups: list[list[Section]] = []
+    for section in sections:
+        first = groups[-1][0] if groups else None
+        if first and first.level > 1 and is_part(section) and _continues(first, section):
+            groups[-1].append(section)
+        else:
+            groups.append([section])
+    return [
+        first.replace(text="\n\n".join(filter(None, [first.text, *map(_labelled, rest)])))
+        for first, *rest in groups
+    ]
+
+
+def _continues(first: Section, part: Section) -> bool:
+    """The heading that opened an entry opens the next one too."""
+    return part.level > first.level or (part.level == first.level and part.heading != first.heading)
+
+
+def _labelled(part: Section) -> str:
+    return part.text and f"{part.heading.rstrip(':')}:\n{part.text}"
 
 
 def detect(source: Source) -> bool:
@@ -55,8 +107,8 @@ def by_section(source: Source, page: Page, default: Kind = Kind.NOTE) -> Iterato
         source.leave_out(page.where, "Backstory's own instructions")
     name = lasting_name(page.path) or page.where
     parts = sections.split(body)
-    if decision_logs.is_log(page.path.stem):
-        parts = decision_logs.entries(parts)
+    if is_log(page.path.stem):
+        parts = entries(parts)
     # A lone top heading names the file, which says nothing about each of its sections.
     tops = [section.headings for section in parts if section.level == 1]
     # Without its scope, a rule for some files would read as a rule for all.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...records import Kind
+from ...model.records import Kind
 from ...text.fields import field_name
 from ..rows import Row
 from ..source import Format, Source

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...base.decoding import Unreadable
-from ...records import Action
-from .. import sections
+from ...model.errors import Unreadable
+from ...model.records import Action
 from ..rows import Change, Row, kind_from
 from ..source import Format, Item, Page, Source
+from . import sections
 
 _SCHEMA = "context-kit/memory-v"
 _ACTIONS = {"accepted": Action.ACCEPT, "rejected": Action.REJECT, "revoked": Action.FORGET}

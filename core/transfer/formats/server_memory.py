@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...base.decoding import Unreadable
-from ...errors import quoted
-from ...records import Kind, Triple
+from ...model.errors import Unreadable, quoted
+from ...model.records import Kind, Triple
 from ..rows import Row, kind_from
 from ..source import Format, Item, Source
 

@@ -11,12 +11,12 @@ from typing import Any
 
 import yaml
 
-from ...base.decoding import Unreadable
-from ...records import Kind
+from ...model.errors import Unreadable
+from ...model.records import Kind
 from ...text.sentences import shortened
-from .. import markup, sections
 from ..rows import Row
 from ..source import MAX_PAGE_BYTES, Format, Source
+from . import markup, sections
 from .markdown import lasting_name
 
 #: A command, and what it does or runs.

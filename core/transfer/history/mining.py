@@ -16,18 +16,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...base import ids, times
-from ...commit import commit as store
-from ...errors import BadInput
+from ...model import ids, times
+from ...model.entries import Entry
+from ...model.errors import BadInput
+from ...model.records import DEFAULT_IMPORTANCE, Action, Event, Kind, Origin
 from ...project import commits
 from ...project.commits import Commit
-from ...reading import history, lookup
-from ...reading.history import Mined
-from ...records import DEFAULT_IMPORTANCE, Action, Event, Kind, Origin
-from ...records.entries import Entry
-from ...storage import imported, meta
+from ...recall import history
+from ...recall.history import Mined
+from ...store import imported, lookup, meta
+from ...store.commit import commit as store
+from ...store.workspace import Workspace
 from ...text.redaction import scrubbed
-from ...workspace import Workspace
 from .. import importing
 from ..corrections import last_decisions
 from ..reports import Progress, Report

@@ -1,34 +1,37 @@
-"""A purge from end to end: blank the records, scrub the files, then look for the text again."""
+"""A purge from end to end: blank the records in each scope, scrub the files, then look again."""
 
 from __future__ import annotations
 
 import os
 import shlex
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from ...base.ids import new_id
-from ...base.value import Value
-from ...commit import hashes, new_event
-from ...commit.tombstones import ended_by
-from ...errors import NotAllowed, StoreError
-from ...project import locate
-from ...project.scopes import linked
-from ...reading import lookup
-from ...records import Action, Record, Scope, plain
-from ...records.entries import Entry
-from ...scopes import earlier_folders, twins
-from ...sharing import purging as shared_files
-from ...sharing.folder import Listing
-from ...sharing.rendering import EVENTS
-from ...storage import records, reflections
+from ...learn.reflection import outcomes
+from ...model.entries import Entry
+from ...model.errors import NotAllowed, StoreError
+from ...model.ids import new_id
+from ...model.records import Action, Record, Scope, Status, plain
+from ...model.value import Value
+from ...project import location as places
+from ...project import location as projects
+from ...project.location import linked, locate
+from ...share import purging as shared_files
+from ...share.folder import Listing
+from ...share.rendering import EVENTS
+from ...share.scopes import cards, following, outer, twins
+from ...store import hashes, lookup, rows, shared
+from ...store.commit import new_event
+from ...store.tombstones import ended_by
+from ...store.workspace import Workspace
 from .scrubbing import Left, scrub
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ...project import Project
-    from ...records import Event
-    from ...workspace import Workspace
+    from ...model.records import Event
+    from ...project.location import Project
+
 
 _LISTED = 10
 _TRANSCRIPTS = (
@@ -101,7 +104,7 @@ def _readings(ws: Workspace, record: Record) -> list[Entry]:
         ws,
         (
             (seq, reading, state)
-            for seq, reading, state in reflections.readings(ws.db, ws.view)
+            for seq, reading, state in outcomes.readings(ws.db, ws.view)
             if reading.id != record.id
             and (quote := plain(reading.quote or "").rstrip(".")) in text
             and (reading.provenance.session == session or len(quote.split()) > 3)
@@ -109,7 +112,7 @@ def _readings(ws: Workspace, record: Record) -> list[Entry]:
     )
 
 
-def purge(ws: Workspace, prefix: str) -> Purged:
+def purge_store(ws: Workspace, prefix: str) -> Purged:
     """Purging a record again finishes whatever was left undone the first time."""
     id = lookup.full_id(ws, prefix)
     if ws.actor.through_tools:
@@ -117,7 +120,7 @@ def purge(ws: Workspace, prefix: str) -> Purged:
     with ws.write() as db:
         versions = _versions(ws, id)
         ids = [entry.id for entry in versions if entry.id == id or not entry.purged]
-        stored = {each: [*records.revisions(db, [each]).values()] for each in ids}
+        stored = {each: [*rows.revisions(db, [each]).values()] for each in ids}
         staying = "\0".join(e.record.text for e in lookup.history(ws, id) if e.id not in stored)
         # An earlier text that a remaining version went back to is not what has to go.
         banned = {
@@ -128,7 +131,7 @@ def purge(ws: Workspace, prefix: str) -> Purged:
         events = [_event(last, each, banned[each]) for each in ids if stored[each][0].text]
         warnings = shared_files.purge(ws, events, {each.id for each in versions if each.purged})
     texts = [text for each in banned.values() for record in each for text in _texts(record)]
-    known = hashes.Hashes(e for e in records.events_on(db, [id]) if e.action is Action.PURGE)
+    known = hashes.Hashes(e for e in rows.events_on(db, [id]) if e.action is Action.PURGE)
     try:
         own, *readers = scrub(ws, texts, lambda text: known.without(text) != text).stores
     except (StoreError, OSError) as error:
@@ -138,7 +141,7 @@ def purge(ws: Workspace, prefix: str) -> Purged:
         raise StoreError(" ".join([str(_unfinished(own.trouble)), *named]))
     accepted = [entry for entry in _readings(ws, stored[id][0]) if entry not in own.records]
     if ws.project.scope is Scope.PERSONAL:
-        warnings += earlier_folders.catch_up(ws)
+        warnings += following._purge_in_earlier_folders(ws)
     warnings += _proposals(ws, ids)
     warnings += filter(None, (_records_in(each) for each in readers))
     warnings += (line for each in (own, *readers) for line in _others_in(each, id))
@@ -219,3 +222,41 @@ def _unfinished(cause: str) -> StoreError:
         f"The record is blanked, but its bytes are still on disk. {cause} "
         'Then purge it again, or run "backstory doctor --fix".'
     )
+
+
+def purge(ws: Workspace, prefix: str) -> Purged:
+    try:
+        return _purge(ws, prefix)
+    finally:
+        cards.discard(places.personal(ws.project.home))
+
+
+def _purge(ws: Workspace, prefix: str) -> Purged:
+    held = outer.holder(ws, prefix, to_change=True)
+    purged = purge_store(held, prefix)
+    if held.project.scope is Scope.PROJECT:
+        for root in shared.roots(held.db).values():  # other projects here may be reading these
+            outer.drop_cache(places.linked(ws.project.home, root))
+    waiting, met, warnings = twins.of(held.project, purged.erased), set(purged.erased), []
+    for folder, id in waiting:
+        if id in met:
+            continue
+        met.add(id)
+        with closing(_opened(ws, folder)) as other:
+            entry = next(iter(lookup.by_ids(other, [id])), None)
+            if entry is None or entry.purged:
+                continue
+            if entry.status in (Status.CURRENT, Status.PROPOSED) or entry.is_shared:
+                where = f"the project at {other.project.root}" if folder else "personal memory"
+                warnings.append(f"It was moved, and {entry.short_id} in {where} still has it.")
+            else:
+                waiting += twins.of(other.project, purge_store(other, id).erased)
+    return purged.replace(warnings=(*warnings, *purged.warnings))
+
+
+def _opened(ws: Workspace, folder: str | None) -> Workspace:
+    if folder is None:
+        return outer.personal(ws)
+    if folder == ws.project.folder:
+        return ws
+    return Workspace(projects.of_store(folder), ws.actor, clock=ws.now)

@@ -7,31 +7,30 @@ import os
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
-from ... import project as projects
-from ...base.files import remove_unfinished
-from ...base.locks import locked
-from ...base.value import Value
-from ...commit import given_text, ledger
-from ...commit.tombstones import Tombstones
-from ...commit.traces import Traces
-from ...errors import StoreBusy, StoreError
-from ...project import scopes as outer
-from ...reading import lookup
-from ...records import Action, Scope
-from ...records.entries import Entry
-from ...search.providers import copies
-from ...storage import guard_list, journal, keyword_index, maintenance, purges, records, shared
-from ...storage.loss import LOST
-from ...workspace import Workspace
-from .. import backups
+from ...model.entries import Entry
+from ...model.errors import StoreBusy, StoreError
+from ...model.records import Action, Scope
+from ...model.value import Value
+from ...project import location as outer
+from ...project import location as projects
+from ...project.files import locked, remove_unfinished
+from ...recall.providers import copies
+from ...store import guard_list, keyword_index, logs, lookup, shared, tombstones
+from ...store import rows as records
+from ...store.loss import LOST
+from ...store.tombstones import Tombstones
+from ...store.workspace import Workspace
+from .. import backups, maintenance
 from . import places
+from . import traces as given_text
 from .places import File, Table
+from .traces import Traces
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
 
-    from ...project import Project
-    from ...storage.database import Database
+    from ...project.location import Project
+    from ...store.database import Database
 
     Quotes = Callable[[str], bool]
 
@@ -69,8 +68,8 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
     folder, home = ws.project.folder, ws.project.home
     assert folder
     with ws.write() as db:
-        pending = purges.unscrubbed(db)
-        ledger.write(folder, events := records.events_of(db, Action.PURGE))
+        pending = tombstones.unscrubbed(db)
+        tombstones.write(folder, events := records.events_of(db, Action.PURGE))
         keyword_index.compact(db)
         guard_list.update(db)
     traces, readers = Traces(Tombstones(db).without, texts), _readers(ws)
@@ -86,7 +85,7 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
             try:
                 if Scope.PERSONAL not in (ws.project.scope, reader.scope) and reader.folder:
                     with other.db.exclusive():
-                        ledger.add_linked(reader.folder, (e for e in events if e.shared))
+                        tombstones.add_linked(reader.folder, (e for e in events if e.shared))
                 stores.append(_scrub_store(other, traces, quotes))
                 finished = finished and not stores[-1].trouble
             except (StoreError, OSError) as error:
@@ -97,7 +96,7 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
         stores[0] = stores[0].replace(files=stores[0].files + strays)
     if finished:
         with ws.write() as db:
-            purges.mark_scrubbed(db, pending)
+            tombstones.mark_scrubbed(db, pending)
     return Scrubbed(finished, tuple(stores))
 
 
@@ -136,7 +135,7 @@ def _scrub_store(
         # First, since it reads the whole store: a damaged one must keep its backups.
         trouble = _READING if db.path and not maintenance.squeeze(db) else None
         image = maintenance.image(db.path).lower() if db.path and traces.pieces else b""
-        live = {p: purges.tables_holding(db, p) for p in traces.pieces if _bytes(p) in image}
+        live = {p: tombstones.tables_holding(db, p) for p in traces.pieces if _bytes(p) in image}
         # A word that the store still uses does not show that a copy ever had the text.
         signs = [*dropped, *(piece for piece in traces.pieces if not live.get(piece))]
         phrases = [piece for piece in traces.pieces if " " in piece] or traces.pieces
@@ -148,7 +147,7 @@ def _scrub_store(
             ws.warnings.append(f'No new backup was made ({error}). Run "backstory backup".')
     if not (trouble or all(live.values())):
         trouble = f"They were found again in {projects.DATABASE}."
-    holders = purges.records_where(db, quotes) if quotes else []
+    holders = tombstones.records_where(db, quotes) if quotes else []
     tables = {t for each in live.values() for t in each if places.of_table(t) is not Table.NO_TEXT}
     return Left(
         ws.project,
@@ -200,9 +199,9 @@ def _clean_tables(db: Database, traces: Traces, dropped: list[str]) -> None:
         return clean if isinstance(clean, str) else json.dumps(clean, ensure_ascii=False)
 
     ways = {Table.DROPPED: or_dropped, Table.BLANKED: cut}
-    for table in purges.tables(db):
+    for table in tombstones.tables(db):
         if way := ways.get(places.of_table(table) or Table.BLANKED):
-            purges.rewrite(db, table, way)
+            tombstones.rewrite(db, table, way)
 
 
 def _parsed(text: str) -> Any:
@@ -238,7 +237,7 @@ def _rewrite(path: str, traces: Traces) -> None:
         }
 
     with suppress(FileNotFoundError):  # its writer has just renamed it
-        journal.rewrite(path, cleaned)
+        logs.rewrite(path, cleaned)
 
 
 def _is_prose(name: str, value: object) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from core.errors import BadInput
+from core.model.errors import BadInput
 
 
 @pytest.fixture

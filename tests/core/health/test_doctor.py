@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from core.base import times
 from core.health import doctor
-from core.storage import failures
-from core.storage.database import write_lock
+from core.model import times
+from core.store import failures
+from core.store.database import write_lock
 from tests.core.upkeep.steps import note, texts
 from tests.scratch import make_repository
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import StoreDamaged
 from core.health.recovery import recover
-from core.records import Action
+from core.model.errors import StoreDamaged
+from core.model.records import Action
 from tests.core.upkeep.steps import arrive, files_holding, note, texts
 
 PAGE = 4096

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from core.drafts import Draft
 from core.health.stoppages import stoppages
-from core.insight.health import Condition
+from core.health.verdict import Condition
+from core.model.drafts import Draft
 from core.project import settings
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from core.errors import BadInput
+from core.model.errors import BadInput
 from tests.core.upkeep.steps import note, texts
 from tests.scratch import make_repository
 

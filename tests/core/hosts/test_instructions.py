@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from core.drafts import Draft
 from core.hosts.instructions import HostLoaded
 from core.hosts.own_memory import usual_claude_folder
+from core.model.drafts import Draft
 from core.transfer.importing import Options
 
 

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from core.memory import Memory, runs
-from core.project import births, locate
+from core.project import ownership
+from core.project.location import locate
 from tests.core.project.test_project import save, texts
 from tests.scratch import git, make_repository
 
@@ -24,7 +25,7 @@ def disks(request, monkeypatch):
 @pytest.fixture
 def plain(tmp_path):
     (folder := tmp_path / "plain").mkdir()
-    if not births.birth(str(folder)):
+    if not ownership.birth(str(folder)):
         pytest.skip("This file system keeps no creation times.")
     return folder
 
@@ -125,5 +126,5 @@ def test_a_store_folder_that_is_gone_is_told_of(project):
 def test_finding_an_unchanged_project_writes_nothing(plain, monkeypatch, has_git):
     folder = save(make_repository(plain) if has_git else plain, "x").folder
     monkeypatch.setattr(os, "replace", lambda *_: pytest.fail("It wrote a file."))
-    monkeypatch.setattr(births, "birth", lambda _: pytest.fail("It asked for a creation time."))
+    monkeypatch.setattr(ownership, "birth", lambda _: pytest.fail("It asked for a creation time."))
     assert locate(plain).folder == folder

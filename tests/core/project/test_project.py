@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from core.drafts import Draft
-from core.errors import BadInput
 from core.memory import Memory
+from core.model.drafts import Draft
+from core.model.errors import BadInput
 from core.project.git import find_checkout
 from tests.scratch import git, make_repository
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import BadInput
+from core.model.errors import BadInput
 from core.project import settings
 
 

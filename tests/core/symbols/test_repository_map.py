@@ -1,7 +1,7 @@
 import pytest
 
-from core.code.imports import Imports
-from core.errors import BadInput
+from core.model.errors import BadInput
+from core.symbols.imports import Imports
 
 SOURCES = (
     "src/shop/__init__.py src/shop/cart.py src/shop/json.py web/app.ts web/lib/index.ts "

@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from core.context.page import Request
-from core.search.answers import Query
-from core.symbols import indexing
+from core.recall.page import Request
+from core.recall.search.answers import Query
+from core.symbols import index
 from tests.scratch import git
 
 INTERFACE_FIELDS = "id kind key ref text tags status flags valid_from valid_to recorded_at"
@@ -24,7 +24,7 @@ def define(name):
 
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
-    monkeypatch.setattr(indexing, "SLICE", 60)
+    monkeypatch.setattr(index, "SLICE", 60)
 
 
 def test_symbols_come_below_memories_with_path_line_and_signature(tree):
@@ -156,7 +156,7 @@ def test_a_search_does_one_slice_says_it_is_behind_and_sync_finishes(tree, monke
     for number in range(39):
         tree.write(f"m{number}.py", define(f"work{number}"))
     tree.write("z/refunds.py", define("refund"))
-    monkeypatch.setattr(indexing, "SLICE", 0)
+    monkeypatch.setattr(index, "SLICE", 0)
     assert "z/refunds.py::refund" in found(tree, "refund")
     assert "21 files still to read" in tree.memory.warnings[0]
     time.sleep(0.03)  # a file written in this clock tick is read again

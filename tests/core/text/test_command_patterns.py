@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.text.avoided_commands import avoided_in
-from core.text.command_patterns import CommandLine
+from core.guards.suggestions import avoided_in
+from core.text.calls import CommandLine
 
 RUN = [
     "npm install",

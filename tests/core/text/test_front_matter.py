@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.base.decoding import Unreadable
+from core.model.errors import Unreadable
 from core.text.front_matter import Document, parse
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks.secrets import ORDINARY
 from benchmarks.secrets import settings as secret_settings
-from core.drafts import Draft
+from core.model.drafts import Draft
 from core.text.redaction import MARK, redact, scrubbed_draft
 from tests.scratch import FROM_SOURCE
 

@@ -1,7 +1,7 @@
 """What a project's memory shows after an import."""
 
-from core.base import times
-from core.reading import lookup
+from core.model import times
+from core.store import lookup
 
 
 def statuses(memory):

@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from core.base import times
-from core.drafts import Draft
-from core.errors import BadInput, NotAllowed
-from core.reading import lookup
-from core.records import Action, Actor, Kind, Status, Triple
-from core.storage import records
+from core.model import times
+from core.model.drafts import Draft
+from core.model.errors import BadInput, NotAllowed
+from core.model.records import Action, Actor, Kind, Status, Triple
+from core.store import lookup, rows
 from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, statuses
 from tests.scratch import make_repository
@@ -166,7 +165,7 @@ def test_a_damaged_export_is_refused_whole(memory, empty, save, damage, message)
     path = save("export.jsonl", "\n".join(damage(*exported(memory).splitlines())))
     with pytest.raises(BadInput, match=message):
         empty.transfer.import_path(path)
-    assert records.after(empty.ws.db, 0, 1) == {}
+    assert rows.after(empty.ws.db, 0, 1) == {}
 
 
 def test_with_review_required_only_a_person_restores_an_export(memory, project, open_memory, save):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.records import Action
+from core.model.records import Action
 from core.transfer import corrections
 from core.transfer.formats import basic_memory
 from core.transfer.importing import Options

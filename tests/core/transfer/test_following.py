@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from core.records import Action, Status
+from core.model.records import Action, Status
 from core.transfer import watching
 from core.transfer.importing import Options
 from tests.scratch import git, make_repository

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.errors import BadInput
+from core.model.errors import BadInput
 from core.transfer.importing import Options
 
 EUROS, POUNDS, NOON = "Invoices are in euros.", "Invoices are in pounds.", "Deploys run at noon."

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Action
+from core.model.drafts import Draft
+from core.model.records import Action
 from core.transfer.importing import Options
 from tests.core.transfer.formats.test_adr_statuses import page
 from tests.core.transfer.seen import current, disputed, entry

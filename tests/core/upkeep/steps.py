@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from core.base import ids
-from core.commit import commit
-from core.drafts import Draft
-from core.records import Kind, Origin, Provenance, Record
-from core.storage import usage
+from core.model import ids
+from core.model.drafts import Draft
+from core.model.records import Kind, Origin, Provenance, Record
+from core.store import usage
+from core.store.commit import commit
 
 
 def note(memory, text, **fields):

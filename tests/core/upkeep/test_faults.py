@@ -12,10 +12,10 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from core.drafts import Draft
-from core.errors import StoreError
 from core.health import recovery
-from core.records import Status
+from core.model.drafts import Draft
+from core.model.errors import StoreError
+from core.model.records import Status
 from tests.core.upkeep.steps import arrive, files_holding, note, texts
 from tests.scratch import FROM_SOURCE, LAUNCH
 
@@ -24,7 +24,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX lim
 WRITER = """
 import itertools, os, sys
 from core.memory import Memory
-from core.drafts import Draft
+from core.model.drafts import Draft
 for n in itertools.count():
     with Memory() as memory:
         entry = memory.write(Draft(f"{sys.argv[1]}x{n} " + "word " * 200, key=f"k{n % 3}")).entry

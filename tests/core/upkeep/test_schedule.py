@@ -3,9 +3,9 @@ import sys
 import time
 from pathlib import Path
 
-from core.base import times
-from core.records import Actor, Kind, Origin, Status
-from core.storage import contexts, failures
+from core.model import times
+from core.model.records import Actor, Kind, Origin, Status
+from core.store import contexts, failures
 from core.upkeep import backups, chores, schedule
 from tests.core.upkeep.steps import arrive, note, status, texts, work
 from tests.scratch import FROM_SOURCE

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from core.insight.savings import Question, read_suite
+from core.health.savings import Question, read_suite
 
 REFUNDS = 'def refund(order):\n    """Give the money back."""\n' + "    order.step()\n" * 200
 

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Action, Kind
+from core.model.drafts import Draft
+from core.model.records import Action, Kind
 from tests.scratch import LAUNCH
 
 RULE = "From now on, always store prices as integer cents."

@@ -1,6 +1,6 @@
 import json
 
-from core.drafts import Draft
+from core.model.drafts import Draft
 
 
 def test_doctor_exits_by_whether_something_is_wrong(backstory, home):

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from core.drafts import Draft
 from core.memory import learning
-from core.records import Action, Actor, Origin, Status
+from core.model.drafts import Draft
+from core.model.records import Action, Actor, Origin, Status
 from core.transfer.reports import silent
-from tests.core.capture.talk import agent, append, candidates, user
+from tests.core.learn.talk import agent, append, candidates, user
 from tests.scratch import LAUNCH, commit
 
 RULE = "From now on, always use pnpm in this repository."

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.records import Actor, Origin
+from core.model.records import Actor, Origin
 from tests.release import make_upgrade_fixture as then
 from tests.release.releases import SECOND, install
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Actor, Origin
+from core.model.drafts import Draft
+from core.model.records import Actor, Origin
 from tests.scratch import LAUNCH
 
 termios = pytest.importorskip("termios")

@@ -6,7 +6,7 @@ import os
 
 from mcp import Client, StdioServerParameters
 
-from tests.core.sharing.checkouts import Checkout
+from tests.core.share.checkouts import Checkout
 from tests.scratch import LAUNCH, git
 
 

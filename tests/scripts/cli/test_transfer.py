@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from core.errors import BadInput
+from core.model.errors import BadInput
 from tests.scratch import make_repository
 
 ROWS = '{"text": "Queue is FIFO ✓", "key": "queue"}\n{"text": "x", "at": "someday"}\n'

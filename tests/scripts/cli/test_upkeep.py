@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from core.drafts import Draft
+from core.model.drafts import Draft
 from tests.scratch import LAUNCH
 
 

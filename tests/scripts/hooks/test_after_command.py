@@ -82,4 +82,4 @@ def test_a_success_with_no_failure_open_opens_no_store(backstory, command):
     timed = [LAUNCH[0], "-X", "importtime", *LAUNCH[1:], "hook", "after-command"]
     stdin = json.dumps(payload | claude(command, 0, "ok"))
     done = subprocess.run(timed, input=stdin, capture_output=True, encoding="utf-8")
-    assert "core.capture.lessons.watching" in done.stderr and "sqlite3" not in done.stderr
+    assert "core.lessons.watching" in done.stderr and "sqlite3" not in done.stderr

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from core.drafts import Draft
-from core.records.guards import Guard
-from core.storage import failures
+from core.model.drafts import Draft
+from core.model.guards import Guard
+from core.store import failures
 from tests.scratch import LAUNCH
 
 RULE = "We use pnpm, since the workspace needs it."

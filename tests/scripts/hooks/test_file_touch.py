@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Action
+from core.model.drafts import Draft
+from core.model.records import Action
 
 TOTAL = "def total(items):\n    return sum(item.price for item in items)\n"
 GOTCHA = "Prices are in cents"
@@ -92,5 +92,5 @@ def test_a_touch_with_nothing_to_say_loads_nothing_heavy(noted, project):
     done = subprocess.run(command, input=json.dumps(payload), capture_output=True, encoding="utf-8")
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.stdout == ""
-    assert "core.reading.anchored" in loaded
+    assert "core.recall.anchored" in loaded
     assert not loaded & {"tree_sitter", "typing", "subprocess", "hashlib", "dataclasses", "pathlib"}

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Action, Kind
+from core.model.drafts import Draft
+from core.model.records import Action, Kind
 from core.text.quoting import utf16_length
 from tests.scratch import LAUNCH, git, make_repository
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from core.drafts import Draft
-from core.records import Actor, Origin
+from core.model.drafts import Draft
+from core.model.records import Actor, Origin
 
 RULE = "From now on, always store prices as integer cents."
 TASK = "Open the cart page and look at the total in the footer. " * 20

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from core.drafts import Draft
 from core.hosts.host import Payload
 from core.memory import runs
-from core.records import Kind
-from core.storage import given
+from core.model.drafts import Draft
+from core.model.records import Kind
+from core.recall import given
 from tests.scratch import make_repository
 
 DECISION = "Invoices are rounded half to even, as the tax office requires"

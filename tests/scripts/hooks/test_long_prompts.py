@@ -2,8 +2,8 @@
 
 import json
 
-from core.base import times
-from core.context.moments import INVITATIONS
+from core.model import times
+from core.recall.moments import INVITATIONS
 
 RULE = "From now on, never use floats for money."
 LONG = " ".join(f"Step {number} of the invoice export reads a batch." for number in range(20))

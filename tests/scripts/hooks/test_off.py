@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from core.drafts import Draft
 from core.hosts.events import EVENTS
-from core.project.switch import is_off
-from core.records.guards import Guard
-from tests.core.capture import talk
+from core.model.drafts import Draft
+from core.model.guards import Guard
+from core.project.sessions import is_off
+from tests.core.learn import talk
 from tests.scratch import Command
 from tests.serving import listening
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from core.drafts import Draft
 from core.hosts.events import EVENTS
-from core.storage import failures
+from core.model.drafts import Draft
+from core.store import failures
 from tests.scratch import LAUNCH
 
 WORK = {"last_assistant_message": "Added the cart.", "prompt": "Never use floats for money here."}

@@ -5,9 +5,9 @@ import time
 import pytest
 
 from core import hosts
-from core.base import times
 from core.memory.hooked import HookMemory
-from core.records import Actor, Kind, Origin
+from core.model import times
+from core.model.records import Actor, Kind, Origin
 from scripts.hooks import stop, waiting
 
 FIRED = times.parse("2025-03-09T14:30:00.055Z")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.project import locate
+from core.project.location import locate
 from scripts.hosts import install
 from scripts.hosts.survey import HOSTS
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from core.hosts.wiring.launcher import Launcher
-from core.project import locate
+from core.project.location import locate
 from scripts.hosts import trial
 from scripts.hosts.checks import check_hosts
 from scripts.hosts.survey import HOSTS

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from core.project import locate
+from core.project.location import locate
 from scripts.hosts.checks import check_hosts
 
 GRACE = "mcp_optional_startup_grace_ms"

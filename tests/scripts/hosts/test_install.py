@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.errors import BadInput
 from core.hosts.claude_state import lost_tools
 from core.hosts.wiring.site import SCOPES
+from core.model.errors import BadInput
 from scripts.hosts.survey import HOSTS
 from tests.scratch import git, make_repository
 

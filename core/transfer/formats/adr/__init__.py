@@ -15,12 +15,12 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from ....base.value import Value
-from ....errors import quoted
-from ....records import Action, Kind, Status
-from ... import markup
+from ....model.errors import quoted
+from ....model.records import Action, Kind, Status
+from ....model.value import Value
 from ...rows import Change, Row, paragraphs
 from ...source import PAGE_SUFFIXES, Format, Page, Source, repository_of
+from .. import markup
 from . import folders, layout, status
 
 _NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d+)\b", re.IGNORECASE)

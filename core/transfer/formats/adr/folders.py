@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from ....base.files import read_small
+from ....project.files import read_small
 from ...walking import walk
 
 #: Looked in below any folder that is named, be it a repository or not.

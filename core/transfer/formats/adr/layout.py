@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from ....base import times
-from ....base.value import Value
-from ....errors import BadInput
+from ....model import times
+from ....model.errors import BadInput
+from ....model.value import Value
 from ....text.fields import Fields
-from ... import sections
 from ...rows import paragraphs
 from ...source import Page
+from .. import sections
 from . import status
 
 _STATUS = (

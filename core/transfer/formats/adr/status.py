@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ....records import Status
+from ....model.records import Status
 
 SUPERSEDED_BY = (
     r"(?:super[sc]eded|replaced|obsoleted)[ _-](?:by|with)|ersetzt durch|abgelöst durch"

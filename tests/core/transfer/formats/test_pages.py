@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from core.errors import BadInput
-from core.records import Kind
+from core.model.errors import BadInput
+from core.model.records import Kind
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
 
 INSTRUCTIONS = """\

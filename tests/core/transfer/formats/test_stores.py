@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from core.errors import BadInput
-from core.records import Kind
+from core.model.errors import BadInput
+from core.model.records import Kind
 from core.transfer.importing import Options
 from tests.core.transfer.made import context_entry, database
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on

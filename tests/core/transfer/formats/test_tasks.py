@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import BadInput
-from core.storage import migrations
+from core.model.errors import BadInput
+from core.store import migrations
 from core.transfer import watching
 from core.transfer.formats import tasks
 from core.transfer.source import Source

@@ -1,8 +1,8 @@
 import pytest
 
 from core.memory.context import Request
-from core.records import Action
-from core.search.prompt_matches import strong_matches
+from core.model.records import Action
+from core.recall.search.prompt_matches import strong_matches
 from core.transfer import importing
 from core.transfer.reports import silent
 from core.transfer.rows import Row

@@ -14,12 +14,12 @@ import mcp
 import pytest
 
 import core
-from core.storage import purges
-from core.storage.database import Database
+from core.store import tombstones
+from core.store.database import Database
 from core.upkeep.purge import places
 from mcp_server.server import Server
 from scripts.hooks.hook_run import HookRun
-from tests.core.capture import talk
+from tests.core.learn import talk
 from tests.scratch import Command, make_repository
 
 #: Each module that writes files, with the names that it makes in the home or a store's folder.
@@ -70,7 +70,7 @@ WRITES = re.compile(
 
 def test_every_table_is_on_the_list():
     with closing(Database(None)) as db:
-        assert [name for name in purges.tables(db) if not places.of_table(name)] == []
+        assert [name for name in tombstones.tables(db) if not places.of_table(name)] == []
 
 
 def test_every_module_that_writes_files_has_them_on_the_list():

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from core.commit import commit, new_event
-from core.commit.hashes import hashes_of
-from core.drafts import Draft
-from core.errors import NotAllowed, StoreError
-from core.records import Action, Actor, Event, Kind, Origin, Status, Triple
-from core.storage import failures, maintenance, records
-from tests.core.capture import talk
+from core.model.drafts import Draft
+from core.model.errors import NotAllowed, StoreError
+from core.model.records import Action, Actor, Event, Kind, Origin, Status, Triple
+from core.store import failures
+from core.store import rows as records
+from core.store.commit import commit, new_event
+from core.store.hashes import hashes_of
+from core.upkeep import maintenance
+from tests.core.learn import talk
 from tests.core.upkeep.steps import arrive, files_holding, note, status, texts
 from tests.scratch import git
 

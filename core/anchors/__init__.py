@@ -1,1 +1,0 @@
-"""What records cite in the code, and whether it is still so."""

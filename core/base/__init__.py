@@ -1,1 +1,0 @@
-"""Ids, times, files and limits: what every layer uses."""

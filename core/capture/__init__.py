@@ -1,1 +1,0 @@
-"""What is kept from conversations: candidates, episodes and the session note."""

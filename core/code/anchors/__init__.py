@@ -1,0 +1,1 @@
+"""Citing code, and finding it again after it has changed."""

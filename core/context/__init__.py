@@ -1,1 +1,0 @@
-"""What a model is shown: the digest, what changed since, and single memories."""

@@ -1,1 +1,0 @@
-"""Finding and flagging records that repeat or contradict each other."""

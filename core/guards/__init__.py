@@ -1,0 +1,1 @@
+"""Guards: setting them, suggesting them, and refusing the calls that they match."""

@@ -1,0 +1,76 @@
+"""A person's decisions about the guards of a stored record."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..model.drafts import guards_from
+from ..model.entries import Entry, Receipt
+from ..model.errors import BadInput
+from ..model.guards import EDIT, NEVER, checked_patterns
+from ..model.records import SESSION_KINDS, Action, Status
+from ..notes import succession
+from ..notes.decisions import act_here
+from ..store import guards, lookup
+from ..text import redaction
+
+if TYPE_CHECKING:
+    from ..store.workspace import Workspace
+
+
+def _add(ws: Workspace, prefix: str, patterns: Sequence[str], *, enforce: bool) -> Receipt:
+    succession.require_standing(ws)
+    id, secrets = lookup.full_id(ws, prefix), list[str]()
+    if not patterns:
+        raise BadInput(f"Give a pattern, as in: backstory guard {prefix} 'npm install*'")
+    wanted = redaction.scrubbed(guards_from(patterns, enforce=enforce), secrets)
+    with ws.write():
+        entry = _guardable(ws, id)
+        accepted = act_here(ws, id, Action.ACCEPT) if entry.status is Status.PROPOSED else None
+        entry = accepted.entry if accepted else entry
+        is_new = succession.put(ws, entry, wanted) or accepted
+        notes = ("It was a proposal, and is now accepted.", *accepted.warnings) if accepted else ()
+        warnings = (*redaction.notice(secrets), *notes, *_unquoted(patterns))
+        action = "guard" if is_new else "unchanged"
+        replaced = accepted.replaced if accepted else ()
+        return Receipt(lookup.one(ws, entry.id), action, replaced, warnings)
+
+
+def _remove(ws: Workspace, prefix: str, patterns: Sequence[str]) -> Receipt:
+    """A record with no guard takes any pattern, which is how a suggestion is declined."""
+    succession.require_standing(ws)
+    id, named = lookup.full_id(ws, prefix), checked_patterns(patterns)
+    with ws.write():
+        entry = _guardable(ws, id)
+        its = [guard.pattern for guard in entry.guards]
+        if its and (others := [pattern for pattern in named if pattern not in its]):
+            standing = ", ".join(map(str, entry.guards))
+            raise BadInput(f"{entry.short_id} has no guard `{others[0]}`. It has {standing}.")
+        succession.change(ws, entry, named or its, NEVER)
+        return Receipt(lookup.one(ws, id), "unguard" if named or its else "unchanged")
+
+
+def decline(ws: Workspace, patterns: Sequence[str]) -> None:
+    succession.require_standing(ws)
+    with ws.write() as db:
+        for pattern in checked_patterns(patterns):
+            guards.decline(db, pattern)
+
+
+def _guardable(ws: Workspace, id: str) -> Entry:
+    entry = lookup.one(ws, id)
+    is_live = entry.status in (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
+    if not is_live or entry.record.kind in SESSION_KINDS:
+        raise BadInput(
+            f"{entry.short_id} is a {entry.status} {entry.record.kind}, which carries no guard. "
+            'Name a current memory, or save one with "backstory note TEXT --guard PATTERN".'
+        )
+    return entry
+
+
+def _unquoted(patterns: Sequence[str]) -> list[str]:
+    commands = [pattern for pattern in patterns if not pattern.startswith(EDIT)]
+    if len(commands) > 1 and not any(" " in pattern for pattern in commands):
+        return ["Each word became a guard of its own. If they are one pattern, put it in quotes."]
+    return []

@@ -1,0 +1,1 @@
+"""What the dashboard shows. None of these counts as using a memory."""

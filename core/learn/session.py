@@ -1,0 +1,302 @@
+"""One live session: take in what it said and did, and keep its rolling note.
+
+When a session turns to another task, the note names that one, with the one before it under "Asked
+earlier". A command is listed as failed until it, or one that covers it, passes.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ..hosts.items import Call, Prompt, Reply, Result
+from ..model.limits import storable
+from ..model.records import Action, Kind, Origin, Record, Scope, Status
+from ..project.packages import away_in, package_of
+from ..store import contexts, lookup, rows, sessions
+from ..store.commit import commit, replace_derived
+from ..text import sentences
+from ..text.calls import outlines
+from ..work import finished_steps
+from ..work.last_state import note_id
+from ..work.progress import NO_DETAILS, Progress, command_name
+from . import objections as past_calls
+from .harvest import Harvest
+from .invitations import may_invite
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..hosts.items import Item, Said
+    from ..lessons.errors import Error
+    from ..store.workspace import Workspace
+    from .failures import Learner
+    from .harvest import Kept
+
+
+_NOTE_IMPORTANCE = 2
+_LONGEST_PATH = 240
+_HOSTS_FOLDERS = (".claude/", ".codex/", ".copilot/", ".cursor/", ".gemini/", ".opencode/")
+_HOSTS_NOTES = ("memory/", "/memories/", "/projects/", "/plans/", "/tmp/")
+
+
+class Session:
+    """Use it inside one write: it loads the session's progress, and `save` stores it."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        project, who = ws.project, ws.provenance()
+        self._name, self._note = who.session or "", note_id(who.session)
+        self._saved = self._progress = Progress.from_json(sessions.progress(ws.db, self._note))
+        if project.away or self._saved.moved:
+            self._progress = self._saved.replace(away=project.away, moved=bool(project.away))
+        place = self._progress.away or project.package or self._progress.package or None
+        self._provenance = who.replace(origin=Origin.HOOK, place=place)
+        self._harvest = Harvest(ws, self._provenance)
+        self._asking = self._harvest.asking = sessions.asking(ws.db, self._name)
+        self._learner: Learner | None = None
+
+    @property
+    def learner(self) -> Learner:
+        if self._learner is None:
+            from .failures import Learner
+
+            # It is told only of commands that ran here.
+            who = self._provenance.replace(place=self._ws.project.package or None)
+            self._learner = Learner(self._ws, who, self._harvest.clean)
+        self._harvest.store_turns()
+        return self._learner
+
+    def hear(self, said: Said, *, may_cross: bool = False) -> None:
+        """Take in what a hook was given, which is being said now."""
+        if isinstance(said, Prompt):
+            self._progress = self._progress.replace(scripted=False)
+        if not self._progress.scripted:
+            self._take(said.replace(at=self._ws.now()), live=True, may_cross=may_cross)
+
+    def ran(self, command: str, ok: bool, output: str) -> list[Error]:
+        """Take in a command that a hook reports, and return its errors."""
+        self._progress = self._progress.replace(hooked=True)
+        return [] if self._away_for(Call("", command)) else self.learner.ran(command, ok, output)
+
+    def noted(self) -> tuple[tuple[str, str, Scope], ...]:
+        """The short id, words and scope of each rule that has just been learned."""
+        learned = self._harvest.hearing.learned.values()
+        rules = [(rule, Scope.PERSONAL) for rule in self._harvest.personal]
+        rules += [
+            (rule, Scope.PROJECT) for rule in learned if rule.lesson and not rule.lesson.habit
+        ]
+        return tuple((rows.short_id(self._ws.db, r.id), r.text, scope) for r, scope in rules)
+
+    def invites(self) -> bool:
+        """Whether to ask the agent to save a lesson now."""
+        if not may_invite(self._ws, self._progress):
+            return False
+        self._progress = self._progress.replace(invitations=self._progress.invitations + 1)
+        return True
+
+    def end_turn(self, reply: Said | None, *, over: bool = True) -> None:
+        """A turn that a compaction cuts into is not `over`."""
+        progress = self._progress
+        if not progress.seen and progress.root and progress.commit != self._provenance.commit:
+            self._progress = progress.committing()
+        if reply:
+            self.hear(reply)
+        if over:
+            self._harvest.asking = None
+        self.save()
+
+    def skip_ahead(self) -> None:
+        """Note that what is read next comes after a gap."""
+        self._progress = self._progress.replace(recent=())
+
+    def read(self, items: Iterable[Item], *, opening: bool, in_gap: bool) -> None:
+        """Take in a stretch of the transcript, which may be its `opening`."""
+        known = self._progress
+        if latest := known.quotes.get("latest"):
+            self._harvest.tasks[latest[0]] = latest[1]
+        # The hooks may have begun after the session did, so only the opening shows its goal.
+        quotes = {} if opening else known.quotes
+        self._progress = (Progress() if in_gap else known).replace(
+            quotes=quotes, seen=True, ordered=False
+        )
+        calls: dict[str, Call] = {}
+        has_edited, asked = False, latest[0] if latest else ""
+        for item in items:
+            if isinstance(item, Prompt):
+                has_edited = False
+                is_left_out = item.scripted and not self._ws.settings.learn_from_scripts
+                self._progress = self._progress.replace(scripted=is_left_out)
+            if self._progress.scripted:
+                continue
+            if isinstance(item, Call) and (away := self._away_for(item)):
+                if item.paths and not has_edited:
+                    self._progress = self._progress.replace(away=away)
+            elif isinstance(item, Call):
+                has_edited = has_edited or any(map(self._inside, item.paths))
+                calls[item.id] = item
+                self._progress = self._progress.calling(self._tidied(item, asked))
+            elif isinstance(item, Result):
+                self._progress = self._progress.finishing(_as_it_ended(item, calls.get(item.id)))
+                if item.id in calls and not (known.hooked or in_gap or self._harvest.is_inherited):
+                    self.learner.at = self._harvest.at or self._ws.now()
+                    self.learner.finished(calls[item.id], item)
+            else:
+                kept = self._take(item, live=False)
+                asked = kept.id if kept and isinstance(item, Prompt) else asked
+                is_new = kept and kept.since is None
+                if is_new and isinstance(item, Prompt) and item.refusing and calls:
+                    self.learner.at = (self._harvest.at or 1) - 1
+                    self.learner.refused([*calls.values()][-1])
+        read = self._progress
+        lasting = known.without("question", "open", "request", "cause", "account").quotes
+        merged = known.filled(read) if in_gap else read.replace(quotes=lasting | read.quotes)
+        # Of a gap, only the opening can tell the goal, and only if no later task has.
+        keeps = in_gap and "earlier" in known.quotes
+        goal = {"goal": read.quotes["goal"]} if "goal" in read.quotes and not keeps else {}
+        self._progress = merged.replace(quotes=merged.quotes | goal)
+
+    def save(self, *, with_note: bool = True) -> None:
+        ws, progress = self._ws, self._progress
+        self._harvest.store()
+        if self._harvest.asking != self._asking:
+            sessions.set_asking(ws.db, self._name, self._harvest.asking)
+        if self._learner:
+            self._learner.watch()
+        old = next(iter(lookup.by_ids(ws, [self._note])), None)
+        if old and old.purged:
+            return
+        if progress != self._saved:
+            at = sessions.next_moment(ws.db, ws.now())
+            if progress.began is None and self._name:
+                contexts.begin(ws.db, self._name, ws.now())
+            progress = self._placed(progress).replace(began=progress.began or at)
+            place = (self._provenance.branch, at, progress.worked)
+            sessions.save(ws.db, self._note, *place, progress.as_dict())
+        steps = progress.next or None
+        text = progress.note() or (NO_DETAILS if steps else "")
+        if with_note and text and (not old or (old.record.text, old.record.next) != (text, steps)):
+            who = self._provenance.replace(place=progress.package or None)
+            note = Record(self._note, Kind.SESSION, text, ws.now(), ws.now(), who)
+            replace_derived(ws, note.replace(next=steps, importance=_NOTE_IMPORTANCE))
+            if old and old.status is Status.EVICTED:
+                from ..store.commit import new_event
+
+                commit(ws, events=[new_event(ws, Action.RESTORE, old.id, "the session resumed")])
+
+    def _placed(self, progress: Progress) -> Progress:
+        """Its package is the one that holds all that it changed, or else the one it is in."""
+        project, package = self._ws.project, progress.package
+        if progress.files != self._saved.files:
+            folders = {
+                os.path.dirname(os.path.join(project.root, *path.split("/")))
+                for path in progress.files
+            }
+            holding = {package_of(project.root, folder) for folder in folders}
+            package = holding.pop() if len(holding) == 1 else ""
+        elif not progress.files:
+            package = project.package or package
+        return progress.replace(root=project.root, commit=self._provenance.commit, package=package)
+
+    def _take(self, said: Said, *, live: bool, may_cross: bool = False) -> Kept | None:
+        kept = self._harvest.add(said, live=live, may_cross=may_cross)
+        if isinstance(said, Prompt):
+            if kept:
+                self._asked(kept, live=live)
+            return kept
+        from ..work.next_steps import split
+
+        ws, is_reply = self._ws, isinstance(said, Reply)
+        rest, steps = split(kept.text) if kept else (said.text[:40], None)
+        heard_at = None if live or kept is None else kept.since
+        at = heard_at or sessions.next_moment(ws.db, ws.now())
+        if is_reply and not heard_at:
+            self._progress = self._progress.replace(waiting=False)
+        if is_reply and not self._progress.away and (live or (kept and not heard_at)):
+            finished_steps.notice(ws, self._progress.quotes.get("latest", ["", ""])[1], rest, at)
+        if not kept or (heard_at and self._progress.judged):
+            return kept
+        progress = self._progress
+        if is_reply:
+            # A commit may be made where the transcript does not show it, as by a subagent.
+            asked = progress.quotes.get("latest", ["", ""])[1]
+            if finished_steps.tells_of_a_commit(asked, rest):
+                progress = progress.committing()
+            progress = progress.replying(kept.id, rest, kept.text.rstrip("* ").rpartition("\n")[2])
+        else:
+            progress = progress.quoting("summary", kept.id, rest)
+        # A summary retells what was said before, so it speaks only where no reply has.
+        if steps is not None and (is_reply or progress.next is None):
+            progress = progress.stating(steps, at).without("open")
+            progress = progress.replace(next_by_reply=is_reply, judged=False)
+        self._progress = progress
+        return kept
+
+    def _asked(self, kept: Kept, *, live: bool) -> None:
+        progress = self._progress.without("question")
+        # Rules are left out: they are records of their own, which can be dismissed.
+        lines = [line for line in sentences.unfenced_lines(kept.task) if not line.startswith(">")]
+        if task := " ".join(line for line in lines if sentences.words(line[:80])):
+            progress = progress.asking(kept.id, task)
+        if live or kept.since is None:
+            progress = progress.replace(waiting=progress.quotes.get("request", [""])[0] == kept.id)
+        self._progress = progress.replace(prompts=progress.prompts + (kept.since is None))
+
+    def _tidied(self, call: Call, prompt: str) -> Call:
+        """Note the call. It is stored outside the records, so secrets and purged text are cut."""
+
+        def clean(text: str) -> str:
+            return self._harvest.clean(text[:4000])
+
+        inside = filter(None, (clean(self._inside(path)) for path in call.paths))
+        paths = tuple(path[-_LONGEST_PATH:] for path in inside)
+        command = call.command and clean(call.command)
+        if not self._harvest.is_inherited:
+            past_calls.add(self._ws.db, (self._name, prompt), outlines(command, paths))
+        return Call(storable(call.id[:80]), command and command_name(command), paths)
+
+    def _away_for(self, call: Call) -> str:
+        """The place of the other repository that a call works in, or ""."""
+        project, folders = self._ws.project, [os.path.dirname(path) for path in call.paths]
+        if call.command and call.command.lstrip("( ").startswith(("cd ", "git -C ")):
+            from ..text.shell import simple_commands
+
+            words = next(iter(simple_commands(call.command)), [])
+            folders += words[1:2] if words[:1] == ["cd"] else words[2:3]
+        if not any(map(os.path.isabs, folders)) and project.away:
+            return project.away
+        start = os.path.join(project.root, project.package)
+        whole = (os.path.join(start, os.path.expanduser(f.replace("\0", ""))) for f in folders)
+        places = [away_in(project.root, project.identity, folder) for folder in whole]
+        return places[0] if places and all(places) else ""
+
+    def _inside(self, path: str) -> str:
+        """From the checkout's root, or "" for a file outside it, such as the host's own notes."""
+        root = self._ws.project.root + os.sep
+        path = os.path.normpath(os.path.join(root, path))
+        if not path.startswith(root) and "\0" not in path:
+            path = os.path.realpath(path)
+        inside = path[len(root) :].replace(os.sep, "/") if path.startswith(root) else ""
+        is_the_hosts = inside.startswith(_HOSTS_FOLDERS) and any(
+            folder in inside for folder in _HOSTS_NOTES
+        )
+        # A host's memory folder can be moved anywhere, and is known by its index.
+        index = os.path.join(os.path.dirname(path), "MEMORY.md")
+        is_memory = "/" in inside and path.endswith(".md") and os.path.exists(index)
+        return "" if is_the_hosts or is_memory else inside
+
+
+def _as_it_ended(result: Result, call: Call | None) -> Result:
+    """Behind a pipe a failure exits 0, and then nothing is known."""
+    if not (result.ok and call and call.command and "|" in call.command):
+        return result
+    from ..lessons.watching import may_have_failed
+    from ..text.shell import Command
+
+    hidden = may_have_failed(Command(call.command), result.output, sure=True)
+    passed = "0 fail" in result.output or (
+        " passed" in result.output
+        and " fail" not in result.output
+        and " error" not in result.output
+    )
+    return result.replace(ok=None) if hidden and not passed else result

@@ -1,0 +1,80 @@
+"""Which successful commands need the store. A small file says so, and most hooks read only that.
+
+It holds checksums: of sessions that have a failure open, of commands that failed when last run,
+and of the programs that call up a lesson.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from zlib import crc32
+
+from ..project.files import read_small, write_atomically
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..project.location import Project
+    from ..store.workspace import Workspace
+    from ..text.shell import Command
+
+_FILE = "watched"
+_SIGNS = ("error", "fail", "fatal", "not found", "denied", "cannot", "could not", "no such")
+#: Characters that are read from each end of an output.
+EDGE = 3_000
+
+
+def matters(project: Project, session: str | None, line: str, output: str, *, sure: bool) -> bool:
+    """Whether a command that is not known to have failed is worth a look. `sure`: it exited 0."""
+    from ..text.shell import Command, program_name
+
+    command = Command(line)
+    if may_have_failed(command, output, sure=sure):
+        return True
+    watched = _read(project.folder)
+    if _mark("session", session) in watched or _mark("failed", " ".join(command.words)) in watched:
+        return True
+    programs = (program_name(words[0]) for words in command.parts)
+    return any(_mark("program", program) in watched for program in programs)
+
+
+def watch_programs(ws: Workspace) -> None:
+    """Call it inside a write."""
+    from ..store import lessons
+
+    live = (one.lesson for one in lessons.live(ws.db, ws.view))
+    if cues := [cue.split() for lesson in live if not lesson.error for cue in lesson.commands]:
+        from ..text.shell import program_name, unwrapped
+
+        watch(
+            ws.project.folder, "program", (program_name(unwrapped(cue)[0]) for cue in cues if cue)
+        )
+
+
+def has_failure_open(project: Project, session: str | None) -> bool:
+    return _mark("session", session) in _read(project.folder)
+
+
+def may_have_failed(command: Command, output: str, *, sure: bool) -> bool:
+    edges = f"{output[:EDGE]} {output[-EDGE:]}".lower()
+    has_signs = not command.only_looks and any(sign in edges for sign in _SIGNS)
+    return has_signs and not (sure and command.is_sure)
+
+
+def watch(folder: str | None, sort: str, names: Iterable[str | None], *, on: bool = True) -> None:
+    """Call it inside a write, so that no two change the file at once."""
+    before, marks = _read(folder), [_mark(sort, name) for name in names]
+    after = [*before, *marks] if on else [mark for mark in before if mark not in marks]
+    if folder and (after := list(dict.fromkeys(after))[-2_000:]) != before:
+        with suppress(OSError):
+            write_atomically(os.path.join(folder, _FILE), " ".join(after), durable=False)
+
+
+def _read(folder: str | None) -> list[str]:
+    return (read_small(os.path.join(folder, _FILE)) or "").split() if folder else []
+
+
+def _mark(sort: str, name: str | None) -> str:
+    return f"{crc32(ascii((sort, name or '')).encode()):08x}"

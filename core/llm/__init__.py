@@ -1,0 +1,1 @@
+"""Embedders and chat models. All are optional."""

@@ -1,0 +1,24 @@
+"""One finding of `doctor`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from .value import Value
+
+
+class Level(StrEnum):
+    OK = "ok"
+    FIXED = "fixed"
+    WARNING = "warning"  #: worth knowing, and nothing is wrong
+    PROBLEM = "problem"
+
+
+class Check(Value):
+    name: str
+    level: Level
+    message: str
+    remedy: str | None = None
+
+
+UNWIRED = Check("wiring", Level.WARNING, "No agent is wired here.", 'Run "backstory init".')

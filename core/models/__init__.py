@@ -1,1 +1,0 @@
-"""Embedders and LLM clients. All are optional."""

@@ -1,0 +1,1 @@
+"""Deliberate notes and facts, and a person's decisions about them."""

@@ -1,1 +1,0 @@
-"""Records as entries in a view: lookup, lists and history."""

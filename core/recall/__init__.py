@@ -1,0 +1,1 @@
+"""Giving memory back: search, the digest, and all that a hook injects."""

@@ -1,0 +1,127 @@
+"""A store's vectors in memory, kept warm between searches, and their closeness to a query."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...model.records import Kind
+from ...store.database import Database
+from . import vectors
+from .vectors import Scale
+
+_KIND_CODES = {kind.value: code for code, kind in enumerate(Kind)}
+#: Rows widened to floats at a time: few enough to stay in the processor's cache.
+_BLOCK = 512
+_WARM_STORES = 4
+#: A text with many passages has many chances of one being close by accident.
+_LATER_PASSAGE = 0.08
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """One row for each passage, a record's together. Never changed, so threads can share it."""
+
+    ids: NDArray[np.int64]
+    seqs: NDArray[np.int64]
+    kinds: NDArray[np.int8]
+    data: NDArray[np.int8]
+    norms: NDArray[np.float32]
+
+
+_lock = threading.Lock()
+_warm: dict[tuple[str | None, str, int], tuple[object, Matrix]] = {}
+
+
+def unit(rows: Sequence[Sequence[float]]) -> NDArray[np.float32]:
+    array = np.asarray(rows, dtype=np.float64)
+    norms = np.maximum(np.linalg.norm(array, axis=1, keepdims=True), 1e-30)
+    return np.asarray(array / norms, dtype=np.float32)
+
+
+def packed(rows: Sequence[Sequence[float]]) -> bytes:
+    """One signed byte for each number. Only direction matters, so no scale is kept."""
+    array = unit(rows)
+    largest = np.maximum(np.abs(array).max(axis=1, keepdims=True), 1e-30)
+    return bytes(np.rint(array / largest * 127).astype(np.int8))
+
+
+def current(db: Database, model: str, width: int) -> Matrix:
+    """The model's vectors as stored now, reading only the rows that are not yet in memory."""
+    key, signature = (db.path, model, width), vectors.signature(db, model)
+    with _lock:
+        known, matrix = _warm.pop(key) if key in _warm else (None, _from_rows([], width))
+        if known != signature:
+            matrix = _caught_up(matrix, db, model, width)
+        _warm[key] = signature, matrix
+        if len(_warm) > _WARM_STORES:
+            del _warm[next(iter(_warm))]
+        return matrix
+
+
+def _caught_up(old: Matrix, db: Database, model: str, width: int) -> Matrix:
+    stored = vectors.keys(db, model)
+    pairs = zip(old.ids.tolist(), old.seqs.tolist(), strict=True)
+    kept = np.array([stored.get(id) == seq for id, seq in pairs], dtype=bool)
+    new = _from_rows(vectors.by_ids(db, stored.keys() - old.ids[kept].tolist()), width)
+    columns = zip(vars(old).values(), vars(new).values(), strict=True)
+    return Matrix(*(np.concatenate([before[kept], after]) for before, after in columns))
+
+
+def _from_rows(rows: Sequence[tuple[Any, ...]], width: int) -> Matrix:
+    rows = [row for row in rows if len(row[3]) % width == 0]
+    passages = [len(row[3]) // width for row in rows]
+    data = np.frombuffer(b"".join(row[3] for row in rows), dtype=np.int8).reshape(-1, width)
+    squares = np.einsum("ij,ij->i", data, data, dtype=np.float32)
+    return Matrix(
+        np.repeat(np.array([row[0] for row in rows], dtype=np.int64), passages),
+        np.repeat(np.array([row[1] for row in rows], dtype=np.int64), passages),
+        np.repeat(np.array([_KIND_CODES[row[2]] for row in rows], dtype=np.int8), passages),
+        data,
+        np.maximum(np.sqrt(squares), 1),
+    )
+
+
+class Closeness:
+    """How near each record is to a query: 0 as an unrelated text is, 1 as a typical answer."""
+
+    def __init__(self, matrix: Matrix, query: Sequence[float], scale: Scale) -> None:
+        direction = unit([query])[0]
+        blocks = (matrix.data[at : at + _BLOCK] for at in range(0, len(matrix.data), _BLOCK))
+        cosines = np.concatenate([block.astype(np.float32) @ direction for block in blocks])
+        values = (cosines / matrix.norms - scale.unrelated) / (scale.related - scale.unrelated)
+        is_first = np.diff(matrix.ids, prepend=-1) != 0
+        starts = np.flatnonzero(is_first)
+        self._passages = values - _LATER_PASSAGE * ~is_first
+        self._bounds = np.append(starts, len(values))
+        self._values = np.maximum.reduceat(self._passages, starts)
+        self._seqs, self._kinds = matrix.seqs[starts], matrix.kinds[starts]
+        self.records = len(starts)  #: that have a vector
+        self._places = np.full(self._seqs.max() + 1, -1)
+        self._places[self._seqs] = np.arange(len(starts))
+
+    def of(self, seqs: Iterable[int]) -> dict[int, float]:
+        """Records with no vector are left out."""
+        return {seq: float(self._values[at]) for seq in seqs if (at := self._place(seq)) >= 0}
+
+    def nearest(self, kinds: Iterable[Kind]) -> list[int]:
+        """The records of these kinds that are nearer than an unrelated text, nearest first."""
+        wanted = np.isin(self._kinds, [_KIND_CODES[kind] for kind in kinds])
+        places = np.flatnonzero(wanted & (self._values > 0))
+        order = np.lexsort((-self._seqs[places], -self._values[places]))
+        seqs: list[int] = self._seqs[places[order]].tolist()
+        return seqs
+
+    def passage(self, seq: int) -> int:
+        """Which of the record's passages is nearest."""
+        if (at := self._place(seq)) < 0:
+            return 0
+        return int(self._passages[self._bounds[at] : self._bounds[at + 1]].argmax())
+
+    def _place(self, seq: int) -> int:
+        return int(self._places[seq]) if seq < len(self._places) else -1

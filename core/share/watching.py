@@ -1,0 +1,72 @@
+"""Noticing that a checkout's shared files have changed. Every reader comes through here first."""
+
+from __future__ import annotations
+
+from ..model.errors import NewerFormat, StoreDamaged, StoreError
+from ..store import shared, states
+from .folder import Listing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..store.workspace import Workspace
+    from .contents import Outcome
+
+
+BEHIND = (
+    "Shared memory is behind the files in .backstory/, so some may be missing or out of date. "
+    'It catches up by itself; "backstory sync" does it now.'
+)
+
+
+def follow_files(ws: Workspace) -> None:
+    """Make this checkout's view match its files. A fresh clone that has some gets a store."""
+    listing = Listing(ws.project)
+    seen = shared.last_seen(ws.db, ws.project.root)
+    if seen is None and not listing.files:
+        return
+    if seen and seen[0] == listing.signature():
+        if seen[1]:
+            from . import contents
+
+            ws.warnings += contents.warnings(contents.located(seen[1], listing))
+        return
+
+    from . import contents
+    from .intake import take_in
+
+    ws.create_store()
+    try:
+        outcome = take_in(ws)
+    except (StoreDamaged, NewerFormat):
+        raise
+    except (StoreError, OSError):
+        # A store that is locked, full or read-only can still answer, if it says what it lacks.
+        outcome = None
+    ws.warnings += contents.warnings(outcome.problems) if outcome else [BEHIND]
+
+
+def follow_time(ws: Workspace) -> None:
+    """Begin what was written for a date that has now come."""
+    due = states.due(ws.db, ws.now())
+    if due and ws.db.read_only:
+        ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
+    elif due:
+        with ws.write() as db:
+            states.refresh(db, due, ws.now())
+
+
+def read_afresh(ws: Workspace) -> Outcome:
+    """Catch up without trusting any stamp, in a workspace that has no deadline."""
+    from .contents import Outcome
+
+    if shared.last_seen(ws.db, ws.project.root) is None and not Listing(ws.project).files:
+        return Outcome(0, [])
+
+    from .intake import take_in
+
+    with ws.write() as db:
+        known = shared.readings(db, ws.view).values()
+        shared.add_readings(db, ws.view, (each.replace(provisional=True) for each in known))
+        outcome = take_in(ws)
+    assert outcome
+    return outcome

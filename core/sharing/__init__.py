@@ -1,1 +1,0 @@
-"""Team memory: records and events as files under `.backstory/`, carried by git."""

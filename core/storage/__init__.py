@@ -1,1 +1,0 @@
-"""The SQLite file and the logs beside it."""

@@ -1,0 +1,213 @@
+"""Records and events as rows, for reading."""
+
+from __future__ import annotations
+
+import json
+
+from ..model.ids import SHORT_LENGTH
+from ..model.records import (
+    Action,
+    Anchor,
+    Event,
+    Kind,
+    Lesson,
+    Origin,
+    Provenance,
+    Reach,
+    Record,
+    Triple,
+)
+from ..model.value import Value
+from . import duplicates
+from .database import Database
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+
+#: SQL for "is one of", to bind with `listed`. It has no limit on the number of values.
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+NAMES = (
+    *("id", "revision", "valid_from", "recorded_at", "dated", "proposed", "saw", "supersedes"),
+    *("kind", "importance", "origin", "author", "host", "session", "branch", "commit_hash"),
+    *("source", "place", "ref", "key", "subject", "relation", "object", "multi", "title", "tags"),
+    *("anchors", "next", "text", "lesson"),
+)
+#: What `to_record` reads, from `records r`.
+COLUMNS = ", ".join(f"r.{name}" for name in NAMES)
+EVENT_COLUMNS = "id, action, target, at, origin, author, reason, data, shared"
+
+
+def all_of(columns: str, terms: Iterable[str]) -> str:
+    """An FTS5 query. An index term holds nothing that would need escaping."""
+    return f"{columns}: (" + " ".join(f'"{term}"' for term in terms) + ")"
+
+
+def any_of(columns: str, terms: Iterable[str]) -> str:
+    return f"{columns}: (" + " OR ".join(f'"{term}"' for term in terms) + ")"
+
+
+def listed(values: Iterable[str | int]) -> str:
+    return json.dumps(list(values))
+
+
+def ids_in(column: str) -> str:
+    """SQL that makes a JSON list of a column of ids that are separated by spaces."""
+    return f"""'[' || replace(json_quote({column}), ' ', '","') || ']'"""
+
+
+def to_record(row: Sequence[Any]) -> Record:
+    id, revision, valid_from, recorded_at, dated, proposed, saw, supersedes = row[:8]
+    ref, key, subject, relation, object, multi, title, tags, anchors, next, text, lesson = row[18:]
+    return Record(
+        id=id,
+        kind=Kind(row[8]),
+        text=text,
+        valid_from=valid_from,
+        recorded_at=recorded_at,
+        provenance=Provenance(Origin(row[10]), *row[11:18]),
+        dated=bool(dated),
+        proposed=bool(proposed),
+        title=title,
+        tags=tuple(json.loads(tags)) if tags else (),
+        importance=row[9],
+        key=key,
+        triple=None if subject is None else Triple(subject, relation, object),
+        multi=bool(multi),
+        next=next,
+        anchors=tuple(Anchor(**anchor) for anchor in json.loads(anchors)) if anchors else (),
+        saw=tuple(saw.split()),
+        supersedes=tuple(supersedes.split()),
+        ref=ref,
+        revision=revision,
+        lesson=lesson_from(lesson) if lesson else None,
+    )
+
+
+def lesson_from(stored: str) -> Lesson:
+    reach, words, paths, commands, *rest = json.loads(stored)
+    return Lesson(Reach(reach), tuple(words), tuple(paths), tuple(commands), *rest)
+
+
+def lesson_as_stored(lesson: Lesson | None) -> str | None:
+    return json.dumps(list(lesson.as_dict().values()), ensure_ascii=False) if lesson else None
+
+
+def seq_of(db: Database, id: str, revision: str = "") -> int | None:
+    seq: int | None = db.value(
+        "SELECT seq FROM records WHERE id = ? AND revision = ?", (id, revision)
+    )
+    return seq
+
+
+def revisions(db: Database, ids: Iterable[str]) -> dict[int, Record]:
+    """Every stored revision of these ids, in any view, by seq."""
+    rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.id {AMONG}", [listed(ids)])
+    return {row[0]: to_record(row[1:]) for row in rows}
+
+
+def by_seqs(db: Database, seqs: Iterable[int]) -> dict[int, Record]:
+    rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.seq {AMONG}", [listed(seqs)])
+    return {row[0]: to_record(row[1:]) for row in rows}
+
+
+def after(db: Database, seq: int, limit: int) -> dict[int, Record]:
+    """The next records in the order they were stored, for walking the whole store."""
+    rows = db.rows(
+        f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.seq > ? ORDER BY r.seq LIMIT ?",
+        (seq, limit),
+    )
+    return {row[0]: to_record(row[1:]) for row in rows}
+
+
+def ids_starting(db: Database, prefix: str, limit: int) -> list[str]:
+    return db.column(
+        "SELECT DISTINCT id FROM records WHERE id >= ?1 AND id < ?1 || '~' LIMIT ?2",
+        (prefix, limit),
+    )
+
+
+def short_id(db: Database, id: str) -> str:
+    return short_ids(db, [id])[id]
+
+
+def short_ids(db: Database, ids: Iterable[str]) -> dict[str, str]:
+    """For each id the shortest prefix, of at least 8 characters, that names only its record."""
+    short = {id: id[:SHORT_LENGTH] for id in ids}
+    for id, other in db.rows(
+        "SELECT e.value, r.id FROM json_each(?) e CROSS JOIN records r WHERE r.id != e.value "
+        f"AND r.id >= substr(e.value, 1, {SHORT_LENGTH}) "
+        f"AND r.id < substr(e.value, 1, {SHORT_LENGTH}) || '~'",
+        [listed(short)],
+    ):
+        while other.startswith(short[id]):
+            short[id] = id[: len(short[id]) + 1]
+    return short
+
+
+def ids_in_slot(db: Database, slot: str) -> list[str]:
+    return db.column("SELECT id FROM records WHERE slot = ?", [slot])
+
+
+def ids_with_value(db: Database, value: str) -> list[str]:
+    return db.column("SELECT id FROM records WHERE value = ?", [value])
+
+
+def events_on(db: Database, ids: Iterable[str]) -> list[Event]:
+    """The events of these records in every view, oldest first."""
+    return _events(db, f"target {AMONG}", [listed(ids)])
+
+
+def events_of(db: Database, action: Action) -> list[Event]:
+    return _events(db, "action = ?", [action.value])
+
+
+def events_since(db: Database, at: int) -> list[Event]:
+    return _events(db, f"action {AMONG} AND at >= ?", [listed(Action), at])
+
+
+def last_seq(db: Database) -> int:
+    return int(db.value("SELECT ifnull(max(seq), 0) FROM records"))
+
+
+def all_events(db: Database) -> list[Event]:
+    return _events(db, "1", [])
+
+
+def _events(db: Database, where: str, params: Sequence[object]) -> list[Event]:
+    rows = db.rows(f"SELECT {EVENT_COLUMNS} FROM events WHERE {where} ORDER BY at, id", params)
+    return [
+        Event(id, Action(action), target, at, Origin(origin), author, reason,
+              json.loads(data) if data else None, bool(shared))
+        for id, action, target, at, origin, author, reason, data, shared in rows
+    ]  # fmt: skip
+
+
+class Snapshot(Value):
+    records: dict[int, Record]  #: by seq, in the order they were stored
+    events: list[Event]
+    held: set[int | str]  #: the seqs and event ids of the shared files that the view holds
+    pairs: list[tuple[str, str, str]]  #: the open possible duplicates: newer, older, likeness
+
+
+def take(db: Database, view: int) -> Snapshot:
+    # One read transaction, so that a writer cannot add an event whose record was missed.
+    db.run("SAVEPOINT snapshot")
+    try:
+        held = db.column(
+            "SELECT seq FROM held_records WHERE view = ?1 "
+            "UNION ALL SELECT id FROM held_events WHERE view = ?1",
+            [view],
+        )
+        pairs = duplicates.open_pairs(db, view)
+        return Snapshot(after(db, 0, -1), all_events(db), set(held), pairs)
+    finally:
+        db.run("RELEASE snapshot")
+
+
+def names(db: Database) -> set[tuple[str, str]]:
+    """The id and revision of every stored record."""
+    return set(db.rows("SELECT id, revision FROM records"))

@@ -1,1 +1,0 @@
-"""Hot, warm and cold records, eviction to the archive, and regret."""

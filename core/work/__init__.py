@@ -1,0 +1,1 @@
+"""Where the work stopped: each session's task, changed files, failing commands and next steps."""

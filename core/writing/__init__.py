@@ -1,1 +1,0 @@
-"""Deliberate notes and facts, and decisions on them."""

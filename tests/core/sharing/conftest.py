@@ -1,9 +1,0 @@
-import pytest
-
-from tests.core.sharing.checkouts import Checkout
-
-
-@pytest.fixture
-def dev(project, home, clock):
-    """The first person's checkout."""
-    return Checkout(project, home, clock)
