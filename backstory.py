@@ -9,7 +9,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.memory import Memory
+    from core.api import Memory
     from core.model.drafts import Draft
     from core.model.errors import BackstoryError
     from core.model.records import Action, Kind, Triple
@@ -23,13 +23,13 @@ _HERE = __file__.rpartition("backstory.py")[0][:-1]
 _SOURCES = [f"{_HERE}{__file__[len(_HERE)]}_backstory", _HERE]
 #: The module of `core` that holds each name. None is loaded until it is asked for.
 _EXPORTS = {
-    "Action": "records",
-    "BackstoryError": "errors",
-    "Draft": "drafts",
-    "Kind": "records",
-    "Memory": "memory",
-    "Query": "search.answers",
-    "Triple": "records",
+    "Action": "model.records",
+    "BackstoryError": "model.errors",
+    "Draft": "model.drafts",
+    "Kind": "model.records",
+    "Memory": "api",
+    "Query": "recall.search.answers",
+    "Triple": "model.records",
 }
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
+from core.api import Memory
+from core.guards import refusals
 from core.hosts.host import Payload
-from core.memory import Memory
 from core.model import ids, times
 from core.model.drafts import Draft, guards_from
 from core.model.records import (
@@ -24,6 +25,7 @@ from core.model.records import (
     Triple,
 )
 from core.notes.anchoring import for_draft
+from core.recall import moments
 from core.store.commit import commit
 
 #: Records in each round, which stands for one session's work.
@@ -59,8 +61,8 @@ def fill(root: Path, home: Path, size: int) -> None:
         (root / f"part{number}.py").write_text("LIMIT = None\n", encoding="utf-8")
     for number in range(rounds - 20, rounds):
         with Memory(str(root), str(home), Actor(Origin.HOOK, "claude", f"s{number}")) as memory:
-            memory.context.session_start("startup", 9_000)
-            memory.guards.rule_on(Payload("claude", command=f"{WORDS[-number % 10 - 1]} now"))
+            moments.session_start(memory.ws, "startup", 9_000)
+            refusals.rule_on(memory.ws, Payload("claude", command=f"{WORDS[-number % 10 - 1]} now"))
 
 
 class _Round:

@@ -16,12 +16,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from core.memory import Memory
+from core.api import Memory
+from core.health import configuring, doctor, stats
 from core.model import ids, times
 from core.model.drafts import Draft
 from core.model.records import Kind, Origin, Provenance, Record
 from core.notes.duplicates import Finder
 from core.store.commit import commit
+from core.upkeep import backups, eviction, sweep
+from core.upkeep.purge import purging
 
 PAIRS = Path(__file__).with_name("pairs")
 _WRITES = 300
@@ -39,7 +42,7 @@ def scratch_memory(clock: Callable[[], int] = times.now) -> Iterator[Memory]:
         tempfile.TemporaryDirectory() as folder,
         Memory(folder, f"{folder}/home", clock=clock) as memory,
     ):
-        memory.upkeep.configure("embedder", "none", "user")
+        configuring.configure(memory.ws, "embedder", "none", "user")
         yield memory
 
 
@@ -55,7 +58,7 @@ def quality(name: str, *, mistakes: bool) -> None:
             flagged[label] += is_flagged
             if mistakes and is_flagged == (label == "distinct"):
                 print(f"  {label} | {stored} | {new}")
-            memory.upkeep.prune(0)
+            eviction.prune(memory.ws, 0)
     right = flagged.total() - flagged["distinct"]
     counts = ", ".join(f"{label} {flagged[label]}/{count}" for label, count in seen.items())
     recall = right / (seen.total() - seen["distinct"])
@@ -95,17 +98,17 @@ def cost(sizes: list[int]) -> None:
                     Finder(memory.ws).alike(seq)
                 if turn % 20 == 0:
                     with _timed(took, size, "stats"):
-                        memory.upkeep.stats()
+                        stats.gather(memory.ws)
         for size, memory in stores.items():
             if size <= _SWEPT:
                 with _timed(took, size, "dedupe"):
-                    memory.upkeep.dedupe()
+                    sweep.dedupe(memory.ws)
             with _timed(took, size, "backup"):
-                memory.upkeep.back_up()
+                backups.back_up(memory.ws)
             with _timed(took, size, "purge"):
-                memory.upkeep.purge(memory.write(Draft("The phrase is zq7quokka9x")).entry.id)
+                purging.purge(memory.ws, memory.write(Draft("The phrase is zq7quokka9x")).entry.id)
             with _timed(took, size, "doctor"):
-                memory.upkeep.checks()
+                doctor.examine(memory.ws)
             medians = [
                 f"{n} {statistics.median(ms):,.1f}" for (s, n), ms in took.items() if s == size
             ]

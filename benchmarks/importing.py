@@ -19,7 +19,8 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.speed import prose
-from core.memory import Memory
+from core.api import Memory
+from core.transfer import archive, sources
 
 
 def write_rows(path: Path, count: int) -> None:
@@ -61,10 +62,10 @@ def measure(folder: Path, count: int) -> list[float]:
     ):
         return [
             seconds(lambda: baseline(rows)),
-            seconds(lambda: first.transfer.import_path(rows)),
-            seconds(lambda: first.transfer.import_path(rows)),
-            seconds(lambda: export.write_text("\n".join(first.transfer.export_jsonl()), "utf-8")),
-            seconds(lambda: other.transfer.import_path(export)),
+            seconds(lambda: sources.import_path(first.ws, rows)),
+            seconds(lambda: sources.import_path(first.ws, rows)),
+            seconds(lambda: export.write_text("\n".join(archive.lines(first.ws)), "utf-8")),
+            seconds(lambda: sources.import_path(other.ws, export)),
         ]
 
 

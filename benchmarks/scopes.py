@@ -20,9 +20,10 @@ from benchmarks.speed.hooks import Payload, Session
 from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
 from benchmarks.speed.timing import Trial, compare, milliseconds
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 from core.model.records import Kind
+from core.share.scopes import linking
 
 _HOOKS: dict[str, tuple[str, Callable[[Session], Payload]]] = {
     "SessionStart": ("session-start", Session.start),
@@ -74,7 +75,7 @@ def _add_scopes(installed: Installed, store: Store, personal: int, linked: int) 
             with Memory(checkout, home) as theirs:
                 for _ in range(linked):
                     theirs.write(Draft(prose.memory(chance), Kind.DECISION, share=True))
-            memory.scopes.link(str(checkout))
+            linking.link(memory.ws, str(checkout))
     digest = installed.run([installed.backstory, "context"], store.project)
     if "(personal)" not in digest or "(linked: " not in digest:
         raise RuntimeError("The digest lacks a scope, so the hooks would do too little.")

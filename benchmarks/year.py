@@ -16,10 +16,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from benchmarks.duplicates import scratch_memory, sentences
-from core.memory import Memory
+from core.api import Memory
+from core.health import stats
 from core.model import ids, times
 from core.model.records import Action, Kind, Origin, Provenance, Record
+from core.recall import demand
 from core.store.commit import commit
+from core.upkeep import schedule
 from core.upkeep.ageing import PROTECTED_KINDS
 
 _START = times.parse("2031-01-06T09:00Z")  # a Monday
@@ -97,8 +100,8 @@ def with_consolidation(days: list[Day]) -> Outcome:
             now = _START + day.number * times.DAY
             _live_through(memory, day, texts)
             protected |= {item.id for item in day.written if item.is_protected}
-            outcome.live[day.number] = memory.upkeep.stats().current - len(protected)
-        outcome.regrets = memory.upkeep.stats().regrets
+            outcome.live[day.number] = stats.gather(memory.ws).current - len(protected)
+        outcome.regrets = stats.gather(memory.ws).regrets
         # By their events, since one that went and was asked for again would be back by now.
         events = (event for id in protected for event in memory.show(id).events)
         outcome.protected_lost = sum(event.action is Action.EVICT for event in events)
@@ -116,8 +119,8 @@ def _live_through(memory: Memory, day: Day, texts: Iterator[str]) -> None:
         if item.pinned:
             memory.act(item.id, Action.PIN)
     if day.asked:
-        memory.get([item.id for item in day.asked])
-    while memory.upkeep.run_if_due():
+        demand.get(memory.ws, [item.id for item in day.asked])
+    while schedule.run_slice(memory.ws):
         pass
 
 

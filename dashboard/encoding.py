@@ -7,10 +7,10 @@ from typing import Any
 
 from starlette.responses import Response
 
-from core.memory.search import Hit
 from core.model import times
 from core.model.entries import Entry
 from core.model.value import Value
+from core.recall.search.answers import Hit
 from dashboard.wording import cut
 
 #: A record in a list is cut down, so that a page of the largest records is still small.

@@ -7,10 +7,14 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 
-from core.memory import Memory, Project
+from core.api import Memory
+from core.health import doctor, verdict
 from core.model import times
 from core.model.checks import Check, Level
+from core.project.location import Project
+from core.store import rows
 
 #: Doctor's checks of the hosts, which live above the dashboard. The flag says to run the hooks.
 Wiring = Callable[[Project, bool], list[Check]]
@@ -82,15 +86,15 @@ class Examiner:
     def examine(self, memory: Memory, *, wait: bool, closely: bool = True) -> Exam:
         """Unless it is to `wait`, the hooks are tried out in the background."""
         wiring, is_trying = self._wired(memory.project, wait=wait, closely=closely)
-        fresh = memory.insight.quick_checks()
-        is_small = memory.insight.size() <= MOST_READ_UNASKED
-        stamp, store = memory.insight.stamp(), self._store
+        fresh = verdict.quick_checks(memory.ws)
+        is_small = rows.last_seq(memory.ws.db) <= MOST_READ_UNASKED
+        stamp, store = verdict.stamp(memory.ws), self._store
         if store.has_problem and store.age > _RETRY:
             store.stamp = None
         if store.has_problem or store.cost < _COSTLY or not store.holds(store.stamp):
-            store.renew(stamp, lambda: memory.upkeep.checks(whole=is_small))
+            store.renew(stamp, lambda: doctor.examine(memory.ws, whole=is_small))
         if self._whole.has_problem:
-            self._whole.renew(stamp, memory.upkeep.checks)
+            self._whole.renew(stamp, partial(doctor.examine, memory.ws))
         whole = [c for c in self._whole.checks if c.name in ("store", "index") and not is_small]
         known = fresh
         for found in (whole, self._store.checks):
@@ -99,7 +103,7 @@ class Examiner:
         return Exam(wiring + known, is_trying, None if is_small else self._read_whole_at)
 
     def read_whole(self, memory: Memory) -> None:
-        self._whole.renew(object(), memory.upkeep.checks)
+        self._whole.renew(object(), partial(doctor.examine, memory.ws))
         self._read_whole_at = times.now()
 
     def _wired(self, project: Project, *, wait: bool, closely: bool) -> tuple[list[Check], bool]:

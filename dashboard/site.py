@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from fastapi import Depends, Request
 
-from core.memory import Memory
+from core.api import Memory
+from core.health import stores
 from core.model.errors import NotFound, quoted
 from core.model.ids import derived_id
 from dashboard.examining import Examiner, Wiring
@@ -32,7 +33,7 @@ class Site:
     def projects(self) -> dict[str, str]:
         """The folder of each project in this home, by its store's name."""
         with Memory(self.root, self.home) as memory:
-            return memory.insight.projects()
+            return stores.reachable(memory.ws)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import secrets
 from collections import deque
 
-from core.memory.undoing import Undo
 from core.model.errors import NotFound
+from core.notes.undoable import Undo
 
 _KEPT = 200
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from core.memory.insight import Overtaken
+from core.health.views.versions import Overtaken
 from core.model import times
 from core.model.records import Origin, Provenance
 from core.text.quoting import printable

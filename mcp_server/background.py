@@ -9,9 +9,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.errors import BackstoryError
 from core.model.records import Actor, Origin
+from core.recall.search import prompt_meaning
+from core.upkeep import schedule
+from core.worker import rounds
 
 logger = logging.getLogger(__name__)
 
@@ -58,10 +61,14 @@ class Chores:
                 continue
             try:
                 with Memory(self._project, self._home, Actor(Origin.HOOK)) as memory:
-                    if memory.do_chores() if self._is_used else memory.upkeep.run_if_due():
+                    if (
+                        rounds.in_server(memory.ws)
+                        if self._is_used
+                        else schedule.run_slice(memory.ws)
+                    ):
                         self._wanted.set()
                     else:
-                        memory.recall.get_ready()
+                        prompt_meaning.get_ready(memory.ws)
             except (BackstoryError, OSError) as error:
                 logger.info("Background work is put off: %s", error)
             except Exception:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from core.memory.context import CUT, Digest, described, item
-from core.memory.search import Verdict
 from core.model.entries import Detail, Entry, Receipt
+from core.recall.items import CUT, described, item
+from core.recall.page import Digest
+from core.recall.search.answers import Verdict
 from core.text.quoting import as_data, excerpt
 
 if TYPE_CHECKING:
-    from core.memory import Review
-    from core.memory.search import Findings
+    from core.health.review import Review
+    from core.recall.search.findings import Findings
 
 
 #: Characters that Claude Code still shows inline, with some to spare for warnings.

@@ -16,7 +16,7 @@ from mcp import MCPError, types
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.errors import BackstoryError, quoted
 from core.model.records import Actor
 from mcp_server import rendering

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
-from core.memory import Memory, editing
-from core.memory.context import Request
-from core.memory.search import Query
+from core.api import Memory
+from core.health import stats, why
+from core.health.review import pending
 from core.model import times
 from core.model.drafts import Draft, kind_named
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Triple
+from core.notes import saving
+from core.notes.facts import write_fact
+from core.recall import changes, demand
+from core.recall.page import Request
+from core.recall.search.answers import Query
+from core.transfer import own_memory
 from mcp_server import arguments, rendering
 
 A = TypeVar("A", bound=arguments.Arguments)
@@ -73,7 +80,7 @@ def memory_note(memory: Memory, sent: arguments.Note) -> str:
         personal=sent.personal,
     )
     done = memory.write(draft)
-    clashes = memory.context.meet_own_memories(done.entry.id)
+    clashes = own_memory.meet(memory.ws, done.entry.id)
     return rendering.receipt(done.replace(warnings=(*done.warnings, *clashes)))
 
 
@@ -92,7 +99,7 @@ def memory_write(memory: Memory, sent: arguments.Write) -> str:
         share=sent.share,
         personal=sent.personal,
     )
-    return rendering.receipt(memory.write_fact(draft))
+    return rendering.receipt(saving.save(memory.ws, draft, write_fact))
 
 
 @_tool(arguments.Context, read_only=True)
@@ -100,7 +107,7 @@ def memory_context(memory: Memory, sent: arguments.Context) -> str:
     """Get a ranked digest of current memory and where work stopped. Call it first if the
     session began without one."""
     request = Request(sent.query, sent.token_budget, sent.format, sent.since, rendering.ROOM)
-    return rendering.digest(memory.context.digest(request), changes=sent.since is not None)
+    return rendering.digest(changes.digest_for(memory.ws, request), changes=sent.since is not None)
 
 
 @_tool(arguments.Search, read_only=True)
@@ -117,13 +124,13 @@ def memory_search(memory: Memory, sent: arguments.Search) -> str:
 def memory_get(memory: Memory, sent: arguments.Get) -> str:
     """Get the full text, provenance and history of memories by id or key. Or give a path or
     path::Symbol, for what is known of that code."""
-    places = list(dict.fromkeys(filter(memory.code.is_place, sent.ids)))
+    places = list(dict.fromkeys(filter(partial(why.is_place, memory.ws), sent.ids)))
     if len(places) > _MOST_PLACES:
         raise BadInput(f"Ask about {_MOST_PLACES} paths at most.")
     ids = [each for each in sent.ids if each not in places]
-    parts = [rendering.details(*memory.get(ids))] if ids or not places else []
+    parts = [rendering.details(*demand.get(memory.ws, ids))] if ids or not places else []
     for place in places:
-        known = memory.code.why(place, _WHY_ITEMS // len(places))
+        known = why.explain(memory.ws, place, _WHY_ITEMS // len(places))
         parts.append(rendering.with_warnings("\n".join(known.lines()), known.warnings))
     return "\n\n".join(parts)
 
@@ -132,26 +139,26 @@ def memory_get(memory: Memory, sent: arguments.Get) -> str:
 def memory_review(memory: Memory, sent: arguments.Review) -> str:
     """With no arguments, list what awaits a decision. With id and action, decide."""
     if sent.id is None and sent.action is None:
-        return rendering.review(memory.review(rendering.REVIEW_ITEMS + 1))
+        return rendering.review(pending(memory.ws, rendering.REVIEW_ITEMS + 1))
     if sent.id is None or sent.action is None:
         raise BadInput("To decide, give both id and action. To list, give neither.")
     if sent.action == "accept" and sent.content:
         return rendering.receipt(
-            memory.revise(editing.find(memory, sent.id, Action.ACCEPT).id, Draft(sent.content))
+            memory.revise(saving.find(memory.ws, sent.id, Action.ACCEPT).id, Draft(sent.content))
         )
     if sent.action == "share":
-        return rendering.receipt(memory.sharing.share(sent.id))
+        return rendering.receipt(saving.share(memory.ws, sent.id))
     if sent.action == "confirm":
-        return rendering.receipt(memory.code.confirm(sent.id, sent.reason))
+        return rendering.receipt(saving.confirm(memory.ws, sent.id, sent.reason))
     if sent.action == "distinct":
-        return rendering.receipt(memory.upkeep.distinct(sent.id, reason=sent.reason))
+        return rendering.receipt(saving.distinct(memory.ws, sent.id, reason=sent.reason))
     return rendering.receipt(memory.act(sent.id, Action(sent.action), sent.reason))
 
 
 @_tool(arguments.Stats, read_only=True)
 def memory_stats(memory: Memory, _sent: arguments.Stats) -> str:
     """Get counts, search mode and health."""
-    return "\n".join(memory.upkeep.stats().lines())
+    return "\n".join(stats.gather(memory.ws).lines())
 
 
 @_tool(arguments.Forget)

@@ -5,8 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from core.memory import Memory
-from tests.scratch import Clock, Command, make_repository
+from core.api import Memory
+from tests.scratch import OPENED, Clock, Command, make_repository
 
 # No shrinking: on tests that use a real store it can take minutes.
 settings.register_profile(
@@ -58,16 +58,16 @@ def clock():
 
 @pytest.fixture
 def open_memory(home):
-    """Opens facades, as `Memory` does, and closes them after the test."""
-    opened = []
+    """Opens a project, as `Memory` does, and closes them after the test."""
+    opened = OPENED
 
     def open_one(folder, actor=None, **options):
         opened.append(Memory(str(folder), actor=actor, **options))
         return opened[-1]
 
     yield open_one
-    for each in opened:
-        each.close()
+    while opened:
+        opened.pop().close()
 
 
 @pytest.fixture

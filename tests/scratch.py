@@ -4,9 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from core.model import times
+from core.project.files import locked
 
+#: The memories that the running test has opened.
+OPENED = []
 LAUNCH = [sys.executable, "-I", "-m", "backstory"]
 #: Opens a script that looks at `sys.modules`, where an installed `core` has its private name.
 FROM_SOURCE = f"import sys; sys.path.insert(0, {os.path.dirname(os.path.dirname(__file__))!r})\n"
@@ -44,13 +48,23 @@ class Clock:
         self.now += int(days * times.DAY)
 
 
+def settle(home=None):
+    """Wait for the worker that a hook has left behind, and let open memories see its events."""
+    for lock in Path(home or os.environ.get("BACKSTORY_HOME", "")).glob("*/worker.lock"):
+        with locked(str(lock), 60):
+            pass
+    for memory in OPENED:
+        if not (memory.ws._db and memory.ws._db._writing):
+            memory.ws.close()
+
+
 class Command:
     def __init__(self, folder):
         self.folder = folder
 
     def run(self, *arguments, stdin="", cwd=None, env=None):
         """The finished process, whatever its exit status."""
-        return subprocess.run(
+        done = subprocess.run(
             [*LAUNCH, *map(str, arguments)],
             cwd=cwd or self.folder,
             env={**os.environ, **(env or {})},
@@ -59,6 +73,9 @@ class Command:
             encoding="utf-8",
             timeout=120,
         )
+        if "hook" in arguments[:1]:
+            settle()
+        return done
 
     def __call__(self, *arguments, **options):
         """Standard output of a run that must succeed."""

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from benchmarks.code import refactorings
 from benchmarks.code.refactorings import Cited, DoesNotApply, Edit, Tree
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 from core.model.entries import Sighting
 from core.model.records import Action

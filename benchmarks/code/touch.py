@@ -19,10 +19,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.code.index import Tool
+from core.api import Memory
 from core.code.anchors.checkout import Checkout
-from core.memory import Memory
 from core.model.ids import new_id
 from core.model.records import Anchor, Kind, Record
+from core.recall.anchored import stale
 from core.store.commit import commit
 
 MEMORIES = 10_000
@@ -55,7 +56,7 @@ def fill(tool: Tool, anchored: int) -> tuple[str, str]:
             for n in range(MEMORIES)
         ]
         commit(memory.ws, records)
-        memory.code.stale()
+        stale(memory.ws)
     print(f"{MEMORIES:,} memories, {len(anchors):,} of them anchored, in {len(cited):,} files.\n")
     return cited[0].path, uncited.path
 

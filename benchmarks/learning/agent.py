@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.learning.data import Row
-from core.memory import Memory
+from core.api import Memory
 from core.model.records import Actor
 from scripts.hooks.hook_run import HookRun
 
@@ -28,7 +28,7 @@ class Agent:
         self.project.mkdir(parents=True)
         subprocess.run(["git", "init", "-q", "-b", "main", self.project], check=True)
         with self.memory() as memory:
-            memory.create_store()
+            memory.ws.create_store()
         self.session = ""
 
     def memory(self, actor: Actor | None = None) -> Memory:

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from benchmarks.learning.agent import Agent
 from benchmarks.learning.data import Label, Project, Row, Session, folded, projects
-from core.learn.reflection import conversations, requests
+from core.learn.reflection import answers, conversations, requests
 from core.recall import page
 from core.recall.moments import INVITATIONS
 
@@ -67,7 +67,7 @@ def _read(agent: Agent, labels: list[Label], events: Session) -> list[int]:
                 kind = "preference" if label.is_told else "gotcha"
                 lesson = {"text": label.gist, "kind": kind, "reach": label.reach}
                 lessons += [{**lesson, "quote": quote} for quote in quotes[:1]]
-            memory.reflection.apply(json.dumps({"id": part.id, "lessons": lessons}))
+            answers.apply(memory.ws, json.dumps({"id": part.id, "lessons": lessons}))
     return sent
 
 

@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.memory import Memory
+from core.api import Memory
+from core.llm import download
+from core.recall.search import findings, semantics
 from core.recall.search.answers import Answer, Query
+from core.transfer import sources
 
 Row = dict[str, Any]
 
@@ -56,7 +59,7 @@ class Data:
 
     def search(self, question: Question, mode: str) -> Answer:
         query = Query(question.text, k=10, mode=mode, counts_as_use=False)
-        answer = self.memory(question.store).recall.search(query)
+        answer = findings.search(self.memory(question.store).ws, query)
         if answer.degraded:
             sys.exit(f"The {mode} search was degraded: {answer.degraded}")
         return answer
@@ -75,8 +78,8 @@ class Data:
         project.mkdir(parents=True, exist_ok=True)
         memory = Memory(str(project), str(self._scratch / "home"))
         lines = "\n".join(map(json.dumps, rows))
-        memory.transfer.import_path(f"{store}.jsonl", data=lines.encode())
+        sources.import_path(memory.ws, f"{store}.jsonl", data=lines.encode())
         if self.has_vectors:
-            memory.recall.download_model()
-            memory.recall.embed_pending(None)
+            download.ensure(memory.settings, memory.project.home)
+            semantics.embed_pending(memory.ws, None)
         return memory

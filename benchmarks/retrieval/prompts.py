@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.retrieval.data import Data, Question
+from core.recall.search import prompt_matches
 
 _PROJECTS = Path(__file__).with_name("projects")
 _LONG_WORDS = 190
@@ -70,9 +71,12 @@ def _row(data: Data, label: str, asked: Sequence[Question]) -> list[str]:
 def _shares(data: Data, asked: Sequence[Question], by_meaning: bool) -> tuple[float, float]:
     right = other = 0
     for question in asked:
-        recall = data.memory(question.store).recall
+        memory = data.memory(question.store)
         refs = {
-            e.record.ref for e in recall.strong_matches(question.text, set(), by_meaning=by_meaning)
+            e.record.ref
+            for e in prompt_matches.strong_matches(
+                memory.ws, question.text, set(), by_meaning=by_meaning
+            )
         }
         right += bool(refs & question.gold)
         other += bool(refs - question.gold)

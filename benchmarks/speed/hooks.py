@@ -15,6 +15,7 @@ from benchmarks.speed import prose, serving
 from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
 from benchmarks.speed.timing import Comparison, Trial, compare, milliseconds
+from core.project.files import locked
 
 Payload = dict[str, object]
 
@@ -128,8 +129,11 @@ def _timed(
 def _let_server_finish(installed: Installed) -> None:
     """What it does after an answer must not slow what is timed next."""
     home = Path(installed.environment["BACKSTORY_HOME"])
-    while any(home.glob("run/*")) and any(home.glob("*/backlog/*")):
+    while any(home.glob("run/*")) and any(home.glob("*/backlog/*.urgent")):
         time.sleep(0.002)
+    for lock in home.glob("*/worker.lock"):
+        with locked(str(lock), 60):
+            pass
     time.sleep(0.005)
 
 

@@ -14,7 +14,7 @@ from benchmarks.speed import prose
 from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
 from benchmarks.speed.timing import Comparison, compare, milliseconds
-from core.memory import Memory
+from core.api import Memory
 from core.recall.search.answers import Query
 from core.text.english import STOP_WORDS
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.speed import prose
 from benchmarks.speed.installed import Installed
-from core.memory import Memory
+from core.api import Memory
 from core.model import times
 from core.model.drafts import Draft
 from core.model.records import Kind

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..model.drafts import guards_from
+from ..model.drafts import Draft, guards_from
 from ..model.entries import Entry, Receipt
-from ..model.errors import BadInput
+from ..model.errors import BadInput, quoted
 from ..model.guards import EDIT, NEVER, checked_patterns
-from ..model.records import SESSION_KINDS, Action, Status
-from ..notes import succession
+from ..model.records import SESSION_KINDS, Action, Kind, Status
+from ..notes import saving, succession
 from ..notes.decisions import act_here
+from ..notes.write import write
+from ..project.paths import within
 from ..store import guards, lookup
 from ..text import redaction
+from .suggestions import Suggestion
 
 if TYPE_CHECKING:
     from ..store.workspace import Workspace
@@ -74,3 +78,33 @@ def _unquoted(patterns: Sequence[str]) -> list[str]:
     if len(commands) > 1 and not any(" " in pattern for pattern in commands):
         return ["Each word became a guard of its own. If they are one pattern, put it in quotes."]
     return []
+
+
+def on_paths(ws: Workspace, globs: Sequence[str]) -> list[str]:
+    """The patterns that guard files against edits. A whole path must be in the checkout."""
+
+    def from_root(glob: str) -> str:
+        if not os.path.isabs(glob):
+            return glob.replace("\\", "/")
+        if (inside := within(ws.project.root, glob)) is None:
+            raise BadInput(f"{quoted(glob)} is outside the project. Name files from its root.")
+        return f"/{inside}"
+
+    return [EDIT + from_root(glob.strip()) for glob in globs]
+
+
+def add(ws: Workspace, id: str, patterns: Sequence[str], *, enforce: bool = False) -> Receipt:
+    """A proposal is accepted with it, since only a current record's guards hold."""
+    return saving.change(ws, id, lambda ws: _add(ws, id, patterns, enforce=enforce))
+
+
+def take(ws: Workspace, suggestion: Suggestion) -> Receipt:
+    if suggestion.entry:
+        return add(ws, suggestion.entry.id, suggestion.patterns)
+    guards = guards_from(suggestion.patterns, enforce=False)
+    return write(ws, Draft(suggestion.text, Kind.GOTCHA, guards=guards))
+
+
+def remove(ws: Workspace, id: str, patterns: Sequence[str] = ()) -> Receipt:
+    """These, or all of the record's. No guard is suggested for it after that."""
+    return saving.change(ws, id, lambda ws: _remove(ws, id, patterns))

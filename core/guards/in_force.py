@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from ..model.guards import Refusal
 from ..model.records import Status
-from ..share.scopes import queries
+from ..share.scopes import outer, queries
 from ..share.scopes.outer import has_personal, personal
 from ..store import guards, lookup
+from ..store.lookup import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,3 +40,27 @@ def _holding(entry: Entry, its: tuple[Guard, ...]) -> tuple[Guard, ...]:
     """A lesson is given although nobody has accepted it, and so its own guard holds."""
     is_given = entry.status is Status.PROPOSED and entry.record.is_candidate
     return tuple(guard for guard in its if entry.is_current or (is_given and guard.learned))
+
+
+def newly_learned(ws: Workspace) -> list[Entry]:
+    """The lessons that have gained a guard since this was last asked."""
+    if not (ws.project.has_store and (ids := guards.untold(ws.db))):
+        return []
+    ws.note(guards.mark_told)
+    return [entry for entry in in_force(ws) if entry.id in ids]
+
+
+def times_refused(
+    ws: Workspace,
+    *,
+    id: str | None = None,
+    session: str | None = None,
+    since: int = 0,
+    limit: int | None = None,
+) -> list[Refusal]:
+    """The times that a guard stopped a call in this project, the latest first.
+
+    An `id` stands for all versions of its memory, so that an edit does not reset the count.
+    """
+    ids = [each.id for each in history(outer.holder(ws, id), id)] if id else None
+    return guards.refusals(ws.db, ids, session, since, limit)

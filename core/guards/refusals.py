@@ -5,8 +5,11 @@ A refusal counts once for each context: a subagent has not read the reason, so i
 
 from __future__ import annotations
 
+from contextlib import suppress
+
+from ..hosts.host import Payload
 from ..model.errors import StoreError
-from ..model.guards import NEVER, Refusal, guard_data
+from ..model.guards import NEVER, guard_data
 from ..model.ids import derived_id
 from ..model.limits import storable
 from ..model.records import Action, Scope
@@ -16,9 +19,11 @@ from ..recall import page
 from ..recall.injections import Window
 from ..store import guards
 from ..store.commit import commit, new_event
+from ..store.guards import Attempt
 from ..text.calls import matcher
 from ..text.quoting import as_data
 from .in_force import in_force
+from .screening import edited_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,22 +62,20 @@ class Call(Value):
         return matcher(self.command, self.files, powershell=self.powershell)
 
 
-class Ruling(Value):
-    reason: str  #: empty when the command may run
-    failure: StoreError | None = None  #: the refusal could not be noted
+def rule_on(ws: Workspace, payload: Payload, *, can_note: bool = True) -> str:
+    """Why the call must not be made, or "" if it may.
 
-
-def rule_on_call(ws: Workspace, call: Call) -> Ruling:
-    matching = _matching(ws, call.matcher())
-    failure = None
-    try:
-        if matching:
-            with ws.write():
-                matching = [pair for pair in matching if _stops(ws, call, *pair)]
-    except StoreError as error:
-        # With no note of it, a refusal that is meant for once would come every time.
-        matching, failure = [pair for pair in matching if pair[1].enforced], error
-    return Ruling(_reason(ws, call, matching[:_MOST_QUOTED]) if matching else "", failure)
+    Where no note of it can be kept, a refusal that is meant for once would come every time. Then
+    only enforced guards refuse.
+    """
+    what = payload.command or "", edited_files(ws.project, payload), payload.change
+    call = Call(*what, payload.powershell, payload.agent, payload.call, payload.wiring)
+    matching = [
+        (entry, guard)
+        for entry, guard in _matching(ws, call.matcher())
+        if (_stops(ws, call, entry, guard) if can_note else guard.enforced)
+    ]
+    return _reason(ws, call, matching[:_MOST_QUOTED]) if matching else ""
 
 
 def _matching(ws: Workspace, matches: Callable[[str], bool]) -> list[tuple[Entry, Guard]]:
@@ -88,27 +91,43 @@ def _stops(ws: Workspace, call: Call, entry: Entry, guard: Guard) -> bool:
     what = storable(call.command).split() or map(storable, call.files)
     attempt = derived_id(actor.session or "", call.agent or "", *what)
     attempt += f"/{call.change}" if call.files else ""
-    if last := guards.latest_attempt(ws.db, attempt, entry.id):
-        may_be_same = last.is_exact and (call.id == last.call or not (call.id and last.call))
+    if last := _latest(ws, attempt, entry.id):
+        is_exact = last.attempt == attempt
+        may_be_same = is_exact and (call.id == last.call or not (call.id and last.call))
         is_recent = abs(now - last.at) < _SAME_CALL and not last.repeated
         if may_be_same and is_recent and call.wiring not in last.wirings.split():
-            guards.amend(ws.db, last.replace(wirings=f"{last.wirings} {call.wiring}"))
+            ws.note(guards.put, last.replace(wirings=f"{last.wirings} {call.wiring}").as_dict())
             return True
-        is_answer = last.is_exact or last.repeated or abs(now - last.at) >= _SAME_BATCH
+        is_answer = is_exact or last.repeated or abs(now - last.at) >= _SAME_BATCH
         if is_answer and not guard.enforced:
-            guards.amend(ws.db, last.replace(repeated=True))
-            _end_if_overridden(ws, entry, guard)
+            ws.note(guards.put, last.replace(repeated=True).as_dict())
+            _end_if_overridden(ws, entry, guard, attempt)
             return False
-    refusal = Refusal(entry.id, now, actor.session, call.agent, actor.host, guard.enforced, False)
-    guards.add(ws.db, refusal, attempt, call.id, call.wiring)
+    who = actor.session, call.agent, actor.host
+    refused = Attempt(entry.id, now, *who, guard.enforced, False, attempt, call.id, call.wiring)
+    ws.note(guards.put, refused.as_dict())
     return True
 
 
-def _end_if_overridden(ws: Workspace, entry: Entry, guard: Guard) -> None:
-    is_ours = guard.learned and entry.scope is Scope.PROJECT
-    if is_ours and guards.times_overridden(ws.db, entry.id) >= _OVERRIDES:
+def _latest(ws: Workspace, attempt: str, id: str) -> Attempt | None:
+    """The latest refusal of this very call, or else of another edit of its files."""
+    alike = attempt.partition("/")[0]
+    noted = [Attempt(**fields) for (fields,) in ws.noted(guards.put)]
+    known = guards.attempts(ws.db, attempt, id)
+    known += (each for each in noted if each.id == id and each.attempt.startswith(alike))
+    return max(reversed(known), key=lambda each: (each.attempt == attempt, each.at), default=None)
+
+
+def _end_if_overridden(ws: Workspace, entry: Entry, guard: Guard, attempt: str) -> None:
+    if not (guard.learned and entry.scope is Scope.PROJECT):
+        return
+    noted = [fields for (fields,) in ws.noted(guards.put) if fields["id"] == entry.id]
+    overridden = [attempt, *(fields["attempt"] for fields in noted if fields["repeated"])]
+    overridden += guards.overridden(ws.db, entry.id)
+    if len({each.partition("/")[0] for each in overridden}) >= _OVERRIDES:
         data = guard_data([guard.pattern], NEVER, entry.anchors)
-        commit(ws, events=[new_event(ws, Action.GUARD, entry.id, "overridden twice", data=data)])
+        with suppress(StoreError), ws.catching_up():  # the next override tries again
+            commit(ws, events=[new_event(ws, Action.GUARD, entry.id, "overridden twice", data)])
 
 
 def _reason(ws: Workspace, call: Call, matching: list[tuple[Entry, Guard]]) -> str:

@@ -15,6 +15,7 @@ from ..project import settings
 from ..project.decoding import read_text
 from ..project.files import locked, write_atomically
 from ..share import outgoing
+from ..share.scopes.following import follow_setting
 
 if TYPE_CHECKING:
     from ..project.location import Project
@@ -116,3 +117,11 @@ def _document(path: str) -> tomlkit.TOMLDocument:
         )
     except (Unreadable, TOMLKitError) as error:
         raise BadInput(f"{path} was left alone, as it cannot be read ({error}). Mend it.") from None
+
+
+def configure(ws: Workspace, name: str, value: str | None, layer: str | None = None) -> Change:
+    """Set a setting in one layer's file, or with no value take it out."""
+    change = remove(ws, name, layer) if value is None else assign(ws, name, value, layer)
+    if name == "personal_folder" and change.path:
+        follow_setting(ws)
+    return change

@@ -294,3 +294,8 @@ def _warnings(outer: scopes.Outer, name: str) -> Iterator[Check]:
     cards.of(outer)
     for warning in dict.fromkeys(outer.inner.warnings):
         yield Check(name, Level.WARNING, warning)
+
+
+def examine(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
+    """Doctor's findings, on a store in any state. Without `whole`, not every record is read."""
+    return examine_project(ws, fix=fix, whole=whole) + examine_others(ws, fix=fix)

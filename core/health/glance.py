@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from ..model.records import SESSION_KINDS, Status
+import time
+from contextlib import closing
+
+from ..model.records import SESSION_KINDS, Actor, Status
 from ..model.times import DAY
 from ..model.value import Value
 from ..recall import given
 from ..store import entries, failures
 from ..store.entries import in_view
+from ..store.workspace import Workspace
 from .waiting import waiting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..project.location import Project
     from ..store.database import Database
-    from ..store.workspace import Workspace
 
 
 _LEARNED = (
@@ -22,6 +26,9 @@ _LEARNED = (
     # A guess that no session is given is nothing learned.
     "AND NOT (+s.status = 'proposed' AND r.origin = 'hook' AND r.lesson IS NULL)"
 )
+
+
+_SECONDS = 0.6
 
 
 def learned(db: Database, view: int, since: int) -> list[tuple[int, str, bool]]:
@@ -46,7 +53,13 @@ class Glance(Value):
     refused: int = 0
 
 
-def glance(ws: Workspace, session: str | None) -> Glance:
+def glance(project: Project, session: str | None) -> Glance:
+    """It catches nothing up, so it never waits for a writer."""
+    with closing(Workspace(project, Actor(), deadline=time.monotonic() + _SECONDS)) as ws:
+        return _counted(ws, session)
+
+
+def _counted(ws: Workspace, session: str | None) -> Glance:
     db, view = ws.db, ws.view
     totals = {pair: count for pair, (count, _size) in entries.totals(db, view).items()}
     kept = [(status, n) for (status, kind), n in totals.items() if kind not in SESSION_KINDS]

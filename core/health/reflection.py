@@ -70,7 +70,6 @@ def checks(ws: Workspace) -> Iterator[Check]:
 
 
 def _named_reader(ws: Workspace) -> Iterator[Check]:
-    from ..learn.reflection import conversations
     from ..llm import reflector
     from ..llm.question import Unanswered
 
@@ -87,7 +86,6 @@ def _named_reader(ws: Workspace) -> Iterator[Check]:
 def _claude_mod(ws: Workspace) -> Iterator[Check]:
     from ..hosts import claude_mod
     from ..hosts.wiring.site import Site
-    from ..learn.reflection import conversations
 
     project, carried = ws.project, readers.last_carried(ws, "claude")
     site = Site(Path(project.root), Path(project.main_root), None, Path(project.home), os.environ)
@@ -121,8 +119,6 @@ def _last_start(ws: Workspace, host: str) -> int:
 
 
 def _progress(ws: Workspace, heading: str, parts: Iterable[Part], retry: str) -> Iterator[Check]:
-    from ..learn.reflection import running
-
     settings = ws.settings
     waiting = [outcomes.attempts(ws.db, part.start) for part in parts]
     totals, calls = outcomes.totals(ws.db), running.calls_today(ws)

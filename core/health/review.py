@@ -8,6 +8,7 @@ from ..model.records import Status
 from ..model.value import Value
 from ..notes import duplicates
 from ..notes.offers import Offer
+from ..notes.offers import pending as pending_offers
 from ..recall import anchored
 from ..share.scopes import outer
 from ..store import lookup, rows
@@ -52,9 +53,13 @@ class Review(Value):
         }
 
 
-def pending(ws: Workspace, limit: int | None = None) -> Review:
-    """In the project and in personal memory. `limit` is for each sort, in each."""
+def pending(ws: Workspace, limit: int | None = None, *, offers: bool = False) -> Review:
+    """In the project and in personal memory. `limit` is for each sort, in each.
+
+    With `offers`, other projects are asked whether they were taught the same rules.
+    """
     found = _in_store(ws, limit).replace(guards=tuple(suggestions(ws)[:limit]))
+    found = found.replace(offers=tuple(pending_offers(ws))) if offers else found
     if outer.has_personal(ws):
         with (own := outer.personal(ws)).spared():
             more = _in_store(own, limit)
@@ -65,6 +70,7 @@ def pending(ws: Workspace, limit: int | None = None) -> Review:
                 found.stale,
                 found.opposed | more.opposed,
                 guards=found.guards,
+                offers=found.offers,
             )
     return found
 

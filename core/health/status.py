@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..guards.in_force import in_force
 from ..guards.suggestions import suggestions
 from ..model import times
+from ..model.checks import Check
 from ..model.entries import Entry
 from ..model.records import SESSION_KINDS, Origin, Status
 from ..model.value import Value
+from ..notes.offers import pending as pending_offers
 from ..recall.search import semantics
 from ..share.scopes import outer as scopes
 from ..store import entries, failures, lookup
 from ..store.failures import Failure
 from ..upkeep import ageing
 from . import activity, glance
+from . import verdict as verdicts
 from .reflection import Reading, reading
 from .verdict import LATELY_DAYS, Condition
 from .views import given
@@ -23,7 +28,6 @@ from .views.given import Delivery
 
 if TYPE_CHECKING:
     from ..store.workspace import Workspace
-    from .verdict import Verdict
 
 _LATEST = 3
 
@@ -95,7 +99,10 @@ class Standing(Value):
         }
 
 
-def gather(ws: Workspace, verdict: Verdict, guarded: int, offers: int) -> Standing:
+def gather(ws: Workspace, wiring: Sequence[Check]) -> Standing:
+    """`wiring` is what doctor finds of the hosts."""
+    verdict = verdicts.verdict(ws, [*wiring, *verdicts.quick_checks(ws)])
+    guarded, offers = len(in_force(ws)), len(pending_offers(ws))
     since, current = ws.now() - LATELY_DAYS * times.DAY, _current(ws)
     outside = Counter(personal=0, linked=0)
     learned, latest = _learned(ws, since)

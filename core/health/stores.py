@@ -59,7 +59,7 @@ def left_behind(project: Project) -> Store | None:
     )
 
 
-def link(ws: Workspace, wanted: str, *, force: bool) -> Store:
+def link(ws: Workspace, wanted: str, *, force: bool = False) -> Store:
     """Make the store with this name, or of the project once at this path, this project's own."""
     project = ws.project
     store = _named(listed(project), wanted)

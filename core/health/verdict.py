@@ -58,8 +58,11 @@ class Health(Verdict):
     stats: Stats
 
 
-def verdict(ws: Workspace, found: Sequence[Check], log: Sequence[activity.Line]) -> Verdict:
-    """`found` is what doctor finds, and `log` the activity log."""
+def verdict(
+    ws: Workspace, found: Sequence[Check], log: Sequence[activity.Line] | None = None
+) -> Verdict:
+    """`found` is what doctor finds, and `log` the activity log if that has been read."""
+    log = activity.read(ws) if log is None else log
     runs = [run for run in activity.hook_runs(log) if run["ok"]]
     last = max((run["at"] for run in runs), default=None)
     if runs and runs[-1].get("plugin"):  # it needs no wiring, and shows only through its hooks
@@ -71,7 +74,9 @@ def verdict(ws: Workspace, found: Sequence[Check], log: Sequence[activity.Line])
     return Verdict(ok, state, found, last, waiting(ws), said + notices, notices)
 
 
-def health(ws: Workspace, found: Sequence[Check]) -> Health:
+def health(ws: Workspace, found: Sequence[Check] | None = None) -> Health:
+    """`found` is what doctor finds. Without that, only the quick checks count."""
+    found = quick_checks(ws) if found is None else found
     log, now = activity.read(ws), ws.now()
     stats, failed = gather(ws, log), failures.recent(ws.project)
     return Health(

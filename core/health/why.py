@@ -98,7 +98,9 @@ def is_place(ws: Workspace, spec: str) -> bool:
     return False
 
 
-def explain(ws: Workspace, spec: str, limit: int | None, *, include_all: bool = False) -> Why:
+def explain(
+    ws: Workspace, spec: str, limit: int | None = None, *, include_all: bool = False
+) -> Why:
     """With `include_all`, also what has been replaced or withdrawn."""
     root, citer = ws.project.root, Citer(ws.project.root)
     place = citer.place(spec)

@@ -10,8 +10,8 @@ class HookEvent(Value):
     handler: str  #: the module of the hook front end whose `handle` does the work
     deadline: float = 4.0  #: seconds after which it stops itself
     timeout: int = 8  #: seconds that the host is told to wait, which allows for a slow start
-    #: It has no answer and reads on from a bookmark, so it commits as it goes and can be run twice.
-    resumable: bool = False
+    #: Which earlier events its answer must see: "all", those before this "turn", or "none".
+    sees: str = "turn"
     #: Every wiring that fires must answer, since a host may heed any one of them.
     unanimous: bool = False
 
@@ -19,16 +19,16 @@ class HookEvent(Value):
 EVENTS = {
     event.name: event
     for event in (
-        HookEvent("session-start", "session_start"),
+        HookEvent("session-start", "session_start", sees="all"),
         HookEvent("prompt", "prompt"),
         HookEvent("file-touch", "file_touch"),
         HookEvent("before-command", "before_command", unanimous=True),
         HookEvent("after-command", "after_command"),
-        HookEvent("subagent-start", "subagent_start"),
-        HookEvent("pre-compact", "pre_compact", resumable=True),
-        HookEvent("post-compact", "post_compact"),
-        HookEvent("stop", "stop", resumable=True),
+        HookEvent("subagent-start", "subagent_start", sees="all"),
+        HookEvent("pre-compact", "pre_compact", sees="none"),
+        HookEvent("post-compact", "post_compact", sees="none"),
+        HookEvent("stop", "stop", sees="none"),
         # Hosts allow it 1.5 s.
-        HookEvent("session-end", "session_end", deadline=1.2, timeout=3, resumable=True),
+        HookEvent("session-end", "session_end", deadline=1.2, timeout=3, sees="none"),
     )
 }

@@ -53,7 +53,6 @@ class Hearing:
 
     def rule(self, said: Record, *, copy: bool, is_habit: bool = False) -> bool:
         """Link a rule to the record that stands for it. False if it was dismissed."""
-        from ..lessons import candidates
         from ..text import likeness
 
         ws, at, key = self._ws, said.valid_from, likeness.key(said.text)

@@ -1,7 +1,7 @@
-"""Keep up with a live session's transcript, within a hook's time.
+"""Keep up with a live session's transcript, within the time that the worker has.
 
-When a backlog is too long for that, reading skips to its tail, which says where the work stands.
-The gap is filled with the time that remains, in this hook run and the following ones.
+When too much is unread for that, reading skips to its tail, which says where the work stands.
+The gap is filled with the time that remains, now and after the following turns.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from ..hosts.transcripts import open_transcript, read_batch
 from ..model.ids import derived_id
 from ..project import sessions as switch
 from ..store import sessions
+from ..store.private_words import Cleaner
 from ..store.sessions import Bookmark
 from .session import Session
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 _TAIL_LINES = 300
 _TAIL_BYTES = 4 << 20
-#: The share of a hook's remaining time that goes to reading in order, and again to the gap.
+#: The share of the remaining time that goes to reading in order, and again to the gap.
 _SHARE = 0.2
 
 
@@ -130,4 +131,7 @@ class _Reader:
         return not batch.last
 
     def _is_the_reply(self, item: Item) -> bool:
-        return isinstance(item, Reply) and self._reply is not None and item.text == self._reply.text
+        if not (isinstance(item, Reply) and self._reply):
+            return False
+        clean = Cleaner(self._ws.db, self._ws.actor.session)
+        return self._reply.text in (item.text, clean.for_journal(item.text))

@@ -11,7 +11,7 @@ import os
 from ..hosts.items import Call, Prompt, Reply, Result
 from ..model.limits import storable
 from ..model.records import Action, Kind, Origin, Record, Scope, Status
-from ..project.packages import away_in, package_of
+from ..project.packages import package_of
 from ..store import contexts, lookup, rows, sessions
 from ..store.commit import commit, replace_derived
 from ..text import sentences
@@ -20,6 +20,7 @@ from ..work import finished_steps
 from ..work.last_state import note_id
 from ..work.progress import NO_DETAILS, Progress, command_name
 from . import objections as past_calls
+from .elsewhere import away_for
 from .harvest import Harvest
 from .invitations import may_invite
 
@@ -77,7 +78,7 @@ class Session:
     def ran(self, command: str, ok: bool, output: str) -> list[Error]:
         """Take in a command that a hook reports, and return its errors."""
         self._progress = self._progress.replace(hooked=True)
-        return [] if self._away_for(Call("", command)) else self.learner.ran(command, ok, output)
+        return [] if away_for(self._ws.project, command) else self.learner.ran(command, ok, output)
 
     def noted(self) -> tuple[tuple[str, str, Scope], ...]:
         """The short id, words and scope of each rule that has just been learned."""
@@ -90,7 +91,7 @@ class Session:
 
     def invites(self) -> bool:
         """Whether to ask the agent to save a lesson now."""
-        if not may_invite(self._ws, self._progress):
+        if not may_invite(self._ws, self._progress.invitations):
             return False
         self._progress = self._progress.replace(invitations=self._progress.invitations + 1)
         return True
@@ -129,7 +130,9 @@ class Session:
                 self._progress = self._progress.replace(scripted=is_left_out)
             if self._progress.scripted:
                 continue
-            if isinstance(item, Call) and (away := self._away_for(item)):
+            if isinstance(item, Call) and (
+                away := away_for(self._ws.project, item.command, item.paths)
+            ):
                 if item.paths and not has_edited:
                     self._progress = self._progress.replace(away=away)
             elif isinstance(item, Call):
@@ -254,21 +257,6 @@ class Session:
         if not self._harvest.is_inherited:
             past_calls.add(self._ws.db, (self._name, prompt), outlines(command, paths))
         return Call(storable(call.id[:80]), command and command_name(command), paths)
-
-    def _away_for(self, call: Call) -> str:
-        """The place of the other repository that a call works in, or ""."""
-        project, folders = self._ws.project, [os.path.dirname(path) for path in call.paths]
-        if call.command and call.command.lstrip("( ").startswith(("cd ", "git -C ")):
-            from ..text.shell import simple_commands
-
-            words = next(iter(simple_commands(call.command)), [])
-            folders += words[1:2] if words[:1] == ["cd"] else words[2:3]
-        if not any(map(os.path.isabs, folders)) and project.away:
-            return project.away
-        start = os.path.join(project.root, project.package)
-        whole = (os.path.join(start, os.path.expanduser(f.replace("\0", ""))) for f in folders)
-        places = [away_in(project.root, project.identity, folder) for folder in whole]
-        return places[0] if places and all(places) else ""
 
     def _inside(self, path: str) -> str:
         """From the checkout's root, or "" for a file outside it, such as the host's own notes."""

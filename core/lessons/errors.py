@@ -114,6 +114,20 @@ class Error(Value):
         return self.is_a_trap or (self.sort is Sort.OTHER and "fail" not in self.line.lower())
 
 
+class Ran(Value):
+    """A shell command that has ended, as recall needs it."""
+
+    line: str
+    signatures: list[str]  #: of its errors, the most telling first
+    output: str  #: empty unless it failed, or seems to have
+    invites: bool = False  #: it got past a trap, and only the agent knows how
+
+    @classmethod
+    def of(cls, line: str, ok: bool | None, output: str, errors: list[Error]) -> Ran:
+        printed = bounded(output, watching.EDGE) if errors or ok is False else ""
+        return cls(line, [error.signature for error in errors], printed)
+
+
 def errors_in(output: str, program: str) -> list[Error]:
     """The most telling lines, best first. `program` tells apart those that say little."""
     found: dict[str, Error] = {}

@@ -11,6 +11,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from ..project.files import read_small, write_atomically
+from ..store import journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,28 +34,34 @@ def matters(project: Project, session: str | None, line: str, output: str, *, su
     command = Command(line)
     if may_have_failed(command, output, sure=sure):
         return True
-    watched = _read(project.folder)
-    if _mark("session", session) in watched or _mark("failed", " ".join(command.words)) in watched:
+    if has_failure_open(project, session) or failed_last_time(project, command):
         return True
+    watched = _read(project.folder)
     programs = (program_name(words[0]) for words in command.parts)
     return any(_mark("program", program) in watched for program in programs)
 
 
 def watch_programs(ws: Workspace) -> None:
-    """Call it inside a write."""
+    """Add the programs that call up a lesson."""
     from ..store import lessons
 
     live = (one.lesson for one in lessons.live(ws.db, ws.view))
     if cues := [cue.split() for lesson in live if not lesson.error for cue in lesson.commands]:
         from ..text.shell import program_name, unwrapped
 
-        watch(
-            ws.project.folder, "program", (program_name(unwrapped(cue)[0]) for cue in cues if cue)
-        )
+        programs = [program_name(unwrapped(cue)[0]) for cue in cues if cue]
+        if {_mark("program", name) for name in programs}.difference(_read(ws.project.folder)):
+            ws.write_if_free(lambda _db: watch(ws.project.folder, "program", programs))
 
 
 def has_failure_open(project: Project, session: str | None) -> bool:
-    return _mark("session", session) in _read(project.folder)
+    # The journal comes first, since the worker moves a failure from there to here.
+    folder = project.folder
+    return journal.has_failure(folder, session) or _mark("session", session) in _read(folder)
+
+
+def failed_last_time(project: Project, command: Command) -> bool:
+    return _mark("failed", " ".join(command.words)) in _read(project.folder)
 
 
 def may_have_failed(command: Command, output: str, *, sure: bool) -> bool:

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..model.errors import quoted
 from . import http
-from .question import Refused, Unanswered
+from .question import Question, Refused, Reply, Unanswered, count_in
 
 BREAKER_SECONDS = 60
 CONNECT_SECONDS = 2.0
@@ -155,3 +155,19 @@ class Ollama:
 
     def unreachable(self) -> str:
         return f'Ollama is not answering at {self.url}. Run "ollama serve", or set OLLAMA_HOST.'
+
+
+def chat(server: Ollama, question: Question, options: dict[str, int]) -> Reply:
+    """What the model says, unchecked."""
+    body = {
+        "messages": question.messages,
+        "format": question.schema,
+        "stream": False,
+        "think": False,
+        "truncate": False,  # or it drops in silence what does not fit the window
+        "options": {"temperature": 0, **options},
+    }
+    said = server.post("/api/chat", body, timeout=question.seconds)
+    message = said.get("message")
+    text = str(message.get("content")) if isinstance(message, dict) else ""
+    return Reply(text, count_in(said, "prompt_eval_count"), count_in(said, "eval_count"))

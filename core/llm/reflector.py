@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..model.value import Value
-from ..notes import judge
 from . import clients, endpoint
-from .ollama import Ollama
+from .ollama import Ollama, chat
 from .question import Question, Reply, Unanswered
 
 if TYPE_CHECKING:
@@ -60,4 +59,4 @@ def _ask_ollama(server: Ollama, question: Question) -> Reply:
     """Its usual window is too small. A token is seldom under two bytes, in any script."""
     needed = len((question.system + question.prompt).encode(errors="replace")) // 2 + _OLLAMA_ANSWER
     window = max(math.ceil(needed / _WINDOW_STEP) * _WINDOW_STEP, _SMALLEST_WINDOW)
-    return judge.chat(server, question, {"num_predict": _OLLAMA_ANSWER, "num_ctx": window})
+    return chat(server, question, {"num_predict": _OLLAMA_ANSWER, "num_ctx": window})

@@ -41,8 +41,6 @@ def for_draft(ws: Workspace, draft: Draft) -> tuple[tuple[Anchor, ...], list[str
     mentions = paths_in(text) if infers and not draft.anchors else []
     if not draft.anchors and not mentions:
         return (), []
-    from ..code.anchors.citing import Citer
-
     citer = Citer(ws.project.root, text)
     return tuple(citer.given(draft.anchors) or citer.inferred(mentions, text)), citer.warnings
 

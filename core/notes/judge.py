@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from ..llm.ollama import Ollama, OllamaError
-from ..llm.question import Question, Reply, count_in
+from ..llm.ollama import Ollama, OllamaError, chat
+from ..llm.question import Question
 from ..model.records import Triple
 from ..text import terms
 from ..text.redaction import redact
@@ -88,22 +88,6 @@ def _is_grounded(triple: Triple, text: str) -> bool:
 
 def _pieces(text: str) -> set[str]:
     return {piece for word in terms.words(text) for piece in word.parts or [word.term]} - _ARTICLES
-
-
-def chat(server: Ollama, question: Question, options: dict[str, int]) -> Reply:
-    """What the model says, unchecked."""
-    body = {
-        "messages": question.messages,
-        "format": question.schema,
-        "stream": False,
-        "think": False,
-        "truncate": False,  # or it drops in silence what does not fit the window
-        "options": {"temperature": 0, **options},
-    }
-    said = server.post("/api/chat", body, timeout=question.seconds)
-    message = said.get("message")
-    text = str(message.get("content")) if isinstance(message, dict) else ""
-    return Reply(text, count_in(said, "prompt_eval_count"), count_in(said, "eval_count"))
 
 
 def _ask(ws: Workspace, task: str, data: dict[str, str], shape: type[_Reply]) -> _Reply:

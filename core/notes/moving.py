@@ -11,8 +11,10 @@ from ..model.drafts import Draft
 from ..model.entries import Receipt
 from ..model.errors import BadInput, NotAllowed
 from ..model.records import SESSION_KINDS, Action, Kind, Scope, Status
-from ..share.scopes import outer, twins
+from ..share.scopes import linking, outer, twins
+from ..share.scopes import outer as scopes
 from ..share.scopes.following import give_files
+from ..share.scopes.linking import Proposed
 from ..store import lookup
 from . import decisions
 from .write import needs_review, write
@@ -93,3 +95,10 @@ def require_a_person(ws: Workspace, command: str) -> None:
         raise NotAllowed(
             f'That is for a person to decide: run "backstory {command}" in a terminal.'
         )
+
+
+def propose(ws: Workspace, id: str, link: str | None = None) -> Proposed:
+    """Write a record into a linked checkout, uncommitted. With one link, that is the one."""
+    entry = lookup.one(scopes.holder(ws, id, to_change=True), id)
+    require_a_person(ws, f"propose {entry.short_id}")
+    return linking.propose(ws, entry, link)

@@ -14,10 +14,11 @@ from ..model.errors import StoreError
 from ..model.records import Kind, Origin, Reach, Status
 from ..model.value import Value
 from ..project import location as projects
-from ..project.location import DATABASE, STORE_PREFIX, Project
+from ..project.files import write_atomically
+from ..project.location import DATABASE, OFFER, STORE_PREFIX, Project
 from ..share.scopes import outer
 from ..share.scopes.queries import has_todays_format
-from ..store import lookup
+from ..store import lookup, sayings
 from ..store.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -29,6 +30,7 @@ _KINDS = (Kind.PREFERENCE, Kind.CONSTRAINT, Kind.PROCEDURE, Kind.NOTE)
 _LIVE = (Status.CURRENT, Status.PROPOSED)
 _MOST_STORES, _MOST_RULES, _LONGEST = 20, 100, 400
 _HOOK_RESERVE_SECONDS = 0.5
+_MOST_SAID = 10
 
 
 class Offer(Value):
@@ -89,3 +91,14 @@ def _latest_others(project: Project) -> list[Project]:
                     written[folder] = os.stat(os.path.join(folder, DATABASE)).st_mtime
     latest = sorted(written, key=written.__getitem__, reverse=True)[:_MOST_STORES]
     return [projects.of_store(folder) for folder in latest]
+
+
+def prepare(ws: Workspace) -> None:
+    """At a session's end: if it taught what another project was taught, say so next time."""
+    session = ws.actor.session
+    said = sayings.ids_in_session(ws.db, session, _MOST_SAID) if session else []
+    if said and ws.project.folder:
+        for offer in among(ws, lookup.by_ids(ws, said))[:1]:
+            with suppress(OSError):
+                path = os.path.join(ws.project.folder, OFFER)
+                write_atomically(path, f"{offer.entry.id} {offer}", durable=False)

@@ -20,7 +20,7 @@ from ..share import policy, publishing
 from ..store import lookup, rows, sessions
 from ..store.commit import new_event
 from ..text import redaction
-from . import succession
+from . import predecessors, succession
 from .anchoring import for_draft
 from .duplicates import guard
 
@@ -70,8 +70,6 @@ class Write:
         moved: Record | None = None,
     ) -> None:
         if draft.kind is Kind.HANDOFF and not draft.key:
-            from . import predecessors
-
             key, continued = predecessors.filed(ws, draft)
             draft, targets = draft.replace(key=key), [*targets, *continued]
         self.ws, self.draft, self.anchors, self.edited = ws, draft, anchors, edited

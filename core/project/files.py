@@ -138,3 +138,11 @@ def locked(path: str, wait: float) -> Iterator[None]:
             pause = min(pause * 2, 0.01)
         undo.callback(_unlock, descriptor)
         yield
+
+
+def remove_abandoned(folder: str) -> None:
+    """As `remove_unfinished`, for writers that take no lock. None of them needs a minute."""
+    with suppress(OSError), os.scandir(folder) as files:
+        for file in files:
+            if file.name.endswith(".tmp") and time.time() - file.stat().st_mtime > 60:
+                os.remove(file.path)

@@ -24,6 +24,8 @@ from .home import find_home
 from .packages import package_of
 
 SHARED_FOLDER = ".backstory"
+#: Beside the store: the offer that the next session's start is to make.
+OFFER = "offer"
 DATABASE = "memory.db"
 STORE_PREFIX = ownership.STORE_PREFIX
 

@@ -32,7 +32,8 @@ def anchored_to(ws: Workspace, files: Iterable[str], lines: range | None = None)
     touched = [path for file in files if (path := paths.within(root, file))]
     if not touched or not stored.cited_after(ws.db, 0, 1) or not ws.settings.recall_on_touch:
         return []
-    follow_moves(ws, touched)
+    with ws.catching_up():
+        follow_moves(ws, touched)
     places = {place for path in touched for place in _with_folders(path)}
     ids = stored.citing(ws.db, paths.checkout_key(root), places)
     if not ids:

@@ -6,7 +6,7 @@ from ..model.errors import BadInput, quoted
 from ..model.records import Kind, Reach, Status
 from ..store import entries, lookup, states
 from ..store.imported import GIT_SOURCE
-from . import items, page, scoped_rules
+from . import digest, items, page, scoped_rules
 from . import order as queries
 from .digest import outside_of, raw_tokens, room_for
 from .order import RANKED_KINDS
@@ -119,3 +119,10 @@ def _section(entry: Entry) -> str:
 
 def _footer(omitted: int) -> str:
     return f"{omitted} more left out; memory_context gives the whole digest." if omitted else ""
+
+
+def digest_for(ws: Workspace, request: Request) -> Digest:
+    """The digest, or with `since` what changed. No context is recorded as holding it."""
+    if request.since is None:
+        return digest.build(ws, request)
+    return build(ws, request, parse_cursor(ws, request.since))

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from ..model.entries import Entry
+from collections.abc import Sequence
+
+from ..model.entries import Detail, Entry
 from ..model.records import Action, Status
+from ..share.scopes.outer import holder
 from ..store import lookup, usage
 
 TYPE_CHECKING = False
@@ -45,3 +48,16 @@ def count_use(ws: Workspace, used: Iterable[Entry]) -> None:
     """Note that these were asked for. Injecting a record, or looking at it, is not using it."""
     if slots := [entry.record.slot for entry in used]:
         ws.write_if_free(lambda db: usage.count_use(db, slots, ws.now()))
+
+
+def get(ws: Workspace, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
+    """Records that were asked for, and a message for each id that names none."""
+
+    def used(id: str) -> Detail:
+        found = lookup.detail(there := holder(ws, id), id)
+        if restore(there, [found.entry]):
+            found = lookup.detail(there, found.entry.id)
+        count_use(there, [found.entry])
+        return found
+
+    return lookup.fetch(ids, used)

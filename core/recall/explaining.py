@@ -17,7 +17,7 @@ from ..store import lookup
 from ..store.imported import GIT_SOURCE
 from ..text.quoting import estimate_tokens
 from ..work.last_state import where_work_stopped
-from . import items, page, scoped_rules
+from . import changes, items, page, scoped_rules
 from .order import RANKED_KINDS
 from .page import Digest, Placed, Request
 from .search import searching
@@ -185,3 +185,16 @@ def _as_json(one: Placed) -> dict[str, Any]:
         "section": one.section,
         "why": one.why,
     }
+
+
+def explain(ws: Workspace, request: Request, about: str | None = None) -> Explanation:
+    """Why each item of that digest is in, and why the record `about` is in or out."""
+    request, asked = subject(ws, request, about) if about else (request, None)
+    misses = changes.digest_for(ws, request.replace(explain=True)).left_out
+    return _explained(ws, request, changes.digest_for(ws, request), misses, asked)
+
+
+def omitted(ws: Workspace, request: Request, digest: Digest) -> Iterator[Placed]:
+    """What that request's digest left out, and why. It is read as it is asked for."""
+    misses = changes.digest_for(ws, request.replace(explain=True)).left_out
+    return _omitted(ws, request, digest, misses)

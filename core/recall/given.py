@@ -12,6 +12,8 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from ..hosts.host import heard_in
+from ..model import times
 from ..model.errors import StoreBusy
 from ..model.ids import SHORT_LENGTH, derived_id
 from ..project.files import locked, read_small, write_atomically
@@ -20,6 +22,7 @@ from ..store import logs
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from ..hosts.host import Payload
     from ..project.location import Project
 
 
@@ -191,3 +194,18 @@ def _make_room(folder: str) -> None:
 def _mark_expired(folder: str, line: dict[str, Any]) -> None:
     mark = {name: value for name, value in line.items() if name in ("at", "session", "root")}
     logs.append(folder, _EXPIRED, mark, _EXPIRED_BYTES)
+
+
+def add_answer(
+    project: Project, event: str, payload: Payload, answer: str, at: int | None = None
+) -> None:
+    """Put on record what the model reads of a hook's whole output, once the host has that."""
+
+    text, refused = heard_in(answer)
+    if text:
+        files = (path.removeprefix(project.root + os.sep) for path in payload.paths[:5])
+        about = payload.source if event == "session-start" else ", ".join(files)[:300]
+        line = {"at": at or times.now(), "session": (payload.session or "")[:200], "event": event}
+        details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
+        whole = {**line, **{k: v for k, v in details.items() if v}, "text": text}
+        add(project, whole)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..store import contexts, usage
+from ..store import contexts
 from ..text.quoting import estimate_tokens
 from . import page
 from .items import CUT, item, retirement
@@ -13,9 +13,9 @@ from .page import Page
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence, Set
+    from typing import Any
 
     from ..model.entries import Entry
-    from ..store.database import Database
     from ..store.workspace import Workspace
 
 
@@ -35,10 +35,27 @@ class Window:
         self.name = "/".join(filter(None, (ws.actor.session, agent))) if ws.actor.session else None
 
     def held(self) -> set[str]:
-        return contexts.held(self.ws.db, self.name) if self.name else set()
+        return set(self._holding())
 
     def given_by(self, via: str) -> set[str]:
-        return contexts.held_by(self.ws.db, self.name, via) if self.name else set()
+        return {id for id, giver in self._holding().items() if giver == via}
+
+    def cursor(self) -> int | None:
+        """Where the store stood when this context was given its digest."""
+        noted = [cursor for _, _, cursor, *_ in self._noted() if cursor is not None]
+        if noted or not self.name:
+            return noted[-1] if noted else None
+        return contexts.cursor(self.ws.db, self.name)
+
+    def _holding(self) -> dict[str, str]:
+        noted = self._noted()
+        holding = contexts.holding(self.ws.db, self.name) if self.name else {}
+        for *_, dropped, given in noted:
+            holding = {id: via for id, via in holding.items() if id not in dropped} | given
+        return holding
+
+    def _noted(self) -> list[Sequence[Any]]:
+        return [each for each in self.ws.noted(contexts.record) if each[0] and each[0] == self.name]
 
     def offer(
         self,
@@ -83,26 +100,17 @@ class Window:
         cursor: int | None = None,
         raw_tokens: int | None = None,
     ) -> None:
-        name, now, ids = self.name, self.ws.now(), list(given)
-
-        def change(db: Database) -> None:
-            usage.mark_active(db, now)
-            if name:
-                contexts.touch(db, name, now, cursor)
-                contexts.release(db, name, dropped)
-                contexts.give(db, name, ids, via, now)
-                contexts.give(db, name, passages, PASSAGE, now)
-
-        self.ws.write_if_free(change)
+        givers = dict.fromkeys(given, via) | dict.fromkeys(passages, PASSAGE)
+        self.ws.note(contexts.record, self.name, self.ws.now(), cursor, sorted(dropped), givers)
         if text:
             tokens = estimate_tokens(len(text))
             self.ws.log(
                 "inject",
                 event=via,
-                session=name,
+                session=self.name,
                 tokens=tokens,
                 raw_tokens=raw_tokens,
-                items=len(ids) + len(passages),
+                items=len(givers),
             )
 
 

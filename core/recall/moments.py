@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..learn.commands import Ran
+    from ..lessons.errors import Ran
     from ..model.entries import Entry
     from ..store.lessons import Live
     from ..store.workspace import Workspace
@@ -41,12 +41,10 @@ _FORK_WINDOW = 3_600 * SECOND
 
 
 def session_start(ws: Workspace, source: str | None, cap: int) -> str:
-    from ..lessons.watching import watch_programs
-    from . import digest, page
+    from . import digest
 
     window = Window(ws)
     held = window.held()
-    ws.write_if_free(lambda _db: watch_programs(ws))
     request = page.Request(cap=cap)
     since, inherited = _carried_over(ws, window, source)
     if since is not None:
@@ -62,13 +60,13 @@ def session_start(ws: Workspace, source: str | None, cap: int) -> str:
 
 def unheard_start(ws: Workspace, cap: int, *, sure: bool) -> str:
     """The digest, unless the context is known to hold one. It is noted only if `sure` to arrive."""
-    name = Window(ws).name
+    window = Window(ws)
     if not (ws.project.has_store or (sure and scopes.around(ws))):
         return ""
-    if name and contexts.cursor(ws.db, name) is not None:
+    if window.cursor() is not None:
         return ""
     if sure:
-        return session_start(ws, "startup", cap) if name else ""
+        return session_start(ws, "startup", cap) if window.name else ""
     from . import digest
 
     return digest.build(ws, page.Request(cap=cap)).text
@@ -76,8 +74,9 @@ def unheard_start(ws: Workspace, cap: int, *, sure: bool) -> str:
 
 def subagent_start(ws: Workspace, agent: str | None, cap: int) -> str:
     """A subagent sees none of its parent's context, so it is also told what the person said."""
-    from . import digest, page
+    from . import digest
 
+    ws.is_for_subagent = True
     if not ws.settings.subagent_budget:
         return ""
     request = page.Request(
@@ -128,10 +127,11 @@ def touch(
     anchored: Sequence[Entry],
     files: Sequence[str],
     cap: int,
-    agent: str | None,
+    agent: str | None = None,
     rules: Sequence[Entry] = (),
 ) -> str:
     """The rules that name these files, the memories anchored there, and the lessons called up."""
+    ws.is_for_subagent = agent is not None
     window, lessons = Window(ws, agent), Lessons(ws)
     known = _known(ws, window, agent)
     called = lessons.on_files(files) if ws.settings.recall_on_touch else []
@@ -145,8 +145,9 @@ def touch(
     return window.offer("file-touch", min(cap, size + _TOUCH_ROOM), sections) if sections else ""
 
 
-def after_command(ws: Workspace, ran: Ran, cap: int, agent: str | None) -> str:
+def after_command(ws: Workspace, ran: Ran, cap: int, agent: str | None = None) -> str:
     """The lessons on an error that has come back, and those that the command calls up."""
+    ws.is_for_subagent = agent is not None
     window, lessons = Window(ws, agent), Lessons(ws)
     on_error = lessons.on_error(ran.signatures, ran.output)
     # Having just met the error again is no reason to hold its lesson back.
@@ -196,12 +197,12 @@ def _since_the_digest(
     ws, name = window.ws, window.name
     if name is None or "/" in name or not (lessons.live or lessons.exist()):
         return [], []
-    cursor = contexts.cursor(ws.db, name) or 0
+    cursor = window.cursor() or 0
     late = [
         o.seq for o in lessons.standing() if o.is_read and o.changed > cursor and o.id not in known
     ]
     arrived = lookup.by_seqs(ws, late) if late else []
-    gone = lessons.retired_by_a_reader(name, cursor)
+    gone = [entry for entry in lessons.retired_by_a_reader(name, cursor) if entry.id in known]
     # The context has the person's own sentence already, and needs no second wording of it.
     said = (
         {
@@ -219,22 +220,17 @@ def _since_the_digest(
     ], gone
 
 
-def session_end(ws: Workspace) -> None:
-    if session := ws.actor.session:
-        ws.write_if_free(lambda db: contexts.end(db, session, ws.now()))
-
-
 def _carried_over(ws: Workspace, window: Window, source: str | None) -> tuple[int | None, set[str]]:
     """The cursor and the ids that a context starts with, if it starts with any."""
     if window.name is None or source not in ("resume", "fork"):
         return None, set()
-    if (cursor := contexts.cursor(ws.db, window.name)) is not None:
+    if (cursor := window.cursor()) is not None:
         return cursor, window.held()
     parents = contexts.latest_sessions(ws.db, _FORK_WINDOW) if source == "fork" else {}
     cursors = [cursor for cursor in parents.values() if cursor is not None]
     if not cursors or len(cursors) < len(parents):
         return None, set()
-    return min(cursors), set.intersection(*(contexts.held(ws.db, name) for name in parents))
+    return min(cursors), set.intersection(*(set(contexts.holding(ws.db, name)) for name in parents))
 
 
 def _deliver(window: Window, via: str, result: Digest, held: set[str], kept: set[str]) -> str:

@@ -57,12 +57,8 @@ def report(ws: Workspace, *, once: bool, timeout: float) -> str | None:
             return None
         remedies = {each: how for each, how in remedies.items() if each.path not in kept}
 
-    def remember(db: Database) -> None:
-        since = set(shared.departures(db, ws.view)).difference(noted)
-        lost = [each.replace(told=each.told or once) for each in remedies]
-        shared.set_departures(db, ws.view, [*lost, *since])
-
-    ws.write_if_free(remember)
+    lost = [each.replace(told=each.told or once).as_dict() for each in remedies]
+    ws.note(shared.settle_departures, ws.view, [each.path for each in noted], lost)
     if all(each.told and once for each in remedies):
         return None
     commands = [f'"backstory {how}"' for how in dict.fromkeys(remedies.values())]

@@ -36,8 +36,6 @@ _COMMIT = "If its file was committed, commit the deletion too. Git history keeps
 def save_record(ws: Workspace, record: Record, *, to_team: bool) -> Committed:
     if not to_team:
         return commit(ws, [record], deliberate=True)
-    from . import outgoing
-
     if not record.dated:  # the two are read moments apart, and one line says it better
         record = record.replace(valid_from=max(record.valid_from, record.recorded_at))
     secrets: list[str] = []
@@ -53,8 +51,6 @@ def save(ws: Workspace, events: Sequence[Event]) -> Committed:
         for_team = [event for event in events if concerns_team(ws, event)]
         done = commit(ws, events=[e for e in events if e not in for_team], deliberate=True)
         if for_team:
-            from . import outgoing
-
             files = [
                 outgoing.event_file(ws, event, lookup.one(ws, event.target).record, done.secrets)
                 for event in for_team
@@ -75,8 +71,6 @@ def share(ws: Workspace, prefix: str) -> Receipt:
 
     A shared one that this checkout lacks, as after `git clean`, gets its file back.
     """
-    from . import outgoing
-
     id = lookup.full_id(ws, prefix)
     with ws.write() as db:
         entry = lookup.one(ws, id)

@@ -66,7 +66,7 @@ def _to_commit(ws: Workspace) -> str | None:
     except GitRefused as error:
         found, refusal = [], f"Backstory cannot tell if shared memory is committed. {error}"
     marks = {checksum(refusal)} if refusal else {checksum(change.path) for change in found}
-    ws.write_if_free(lambda db: shared.set_reminder(db, view, signature or "", marks))
+    ws.note(shared.set_reminder, view, signature or "", sorted(marks))
     if marks <= told:
         return None
     if refusal:
@@ -88,3 +88,11 @@ def _state(code: str) -> str:
     if "D" in code:
         return "deleted"
     return "new" if code[0] in "?A" else "changed"
+
+
+def known_changes(ws: Workspace) -> list[Change]:
+    """Empty when git cannot say, which `reminder` and doctor explain."""
+    try:
+        return changes(ws.project)
+    except GitRefused:
+        return []

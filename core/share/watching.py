@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.errors import NewerFormat, StoreDamaged, StoreError
+from ..model.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
 from ..store import shared, states
 from .folder import Listing
 
@@ -16,6 +16,12 @@ BEHIND = (
     "Shared memory is behind the files in .backstory/, so some may be missing or out of date. "
     'It catches up by itself; "backstory sync" does it now.'
 )
+
+
+def follow_changes(ws: Workspace) -> None:
+    """Those of the shared files, and those that time has brought."""
+    follow_files(ws)
+    follow_time(ws)
 
 
 def follow_files(ws: Workspace) -> None:
@@ -51,8 +57,11 @@ def follow_time(ws: Workspace) -> None:
     if due and ws.db.read_only:
         ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
     elif due:
-        with ws.write() as db:
-            states.refresh(db, due, ws.now())
+        try:
+            with ws.write() as db:
+                states.refresh(db, due, ws.now())
+        except StoreBusy:
+            ws.warnings.append("The store is busy, so changes that have come due are not shown.")
 
 
 def read_afresh(ws: Workspace) -> Outcome:

@@ -12,6 +12,7 @@ from .rows import AMONG, listed
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from .database import Database
 
@@ -174,3 +175,11 @@ def _confirmed(data: str | None) -> tuple[Anchor, ...] | None:
 def _text(fields: dict[str, object], name: str) -> str | None:
     value = fields.get(name)
     return value if isinstance(value, str) else None
+
+
+def update(
+    db: Database, checkout: int, outdated: Iterable[tuple[str, int]], found: list[dict[str, Any]]
+) -> None:
+    """`found` are the fields of each new `Seen`."""
+    forget(db, checkout, outdated)
+    remember(db, (Seen(**fields) for fields in found))

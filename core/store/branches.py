@@ -56,7 +56,9 @@ def has_arrived(
     tip = checkout.tip(branch)
     if tip and checkout.is_only_begun(branch):
         return False
-    verdicts: dict[str, list[str]] = json.loads(meta.get(ws.db, _VERDICTS) or "{}")
+    noted = [value for name, value, *_ in ws.noted(meta.put) if name == _VERDICTS]
+    known = noted[-1] if noted else meta.get(ws.db, _VERDICTS)
+    verdicts: dict[str, list[str]] = json.loads(known or "{}")
     name = f"{branch} {ws.branches[0]}"
     last_tip, asked, verdict = verdicts.get(name) or ["", "", ""]
     # A deleted branch is known by its last tip, and is worth asking about only once a day.
@@ -72,5 +74,5 @@ def has_arrived(
     merged = is_merged(checkout, subject, into)
     verdicts.pop(name, None)
     latest = [*verdicts.items(), (name, [subject, occasion, "merged" * merged])]
-    ws.write_if_free(lambda db: meta.put(db, _VERDICTS, json.dumps(dict(latest[-_MOST_VERDICTS:]))))
+    ws.note(meta.put, _VERDICTS, json.dumps(dict(latest[-_MOST_VERDICTS:])))
     return merged

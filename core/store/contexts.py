@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from . import usage
 from .rows import AMONG, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from .database import Database
 
@@ -47,27 +48,29 @@ def latest_sessions(db: Database, window: int) -> dict[str, int | None]:
     return dict(rows)
 
 
-def held(db: Database, context: str) -> set[str]:
-    return set(db.column("SELECT id FROM injections WHERE context = ? AND held", [context]))
-
-
 def given(db: Database, context: str) -> set[str]:
     """Whether or not it still holds them."""
     return set(db.column("SELECT id FROM injections WHERE context = ?", [context]))
 
 
-def held_by(db: Database, context: str, via: str) -> set[str]:
-    sql = "SELECT id FROM injections WHERE context = ? AND via = ? AND held"
-    return set(db.column(sql, (context, via)))
+def holding(db: Database, context: str) -> dict[str, str]:
+    """The id of each record that it holds, and what gave it."""
+    return dict(db.rows("SELECT id, via FROM injections WHERE context = ? AND held", [context]))
 
 
-def give(db: Database, context: str, ids: Iterable[str], via: str, now: int) -> None:
-    db.run_many(
-        "REPLACE INTO injections VALUES (?, ?, ?, ?, 1)", [(context, id, via, now) for id in ids]
-    )
-
-
-def release(db: Database, context: str, ids: Iterable[str]) -> None:
-    db.run(
-        f"UPDATE injections SET held = 0 WHERE context = ? AND id {AMONG}", (context, listed(ids))
-    )
+def record(
+    db: Database,
+    context: str | None,
+    now: int,
+    cursor: int | None,
+    dropped: Iterable[str],
+    given: Mapping[str, str],
+) -> None:
+    """One hook's answer. `given` has each record's id, and what gave it."""
+    usage.mark_active(db, now)
+    if context:
+        touch(db, context, now, cursor)
+        sql = f"UPDATE injections SET held = 0 WHERE context = ? AND id {AMONG}"
+        db.run(sql, (context, listed(dropped)))
+        rows = [(context, id, via, now) for id, via in given.items()]
+        db.run_many("REPLACE INTO injections VALUES (?, ?, ?, ?, 1)", rows)

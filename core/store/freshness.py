@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
     from ..model.records import Anchor, Record, State
-    from .database import Database
     from .rechecking import Examiner
     from .workspace import Workspace
 
@@ -116,12 +115,9 @@ class _Check:
         return found
 
     def save(self) -> None:
-        def change(db: Database) -> None:
-            stored.forget(db, self._checkout, self._outdated)
-            stored.remember(db, self._learned)
-
         if self._learned or self._outdated:
-            self._ws.write_if_free(change)
+            learned = [seen.as_dict() for seen in self._learned]
+            self._ws.note(stored.update, self._checkout, sorted(self._outdated), learned)
 
     def _is_intact(self, row: Seen, last: Sighting) -> bool:
         """Whether the file that the answer rests on still holds the same bytes."""
@@ -181,3 +177,8 @@ def stale_seqs(ws: Workspace, *, thorough: bool = False) -> list[int]:
     found = of_records(ws, entries.by_ids(ws.db, ws.view, ids), thorough=thorough)
     flagged = [id for id, sightings in found.items() if any(one.stale for one in sightings)]
     return stored.foremost(ws.db, ws.view, flagged, len(flagged))
+
+
+def lag(ws: Workspace) -> list[str]:
+    """A notice, if time ran out before every anchor shown so far had been checked."""
+    return [BEHIND] if BEHIND in ws.warnings else []

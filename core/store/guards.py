@@ -19,18 +19,16 @@ if TYPE_CHECKING:
     from .database import Database
 
 _MOST_REFUSALS = 5_000
+_ATTEMPT = "id, at, session, agent, host, enforced, repeated, attempt, call, wirings"
 _UNTOLD = "untold guards"
 
 
-class Attempt(Value):
-    """The latest refusal of one call, in one context, for one record."""
+class Attempt(Refusal):
+    """A refusal, with what tells the call from others."""
 
-    seq: int
-    at: int
-    repeated: bool
+    attempt: str  #: an edit's has a slash, and then what tells it from other edits of its files
     call: str | None
     wirings: str
-    is_exact: bool  #: otherwise it was another edit of the same files
 
 
 def of(db: Database, view: int, ids: Iterable[str] | None = None) -> dict[str, tuple[Guard, ...]]:
@@ -76,31 +74,30 @@ def mark_told(db: Database) -> None:
     meta.put(db, _UNTOLD, "")
 
 
-def latest_attempt(db: Database, attempt: str, id: str) -> Attempt | None:
-    """An edit's `attempt` has a slash, after which comes what tells it from others of its files."""
-    row = db.row(
-        "SELECT seq, at, repeated, call, wirings, attempt = ?1 AS is_exact FROM refusals "
-        "WHERE attempt BETWEEN ?2 AND ?2 || '0' AND id = ?3 "
-        "ORDER BY is_exact DESC, seq DESC LIMIT 1",
-        (attempt, attempt.partition("/")[0], id),
+def attempts(db: Database, attempt: str, id: str) -> list[Attempt]:
+    """A record's refusals of this command, or of any edit of these files, the oldest first."""
+    rows = db.rows(
+        f"SELECT {_ATTEMPT} FROM refusals WHERE attempt BETWEEN ?1 AND ?1 || '0' AND id = ?2 "
+        "ORDER BY seq",
+        (attempt.partition("/")[0], id),
     )
-    return Attempt(*row) if row else None
+    return [Attempt(*row) for row in rows]
 
 
-def times_overridden(db: Database, id: str) -> int:
-    attempts = db.column("SELECT attempt FROM refusals WHERE id = ? AND repeated", [id])
-    return len({attempt.partition("/")[0] for attempt in attempts})
+def overridden(db: Database, id: str) -> list[str]:
+    """The attempts that were made again after a record's guard had refused them."""
+    return db.column("SELECT attempt FROM refusals WHERE id = ? AND repeated", [id])
 
 
-def amend(db: Database, attempt: Attempt) -> None:
-    sql = "UPDATE refusals SET repeated = ?, wirings = ? WHERE seq = ?"
-    db.run(sql, (attempt.repeated, attempt.wirings, attempt.seq))
-
-
-def add(db: Database, refusal: Refusal, attempt: str, call: str | None, wiring: str) -> None:
-    row = (*refusal.as_dict().values(), attempt, call, wiring)
-    seq = db.run("INSERT INTO refusals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-    db.run("DELETE FROM refusals WHERE seq <= ?", [seq - _MOST_REFUSALS])
+def put(db: Database, fields: dict[str, Any]) -> None:
+    """Add an `Attempt`, or bring it up to date."""
+    same = "attempt = :attempt AND id = :id AND at = :at"
+    if db.row(f"SELECT 1 FROM refusals WHERE {same}", fields):
+        db.run(f"UPDATE refusals SET repeated = :repeated, wirings = :wirings WHERE {same}", fields)
+    else:
+        values = _ATTEMPT.replace(", ", ", :")
+        seq = db.run(f"INSERT INTO refusals ({_ATTEMPT}) VALUES (:{values})", fields)
+        db.run("DELETE FROM refusals WHERE seq <= ?", [seq - _MOST_REFUSALS])
 
 
 def refusals(

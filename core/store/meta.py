@@ -13,7 +13,7 @@ def get(db: Database, name: str) -> Any:
     return db.value("SELECT value FROM meta WHERE name = ?", [name])
 
 
-def put(db: Database, name: str, value: str | int | None, *, only_higher: bool = False) -> None:
+def put(db: Database, name: str, value: str | int | None, only_higher: bool = False) -> None:
     condition = "excluded.value > value" if only_higher else "excluded.value IS NOT value"
     db.run(
         "INSERT INTO meta VALUES (?, ?) "

@@ -12,13 +12,15 @@ from ..model.limits import storable
 from ..model.records import Triple
 from ..model.times import DAY
 from ..text.redaction import MARK, redact, scrubbed_draft, without_private
+from ..text.sentences import ends_of
 from . import contexts, meta
 from .rows import AMONG, listed
 from .tombstones import Tombstones
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any
 
     from ..model.drafts import Draft
     from .database import Database
@@ -30,19 +32,24 @@ _SALT = "private words salt"
 
 LEFT_OUT = "Words that the user marked private were left out. Do not save them in other words."
 _RUN = 3
+_LONGEST_NOTED = 48_000
 _SHORTEST, _SHORTEST_CODE, _MOST_WORDS = 3, 6, 2_000
 
 
-def salt_of(db: Database, *, make: bool = False) -> str | None:
+def salt_of(db: Database) -> str | None:
     """None while nothing has been marked private."""
     found: str | None = meta.get(db, _SALT)
-    if make and not found:
-        meta.put(db, _SALT, found := new_id())
     return found
 
 
-def add(db: Database, session: str, hashes: Iterable[str]) -> None:
-    db.run_many("INSERT OR IGNORE INTO private_words VALUES (?, ?)", [(session, h) for h in hashes])
+def add(db: Database, salt: str, hashes: dict[str, list[str]], live: str | None, now: int) -> None:
+    """`hashes` are by the session that each is kept out of. The `live` one has just said them."""
+    if not salt_of(db):
+        meta.put(db, _SALT, salt)
+    if live:
+        contexts.touch(db, live, now)
+    rows = [(session, each) for session, listed in hashes.items() for each in listed]
+    db.run_many("INSERT OR IGNORE INTO private_words VALUES (?, ?)", rows)
 
 
 def of(db: Database, sessions: Iterable[str | None]) -> set[str]:
@@ -58,6 +65,7 @@ def open_since(db: Database, at: int) -> list[str]:
 
 
 def remember(ws: Workspace, session: str | None, prompt: str, *, is_now: bool = False) -> None:
+    """Learn what not to store if the agent repeats it."""
     if (public := without_private(prompt)) == prompt:
         return
     from ..text.redaction.private import contents
@@ -72,12 +80,18 @@ def remember(ws: Workspace, session: str | None, prompt: str, *, is_now: bool = 
         everywhere |= {w for w in own if len(w) >= _SHORTEST_CODE and not w.isalpha()}
         if len(words) <= _RUN and len("".join(own)) >= _SHORTEST_CODE and telling(own):
             everywhere.add(" ".join(words))
-    with ws.write() as db:
-        salt = salt_of(db, make=True) or ""
-        if session and is_now:
-            contexts.touch(db, session, ws.now())
-        for scope, units in ((session or "", here), (EVERYWHERE, everywhere)):
-            add(db, scope, (derived_id(salt, unit) for unit in units - said_openly - {""}))
+    salts = (each[0] for each in ws.noted(add))
+    salt = next(salts, None) or salt_of(ws.db) or new_id()
+    hashes = {
+        scope: [derived_id(salt, unit) for unit in units - said_openly - {""}]
+        for scope, units in ((session or "", here), (EVERYWHERE, everywhere))
+    }
+    marks = salt, hashes, session if is_now else None, ws.now()
+    if ws.notes is None:
+        with ws.write() as db:
+            add(db, *marks)
+    else:
+        ws.note(add, *marks)
 
 
 def masked(db: Database, session: str | None, text: str) -> str:
@@ -127,8 +141,14 @@ def _masked_draft(ws: Workspace, draft: Draft, mask: Callable[[str], str]) -> Dr
     )
 
 
-def _masker(db: Database, sessions: list[str | None]) -> Callable[[str], str]:
-    if not (sessions and (salt := salt_of(db)) and (known := of(db, sessions))):
+def _masker(
+    db: Database, sessions: list[str | None], noted: Sequence[Sequence[Any]] = ()
+) -> Callable[[str], str]:
+    """`noted` are the arguments of `add` that are still in the journal."""
+    if not (sessions and (salt := noted[0][0] if noted else salt_of(db))):
+        return str
+    known = of(db, sessions).union(*(each for marks in noted for each in marks[1].values()))
+    if not known:
         return str
     return lambda text: _masked(text, lambda unit: derived_id(salt, unit) in known)
 
@@ -160,12 +180,20 @@ def _parts(word: str) -> list[str]:
 
 
 class Cleaner:
-    def __init__(self, db: Database, session: str | None) -> None:
-        self._db, self._session = db, session
+    """What may be kept or sent of a conversation: no secret, and nothing private or purged."""
+
+    def __init__(
+        self, db: Database, session: str | None, noted: Sequence[Sequence[Any]] = ()
+    ) -> None:
+        self._db, self._session, self._noted = db, session, noted
         self.tombstones = Tombstones(db)
 
     def __call__(self, text: str) -> str:
         return self.tombstones.without(self.public(text))
 
     def public(self, text: str) -> str:
-        return masked(self._db, self._session, redact(storable(text))[0])
+        return _masker(self._db, [self._session], self._noted)(redact(storable(text))[0])
+
+    def for_journal(self, text: str) -> str:
+        """Cut to its two ends, which are far longer than what the worker will keep of them."""
+        return self(ends_of(without_private(text), _LONGEST_NOTED))

@@ -17,8 +17,6 @@ from ..model.records import (
     Record,
     Triple,
 )
-from ..model.value import Value
-from . import duplicates
 from .database import Database
 
 TYPE_CHECKING = False
@@ -184,30 +182,3 @@ def _events(db: Database, where: str, params: Sequence[object]) -> list[Event]:
               json.loads(data) if data else None, bool(shared))
         for id, action, target, at, origin, author, reason, data, shared in rows
     ]  # fmt: skip
-
-
-class Snapshot(Value):
-    records: dict[int, Record]  #: by seq, in the order they were stored
-    events: list[Event]
-    held: set[int | str]  #: the seqs and event ids of the shared files that the view holds
-    pairs: list[tuple[str, str, str]]  #: the open possible duplicates: newer, older, likeness
-
-
-def take(db: Database, view: int) -> Snapshot:
-    # One read transaction, so that a writer cannot add an event whose record was missed.
-    db.run("SAVEPOINT snapshot")
-    try:
-        held = db.column(
-            "SELECT seq FROM held_records WHERE view = ?1 "
-            "UNION ALL SELECT id FROM held_events WHERE view = ?1",
-            [view],
-        )
-        pairs = duplicates.open_pairs(db, view)
-        return Snapshot(after(db, 0, -1), all_events(db), set(held), pairs)
-    finally:
-        db.run("RELEASE snapshot")
-
-
-def names(db: Database) -> set[tuple[str, str]]:
-    """The id and revision of every stored record."""
-    return set(db.rows("SELECT id, revision FROM records"))

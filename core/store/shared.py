@@ -11,6 +11,7 @@ from .rows import AMONG, listed
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
+    from typing import Any
 
     from .database import Database
 
@@ -162,3 +163,11 @@ def hold_event(db: Database, view: int, id: str, held: bool = True) -> None:
 def is_held(db: Database, view: int, id: str) -> bool:
     query = "SELECT 1 FROM records CROSS JOIN held_records USING (seq) WHERE id = ? AND view = ?"
     return db.row(query, (id, view)) is not None
+
+
+def settle_departures(
+    db: Database, view: int, examined: list[int], lost: list[dict[str, Any]]
+) -> None:
+    """Of the departures at the `examined` paths, keep only those whose fields are in `lost`."""
+    since = [each for each in departures(db, view) if each.path not in examined]
+    set_departures(db, view, [*(Departure(**fields) for fields in lost), *since])

@@ -12,15 +12,19 @@ from ..model.errors import StoreError
 from ..model.records import Actor, Origin, Provenance
 from ..project import location as projects
 from ..project import settings as layered
-from . import contexts, logs, loss, sessions, states
+from . import contexts, journal, logs, loss, sessions, states
 from .database import DEFAULT_WAIT, Database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import Any
 
     from ..hosts.instructions import HostLoaded
     from ..model.records import Record
+
+    #: The name of a function that changes the store, and its arguments.
+    Note = tuple[str, Sequence[Any]]
 
 
 #: Seconds that bookkeeping waits for the write lock before it is skipped.
@@ -57,6 +61,14 @@ class Workspace:
         self._on_open = on_open
         self._db: Database | None = None
         self._view: int | None = None
+        #: In a hook, which only reads: what it has yet to put in the journal. Otherwise None.
+        self.notes: list[Note] | None = None
+        #: In a hook: lines for the activity log, which are true only once it has answered.
+        self.unlogged: list[dict[str, object]] = []
+        #: Names a hook's event, however often it is run.
+        self.ticket = ""
+        #: The branch and commit of an earlier moment, if that is what is being worked on.
+        self.head: tuple[str | None, str | None] | None = None
 
     @property
     def db(self) -> Database:
@@ -66,7 +78,8 @@ class Workspace:
             if self._db.path is None and (gone := loss.gone(self.project)):
                 self.warnings.append(gone)
             if self._on_open:
-                self._on_open(self)
+                with self.catching_up():
+                    self._on_open(self)
         return self._db
 
     @property
@@ -80,12 +93,45 @@ class Workspace:
     @contextmanager
     def write(self) -> Iterator[Database]:
         """One atomic, durable transaction, in a store that is made if there is none."""
+        assert self.notes is None, "A hook only notes and reads."
         self.create_store()
         with self.db.write(self._wait()) as db:
             yield db
 
+    @contextmanager
+    def catching_up(self) -> Iterator[None]:
+        """Around the worker's work that an answer has to wait for, which may write."""
+        notes, self.notes = self.notes, None
+        try:
+            yield
+        finally:
+            self.notes = notes
+
+    def note(self, change: Callable[..., None], *arguments: object) -> None:
+        """Have `change(db, *arguments)` done, as bookkeeping that comes of a read.
+
+        A hook leaves it to the worker, which must list `change`. The arguments go through JSON.
+        """
+        if self.notes is None:
+            self.write_if_free(lambda db: change(db, *arguments))
+        else:
+            self.notes.append((note_name(change), arguments))
+
+    def noted(self, change: Callable[..., None]) -> list[Sequence[Any]]:
+        """In a hook, the arguments of this session's notes that the store may not have yet."""
+        if self.notes is None:
+            return []
+        waiting = journal.of_session(
+            self.project.folder, self.actor.session, journal.NOTES, journal.URGENT
+        )
+        # A server may have noted this very event, and then failed to answer.
+        others = (entry for entry in waiting if not entry["id"].startswith(self.ticket))
+        notes = [*(note for entry in others for note in entry.get("notes", ())), *self.notes]
+        return [arguments for name, arguments in notes if name == note_name(change)]
+
     def write_if_free(self, change: Callable[[Database], None]) -> None:
         """Do bookkeeping that a read should neither wait for nor fail on."""
+        assert self.notes is None, "A hook only notes and reads."
         if self.db.path:
             with suppress(StoreError, OSError), self.db.write(BRIEF_WAIT) as db:
                 change(db)
@@ -124,13 +170,16 @@ class Workspace:
             session = None
         # The server does not see the agent change folder.
         away = session and actor.through_tools and sessions.away(self.db, session)
+        branch, commit = self.head or (
+            (checkout.branch(), checkout.commit()) if checkout else (None, None)
+        )
         return Provenance(
             origin=actor.origin,
             author=author or os.environ.get("USER") or os.environ.get("USERNAME"),
             host=actor.host,
             session=session,
-            branch=checkout.branch() if checkout else None,
-            commit=checkout.commit() if checkout else None,
+            branch=branch,
+            commit=commit,
             place=away or self.project.away or self.project.package or None,
         )
 
@@ -179,7 +228,10 @@ class Workspace:
         """Add to the activity log that `stats` and the dashboard read. Redact text first."""
         if self.project.folder:
             line = {"at": self.now(), "what": what, **details}
-            logs.append(self.project.folder, logs.ACTIVITY, line)
+            if self.notes is None:
+                logs.append(self.project.folder, logs.ACTIVITY, line)
+            else:
+                self.unlogged.append(line)
 
     def close(self) -> None:
         for other in self.others.values():
@@ -195,3 +247,7 @@ class Workspace:
     def _wait(self) -> float:
         left = self.time_left()
         return DEFAULT_WAIT if left is None else max(left / 3, 0)
+
+
+def note_name(change: Callable[..., None]) -> str:
+    return f"{change.__module__.rpartition('.')[2]}.{change.__name__}"

@@ -87,7 +87,7 @@ class SymbolMatch(Value):
         }
 
 
-def search(ws: Workspace, query: str, limit: int) -> list[SymbolMatch]:
+def search(ws: Workspace, query: str, limit: int = 5) -> list[SymbolMatch]:
     """The best symbols. If the index is behind or unusable, `ws.warnings` says so."""
     asked = query_terms(query)[:_MAX_TERMS]
     project = ws.project

@@ -119,8 +119,6 @@ def outlines(command: str | None, files: Sequence[str]) -> list[str]:
     """As much of a call as a pattern can match, which leaves out all that is quoted."""
     if not command:
         return [EDIT + path for path in files]
-    from .shell import QUOTED, commands_in
-
     spelled = (" ".join(each.masked)[:_LONGEST] for each in commands_in(command))
     return [each.replace(QUOTED, '"…"') for each in spelled if each]
 

@@ -20,6 +20,7 @@ from ..share.contents import Content
 from ..store import duplicates, older_learning, rows
 from ..store import rows as stored
 from ..store.commit import commit
+from ..store.database import Database
 from ..store.tombstones import Tombstones
 from ..store.workspace import Workspace
 from ..text import redaction
@@ -42,7 +43,7 @@ class Export(Value):
 
 
 def lines(ws: Workspace) -> Iterator[str]:
-    taken = rows.take(ws.db, ws.view)
+    taken = _snapshot(ws.db, ws.view)
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -184,7 +185,7 @@ class _Missing:
     def _add_records(self, report: Report) -> None:
         db = self._ws.db
         purged_here, purged_anywhere = Tombstones(db), Tombstones(db, self._export.events)
-        known = rows.names(db)
+        known = _names(db)
         known_ids = {id for id, _ in known}
         for record in self._export.records:
             held = (record.id, record.revision) in self._export.held
@@ -225,3 +226,32 @@ class _Missing:
             return outgoing.file_of(content, about)
         except BadInput as error:
             raise BadInput(f"The export's record {about.id} is not usable. {error}") from None
+
+
+class Snapshot(Value):
+    """Every record and event, as they stood at one instant."""
+
+    records: dict[int, Record]  #: by seq, in the order they were stored
+    events: list[Event]
+    held: set[int | str]  #: the seqs and event ids of the shared files that the view holds
+    pairs: list[tuple[str, str, str]]  #: the open possible duplicates: newer, older, likeness
+
+
+def _snapshot(db: Database, view: int) -> Snapshot:
+    # One read transaction, so that a writer cannot add an event whose record was missed.
+    db.run("SAVEPOINT snapshot")
+    try:
+        held = db.column(
+            "SELECT seq FROM held_records WHERE view = ?1 "
+            "UNION ALL SELECT id FROM held_events WHERE view = ?1",
+            [view],
+        )
+        pairs = duplicates.open_pairs(db, view)
+        return Snapshot(rows.after(db, 0, -1), rows.all_events(db), set(held), pairs)
+    finally:
+        db.run("RELEASE snapshot")
+
+
+def _names(db: Database) -> set[tuple[str, str]]:
+    """The id and revision of every stored record."""
+    return set(db.rows("SELECT id, revision FROM records"))

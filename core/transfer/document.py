@@ -16,7 +16,7 @@ _HEADINGS = {Kind.PROGRESS: "Progress", Kind.TODO: "To do", Kind.SESSION: "Sessi
 _HEADING_WIDTH = 70
 
 
-def lines(ws: Workspace, *, include_all: bool) -> Iterator[str]:
+def lines(ws: Workspace, *, include_all: bool = False) -> Iterator[str]:
     """What is current, by kind. `include_all` adds history, proposals and session state."""
     yield f"# Memory of {_inline(ws.project.name)}"
     statuses = list(Status) if include_all else [Status.CURRENT]

@@ -8,7 +8,8 @@ from __future__ import annotations
 import json
 import os
 
-from ..hosts.own_memory import INDEX
+from ..hosts.own_memory import INDEX, own_memories
+from ..recall.own_memory import disagreements
 from ..store import meta
 from . import watching
 
@@ -36,3 +37,12 @@ def follow(ws: Workspace, memories: Sequence[OwnMemory]) -> None:
     within = {name: was for name, was in stamps.items() if name.startswith(folders)}
     if new or watching.have_changed(ws, within):
         watching.read_changes(ws, new)
+
+
+def meet(ws: Workspace, about: str | None = None) -> list[str]:
+    """Catch up with the hosts' own memory, and say where it disagrees with ours, or one id."""
+    found = own_memories(ws.project.root, ws.project.main_root)
+    if found and not ws.follows_own_memories:
+        found = [each for each in found if each.host == ws.actor.host and each.is_loaded]
+    follow(ws, found)
+    return disagreements(ws, found, about)

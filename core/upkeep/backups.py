@@ -123,3 +123,9 @@ def _copy(ws: Workspace, path: str, at: int, sort: str) -> Backup:
         with suppress(FileNotFoundError):
             os.remove(partial)
     return Backup(path, at, sort, os.path.getsize(path))
+
+
+def back_up(ws: Workspace, path: str | None = None) -> Backup:
+    if path is None:
+        return take(ws, MANUAL)
+    return copy_to(ws, path)

@@ -46,7 +46,8 @@ class Evicted(Value):
         }
 
 
-def consolidate(ws: Workspace, *, dry_run: bool) -> Evicted:
+def consolidate(ws: Workspace, *, dry_run: bool = False) -> Evicted:
+    """Evict what has gone cold for long enough, and let old candidates lapse."""
     evicted = _evict_all(ws, _has_gone_cold(ws), _WENT_COLD, dry_run=dry_run)
     return evicted.replace(lapsed=tuple(candidates.lapse(ws, _ALL, dry_run=dry_run)))
 
@@ -60,7 +61,8 @@ def consolidate_after(ws: Workspace, seq: int) -> int | None:
     return batch[-1].seq if len(batch) == BATCH else None
 
 
-def prune(ws: Workspace, days: int, kind: Kind | None, *, dry_run: bool) -> Evicted:
+def prune(ws: Workspace, days: int, kind: Kind | None = None, *, dry_run: bool = False) -> Evicted:
+    """Evict what was neither written nor used in the last `days` of the calendar."""
     if days < 0:
         raise BadInput(f"The number of days cannot be {quoted(days)}. Give 0 or more.")
     cutoff = ws.now() - days * DAY

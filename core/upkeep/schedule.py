@@ -10,6 +10,7 @@ from contextlib import suppress
 from ..model.errors import StoreBusy, StoreError
 from ..model.times import DAILY, DAY
 from ..project.files import locked, read_small, write_atomically
+from ..share.scopes import outer as scopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,3 +107,31 @@ def _read(path: str) -> dict[str, int]:
         return {name: int(at) for name, at in json.loads(read_small(path) or "").items()}
     except (ValueError, TypeError, AttributeError, OverflowError):
         return {}
+
+
+def run_slice(ws: Workspace) -> bool:
+    """A slice of what is due, in the server or at a session's end. True if more remains."""
+    in_hook = ws.time_left() is not None
+    return _in_each_store(ws, SESSION_END if in_hook else SERVER)
+
+
+def after_turn(ws: Workspace) -> None:
+    """A slice of what nobody else has done in time."""
+    run_if_due(ws, TURN_END)
+
+
+def after_command(ws: Workspace) -> None:
+    """A slice of what is due, once a command that saves has printed its result."""
+    _in_each_store(ws, COMMAND)
+
+
+def _in_each_store(ws: Workspace, rota: Rota) -> bool:
+    """In the project's store, and then in the others. A link's cache is only scrubbed."""
+    more = run_if_due(ws, rota)
+    for_links = {name: gap for name, gap in rota.items() if name == "scrub"}
+    told = list(ws.warnings)
+    for outer in scopes.around(ws):
+        with outer.spared():
+            more = more or run_if_due(outer, for_links if outer.is_linked else rota)
+    ws.warnings[:] = told  # whoever reads those stores is told
+    return more

@@ -90,7 +90,10 @@ class Swept(Value):
         }
 
 
-def dedupe(ws: Workspace, *, dry_run: bool, progress: Callable[[int, int], None] | None) -> Swept:
+def dedupe(
+    ws: Workspace, *, dry_run: bool = False, progress: Callable[[int, int], None] | None = None
+) -> Swept:
+    """Compare each current record with its near ones. The LLM judges, if there is one."""
     finder, last = Finder(ws), ageing.last_seq(ws.db)
     found: list[tuple[str, str, str]] = []
     seq = compared = 0

@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from core.api import Memory
 from core.hosts import load
 from core.hosts.host import Payload
-from core.memory import Memory, runs
 from core.model import times
 from core.model.errors import BadInput
 from core.model.records import Actor, Origin
+from core.recall import given
 from dashboard.demo import story
 from dashboard.site import Site
 
@@ -61,9 +62,9 @@ class Stage:
         """A real hook cannot be backdated. This is logged with no latency, as it had none."""
         with self.memory(Origin.HOOK, session) as memory:
             payload = Payload("claude", session=session)
-            if given := work(memory):
-                answer = load("claude").answer(event, payload, given, None)
-                runs.log_given(memory.project, event, payload, answer, self._now)
+            if text := work(memory):
+                answer = load("claude").answer(event, payload, text, None)
+                given.add_answer(memory.project, event, payload, answer, self._now)
             memory.ws.log("hook", event=event, host="claude", ok=True)
 
     def real_hook(self, event: str, session: str, **fields: object) -> None:

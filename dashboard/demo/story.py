@@ -7,11 +7,17 @@ import uuid
 from functools import partial
 from typing import TYPE_CHECKING
 
+from core.api import Memory
+from core.guards import refusals
 from core.hosts.host import Payload
-from core.memory import Memory
-from core.memory.search import Query
+from core.learn.capture import Capture
+from core.learn.reflection import answers, requests
 from core.model.drafts import Draft
 from core.model.records import Action, Kind, Origin
+from core.recall import moments
+from core.recall.search.answers import Query
+from core.share.scopes import linking
+from core.upkeep import backups, eviction
 from dashboard.demo import script
 from dashboard.demo.script import fact
 
@@ -33,7 +39,7 @@ def tell(stage: Stage) -> None:
     stage.commit("Record how payments are retried")
     stage.go_back(29)
     with stage.memory() as memory:
-        memory.upkeep.prune(days=15, kind=Kind.NOTE)
+        eviction.prune(memory.ws, days=15, kind=Kind.NOTE)
     for session in script.SESSIONS:
         _replay(stage, session)
     _disagree(stage)
@@ -48,7 +54,7 @@ def tell(stage: Stage) -> None:
     stage.put("shop/cart.py", script.CART_LATER)
     _work_today(stage)
     with stage.memory() as memory:
-        memory.upkeep.back_up()
+        backups.back_up(memory.ws)
 
 
 def tell_of_another(stage: Stage, first: Stage) -> None:
@@ -56,7 +62,7 @@ def tell_of_another(stage: Stage, first: Stage) -> None:
     _write(stage, 8, script.LINKED)
     stage.commit("Record how long old versions live")
     with first.memory() as memory:
-        memory.scopes.link(str(stage.root))
+        linking.link(memory.ws, str(stage.root))
     _write(stage, 3, Draft("The app must open with no network, in a cellar.", Kind.CONSTRAINT))
     _write(stage, 2, fact("mobile app", "supports", "Android 12 and later"))
 
@@ -87,7 +93,9 @@ def _disagree(stage: Stage) -> None:
 def _replay(stage: Stage, session: script.Session) -> None:
     id = str(uuid.uuid4())
     stage.go_back(session.days_ago)
-    stage.past_hook("session-start", id, lambda m: m.context.session_start("startup", _HOST_CAP))
+    stage.past_hook(
+        "session-start", id, lambda m: moments.session_start(m.ws, "startup", _HOST_CAP)
+    )
     with stage.memory(Origin.AGENT, id) as memory:
         for query in session.searches:
             memory.search(Query(query))
@@ -99,25 +107,27 @@ def _replay(stage: Stage, session: script.Session) -> None:
     with stage.memory(Origin.AGENT, id) as memory:
         for draft in session.saved:
             memory.write(draft)
-        memory.context.session_end()
-        for request in memory.reflection.requests()[:1] if session.lessons else ():
-            memory.reflection.apply(json.dumps({"id": request["id"], "lessons": session.lessons}))
+        Capture(memory.ws).end()
+        for request in requests.waiting(memory.ws)[:1] if session.lessons else ():
+            answers.apply(memory.ws, json.dumps({"id": request["id"], "lessons": session.lessons}))
 
 
 def _run(line: str, error: str, memory: Memory) -> str:
-    if memory.guards.rule_on(Payload("claude", command=line)).reason:
+    if refusals.rule_on(memory.ws, Payload("claude", command=line)):
         return ""
-    return memory.context.after_command(memory.capture.command(line, not error, error), _HOST_CAP)
+    return moments.after_command(
+        memory.ws, Capture(memory.ws).command(line, not error, error), _HOST_CAP
+    )
 
 
 def _prompt(typed: str, memory: Memory) -> str:
-    given = memory.context.prompt(typed, _HOST_CAP)
-    memory.capture.prompt(typed)
+    given = moments.prompt(memory.ws, typed, _HOST_CAP)
+    Capture(memory.ws).prompt(typed)
     return given
 
 
 def _reply(reply: str, memory: Memory) -> str:
-    memory.capture.turn(None, reply)
+    Capture(memory.ws).turn(None, reply)
     return ""
 
 

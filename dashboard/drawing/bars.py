@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core.memory.insight import Lane, Span
+from core.health.views.timeline import Lane, Span
 from core.model import times
 from core.model.records import Status
 from dashboard.wording import local

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from unicodedata import east_asian_width
 
-from core.memory.insight import Edge
+from core.health.views.facts import Edge
 from core.model.records import plain
 from dashboard.wording import line
 

@@ -5,11 +5,13 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from core.memory import Memory
-from core.memory.undoing import Undo, Undoing
+from core.api import Memory
+from core.guards import decisions
 from core.model.entries import Receipt
 from core.model.errors import BadInput
 from core.model.records import Action, Reach, Scope
+from core.notes import saving, undoable
+from core.notes.undoable import Undo
 from dashboard import messages
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import patterns_in
@@ -78,7 +80,7 @@ def take_back(visit: ThisVisit, ticket: str) -> Response:
     steps, receipts = visit.site.undos.steps(visit.root(), ticket), []
     with visit.memory() as memory:
         while steps:  # a step that fails stays, to be tried again
-            receipts.append(steps[-1](memory))
+            receipts.append(steps[-1](memory.ws))
             steps.pop()
         if len(receipts) == 1:
             return answer(visit, receipts[0].replace(action="undo", warnings=()))
@@ -86,26 +88,25 @@ def take_back(visit: ThisVisit, ticket: str) -> Response:
 
 
 def _decided(memory: Memory, id: str, verb: Verb, given: Decision) -> tuple[Receipt, Undo | None]:
-    undoing = Undoing(memory)
     if verb in ("personal", "project"):
-        return undoing.move(id, Scope(verb))
+        return undoable.move(memory.ws, id, Scope(verb))
     if verb in ("always", "topic"):
-        return undoing.set_reach(id, Reach(verb))
+        return undoable.set_reach(memory.ws, id, Reach(verb))
     if verb in ("share", "unshare"):
-        return undoing.share(id) if verb == "share" else undoing.unshare(id)
-    return undoing.decide(id, lambda: _carry_out(memory, id, verb, given))
+        return undoable.share(memory.ws, id) if verb == "share" else undoable.unshare(memory.ws, id)
+    return undoable.decide(memory.ws, id, lambda: _carry_out(memory, id, verb, given))
 
 
 def _carry_out(memory: Memory, id: str, verb: Verb, decision: Decision) -> Receipt:
     patterns = patterns_in(decision.patterns)
     if verb == "guard":
-        return memory.guards.add(id, patterns, enforce=decision.enforce)
+        return decisions.add(memory.ws, id, patterns, enforce=decision.enforce)
     if verb == "unguard":
-        return memory.guards.remove(id, patterns)
+        return decisions.remove(memory.ws, id, patterns)
     if verb == "confirm":
-        return memory.code.confirm(id, decision.reason)
+        return saving.confirm(memory.ws, id, decision.reason)
     if verb == "distinct":
-        return memory.upkeep.distinct(id, decision.other, decision.reason)
+        return saving.distinct(memory.ws, id, decision.other, decision.reason)
     if verb == "supersede":
-        return memory.upkeep.supersede(id, decision.other or "")
+        return saving.supersede(memory.ws, id, decision.other or "")
     return memory.act(id, Action(verb), decision.reason)

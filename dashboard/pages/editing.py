@@ -3,14 +3,15 @@
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
-from core.memory import Memory, editing
-from core.memory.insight import Overtaken
-from core.memory.undoing import Undoing
+from core.api import Memory
+from core.health.views import versions
+from core.health.views.versions import Overtaken
 from core.model import times
 from core.model.drafts import Draft, guards_from, kind_named, tags_from
 from core.model.entries import Receipt
 from core.model.errors import BadInput
 from core.model.records import SESSION_KINDS, Action, Kind, Triple
+from core.notes import saving, undoable
 from core.text.redaction import without_private
 from dashboard import wording
 from dashboard.encoding import as_response
@@ -81,14 +82,14 @@ def new_page(visit: ThisVisit) -> Response:
 @router.get("/memories/{id}/edit")
 def edit_page(visit: ThisVisit, id: str) -> Response:
     with visit.memory() as memory:
-        entry, overtaken = memory.show(id).entry, memory.insight.overtaken(id)
+        entry, overtaken = memory.show(id).entry, versions.overtaken(memory.ws, id)
     return render(visit, "editor.html", entry=entry, overtaken=overtaken, kinds=_WRITABLE_KINDS)
 
 
 @router.post("/api/memories")
 def add(visit: ThisVisit, form: Form) -> Response:
     with visit.memory() as memory:
-        receipt, undo = Undoing(memory).add(form.draft())
+        receipt, undo = undoable.add(memory.ws, form.draft())
         return answer(
             visit, receipt, undo, "amended" if undo and receipt.action == "unchanged" else None
         )
@@ -100,15 +101,15 @@ def edit(visit: ThisVisit, id: str, form: Form) -> Response:
         raise BadInput('An edit takes neither "personal" nor "guards". Each has its own verb.')
     with visit.memory() as memory:
         try:
-            return answer(visit, *Undoing(memory).decide(id, lambda: _edited(memory, id, form)))
+            return answer(visit, *undoable.decide(memory.ws, id, lambda: _edited(memory, id, form)))
         except BadInput:
-            if overtaken := memory.insight.overtaken(id, form.revision):
+            if overtaken := versions.overtaken(memory.ws, id, form.revision):
                 return _conflict(visit, overtaken)
             raise
 
 
 def _edited(memory: Memory, id: str, form: Form) -> Receipt:
-    receipt = editing.edit(memory, id, form.draft(), revision=form.revision)
+    receipt = saving.edit(memory.ws, id, form.draft(), revision=form.revision)
     if form.pin:
         return receipt.replace(entry=memory.act(receipt.entry.id, Action.PIN).entry)
     return receipt

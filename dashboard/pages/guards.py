@@ -4,6 +4,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 
+from core.guards import decisions
+from core.guards.in_force import in_force
+from core.health.views import learning
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import patterns_in
 from dashboard.rendering import render
@@ -25,10 +28,10 @@ def guards_json(visit: ThisVisit) -> Response:
 @router.post("/api/guards/decline")
 def decline(visit: ThisVisit, patterns: Annotated[str, Body(embed=True)]) -> Response:
     with visit.memory() as memory:
-        memory.guards.decline(patterns_in(patterns))
+        decisions.decline(memory.ws, patterns_in(patterns))
     return as_response({"message": "That guard will not be suggested again.", "undo": None})
 
 
 def _guards(visit: Visit) -> dict[str, Any]:
     with visit.memory() as memory:
-        return {"results": memory.guards.in_force(), "fired": memory.insight.fired()}
+        return {"results": in_force(memory.ws), "fired": learning.fired(memory.ws)}

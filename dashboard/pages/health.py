@@ -2,8 +2,10 @@
 
 from fastapi import APIRouter, Response
 
-from core.memory.context import Request
-from core.memory.insight import Health
+from core.health import stats, verdict
+from core.health.verdict import Health
+from core.recall import changes
+from core.recall.page import Request
 from dashboard import wording
 from dashboard.encoding import as_response
 from dashboard.rendering import render
@@ -16,14 +18,14 @@ router = APIRouter()
 def health_page(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
         exam = visit.examiner().examine(memory, wait=False)
-        health = memory.insight.health(exam.checks)
+        health = verdict.health(memory.ws, exam.checks)
     return render(visit, "health.html", health=health, exam=exam, charts=_charts(health))
 
 
 @router.get("/api/health")
 def health_json(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
-        health = memory.insight.health(visit.examiner().examine(memory, wait=True).checks)
+        health = verdict.health(memory.ws, visit.examiner().examine(memory, wait=True).checks)
     return as_response({**vars(health), "stats": health.stats.as_json()})
 
 
@@ -38,9 +40,9 @@ def read_whole_store(visit: ThisVisit) -> Response:
 def stats_json(visit: ThisVisit) -> Response:
     """What `backstory stats --json` prints."""
     with visit.memory() as memory:
-        digest = memory.context.digest(Request())
+        digest = changes.digest_for(memory.ws, Request())
         size = {"tokens": digest.tokens, "raw_tokens": digest.raw_tokens}
-        return as_response({**memory.upkeep.stats().as_json(), "digest": size})
+        return as_response({**stats.gather(memory.ws).as_json(), "digest": size})
 
 
 @router.get("/api/projects")

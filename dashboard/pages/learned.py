@@ -4,7 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from core.memory.insight import MOST_COUNTED, Learned, Overview, Page, Sort
+from core.health import reflection
+from core.health.reflection import MOST_COUNTED
+from core.health.verdict import verdict as verdict_of
+from core.health.views import learning
+from core.health.views.learning import Learned, Overview, Sort
+from core.health.views.paging import Page
 from dashboard import wording
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Paged
@@ -32,8 +37,8 @@ class Listing(Paged):
 def first_page(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
         exam = visit.examiner().examine(memory, wait=False, closely=False)
-        verdict, learned = memory.insight.verdict(exam.checks), memory.insight.learned()
-        reading = memory.insight.reading()
+        verdict, learned = verdict_of(memory.ws, exam.checks), learning.overview(memory.ws)
+        reading = reflection.reading(memory.ws)
     return render(
         visit,
         "learned.html",
@@ -48,7 +53,9 @@ def first_page(visit: ThisVisit) -> Response:
 @router.get("/api/learned")
 def overview_json(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
-        return as_response({**vars(memory.insight.learned()), "reading": memory.insight.reading()})
+        return as_response(
+            {**vars(learning.overview(memory.ws)), "reading": reflection.reading(memory.ws)}
+        )
 
 
 @router.get("/learned/{sort}")
@@ -64,7 +71,7 @@ def list_json(visit: ThisVisit, sort: Sort, asked: Annotated[Listing, Query()]) 
 
 def _listed(visit: Visit, sort: Sort, asked: Listing) -> Page[Learned]:
     with visit.memory() as memory:
-        return memory.insight.learned_of(sort, asked.page, returned=asked.returned)
+        return learning.of_sort(memory.ws, sort, asked.page, returned=asked.returned)
 
 
 def _charts(learned: Overview) -> dict[str, object]:

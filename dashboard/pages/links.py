@@ -5,6 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
+from core.share.scopes import linking
 from dashboard.encoding import as_response
 from dashboard.site import ThisVisit, Visit
 
@@ -21,15 +22,15 @@ class Named(BaseModel):
 @router.get("/api/links")
 def links_json(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
-        return as_response({"results": memory.scopes.links()})
+        return as_response({"results": linking.listed(memory.ws)})
 
 
 @router.post("/api/links/{change}")
 def change_link(visit: ThisVisit, change: Literal["link", "unlink"], named: Named) -> Response:
     with visit.memory() as memory:
         if change == "link":
-            link = memory.scopes.link(Visit(visit.request, named.name).root())
+            link = linking.link(memory.ws, Visit(visit.request, named.name).root())
         else:
-            link = memory.scopes.unlink(named.name)
+            link = linking.unlink(memory.ws, named.name)
     message = f"{change.capitalize()}ed {link.name}."
     return as_response({**link.as_dict(), "message": message, "notes": []})

@@ -5,10 +5,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from core.memory import Memory
-from core.memory.insight import MAX_RESULTS, Filter, Showing
+from core.api import Memory
+from core.guards import in_force
+from core.health import review
+from core.health.views import browsing, versions
+from core.health.views.browsing import Filter, Showing
 from core.model.drafts import kind_named
 from core.model.records import Kind, Scope
+from core.recall.search.answers import MAX_RESULTS
+from core.share.scopes import linking
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Dated
 from dashboard.rendering import render
@@ -33,7 +38,7 @@ class Listing(Dated):
 def list_page(visit: ThisVisit, asked: Annotated[Listing, Query()]) -> Response:
     with visit.memory() as memory:
         found = _found(memory, asked)
-        linked = memory.scopes.links() if asked.scope is Scope.LINKED else []
+        linked = linking.listed(memory.ws) if asked.scope is Scope.LINKED else []
     found |= {"kinds": Kind, "statuses": Showing, "scopes": Scope}
     return render(visit, "memories.html", **found, listing=asked, linked=linked)
 
@@ -49,17 +54,17 @@ def list_json(visit: ThisVisit, asked: Annotated[Listing, Query()]) -> Response:
 def record_page(visit: ThisVisit, id: str) -> Response:
     with visit.memory() as memory:
         detail = memory.show(id)
-        entry, insight = detail.entry, memory.insight
+        entry = detail.entry
         related = {each.id: each for each in detail.history}
         related |= {other: memory.show(other).entry for other in entry.duplicates[:10]}
         return render(
             visit,
             "record.html",
             detail=detail,
-            changes=insight.changes(detail),
+            changes=versions.changes(detail),
             related=related,
-            displaced=insight.displaced(entry),
-            stopped=len(memory.guards.refusals(id=entry.id)) if entry.guards else 0,
+            displaced=review.displaced(memory.ws, entry),
+            stopped=len(in_force.times_refused(memory.ws, id=entry.id)) if entry.guards else 0,
         )
 
 
@@ -67,14 +72,14 @@ def record_page(visit: ThisVisit, id: str) -> Response:
 def record_json(visit: ThisVisit, id: str) -> Response:
     with visit.memory() as memory:
         detail = memory.show(id)
-        return as_response({"changes": memory.insight.changes(detail), **detail.as_json()})
+        return as_response({"changes": versions.changes(detail), **detail.as_json()})
 
 
 def _found(memory: Memory, asked: Listing) -> dict[str, Any]:
-    counts = memory.insight.counts(asked.wanted())
+    counts = browsing.counts(memory.ws, asked.wanted())
     if not asked.q.strip():
-        return {"page": memory.insight.browse(asked.wanted()), "counts": counts}
-    found = memory.insight.find(asked.q, asked.mode, asked.wanted())
+        return {"page": browsing.browse(memory.ws, asked.wanted()), "counts": counts}
+    found = browsing.search(memory.ws, asked.q, asked.mode, asked.wanted())
     answer = found.answer
     served = {"verdict": answer.verdict, "mode": answer.mode, "degraded": answer.degraded}
     return {

@@ -2,8 +2,8 @@
 
 from fastapi import Response
 
-from core.memory.undoing import Undo
 from core.model.entries import Receipt
+from core.notes.undoable import Undo
 from dashboard import messages
 from dashboard.encoding import as_response
 from dashboard.rendering import Links

@@ -1,10 +1,15 @@
 """Review: what awaits a decision."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
+from core.health.review import contradicting as review_contradicting
+from core.health.review import displaced, pending
+from core.health.views.versions import contrast
+from core.health.waiting import waiting as waiting_of
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Parameters
 from dashboard.rendering import render
@@ -23,9 +28,9 @@ class Asked(Parameters):
 @router.get("/review")
 def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
-        review, insight = memory.review(asked.shown + 1, offers=True), memory.insight
+        review = pending(memory.ws, asked.shown + 1, offers=True)
         # What contradicts a saved memory must not wait behind a long queue of lessons.
-        contradicting = insight.contradicting()
+        contradicting = review_contradicting(memory.ws)
         apart = {entry.id for entry in contradicting}
         return render(
             visit,
@@ -33,8 +38,9 @@ def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
             review=review,
             contradicting=contradicting,
             proposals=[entry for entry in review.proposals if entry.id not in apart],
-            waiting=insight.waiting(),
-            insight=insight,
+            waiting=waiting_of(memory.ws),
+            displaced_by=partial(displaced, memory.ws),
+            contrast=lambda first, second: contrast(first.record.text, second.record.text),
             shown=asked.shown,
             most_shown=_MOST_SHOWN,
         )
@@ -43,5 +49,5 @@ def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
 @router.get("/api/review")
 def review_json(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
-        review, waiting = memory.review(asked.shown + 1), memory.insight.waiting()
+        review, waiting = pending(memory.ws, asked.shown + 1), waiting_of(memory.ws)
         return as_response({**review.as_dict(), "waiting": waiting})

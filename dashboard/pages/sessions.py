@@ -7,12 +7,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from core.memory import Memory
-from core.memory.context import Request
-from core.memory.insight import Filter, Showing, Window
+from core.api import Memory
+from core.health.views import browsing, sessions
+from core.health.views.browsing import Filter, Showing
+from core.health.views.paging import Window
 from core.model.entries import Entry
 from core.model.errors import BadInput
 from core.model.ids import SHORT_LENGTH
+from core.recall import changes, explaining
+from core.recall.page import Request
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Paged
 from dashboard.rendering import render
@@ -33,25 +36,25 @@ class Preview(Paged):
 @router.get("/sessions")
 def list_page(visit: ThisVisit, asked: Annotated[Paged, Query()]) -> Response:
     with visit.memory() as memory:
-        return render(visit, "sessions.html", page=memory.insight.recent_sessions(asked.page))
+        return render(visit, "sessions.html", page=sessions.recent(memory.ws, asked.page))
 
 
 @router.get("/api/sessions")
 def list_json(visit: ThisVisit, asked: Annotated[Paged, Query()]) -> Response:
     with visit.memory() as memory:
-        return as_response(memory.insight.recent_sessions(asked.page))
+        return as_response(sessions.recent(memory.ws, asked.page))
 
 
 @router.get("/sessions/{id:path}")
 def session_page(visit: ThisVisit, id: str, asked: Annotated[Paged, Query()]) -> Response:
     with visit.memory() as memory:
-        return render(visit, "session.html", session=memory.insight.session(id, asked.page))
+        return render(visit, "session.html", session=sessions.one(memory.ws, id, asked.page))
 
 
 @router.get("/api/sessions/{id:path}")
 def session_json(visit: ThisVisit, id: str, asked: Annotated[Paged, Query()]) -> Response:
     with visit.memory() as memory:
-        return as_response(memory.insight.session(id, asked.page))
+        return as_response(sessions.one(memory.ws, id, asked.page))
 
 
 @router.get("/digest")
@@ -69,11 +72,11 @@ def _preview(visit: Visit, asked: Preview) -> dict[str, Any]:
         setting = memory.settings.budget
         budget = asked.budget or min(setting, MAX_BUDGET)
         request, window = Request(asked.q or None, budget), Window(asked.page, _LEFT_OUT)
-        digest = memory.context.digest(request)
-        omitted = memory.context.omitted(request, digest)
+        digest = changes.digest_for(memory.ws, request)
+        omitted = explaining.omitted(memory.ws, request, digest)
         left_out = window.page(list(islice(omitted, window.offset, window.offset + window.limit)))
         meant = _meant(memory, asked.why.strip())
-        explained = [memory.context.explain(request, entry.id).asked for entry in meant]
+        explained = [explaining.explain(memory.ws, request, entry.id).asked for entry in meant]
         heirs = {e.id: [memory.show(id).entry for id in e.state.successors[:3]] for e in meant}
     return {
         "budget": budget,
@@ -99,6 +102,6 @@ def _meant(memory: Memory, why: str) -> list[Entry]:
         named.append(memory.show(why).entry)
     if not why or (named and len(why) >= SHORT_LENGTH):
         return named
-    hits = memory.insight.find(why, None, Filter(Showing.ALL)).page.results
+    hits = browsing.search(memory.ws, why, None, Filter(Showing.ALL)).page.results
     found = {entry.id: entry for entry in (*named, *(hit.entry for hit in hits))}
     return list(found.values())[:_MOST_EXPLAINED]

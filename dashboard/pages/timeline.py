@@ -4,7 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from core.memory.insight import Graph, Lane, Page
+from core.health.views.facts import Graph
+from core.health.views.facts import graph as facts_graph
+from core.health.views.paging import Page
+from core.health.views.timeline import Lane, timeline
 from core.model import times
 from dashboard.drawing import bars, graph
 from dashboard.encoding import as_response
@@ -48,11 +51,11 @@ def graph_json(visit: ThisVisit, asked: Annotated[Named, Query()]) -> Response:
 
 def _lanes(visit: Visit, asked: Dated) -> Page[Lane]:
     with visit.memory() as memory:
-        return memory.insight.timeline(asked.q, *asked.moments(), asked.page)
+        return timeline(memory.ws, asked.q, *asked.moments(), asked.page)
 
 
 def _facts(visit: Visit, asked: Named) -> Graph:
     with visit.memory() as memory:
-        return memory.insight.graph(
-            asked.q.strip(), *asked.moments(), asked.page, exact=asked.exact
+        return facts_graph(
+            memory.ws, asked.q.strip(), *asked.moments(), asked.page, exact=asked.exact
         )

@@ -6,8 +6,12 @@ from pathlib import Path
 
 import click
 
-from core.memory import Memory, code_reports
+from core.api import Memory
+from core.health import savings
+from core.health.why import explain
+from core.notes.write import write
 from core.project.decoding import plain_text
+from core.symbols import repository_map
 from scripts.cli import output
 from scripts.cli.options import command, text_of
 
@@ -20,7 +24,7 @@ from scripts.cli.options import command, text_of
 @click.option("--all", "include_all", is_flag=True, help="Add what was replaced or withdrawn.")
 def why(memory: Memory, place: str, limit: int, include_all: bool) -> None:
     """Tell what is known about some code: decisions, lessons, reverts and sessions."""
-    known = memory.code.why(place, limit or None, include_all=include_all)
+    known = explain(memory.ws, place, limit or None, include_all=include_all)
     output.show(known.as_json(), "\n".join(known.lines()).split("\n"))
     if not output.wants_json():
         output.warn(*known.warnings)
@@ -30,14 +34,14 @@ def why(memory: Memory, place: str, limit: int, include_all: bool) -> None:
 @click.option(
     "--budget",
     type=int,
-    default=code_reports.DEFAULT_BUDGET,
+    default=repository_map.DEFAULT_BUDGET,
     metavar="TOKENS",
-    help=f"Default: {code_reports.DEFAULT_BUDGET}.",
+    help=f"Default: {repository_map.DEFAULT_BUDGET}.",
 )
 def save_map(memory: Memory, budget: int) -> None:
     """Save the repository's structure and imports as a reference."""
     with output.progress("Indexing code") as progress:
-        receipt = memory.code.map(budget, progress)
+        receipt = write(memory.ws, repository_map.draft(memory.ws, budget, progress))
     text = receipt.entry.record.text
     output.show({**receipt.as_json(), "text": text}, [*text.split("\n"), "", receipt.summary()])
     if not output.wants_json():
@@ -64,15 +68,15 @@ def bench(
     if suite:
         read = plain_text(Path(suite).read_bytes())
         output.warn(*read.warnings(Path(suite).name))
-        questions = code_reports.read_suite(read.text)
+        questions = savings.read_suite(read.text)
     else:
-        questions = [code_reports.Question(text_of(" ".join(query)), expect)]
+        questions = [savings.Question(text_of(" ".join(query)), expect)]
     with output.progress("Indexing code") as progress:
-        measured = memory.code.bench(questions, k, progress)
-    lines = list(code_reports.as_text(measured))
+        measured = savings.measure(memory.ws, questions, k, progress)
+    lines = list(savings.as_text(measured))
     if report:
         Path(report).mkdir(parents=True, exist_ok=True)
-        for name, text in code_reports.report_files(measured).items():
+        for name, text in savings.report_files(measured).items():
             Path(report, name).write_text(text, encoding="utf-8")
         lines.append(f"Wrote {Path(report, 'report.md')} and its charts.")
     output.show(measured.as_json(), lines)

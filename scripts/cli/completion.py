@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.errors import BackstoryError
 from core.model.records import Kind, Status
 from core.text.quoting import excerpt

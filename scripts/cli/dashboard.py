@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
 from scripts.cli import output
 from scripts.cli.options import command
 

@@ -6,10 +6,11 @@ import os
 
 import click
 
-from core.memory import Memory, editing
+from core.api import Memory
 from core.model.drafts import Draft
 from core.model.entries import Entry, Receipt
 from core.model.errors import BackstoryError, BadInput
+from core.notes import saving
 from core.project.decoding import plain_text
 from core.text.quoting import printable
 from scripts.cli import output
@@ -41,7 +42,7 @@ def edit(
     object: str | None,
 ) -> None:
     """Change a memory, as a new version. With no option, its text opens in $EDITOR."""
-    entry = editing.editable(memory, id)
+    entry = saving.editable(memory.ws, id)
     triple = entry.record.triple
     if object is not None and not triple:
         raise BadInput(f"{entry.short_id} has no subject, relation and object. Use --text.")
@@ -52,7 +53,9 @@ def edit(
         next=next_steps,
     )
     show_receipt(
-        in_editor(memory, entry) if changes == Draft() else editing.edit(memory, entry.id, changes)
+        in_editor(memory, entry)
+        if changes == Draft()
+        else saving.edit(memory.ws, entry.id, changes)
     )
 
 
@@ -67,8 +70,8 @@ def in_editor(memory: Memory, entry: Entry) -> Receipt:
     text = _not_empty(read.text.replace("\r\n", "\n"), entry)
     is_same = text.strip() == entry.record.text.replace("\r\n", "\n").strip()
     try:
-        return editing.edit(
-            memory, entry.id, Draft("" if is_same else text), revision=entry.record.revision
+        return saving.edit(
+            memory.ws, entry.id, Draft("" if is_same else text), revision=entry.record.revision
         )
     except BackstoryError:
         click.echo(printable(text))

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
+from core.llm import download
 from core.model.errors import BackstoryError
+from core.recall.search import semantics
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
-    from core.memory.search import VectorStatus
+    from core.recall.search.semantics import VectorStatus
 
 
 @click.group()
@@ -27,9 +29,9 @@ def setup(memory: Memory) -> None:
 
     With the embedder set to "ollama", nothing is downloaded.
     """
-    folder = memory.recall.download_model()
+    folder = download.ensure(memory.settings, memory.project.home)
     with output.progress("Embedding") as progress:
-        state = memory.recall.embed_pending(None, progress)
+        state = semantics.embed_pending(memory.ws, None, progress)
     if state.problem:
         raise BackstoryError(state.problem)
     where = [f"The model is in {folder}."] if folder else []
@@ -39,7 +41,7 @@ def setup(memory: Memory) -> None:
 @command()
 def status(memory: Memory) -> None:
     """Say which model serves searches, and how many memories wait for a vector."""
-    state = memory.recall.status()
+    state = semantics.status(memory.ws)
     output.show(state.as_json(), _describe(state))
 
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from scripts.cli import output
 
 if TYPE_CHECKING:
-    from core.memory.context import Explanation, Placed
+    from core.recall.explaining import Explanation
+    from core.recall.page import Placed
 
 _WIDTH = 98
 

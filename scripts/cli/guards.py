@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
+from core.guards import decisions
+from core.guards.in_force import in_force, times_refused
 from core.model.entries import Entry
 from core.model.errors import BadInput
 from core.model.guards import EDIT
@@ -36,25 +38,25 @@ def guard(
     PATTERN is a glob over one simple command, in quotes, such as 'npm install*'. The call is
     refused once, and goes through if it is repeated. With no arguments, list the guards.
     """
-    wanted = [*patterns, *memory.guards.on_paths(path)]
+    wanted = [*patterns, *decisions.on_paths(memory.ws, path)]
     if remove and enforce:
         raise BadInput("Give --enforce or --remove, not both.")
     if decline and (id or wanted or remove or enforce):
         raise BadInput("Give --decline by itself, once for each pattern.")
     if decline:
-        memory.guards.decline(decline)
+        decisions.decline(memory.ws, decline)
         output.show({"declined": list(decline)}, "It will not be suggested again.")
     elif id is None and not (wanted or remove or enforce):
         _list(memory)
     elif remove:
-        show_receipt(memory.guards.remove(id or "", wanted))
+        show_receipt(decisions.remove(memory.ws, id or "", wanted))
     else:
-        show_receipt(memory.guards.add(id or "", wanted, enforce=enforce))
+        show_receipt(decisions.add(memory.ws, id or "", wanted, enforce=enforce))
 
 
 def _list(memory: Memory) -> None:
-    entries = memory.guards.in_force()
-    stopped = {entry.id: len(memory.guards.refusals(id=entry.id)) for entry in entries}
+    entries = in_force(memory.ws)
+    stopped = {entry.id: len(times_refused(memory.ws, id=entry.id)) for entry in entries}
     results = [{**entry.as_json(), "refusals": stopped[entry.id]} for entry in entries]
     lines = [line for entry in entries for line in _lines(entry, stopped[entry.id])]
     output.show({"results": results}, lines or "No guard is set.")

@@ -7,22 +7,31 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory
-from core.memory.context import Request
+from core.api import Memory
+from core.health import configuring
+from core.health.doctor import examine
+from core.health.stats import gather
+from core.health.stores import link, listed
+from core.learn.reflection import disclosure
 from core.model import times
 from core.model.errors import BackstoryError, BadInput
+from core.project.settings import layer_files
+from core.recall import changes
+from core.recall.page import Request
+from core.upkeep import backups
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
-    from core.memory.upkeep import Change, Store
+    from core.health.configuring import Change
+    from core.health.stores import Store
     from core.model.checks import Check
 
 
 @command()
 def stats(memory: Memory) -> None:
     """Show counts, tiers, flags, search mode and hook failures."""
-    found, digest = memory.upkeep.stats(), memory.context.digest(Request())
+    found, digest = gather(memory.ws), changes.digest_for(memory.ws, Request())
     size = {"tokens": digest.tokens, "raw_tokens": digest.raw_tokens}
     line = f"Digest: about {digest.tokens:,} tokens, against {digest.raw_tokens:,} of raw history"
     line += ", which is a loss" * (digest.tokens > digest.raw_tokens)
@@ -35,7 +44,7 @@ def doctor(memory: Memory, fix: bool) -> None:
     """Check the wiring, the store and the hooks, and say what to do."""
     from scripts.hosts.checks import wiring_checks
 
-    checks = [*wiring_checks(memory.project), *memory.upkeep.checks(fix=fix)]
+    checks = [*wiring_checks(memory.project), *examine(memory.ws, fix=fix)]
     problems = [check.name for check in checks if check.level == "problem"]
     shown = {"ok": not problems, "checks": [check.as_dict() for check in checks]}
     output.show(shown, (line for check in checks for line in _check_lines(check)))
@@ -67,14 +76,14 @@ def backup(memory: Memory, path: str | None, only_list: bool, personal: bool) ->
     if personal or (has_own and not memory.project.has_store):
         memory, has_own = own, False
     if only_list:
-        kept = memory.upkeep.backups()
+        kept = backups.existing(memory.project.folder)
         rows = [f"{times.day(each.at)}  {each.sort:<8} {each.path}" for each in kept]
         output.show({"results": [each.as_json() for each in kept]}, rows or "No backups yet.")
     else:
-        made = memory.upkeep.back_up(path)
+        made = backups.back_up(memory.ws, path)
         shown, lines = made.as_json(), [f"Backed up to {made.path}"]
         if has_own:
-            shown["personal"] = (also := own.upkeep.back_up()).as_json()
+            shown["personal"] = (also := backups.back_up(own.ws)).as_json()
             lines.append(f"Backed up personal memory to {also.path}")
         output.show(shown, lines)
 
@@ -88,10 +97,10 @@ def projects(memory: Memory, action: str, store: str | None, force: bool) -> Non
     if (action == "link") != (store is not None):
         raise BadInput('Use "backstory projects" or "backstory projects link STORE".')
     if store is not None:
-        linked = memory.upkeep.link(store, force=force)
+        linked = link(memory.ws, store, force=force)
         output.show(linked.as_json(), f"{memory.project.main_root} now uses {linked.name}.")
         return
-    stores = memory.upkeep.stores()
+    stores = listed(memory.project)
     rows = list(map(_store_line, stores)) or ["No project has a memory yet."]
     if stores and not memory.project.has_store:
         rows.append('This project has none. "backstory projects link STORE" gives it one of these.')
@@ -122,22 +131,21 @@ def config(memory: Memory, action: str, words: tuple[str, ...], layer: str | Non
     if len(words) != len(_CONFIG_ARGUMENTS[action].split()):
         usage = f"backstory config {action} {_CONFIG_ARGUMENTS[action]}"
         raise BadInput(f'Write it as "{usage.strip()}".')
-    upkeep = memory.upkeep
     if action == "show":
         _show_settings(memory)
     elif action == "get":
-        setting = upkeep.setting(words[0])
+        setting = configuring.one(memory.ws, words[0])
         text = str(setting.value)
         output.show(setting.as_dict(), text.lower() if isinstance(setting.value, bool) else text)
     else:
         value = words[1] if action == "set" else None
-        change = upkeep.configure(words[0], value, layer)
-        notice = memory.reflection.disclosure() if value and words[0] == "reflect_with" else []
+        change = configuring.configure(memory.ws, words[0], value, layer)
+        notice = disclosure.on_turning_on(memory.ws) if value and words[0] == "reflect_with" else []
         _show_change(change, notice, is_set=action == "set")
 
 
 def _show_settings(memory: Memory) -> None:
-    settings, files = memory.upkeep.settings(), memory.upkeep.settings_files()
+    settings, files = configuring.current(memory.ws.loaded_settings), layer_files(memory.project)
     shown = {
         "settings": {each.name: each.value for each in settings},
         "sources": {each.name: each.source for each in settings},

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import click
 
-from core.memory import Memory, learning
-from core.memory.learning import Learned
-from core.memory.transfer import Report
+from core.api import Memory
 from core.text.quoting import excerpt
+from core.transfer import learning
+from core.transfer.learning import Learned
+from core.transfer.reports import Report
 from scripts.cli import output
 from scripts.cli.mine import explained
 from scripts.cli.options import command
@@ -22,7 +23,7 @@ _SOURCES = 5
 @click.option("--dry-run", is_flag=True, help="Say what would be withdrawn, and stop.")
 def unlearn(memory: Memory, dry_run: bool) -> None:
     """Withdraw everything that "init --learn" brought in."""
-    undone = learning.unlearn(memory, dry_run=dry_run)
+    undone = learning.unlearn(memory.ws, dry_run=dry_run)
     withdrawn = output.count(undone.withdrawn, "memory", "memories")
     lines = [f"{'Would withdraw' if dry_run else 'Withdrew'} {withdrawn}."]
     if undone.kept:

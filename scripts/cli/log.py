@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import click
 
-from core.memory import Memory
-from core.memory.insight import RETENTION, Log, SessionLog
+from core.api import Memory
+from core.health.views import given
+from core.health.views.given import RETENTION, Log, SessionLog
 from core.model import times
 from scripts.cli import output
 from scripts.cli.options import command
@@ -30,9 +31,11 @@ def log(memory: Memory, session: str | None, only_list: bool, limit: int | None)
     SESSION is a session's id, or the start of one.
     """
     if session is None:
-        found = memory.insight.log((_IN_FULL if limit is None and not only_list else limit) or None)
+        found = given.latest(
+            memory.ws, (_IN_FULL if limit is None and not only_list else limit) or None
+        )
     else:
-        one = memory.insight.session_log(session)
+        one = given.of_session(memory.ws, session)
         found = Log((one,), expired=int(one.expired))
     lines = [
         line for each in found.sessions for line in ([_heading(each)] if only_list else _text(each))

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 
 import click
 
+from core.api import Memory
 from core.hosts import every
-from core.memory import Memory
 from core.text.quoting import excerpt
+from core.transfer import learning
+from core.transfer.history import mining
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
-    from core.memory.capture import Mined
-    from core.memory.transfer import History
+    from core.learn.mining import Mined
+    from core.transfer.history.mining import History
 
 
 _EXAMPLE = 160
@@ -45,13 +47,15 @@ def mine(
         )
     if git:
         with output.progress("Reading commits") as progress:
-            history = memory.transfer.mine_history(progress, dry_run=dry_run)
+            history = mining.mine(memory.ws, progress, dry_run=dry_run)
         output.show(history.as_json(), _history_lines(history))
         output.warn(*(() if output.wants_json() else history.report.warnings))
         return
     hosts = (agent or "").lower().replace(",", " ").split()
     with output.progress("Reading transcripts") as progress:
-        mined = memory.capture.mine(hosts, write=write, progress=progress, moved_from=moved_from)
+        mined = learning.mine_sessions(
+            memory.ws, hosts, write=write, progress=progress, moved_from=moved_from
+        )
     output.warn(*(f"Could not read {problem}." for problem in mined.unreadable))
     output.show(vars(mined), [*_lines(mined), *_namesakes(mined)])
 

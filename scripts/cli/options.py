@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
 from core.model import limits, times
 from core.model.drafts import kind_named
 from core.model.errors import BadInput
 from core.model.records import Actor, Kind, Origin
+from core.upkeep import schedule
 from scripts.cli import output
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -105,7 +106,7 @@ def with_memory(function: Callable[..., None], *, saves: bool = False) -> Callab
             function(memory, **{key: _unmarked(value) for key, value in arguments.items()})
             output.warn(*memory.warnings)
             if saves:
-                memory.upkeep.after_command()
+                schedule.after_command(memory.ws)
 
     return opened
 

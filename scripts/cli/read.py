@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import click
 
+from core.api import Memory
 from core.lessons.reach import when_given
-from core.memory import Memory
-from core.memory.context import described, version_line
 from core.model.records import Scope
+from core.recall.items import described, version_line
+from core.share.scopes import outer
 from core.text.quoting import as_data
 from scripts.cli import output
 from scripts.cli.completion import id_argument, kinds
@@ -36,7 +37,8 @@ def list_records(
     memory: Memory, kind: str | None, limit: int, include_all: bool, scope: str | None
 ) -> None:
     """List current memories, newest first."""
-    found = memory.scopes.entries(
+    found = outer.entries(
+        memory.ws,
         Scope(scope) if scope else None,
         kind_of(kind),
         limit + 1 if limit else None,

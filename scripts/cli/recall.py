@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory
-from core.memory.context import FORMATS
-from core.memory.search import Mode, Query
+from core.api import Memory
+from core.recall import changes, explaining
+from core.recall.items import FORMATS
+from core.recall.search.answers import Mode, Query
 from scripts.cli import explanation, output
 from scripts.cli.options import command, text_of, time_of
 
 if TYPE_CHECKING:
-    from core.memory.search import Findings
+    from core.recall.search.findings import Findings
 
 
 def _searching(name: str, summary: str, *, verdict_first: bool) -> click.Command:
@@ -83,14 +84,14 @@ def context(
     explain: str | None,
 ) -> None:
     """Print the digest that a session starts with, focused on QUERY if given."""
-    from core.memory.context import Request
+    from core.recall.page import Request
 
     request = Request(text_of(" ".join(query)), budget, format, since)
     if explain is not None:
-        found = memory.context.explain(request, explain)
+        found = explaining.explain(memory.ws, request, explain)
         output.show(found.as_json(), explanation.lines(found))
         return
-    digest = memory.context.digest(request)
+    digest = changes.digest_for(memory.ws, request)
     output.show(digest.as_json(), [digest.text] if digest.text else [])
     if not output.wants_json():
         nothing = f"Nothing to show ({digest.omitted} left out). " if not digest.text else ""

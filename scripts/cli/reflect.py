@@ -10,14 +10,17 @@ from typing import TYPE_CHECKING
 import click
 
 from core import hosts
-from core.memory import Memory, runs
+from core.api import Memory
+from core.learn.reflection import running
+from core.learn.reflection.answers import apply
+from core.learn.reflection.requests import waiting
 from core.model.errors import BackstoryError, BadInput, Unreadable
-from core.project import decoding
+from core.project import decoding, sessions
 from scripts.cli import output
 from scripts.cli.options import command
 
 if TYPE_CHECKING:
-    from core.memory.reflection import Outcome
+    from core.learn.reflection.answers import Outcome
 
 _LARGEST = 20_000_000
 
@@ -44,24 +47,24 @@ def reflect(
     if carry is not None:
         _carry(memory, carry, session)
     elif by_itself:
-        memory.reflection.run_by_itself()
+        running.run_by_itself(memory.ws)
     elif dry_run:
-        requests = memory.reflection.requests()
+        requests = waiting(memory.ws)
         blocks = [f"--- {each['id']}\n{each['system']}\n\n{each['prompt']}" for each in requests]
         summary = f"{output.count(len(requests), 'request')} waiting. Nothing was sent."
         output.show({"requests": requests}, [*blocks, summary])
     elif answers is None:
-        _show(memory.reflection.run(), must_all_work=True)
+        _show(running.run(memory.ws), must_all_work=True)
     else:
-        _show(memory.reflection.apply(_read(answers)), must_all_work=False)
+        _show(apply(memory.ws, _read(answers)), must_all_work=False)
 
 
 def _carry(memory: Memory, name: str, session: str | None) -> None:
     """A host's carrier starts this, and reads the requests that it prints."""
     if not (session and (host := hosts.named(name))):
         raise BadInput("--carry needs a host's name, and --session.")
-    if not runs.is_off(os.environ):
-        memory.reflection.carry(host.name, session, sys.stdout.buffer)
+    if not sessions.is_off(os.environ):
+        running.carry_for(memory.ws, host.name, session, sys.stdout.buffer)
 
 
 def _read(path: str) -> str:

@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory, editing
+from core.api import Memory
+from core.health.review import pending
 from core.model import limits
 from core.model.errors import BadInput
 from core.model.records import Action
+from core.notes import saving
 from core.text.quoting import printable
+from core.upkeep.purge import purging
 from scripts.cli import output
 from scripts.cli.completion import id_argument
 from scripts.cli.options import command
@@ -20,7 +23,7 @@ from scripts.cli.review_walk import background, walk
 from scripts.cli.write import show_receipt
 
 if TYPE_CHECKING:
-    from core.memory import Review
+    from core.health.review import Review
 
 
 _ids = id_argument("id", nargs=-1, required=True)
@@ -31,7 +34,7 @@ _reason = click.option("--reason", help="Kept with the decision.")
 @click.option("--list", "only_list", is_flag=True, help="List it, and ask nothing.")
 def review(memory: Memory, only_list: bool) -> None:
     """Go through what awaits a decision. At a terminal, each takes one key."""
-    waiting = memory.review(offers=True)
+    waiting = pending(memory.ws, offers=True)
     agenda = list(_agenda(waiting))
     at_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if agenda and at_terminal and not (only_list or output.wants_json()):
@@ -67,7 +70,7 @@ def _agenda(waiting: Review) -> Iterator[str]:
 def _found(memory: Memory, names: tuple[str, ...], action: Action) -> list[str]:
     """All are looked up first, so that a mistyped one changes nothing."""
     limits.few_enough("ids", names)
-    return list(dict.fromkeys(editing.find(memory, name, action).id for name in names))
+    return list(dict.fromkeys(saving.find(memory.ws, name, action).id for name in names))
 
 
 def _decide(memory: Memory, names: tuple[str, ...], action: Action, reason: str | None) -> None:
@@ -111,7 +114,7 @@ restore = _decision(Action.RESTORE, "Undo forget, done, reject or eviction.")
 @_reason
 def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None) -> None:
     """Say that a stale memory still holds for its code as it is now."""
-    show_receipt(memory.code.confirm(id, reason, anchor))
+    show_receipt(saving.confirm(memory.ws, id, reason, anchor))
 
 
 @command()
@@ -120,7 +123,7 @@ def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None
 @_reason
 def distinct(memory: Memory, id: str, other: str | None, reason: str | None) -> None:
     """Say that a flagged memory and OTHER, or all it is flagged with, both hold."""
-    show_receipt(memory.upkeep.distinct(id, other, reason))
+    show_receipt(saving.distinct(memory.ws, id, other, reason))
 
 
 @command()
@@ -139,12 +142,12 @@ def forget(memory: Memory, id: tuple[str, ...], reason: str | None, purge: bool,
             raise BadInput(
                 "A purge cannot be undone, and there is no terminal to ask at. Add --yes."
             )
-        doomed = {entry.id: entry for each in ids for entry in memory.upkeep.doomed(each)}
+        doomed = {entry.id: entry for each in ids for entry in purging.would_erase(memory.ws, each)}
         for entry in doomed.values():
             click.echo(printable(output.row(entry)), err=True)
         what = output.count(len(doomed), "version")
         click.confirm(f"Erase {what} for good, from backups too?", abort=True, err=True)
-    purged = [memory.upkeep.purge(each) for each in ids]
+    purged = [purging.purge(memory.ws, each) for each in ids]
     results = [each.as_json() for each in purged]
     lines = dict.fromkeys(line for each in purged for line in each.lines())
     output.show({"results": results} if len(id) > 1 else results[0], lines)

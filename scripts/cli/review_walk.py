@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from core.api import Memory
+from core.guards import decisions
+from core.health.review import pending
 from core.lessons.reach import when_given
-from core.memory import Memory
 from core.model import times
 from core.model.entries import Entry, Receipt
 from core.model.errors import BadInput
 from core.model.records import Action, Scope
+from core.notes import moving, saving
 from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.edit import in_editor
@@ -22,7 +25,8 @@ from scripts.cli.keyboard import key_after
 from scripts.cli.write import show_receipt
 
 if TYPE_CHECKING:
-    from core.memory import Review, Suggestion
+    from core.guards.suggestions import Suggestion
+    from core.health.review import Review
 
 #: By key, a label and what it does.
 Choices = dict[str, tuple[str, Callable[[], Receipt | None]]]
@@ -53,7 +57,7 @@ def walk(memory: Memory, waiting: Review) -> None:
             break
         if key not in _SKIP:
             decided += 1
-            waiting = memory.review(offers=bool(waiting.offers))
+            waiting = pending(memory.ws, offers=bool(waiting.offers))
     still = sum(1 for _ in _questions(memory, waiting))
     click.echo(f"\n{decided:,} decided, {still:,} still waiting.")
 
@@ -106,8 +110,8 @@ def _carried_out(choice: Callable[[], Receipt | None]) -> bool:
 
 def _with_another_pattern(memory: Memory, suggestion: Suggestion) -> Receipt:
     pattern = click.prompt("Pattern", default=suggestion.patterns[0])
-    receipt = memory.guards.take(suggestion.replace(patterns=(pattern,)))
-    memory.guards.decline([each for each in suggestion.patterns if each != pattern])
+    receipt = decisions.take(memory.ws, suggestion.replace(patterns=(pattern,)))
+    decisions.decline(memory.ws, [each for each in suggestion.patterns if each != pattern])
     return receipt
 
 
@@ -130,22 +134,22 @@ def _questions(memory: Memory, waiting: Review) -> Iterator[_Question]:
         yield _Question(heading, [entry, *opposed], choices)
     for first, second in waiting.duplicates:
         choices = {
-            "1": ("keep 1", partial(memory.upkeep.supersede, first.id, second.id)),
-            "2": ("keep 2", partial(memory.upkeep.supersede, second.id, first.id)),
-            "d": ("distinct: both hold", partial(memory.upkeep.distinct, first.id, second.id)),
+            "1": ("keep 1", partial(saving.supersede, memory.ws, first.id, second.id)),
+            "2": ("keep 2", partial(saving.supersede, memory.ws, second.id, first.id)),
+            "d": ("distinct: both hold", partial(saving.distinct, memory.ws, first.id, second.id)),
         }
         yield _Question("These may repeat or contradict each other.", [first, second], choices)
     for entry in waiting.stale:
-        choices = {"c": ("confirm", partial(memory.code.confirm, entry.id)), **edit(entry)}
+        choices = {"c": ("confirm", partial(saving.confirm, memory.ws, entry.id)), **edit(entry)}
         choices["f"] = ("forget", act(entry, Action.FORGET))
         yield _Question("The code that it cites has changed. Does it still hold?", [entry], choices)
     for each in waiting.guards:
-        choices = {"g": ("guard", partial(memory.guards.take, each))}
+        choices = {"g": ("guard", partial(decisions.take, memory.ws, each))}
         choices["e"] = ("edit", partial(_with_another_pattern, memory, each))
-        choices["r"] = ("reject", partial(memory.guards.decline, each.patterns))
+        choices["r"] = ("reject", partial(decisions.decline, memory.ws, each.patterns))
         heading = f"Stop `{'`, `'.join(each.patterns)}` with a guard? Suggested as {each.why}."
         yield _Question(heading, [each.entry] if each.entry else [], choices)
     for offer in waiting.offers:
-        move = partial(memory.scopes.move, offer.entry.id, Scope.PERSONAL)
+        move = partial(moving.move, memory.ws, offer.entry.id, Scope.PERSONAL)
         heading = f"Taught in {offer.projects} projects. Does it hold in all of yours?"
         yield _Question(heading, [offer.entry], {"p": ("make it personal", move)})

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.records import Scope
+from core.notes import moving
+from core.share.scopes import linking
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
 
 if TYPE_CHECKING:
-    from core.memory.scopes import Link
+    from core.share.scopes.linking import Link
 
 
 @command()
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--to", required=True, type=click.Choice([Scope.PERSONAL.value, Scope.PROJECT.value]))
 def move(memory: Memory, id: str, to: str) -> None:
     """Make a memory personal, or bring a personal one into this project alone."""
-    show_receipt(memory.scopes.move(id, Scope(to)))
+    show_receipt(moving.move(memory.ws, id, Scope(to)))
 
 
 @command()
@@ -29,10 +31,10 @@ def move(memory: Memory, id: str, to: str) -> None:
 def link(memory: Memory, path: str | None) -> None:
     """Read another checkout's shared memory here. Without PATH, list the links."""
     if path is not None:
-        made = memory.scopes.link(path)
+        made = linking.link(memory.ws, path)
         output.show(made.as_dict(), f"Linked {_line(made)}")
         return
-    links = memory.scopes.links()
+    links = linking.listed(memory.ws)
     none = 'No links. Add one with "backstory link PATH".'
     output.show({"results": [each.as_dict() for each in links]}, list(map(_line, links)) or none)
 
@@ -46,7 +48,7 @@ def _line(link: Link) -> str:
 @click.argument("path")
 def unlink(memory: Memory, path: str) -> None:
     """Stop reading a linked checkout, given by its path or name."""
-    gone = memory.scopes.unlink(path)
+    gone = linking.unlink(memory.ws, path)
     output.show({"name": gone.name, "path": gone.path}, f"Unlinked {gone.path}")
 
 
@@ -55,7 +57,7 @@ def unlink(memory: Memory, path: str) -> None:
 @click.argument("link", required=False)
 def propose(memory: Memory, id: str, link: str | None) -> None:
     """Offer a memory to a linked repository, as an uncommitted file there."""
-    done = memory.scopes.propose(id, link)
+    done = moving.propose(memory.ws, id, link)
     replaces = ", ".join(id[:8] for id in done.replaces)
     lines = [
         f"Wrote {done.path}" + (f", which replaces {replaces} there." if replaces else ""),

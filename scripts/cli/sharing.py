@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.errors import BackstoryError
+from core.notes import saving
+from core.share import checking
 from core.text.quoting import excerpt, shown
 from scripts.cli import output
 from scripts.cli.completion import id_argument
@@ -14,7 +16,7 @@ from scripts.cli.options import command
 from scripts.cli.write import show_receipt
 
 if TYPE_CHECKING:
-    from core.memory.sharing import Report
+    from core.share.checking import Report
 
 
 _EXCERPT = 120
@@ -24,7 +26,7 @@ _EXCERPT = 120
 @id_argument("id")
 def share(memory: Memory, id: str) -> None:
     """Put a private memory in .backstory/, for git to carry to the team."""
-    show_receipt(memory.sharing.share(id))
+    show_receipt(saving.share(memory.ws, id))
 
 
 @command()
@@ -33,7 +35,7 @@ def check(memory: Memory) -> None:
 
     It is made for a team's CI. It reads only the files, and neither needs a store nor makes one.
     """
-    report = memory.sharing.check()
+    report = checking.check(memory.project)
     output.show(report.as_json(), _lines(report))
     if not report.ok:
         counts = {"problem": len(report.problems), "open dispute": len(report.disputes)}

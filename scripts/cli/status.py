@@ -12,14 +12,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory, runs
+from core.api import Memory
+from core.health.stoppages import stoppages
 from core.model import times
+from core.project import sessions
 from scripts.cli import output, status_line
 from scripts.cli.options import given, json_option, place_options, with_memory
 from scripts.cli.output import count
 
 if TYPE_CHECKING:
-    from core.memory.status import Standing
+    from core.health.status import Standing
 
 _MARGIN = 10
 _LEARNED = {
@@ -52,14 +54,13 @@ def status(line: bool) -> None:
 
 
 def _screen(memory: Memory) -> None:
-    from core.memory import glancing
-    from core.memory.status import standing
+    from core.health.status import gather
     from scripts.hosts.checks import as_checks, check_hosts
 
     wiring = check_hosts(memory.project, try_out=False)
-    found, stopped = standing(memory, as_checks(wiring)), glancing.stoppages(memory.project)
+    found, stopped = gather(memory.ws, as_checks(wiring)), stoppages(memory.project)
     verdict = _BY_CONDITION[found.condition]
-    if verdict != "failing" and runs.is_off(os.environ):
+    if verdict != "failing" and sessions.is_off(os.environ):
         verdict = "off"
     elif verdict == "waiting" and not found.has_store:
         verdict = "empty"

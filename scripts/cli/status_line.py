@@ -8,8 +8,11 @@ import os
 import sys
 from contextlib import suppress
 
-from core.memory import glancing, runs
+from core.health import glance
+from core.health.stoppages import stoppages
 from core.model.errors import BackstoryError, StoreBusy
+from core.project import location, sessions
+from core.project.home import find_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +38,7 @@ def run(arguments: list[str]) -> bool:
 
 def line(project: str | None, home: str | None) -> dict[str, Any]:
     """The counts, and their "line". Trouble is said in the line, where the person will see it."""
-    if runs.is_off(os.environ):
+    if sessions.is_off(os.environ):
         return {"line": "Backstory: off"}
     sent, named = _sent(), project or os.environ.get("MEMORY_PROJECT_DIR")
     space = sent["workspace"] if isinstance(sent.get("workspace"), dict) else {}
@@ -48,11 +51,15 @@ def line(project: str | None, home: str | None) -> dict[str, Any]:
         )
     )
     try:
-        home = runs.find_home(home)
-        found = runs.locate(named, home) if named else runs.project_of(home, session, cwd, start)
-        if glancing.stoppages(found):
+        home = find_home(home)
+        found = (
+            location.locate(named, home)
+            if named
+            else sessions.project_of(home, session, cwd, start)
+        )
+        if stoppages(found):
             return {"line": 'Backstory: stopped; run "backstory doctor"'}
-        counts = glancing.at(found, session)
+        counts = glance.glance(found, session)
     except StoreBusy:
         return {"line": "Backstory: busy"}
     except (BackstoryError, OSError, ValueError):
@@ -60,7 +67,7 @@ def line(project: str | None, home: str | None) -> dict[str, Any]:
     return {"line": _worded(counts), **counts.as_dict()}
 
 
-def _worded(counts: glancing.Glance) -> str:
+def _worded(counts: glance.Glance) -> str:
     parts = {
         "given": counts.given,
         "noted": counts.noted,

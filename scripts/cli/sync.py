@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from core.memory import Memory
+from core.api import Memory
+from core.recall.providers import asking
+from core.recall.search import semantics
+from core.share import watching
+from core.symbols import syncing
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -10,14 +14,14 @@ from scripts.cli.options import command
 @command()
 def sync(memory: Memory) -> None:
     """Catch up shared files, the code index, vectors and a recall provider's copy now."""
-    shared = memory.sharing.sync()
-    memory.scopes.sync()
+    shared = watching.read_afresh(memory.ws)
+    semantics.sync_others(memory.ws)
     with output.progress("Indexing code") as progress:
-        code = memory.code.sync(progress)
+        code = syncing.sync(memory.ws, progress)
     with output.progress("Embedding") as progress:
-        vectors = memory.recall.embed_pending(None, progress)
+        vectors = semantics.embed_pending(memory.ws, None, progress)
     with output.progress("Copying to the recall provider") as progress:
-        copy = memory.recall.sync_provider(progress)
+        copy = asking.catch_up(memory.ws, progress)
     lines = [str(code), "Vectors: none, so search uses keywords."]
     if vectors.model:
         lines[1] = f"Vectors: {vectors.embedded:,} by {vectors.model}, {vectors.pending:,} pending."

@@ -9,10 +9,14 @@ from pathlib import Path
 
 import click
 
-from core.memory import Memory
-from core.memory.transfer import FORMATS, MAX_FILE_BYTES, Found, Options, Report
+from core.api import Memory
 from core.project.decoding import read_just_past
 from core.project.files import write_atomically
+from core.transfer import archive, document, sources
+from core.transfer.formats import FORMATS
+from core.transfer.importing import Options
+from core.transfer.reports import Found, Report
+from core.transfer.source import MAX_FILE_BYTES
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -59,16 +63,17 @@ def import_(
     if not path and any((format_name, name, source_project, all_projects, encoding, personal)):
         raise click.UsageError("Give the PATH that these options are for.")
     if not path and not everything:
-        found = memory.transfer.discover()
+        found = sources.discover(memory.ws)
         output.show({"found": [each.as_dict() for each in found]}, _offer(found))
         return
     options = Options(dry_run, strict, name, source_project, all_projects, follow=follow)
     with output.progress("Importing") as progress:
         if not path:
-            report = memory.transfer.import_discovered(options, progress)
+            report = sources.import_discovered(memory.ws, options, progress)
         else:
             data = _piped(path)
-            report = (memory.personal if personal else memory).transfer.import_path(
+            report = sources.import_path(
+                (memory.personal if personal else memory).ws,
                 path if data is None else "stdin",
                 format_name,
                 options,
@@ -98,9 +103,9 @@ def export(
     """Write out this project's memory."""
     memory = memory.personal if personal else memory
     if format_name == "jsonl":
-        lines = memory.transfer.export_jsonl()
+        lines = archive.lines(memory.ws)
     else:
-        lines = memory.transfer.export_markdown(include_all=include_all)
+        lines = document.lines(memory.ws, include_all=include_all)
     if path and path != "-":
         _save(os.path.realpath(path), "".join(f"{line}\n" for line in lines))
         output.show({"path": path, "format": format_name}, f"Wrote {path}.")

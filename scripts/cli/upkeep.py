@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
+from core.upkeep import eviction, sweep
 from scripts.cli import output
 from scripts.cli.options import command, kind_of
 
 if TYPE_CHECKING:
-    from core.memory.upkeep import Evicted, Swept
+    from core.upkeep.eviction import Evicted
+    from core.upkeep.sweep import Swept
 
 
 _LISTED = 20
@@ -25,7 +27,7 @@ _dry_run = click.option(
 @_dry_run
 def consolidate(memory: Memory, dry_run: bool) -> None:
     """Archive what has gone cold. This also runs by itself."""
-    evicted = memory.upkeep.consolidate(dry_run=dry_run)
+    evicted = eviction.consolidate(memory.ws, dry_run=dry_run)
     output.show(evicted.as_json(), _evictions(memory, evicted))
 
 
@@ -41,7 +43,7 @@ def consolidate(memory: Memory, dry_run: bool) -> None:
 @_dry_run
 def prune(memory: Memory, days: int, kind: str | None, dry_run: bool) -> None:
     """Archive old, unused memories now, whatever their score."""
-    evicted = memory.upkeep.prune(days, kind_of(kind), dry_run=dry_run)
+    evicted = eviction.prune(memory.ws, days, kind_of(kind), dry_run=dry_run)
     output.show(evicted.as_json(), _evictions(memory, evicted))
 
 
@@ -50,7 +52,7 @@ def prune(memory: Memory, days: int, kind: str | None, dry_run: bool) -> None:
 def dedupe(memory: Memory, dry_run: bool) -> None:
     """Flag memories that repeat or contradict each other."""
     with output.progress("Comparing") as progress:
-        swept = memory.upkeep.dedupe(dry_run=dry_run, progress=progress)
+        swept = sweep.dedupe(memory.ws, dry_run=dry_run, progress=progress)
     output.show(swept.as_json(), _pairs(swept))
 
 

@@ -7,11 +7,17 @@ from pathlib import Path
 
 import click
 
+from core.api import Memory
+from core.health import notices
 from core.hosts import DEFAULT, named
 from core.hosts.host import Host
 from core.hosts.wiring.site import SCOPES, Site
-from core.memory import Memory, learning, runs
+from core.learn.reflection import readers
 from core.model.errors import BadInput, quoted
+from core.share import enabling
+from core.store import database
+from core.transfer import learning
+from core.transfer.sources import discover
 from scripts.cli import output
 from scripts.cli.learning import summary
 from scripts.cli.options import command
@@ -56,11 +62,11 @@ def init(
     """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
     site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS[DEFAULT]]
     # Tried first, so that a refusal comes before anything is written.
-    memory.upkeep.require_usable_sqlite()
-    sharing = Path(memory.sharing.enable(dry_run=True).path) if share else None
+    database.require_usable_sqlite(thorough=True)
+    sharing = Path(enabling.enable(memory.project, dry_run=True).path) if share else None
     outcome = install.install(site, hosts, scope, dry_run=dry_run)
     claude, everywhere = HOSTS["claude"], scope == "user"
-    spending = memory.reflection.spending(claude.title, everywhere=everywhere)
+    spending = readers.spending(memory.ws, claude.title, everywhere=everywhere)
     if tells_spending := spending and claude in hosts:
         outcome.notes.extend(spending)
     if sharing:
@@ -69,15 +75,15 @@ def init(
     learned = None
     if scope != "user" or memory.project.checkout or learn:
         if not dry_run:
-            memory.create_store()
+            memory.ws.create_store()
         if learn or (learn is None and not dry_run and _wants_to_learn()):
-            learned = learning.learn(memory, output.progress, dry_run=dry_run)
+            learned = learning.learn(memory.ws, output.progress, dry_run=dry_run)
         else:
             outcome.notes.extend(_importable(memory, site))
     if not dry_run:
         _compile_server()
         if tells_spending:
-            runs.note_reading_told(memory.project, everywhere=everywhere)
+            notices.note_reading_told(memory.project, everywhere=everywhere)
     titles = ", ".join(host.title for host in hosts)
     where = "every project" if scope == "user" else memory.project.name
     heading = f"{'Would wire' if dry_run else 'Wired'} {titles} for {where} ({scope} scope)."
@@ -132,16 +138,14 @@ def _compile_server() -> None:
 
 def _share(memory: Memory, file: Path, outcome: install.Outcome, dry_run: bool) -> None:
     existed = file.exists()
-    enabled = memory.sharing.enable(dry_run=dry_run)
+    enabled = enabling.enable(memory.project, dry_run=dry_run)
     action = "unchanged" if not enabled.changed else "updated" if existed else "created"
     outcome.changes.append(Change(file, action, ("sharing",)))
     outcome.notes.extend(enabled.notes)
 
 
 def _importable(memory: Memory, site: Site) -> list[str]:
-    sources = [
-        f"{site.show(Path(found.path))} ({found.count:,})" for found in memory.transfer.discover()
-    ]
+    sources = [f"{site.show(Path(found.path))} ({found.count:,})" for found in discover(memory.ws)]
     if not sources:
         return []
     return [f'Found notes in {", ".join(sources)}. "backstory import --all" brings them in.']

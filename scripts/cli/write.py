@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import click
 
-from core.memory import Memory
+from core.api import Memory
+from core.guards import decisions
 from core.model.drafts import Draft, guards_from
 from core.model.entries import Receipt
 from core.model.records import Kind, Triple
@@ -82,7 +83,7 @@ def note(
         anchors=anchor,
         pin=pin,
         append=append,
-        guards=guards_from([*guard, *memory.guards.on_paths(guard_path)], enforce=enforce),
+        guards=guards_from([*guard, *decisions.on_paths(memory.ws, guard_path)], enforce=enforce),
         share=share,
         personal=personal,
     )

@@ -26,9 +26,7 @@ def run(arguments: list[str]) -> None:
     """A host's plugin gives `--ticket` when its relay has failed, which has tried the server."""
     given = wire.parse(arguments)[1].get("--ticket")
     hand_over = HandOver(arguments, given or f"{posix.getpid():x}-{time.time_ns():x}")
-    if given:
-        hand_over.is_taken = True
-    elif hand_over.to_server():
+    if not given and hand_over.to_server():
         posix._exit(0)
     hand_over.to_runner()
 
@@ -38,7 +36,6 @@ class HandOver:
 
     def __init__(self, arguments: list[str], ticket: str, payload: bytes = b"") -> None:
         """Without a `payload`, it is read from standard input."""
-        self.is_taken = False  #: by a server, which may or may not have finished
         self._arguments, self._ticket, self._payload = arguments, ticket, payload
         self._started, self._answer = time.monotonic(), b""
 
@@ -60,8 +57,8 @@ class HandOver:
         """Do what is left, and end this process."""
         from scripts.hooks import runner
 
-        ticket, answered = self._ticket if self.is_taken else None, wire.SAID in self._answer
-        runner.run(self._arguments, self._started, self._payload, ticket, answered=answered)
+        answered = wire.SAID in self._answer
+        runner.run(self._arguments, self._started, self._payload, self._ticket, answered=answered)
 
     def _attempt(self) -> None:
         options, cwd = wire.parse(self._arguments)[1], posix.getcwd()
@@ -107,7 +104,6 @@ class HandOver:
                 server.connect(name)
                 server.sendall(request)
                 if tenths := server.recv(1):
-                    self.is_taken = True
                     self._collect(server, tenths[0] / 10)
                     return
             except TimeoutError:
@@ -122,7 +118,7 @@ class HandOver:
         try:
             self._receive(server, seconds)
         except OSError:
-            # Now the server's reply has either arrived, or will fail and undo its writes.
+            # Now the server's reply has either arrived, or will fail and leave no note of it.
             try:
                 server.shutdown(0)
                 self._receive(server, seconds)

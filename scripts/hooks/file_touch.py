@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+from core.recall import scoped_rules
+from core.recall.anchored import anchored_to
+from core.store import freshness, lessons
 from scripts.hooks.reply import Reply, with_notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory.hooked import HookMemory
+    from core.worker.noting import Noting
 
 
-def handle(memory: HookMemory, payload: Payload, room: int) -> Reply | None:
-    memory.leave_own_jobs()
+def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
+    ws = hook.ws
     if payload.edited:
-        memory.capture.edit(payload.paths)
+        hook.edit(payload.paths)
     if not room:
         return None
-    anchored = memory.code.anchored_to(payload.paths, payload.lines)
-    rules = memory.code.rules_for(payload.paths)
-    if not (anchored or rules or memory.code.has_lessons()):
+    anchored = anchored_to(ws, payload.paths, payload.lines)
+    rules = scoped_rules.naming(ws, payload.paths)
+    if not (anchored or rules or lessons.exist(ws.db)):
         return None
-    text = memory.context.touch(anchored, payload.paths, room, payload.agent, rules)
-    return with_notices(text, memory.code.lag()) if text else None
+    from core.recall import moments
+
+    text = moments.touch(ws, anchored, payload.paths, room, payload.agent, rules)
+    return with_notices(text, freshness.lag(ws)) if text else None

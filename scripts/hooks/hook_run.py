@@ -1,4 +1,4 @@
-"""One hook, from its payload to its answer and its writes. The cold and the warm path share it."""
+"""One hook, from its payload to its answer and its notes, in its own process or in a server."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ import time
 from core import hosts
 from core.hosts.events import EVENTS
 from core.hosts.host import session_in
-from core.memory import runs
+from core.project import location, sessions
+from core.project.home import find_home
+from core.store import failures
 from core.text.quoting import as_data
 from scripts.hooks import wire
 
@@ -20,11 +22,14 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from core.hosts.host import Payload
-    from core.memory import Memory, Project
+    from core.project.location import Project
+    from core.worker.noting import Noting
     from scripts.hooks.reply import Reply
 
 #: What a hook may add when it has to bring the digest too.
 _BESIDE_A_DIGEST = 2_000
+#: For a round of the worker. What is left then waits for the next.
+_WORKER_SECONDS = 20.0
 
 
 class HookRun:
@@ -36,10 +41,12 @@ class HookRun:
         say: Callable[[bytes], None],
         started: float,
         ticket: str | None = None,
+        *,
+        in_server: bool = False,
     ) -> None:
-        """All are the hook process's. `say` hears the whole answer, once, before any commit.
+        """The arguments, variables and folder are the hook process's. `say` hears the answer, once.
 
-        A server runs it with the hand-over's `ticket`, which is committed with the writes.
+        An event that is run twice under one `ticket` is applied once.
         """
         self.event, self._options = wire.parse(arguments)
         self.seconds = EVENTS[self.event].deadline if self.event in EVENTS else 1.0
@@ -48,7 +55,8 @@ class HookRun:
         self._listener: Callable[[bytes], None] | None = say
         self._payload: Payload | None = None
         self._project: Project | None = None
-        self._memory: Memory | None = None
+        self._noting: Noting | None = None
+        self._in_server = in_server
         self._is_repeat = False  # a server has answered, so nobody hears this run
 
     def read(self, data: bytes) -> bool:
@@ -57,13 +65,15 @@ class HookRun:
             raise ValueError(f"There is no hook event {self.event!r}.")
         text = data.decode("utf-8", "replace").lstrip("\ufeff")
         fields = json.loads(text) if text.strip() else None
-        if runs.is_off(self._environ):
-            runs.withhold(self._home(), session_in(fields) if isinstance(fields, dict) else None)
+        if sessions.is_off(self._environ):
+            sessions.withhold(
+                self._home(), session_in(fields) if isinstance(fields, dict) else None
+            )
         elif isinstance(fields, dict):
             host, via = map(self._options.get, ("--host", "--via"))
             payload = hosts.read(self.event, host, fields, self._environ)
             self._payload = payload and payload.replace(wiring=f"{host or hosts.DEFAULT}/{via}")
-        elif not self._ticket:
+        elif not self._in_server:
             self._log(self.project, skipped=True)
         return self._payload is not None
 
@@ -73,32 +83,33 @@ class HookRun:
             self._project = self._locate()
         return self._project
 
-    def perform(self, share: float, unless_done: str | None = None, answered: bool = False) -> None:
-        """Work within this share of the deadline, unless a server has committed that ticket."""
+    def perform(self, share: float, *, answered: bool = False) -> None:
+        """Answer within this share of the deadline. A server may have `answered` already."""
         self._is_repeat = answered
         if payload := self._payload:
             module = f"scripts.hooks.{EVENTS[self.event].handler}"
             __import__(module)
             handler = sys.modules[module]
             if self._is_wanted(handler, payload):
-                self._handle(handler, payload, self.started + self.seconds * share, unless_done)
+                self._handle(handler, payload, self.started + self.seconds * share)
         self._say(None)
 
     def fail(self, error: BaseException) -> None:
-        if runs.is_off(self._environ):
+        if sessions.is_off(self._environ):
             self._say(None)
         try:
             project: Project | None = self.project
         except Exception:
             project = None
         place = project.main_root if project else self._payload.cwd if self._payload else None
-        runs.log(self._home(), project.folder if project else None, self.event, error, place)
+        failures.log(self._home(), project.folder if project else None, self.event, error, place)
         if project:
             self._log(project, ok=False)
         if project and self.event == "session-start":
+            from core.health import notices
             from scripts.hooks.reply import with_notices
 
-            self._say(with_notices("", [runs.notice(project)]))
+            self._say(with_notices("", [notices.notice(project)]))
         elif project and self._listener and isinstance(error, Exception):
             from scripts.hooks.reply import Reply
 
@@ -106,13 +117,27 @@ class HookRun:
         self._say(None)
 
     def close(self) -> None:
-        """Closing a store checkpoints it, which nobody need wait for."""
-        if self._memory:
-            self._memory.close()
+        if self._noting:
+            self._noting.ws.close()
+
+    @property
+    def needs_worker(self) -> bool:
+        return self._noting is not None and self._noting.needs_worker
+
+    def work(self, seconds: float = _WORKER_SECONDS) -> None:
+        """Be the worker, if what was noted should not wait. Nobody is left to hear of a failure."""
+        if not self.needs_worker:
+            return
+        from core.worker import rounds
+
+        try:
+            rounds.after_hook(self.project, self.event, seconds, with_upkeep=not self._in_server)
+        except Exception as error:
+            failures.log(self.project.home, self.project.folder, self.event, error)
 
     def _is_wanted(self, handler: ModuleType, payload: Payload) -> bool:
         is_unplaced = payload.in_root is False and self.event == "prompt" and payload.transcript
-        if is_unplaced and not runs.is_remembered(self._home(), payload.session):
+        if is_unplaced and not sessions.is_remembered(self._home(), payload.session):
             return False  # the turn's work will show whose prompt it is, and its end reads it
         host = hosts.load(payload.host)
         may_bring_digest = host.drops_start_context and host.room(self.event)
@@ -126,34 +151,29 @@ class HookRun:
         folder, wiring = self.project.folder, map(self._options.get, ("--host", "--via"))
         return folder is None or is_first(folder, self.event, payload, *wiring)
 
-    def _handle(
-        self, handler: ModuleType, payload: Payload, deadline: float, unless_done: str | None
-    ) -> None:
-        from core.memory.hooked import HookMemory
+    def _handle(self, handler: ModuleType, payload: Payload, deadline: float) -> None:
+        from core.worker.noting import Noting
 
-        memory = self._memory = HookMemory(
-            self.project, payload.host, payload.session, deadline, self._ticket
-        )
-        if not payload.attended:
-            memory.take_for_a_script()
+        sees = EVENTS[self.event].sees
+        noting = self._noting = Noting(self.project, payload, deadline, self._ticket, sees)
         try:
-            with memory.writing(at_once=not EVENTS[self.event].resumable):
-                if unless_done and memory.has_committed(unless_done):
-                    return
-                reply = self._reply(handler, memory, payload)
-                self._say(reply)
-                if reply and reply.failure:
-                    raise reply.failure
+            reply = self._reply(handler, noting, payload)
+            self._say(reply)
+            noting.answered()
+            if reply and reply.failure:
+                raise reply.failure
         finally:
-            self._project = memory.project
+            self._project = noting.ws.project
             if payload.in_root is not False:
-                runs.remember(memory.project, payload.session)
+                sessions.remember(self._project, payload.session)
         # A start also finds the sessions whose end no hook reported, and what is due a retry.
-        if self.event in ("session-start", "session-end") and memory.settings.reflect_with:
-            memory.reflection.start(self._environ)
-        self._log(memory.project, ok=True)
+        if self.event in ("session-start", "session-end") and noting.ws.settings.reflect_with:
+            from core.learn.reflection import readers
 
-    def _reply(self, handler: ModuleType, memory: Memory, payload: Payload) -> Reply | None:
+            readers.start(noting.ws, self._environ)
+        self._log(self._project, ok=True)
+
+    def _reply(self, handler: ModuleType, noting: Noting, payload: Payload) -> Reply | None:
         """The handler's, after the digest if the session's start may not have brought it."""
         host, digest = hosts.load(payload.host), ""
         room = host.room(self.event)
@@ -163,8 +183,10 @@ class HookRun:
             and self.event != "session-start"
             and not payload.agent
         ):
-            digest = memory.context.unheard_start(room - _BESIDE_A_DIGEST - 1, sure=True)
-        reply: Reply | None = handler.handle(memory, payload, _BESIDE_A_DIGEST if digest else room)
+            from core.recall import moments
+
+            digest = moments.unheard_start(noting.ws, room - _BESIDE_A_DIGEST - 1, sure=True)
+        reply: Reply | None = handler.handle(noting, payload, _BESIDE_A_DIGEST if digest else room)
         if not digest:
             return reply
         from scripts.hooks.reply import Reply
@@ -182,12 +204,12 @@ class HookRun:
             or payload.in_root
             or payload.source in ("startup", "resume", "fork")
         ):
-            return runs.locate(cwd, home)
-        return runs.project_of(home, payload.session, cwd, payload.start_dir)
+            return location.locate(cwd, home)
+        return sessions.project_of(home, payload.session, cwd, payload.start_dir)
 
     def _home(self) -> str:
         given = self._options.get("--home") or self._environ.get("BACKSTORY_HOME")
-        return runs.find_home(given and self._absolute(given))
+        return find_home(given and self._absolute(given))
 
     def _absolute(self, path: str) -> str:
         return os.path.join(self._cwd, os.path.expanduser(path))
@@ -200,18 +222,22 @@ class HookRun:
         if say:
             say(text.encode())
             if text and self._payload and not self._is_repeat:
-                project = self._memory.project if self._memory else self.project
-                runs.log_given(project, self.event, self._payload, text)
+                from core.recall import given
+
+                project = self._noting.ws.project if self._noting else self.project
+                given.add_answer(project, self.event, self._payload, text)
 
     def _worded(self, payload: Payload, reply: Reply) -> str:
         host, notice = hosts.load(payload.host), reply.notice
         if reply.refusal:
             return host.refusal(payload, reply.refusal)
         if host.shows_lines(self.event) and (notice or reply.line or reply.failure):
-            session = payload.session
-            failed = runs.failure_line(self.project, session, self.event) if reply.failure else None
+            from core.health import notices
+
+            about = self.project, payload.session, self.event
+            failed = notices.failure_line(*about) if reply.failure else None
             lines = "\n".join(filter(None, (reply.line, notice, failed)))
-            notice = lines if runs.announces(self.project) else None
+            notice = lines if notices.announces(self.project) else None
         context = reply.context
         if reply.must_tell and host.shows_lines(self.event):
             notice = "\n".join(filter(None, (reply.must_tell, notice)))
@@ -223,7 +249,7 @@ class HookRun:
 
     def _log(self, project: Project, **outcome: bool) -> None:
         host = self._payload.host if self._payload else self._options.get("--host")
-        outcome["warm"] = self._ticket is not None
+        outcome["warm"] = self._in_server
         if self._options.get("--via", "").endswith("plugin"):
             outcome["plugin"] = True
-        runs.log_run(project, self.event, host, time.monotonic() - self.started, outcome)
+        failures.log_run(project, self.event, host, time.monotonic() - self.started, outcome)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.memory.context import OBSERVED, RETIRED, items_in
 from core.model.records import Scope
+from core.recall.page import OBSERVED, RETIRED, items_in
 from core.text.quoting import estimate_tokens, printable
 
 TYPE_CHECKING = False

@@ -12,11 +12,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from core.hosts.wiring.shells import CARRIER
-from core.memory import Project, runs
 from core.model.errors import BackstoryError
+from core.project import location
+from core.project.location import Project
 from mcp_server.background import Chores
 from scripts.hooks import wire
 from scripts.hooks.hook_run import HookRun
@@ -35,7 +37,7 @@ _MODELS = ("BACKSTORY_EMBEDDER", "BACKSTORY_LOCAL_MODEL", "BACKSTORY_OLLAMA_MODE
 
 
 class _Abandoned(BaseException):
-    """The hook has stopped waiting and does the work itself, so this run must leave nothing."""
+    """The hook has stopped waiting and does the work itself, so this run stops here."""
 
 
 def listen(project: str | None, home: str | None, chores: Chores) -> Callable[[], None]:
@@ -44,7 +46,7 @@ def listen(project: str | None, home: str | None, chores: Chores) -> Callable[[]
     Call it before other threads start, since it changes the working folder for a moment.
     """
     try:
-        listener = _Listener(runs.locate(project, home), chores)
+        listener = _Listener(location.locate(project, home), chores)
     except (BackstoryError, OSError) as error:
         logger.info("Hooks will run by themselves: %s", error)
         return lambda: None
@@ -104,7 +106,8 @@ class _Listener(socketserver.ThreadingUnixStreamServer):
             environ = {os.fsdecode(name): os.fsdecode(value) for name, value in variables.items()}
             if installation != self._installation or not _shares_settings(environ):
                 return None
-            hook = HookRun(arguments, environ, cwd, lambda a: _say(client, a), started, str(ticket))
+            say = partial(_say, client)
+            hook = HookRun(arguments, environ, cwd, say, started, str(ticket), in_server=True)
             if hook.read(payload) and (hook.project.home, hook.project.root) != self._place:
                 return None
             client.sendall(bytes([int(hook.seconds * _WAITING_SHARE * 10)]))
@@ -125,6 +128,7 @@ def _serve(hook: HookRun, client: socket.socket) -> None:
             client.sendall(wire.DONE)
     finally:
         hook.close()
+    hook.work()
 
 
 def _request(client: socket.socket) -> Any:

@@ -5,9 +5,9 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.worker.noting import Noting
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> None:
-    if payload.summary:
-        memory.capture.summary(payload.summary)
+def handle(hook: Noting, payload: Payload, room: int) -> None:
+    if payload.summary and payload.summary.strip():
+        hook.summary(payload.summary)

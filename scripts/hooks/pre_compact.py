@@ -5,8 +5,8 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.worker.noting import Noting
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> None:
-    memory.capture.turn(payload.transcript, None, over=False)
+def handle(hook: Noting, payload: Payload, room: int) -> None:
+    hook.turn("pre-compact", payload.transcript, None)

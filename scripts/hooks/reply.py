@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from core.memory import Memory
+    from core.store.workspace import Workspace
 
 #: UTF-16 units that notices may take beside a digest.
 NOTICE_ROOM = 1_000
@@ -25,8 +25,8 @@ class Reply(Value):
     failure: Exception | None = None  #: of work that the answer does not depend on
 
 
-def warnings_of(memory: Memory) -> list[str]:
-    return [f"Backstory: {warning}" for warning in memory.warnings[:_WARNINGS]]
+def warnings_of(ws: Workspace) -> list[str]:
+    return [f"Backstory: {warning}" for warning in list(dict.fromkeys(ws.warnings))[:_WARNINGS]]
 
 
 def with_notices(context: str, notices: Iterable[str | None]) -> Reply:

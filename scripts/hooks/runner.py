@@ -11,13 +11,11 @@ import os
 import sys
 import time
 
-from scripts.hooks.quick_imports import QuickImports
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from scripts.hooks.hook_run import HookRun
 
-#: Of a hook's time. The rest is for finishing a write and answering.
+#: Of a hook's time. The rest is for answering and noting.
 _WORKING_SHARE = 0.8
 
 
@@ -31,11 +29,9 @@ def run(
 ) -> None:
     """After a hand-over has failed, `read` is what it took from standard input.
 
-    It has a `ticket` if a server may have done the work. If that has `answered` too, only its
-    writes may be missing.
+    A server may have noted the event under the same `ticket`, and may have `answered` it too.
     """
     try:
-        sys.meta_path.insert(0, QuickImports())
         from scripts.hooks.hook_run import HookRun
 
         # One stray line would turn the whole answer into plain text for the model.
@@ -46,16 +42,29 @@ def run(
             with open(stdout, "wb", closefd=False) as output:
                 output.write(b"" if answered else answer)
 
-        hook = HookRun(arguments, os.environ, _folder(), say, started or time.monotonic())
+        hook = HookRun(arguments, os.environ, _folder(), say, started or time.monotonic(), ticket)
         _thread.start_new_thread(_stop_when_late, (hook,))
         try:
             hook.read(read + sys.stdin.buffer.read())
-            hook.perform(_WORKING_SHARE, unless_done=ticket, answered=answered)
+            hook.perform(_WORKING_SHARE, answered=answered)
         except BaseException as error:
             hook.fail(error)
         hook.close()
+        if hook.needs_worker:
+            os.close(stdout)
+            _work(hook)
     finally:
         os._exit(0)
+
+
+def _work(hook: HookRun) -> None:
+    if sys.platform == "win32":  # it cannot fork, so the host waits for the worker
+        hook.work((hook.started + hook.seconds - time.monotonic()) * _WORKING_SHARE)
+    else:
+        from scripts.hooks.detaching import became_worker
+
+        if hook.project.folder and became_worker(hook.project.folder):
+            hook.work()
 
 
 def _folder() -> str:

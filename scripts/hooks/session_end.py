@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from core.memory import runs
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.worker.noting import Noting
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> None:
-    memory.capture.turn(payload.transcript, payload.reply)
-    memory.context.session_end()
-    memory.scopes.prepare_offer()
-    runs.forget_old(memory.project.home)
-    memory.upkeep.run_if_due()
+def handle(hook: Noting, payload: Payload, room: int) -> None:
+    hook.turn("session-end", payload.transcript, payload.reply)

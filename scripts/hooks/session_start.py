@@ -5,35 +5,44 @@ from __future__ import annotations
 import os
 
 from core import hosts
-from core.memory import runs
+from core.guards import screening
+from core.guards.in_force import newly_learned
+from core.health import notices
+from core.lessons.watching import watch_programs
+from core.recall import moments
+from core.share import uncommitted
 from core.text.quoting import utf16_length
+from core.transfer import own_memory
 from scripts.hooks import lines
 from scripts.hooks.reply import NOTICE_ROOM, Reply, warnings_of, with_notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.worker.noting import Noting
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> Reply:
-    project, host = memory.project, hosts.load(payload.host)
-    memory.guards.update_list()
-    clashes = "\n".join(f"Backstory: {line}" for line in memory.context.meet_own_memories())
+def handle(hook: Noting, payload: Payload, room: int) -> Reply:
+    ws, host = hook.ws, hosts.load(payload.host)
+    project = ws.project
+    with ws.catching_up():
+        screening.update_list(ws)
+        clashes = "\n".join(f"Backstory: {line}" for line in own_memory.meet(ws))
+        watch_programs(ws)
     room -= utf16_length(clashes) + bool(clashes)
     if host.drops_start_context:
-        digest = memory.context.unheard_start(room - NOTICE_ROOM, sure=False)
+        digest = moments.unheard_start(ws, room - NOTICE_ROOM, sure=False)
     else:
-        digest = memory.context.session_start(payload.source, room - NOTICE_ROOM)
-    notices = [
-        runs.notice(project),
-        memory.sharing.reminder(),
-        memory.scopes.offer_notice(),
+        digest = moments.session_start(ws, payload.source, room - NOTICE_ROOM)
+    told = [
+        notices.notice(project),
+        uncommitted.reminder(ws),
+        notices.offer(ws),
         host.wiring_notice(project.main_root, os.environ),
-        runs.newer_hooks(project, host, os.environ),
+        notices.newer_hooks(project, host, os.environ),
     ]
     context = "\n".join(filter(None, (digest, clashes)))
-    news = runs.reading_notice(memory, payload), lines.guarded(memory.guards.newly_learned())
-    return with_notices(context, [*notices, *warnings_of(memory)]).replace(
+    news = notices.reading_notice(ws, payload), lines.guarded(newly_learned(ws))
+    return with_notices(context, [*told, *warnings_of(ws)]).replace(
         line=lines.recalled(digest), must_tell="\n".join(filter(None, news))
     )

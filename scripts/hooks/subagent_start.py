@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from core.recall import moments
 from scripts.hooks.reply import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
-    from core.memory import Memory
+    from core.worker.noting import Noting
 
 
-def handle(memory: Memory, payload: Payload, room: int) -> Reply:
-    return Reply(memory.context.subagent_start(payload.agent, room) if room else None)
+def handle(hook: Noting, payload: Payload, room: int) -> Reply:
+    return Reply(moments.subagent_start(hook.ws, payload.agent, room) if room else None)

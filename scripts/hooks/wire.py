@@ -2,7 +2,7 @@
 
 A request is `GREETING`, eight digits of length, and a marshalled tuple. A server that takes it
 sends one byte, the tenths of a second to wait for the rest. Then come the reply and `SAID`, and
-once all that the run wrote is committed, `DONE`. Any other server just hangs up.
+once all of the run's notes are in the journal, `DONE`. Any other server just hangs up.
 """
 
 import sys

@@ -12,8 +12,8 @@ from core.hosts.wiring.json_text import Unreadable
 from core.hosts.wiring.launcher import NAME, Launcher
 from core.hosts.wiring.pieces import Piece
 from core.hosts.wiring.site import SCOPES, Site
-from core.memory import Project
 from core.model.checks import UNWIRED, Check, Level
+from core.project.location import Project
 from scripts.hosts import trial
 from scripts.hosts.install import site_of
 from scripts.hosts.settings_file import SettingsFile

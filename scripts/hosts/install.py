@@ -13,9 +13,9 @@ from core.hosts.host import Host
 from core.hosts.wiring.launcher import NAME
 from core.hosts.wiring.pieces import Piece
 from core.hosts.wiring.site import Site
-from core.memory import Project
 from core.model.errors import BadInput
 from core.project.files import read_small
+from core.project.location import Project
 from scripts.hosts.changes import Change, carry_out
 from scripts.hosts.settings_file import SettingsFile
 from scripts.hosts.survey import HOSTS, detected, harms_done, is_wired, wired

@@ -3,8 +3,12 @@ import json
 import pytest
 
 from benchmarks.learning.agent import Agent
+from core.learn.capture import Capture
 from core.model.drafts import Draft
+from core.model.records import Actor, Origin
+from core.recall.search import findings
 from core.recall.search.answers import Query
+from core.transfer import sources
 from tests.core.llm.ollama_stub import OllamaStub
 from tests.core.tree import CART, Tree
 
@@ -33,14 +37,14 @@ def load(memory):
 
     def load_rows(*rows):
         lines = (json.dumps({"text": row} if isinstance(row, str) else row) for row in rows)
-        memory.transfer.import_path("rows.jsonl", data="\n".join(lines).encode())
+        sources.import_path(memory.ws, "rows.jsonl", data="\n".join(lines).encode())
 
     return load_rows
 
 
 @pytest.fixture
 def search(memory):
-    return lambda text, **options: memory.recall.search(Query(text, **options))
+    return lambda text, **options: findings.search(memory.ws, Query(text, **options))
 
 
 @pytest.fixture
@@ -80,3 +84,14 @@ def save(tmp_path):
         return path
 
     return save_one
+
+
+@pytest.fixture
+def hooks(open_memory, project, clock):
+    """Capture, as one run of a hook in the given session has it."""
+
+    def of(session="s1", host="claude", **options):
+        actor = Actor(Origin.HOOK, host, session)
+        return Capture(open_memory(project, actor, clock=clock, **options).ws)
+
+    return of

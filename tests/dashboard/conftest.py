@@ -32,7 +32,7 @@ def memory(open_memory, project):
 @pytest.fixture
 def held(memory, open_memory, project, monkeypatch):
     """An agent whose writes wait for review."""
-    memory.create_store()
+    memory.ws.create_store()
     monkeypatch.setenv("BACKSTORY_REVIEW", "required")
     return open_memory(project, Actor(Origin.AGENT, "claude", unattended=True))
 

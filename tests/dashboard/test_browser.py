@@ -6,8 +6,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from core.guards import decisions
+from core.learn.capture import Capture
 from core.model.records import Actor, Kind, Origin, Status
-from core.recall import given
+from core.recall import given, moments
 from core.recall.search.answers import Query
 from core.store import failures
 from tests.dashboard.filling import PAGES, button, dispute, fact, note
@@ -128,7 +130,7 @@ def test_one_click_settles_a_dispute_whose_sides_stand_side_by_side(page, memory
 def test_candidates_duplicates_and_stale_anchors_are_settled_in_review(
     page, memory, open_memory, project
 ):
-    open_memory(project, Actor(Origin.HOOK, "claude", "s1")).capture.prompt(
+    Capture(open_memory(project, Actor(Origin.HOOK, "claude", "s1")).ws).prompt(
         "From now on, always log in UTC."
     )
     for text in (
@@ -201,15 +203,15 @@ def test_the_budget_slider_moves_items_out_and_says_why(page, memory):
 @pytest.fixture
 def marked_up(memory, open_memory, project):
     """The pages on which a store shows markup, which it holds in every field that takes text."""
-    memory.create_store()
+    memory.ws.create_store()
     hook = open_memory(project, Actor(Origin.HOOK, MARKUP, "<img src=x>?#"))
     note(hook, "Earlier " + MARKUP, key=MARKUP)
     id = note(hook, MARKUP, key=MARKUP, title=MARKUP, tags=(MARKUP,), kind=Kind.GOTCHA)
-    memory.guards.add(id, ["npm*"])
-    hook.capture.prompt("From now on, always give <img src=x onerror=alert(1)> an alt text.")
+    decisions.add(memory.ws, id, ["npm*"])
+    Capture(hook.ws).prompt("From now on, always give <img src=x onerror=alert(1)> an alt text.")
     fact(memory, MARKUP, MARKUP, "o " + MARKUP)
     dispute(memory, "rivals", MARKUP + " one", MARKUP + " two")
-    told = hook.context.session_start("startup", 9_000)
+    told = moments.session_start(hook.ws, "startup", 9_000)
     given.add(memory.project, {"at": 1, "session": "<img src=x>?#", "text": told})
     failures.log(memory.project.home, memory.project.folder, "prompt", OSError(MARKUP))
     memory.search(Query("<zebra onerror>"))

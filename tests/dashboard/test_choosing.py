@@ -4,6 +4,10 @@ import time
 
 from playwright.sync_api import expect
 
+from core.guards import decisions
+from core.guards.in_force import in_force
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.records import Action, Actor, Origin, Status
 from tests.dashboard.filling import button, click_anew, fact, note, propose, texts
 
@@ -64,7 +68,10 @@ def test_keys_stay_in_one_sort_of_case_and_in_sight(page, memory, held, project)
     expect(following).to_be_in_viewport()
     page.keyboard.type("jn")
     expect(page.locator("#stale .case")).to_be_focused()
-    assert (len(memory.review().proposals), texts(memory)) == (13, ["The rate is a whole number."])
+    assert (len(pending(memory.ws).proposals), texts(memory)) == (
+        13,
+        ["The rate is a whole number."],
+    )
 
 
 def test_a_slow_double_click_decides_one_case_and_does_not_unpin(page, memory, held):
@@ -123,8 +130,8 @@ def test_undo_takes_back_a_new_guard_and_not_the_decision_before(
     propose(held, 1)
     for session in ("s1", "s2"):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", session))
-        hook.capture.command("yarn install", False, "bash: yarn: command not found")
-    for entry in memory.review().proposals:
+        Capture(hook.ws).command("yarn install", False, "bash: yarn: command not found")
+    for entry in pending(memory.ws).proposals:
         if entry.record.is_lesson:
             memory.act(entry.id, Action.REJECT)
     page.goto("/review")
@@ -134,7 +141,7 @@ def test_undo_takes_back_a_new_guard_and_not_the_decision_before(
     expect(page.locator("#toast")).to_contain_text("Saved")
     page.keyboard.press("u")
     expect(button(page, "Add guard")).to_be_visible()
-    assert (memory.guards.in_force(), texts(memory)) == ([], ["Van 0 parks in bay 0."])
+    assert (in_force(memory.ws), texts(memory)) == ([], ["Van 0 parks in bay 0."])
 
 
 def test_undo_stops_at_a_step_that_changed_nothing(page, memory):
@@ -155,7 +162,7 @@ def test_undoing_unshare_brings_back_every_file(page, memory, project):
 
     note(memory, "Vans leave at six.", key="vans", share=True, pin=True)
     id = note(memory, "Vans leave at seven.", key="vans", share=True)
-    memory.guards.add(id, ["yarn*"])
+    decisions.add(memory.ws, id, ["yarn*"])
     before = files()
     page.goto(f"/memories/{id}")
     button(page, "Unshare").click()
@@ -172,6 +179,6 @@ def test_a_guard_on_words_that_were_saved_already_is_reported_and_undone(client,
     note(memory, "Yarn is not used here.")
     form = {"text": "Yarn is not used here.", "guards": "yarn*"}
     answer = client.post("/api/memories", json=form).json()
-    assert "now has what you added" in answer["message"] and memory.guards.in_force()
+    assert "now has what you added" in answer["message"] and in_force(memory.ws)
     client.post(answer["undo"]).raise_for_status()
-    assert (memory.guards.in_force(), texts(memory)) == ([], ["Yarn is not used here."])
+    assert (in_force(memory.ws), texts(memory)) == ([], ["Yarn is not used here."])

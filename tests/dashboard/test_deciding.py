@@ -4,7 +4,12 @@ import json
 
 from playwright.sync_api import expect
 
+from core.guards import refusals
+from core.guards.in_force import in_force
+from core.health.review import pending
 from core.hosts.host import Payload
+from core.learn.capture import Capture
+from core.learn.reflection import answers, requests
 from core.model.records import Actor, Kind, Origin, Scope
 from tests.dashboard.filling import button, click_anew, dispute, note, propose, texts
 from tests.scratch import make_repository
@@ -44,7 +49,7 @@ def test_keys_settle_cases_and_undo_them_in_turn(page, memory, held):
 
 
 def test_every_decision_in_review_can_be_undone(page, memory, open_memory, project):
-    open_memory(project, Actor(Origin.HOOK, "claude", "s1")).capture.prompt(
+    Capture(open_memory(project, Actor(Origin.HOOK, "claude", "s1")).ws).prompt(
         "Mend the van report. From now on, always log in UTC."
     )
     dispute(memory, "retries", "Retry twice.", "Retry thrice.")
@@ -55,7 +60,7 @@ def test_every_decision_in_review_can_be_undone(page, memory, open_memory, proje
     (project / "cart.py").write_text("RATE = 20\n", encoding="utf-8")
 
     def everything():
-        entries = (*memory.entries(), *memory.entries(Kind.EPISODE), *memory.review().proposals)
+        entries = (*memory.entries(), *memory.entries(Kind.EPISODE), *pending(memory.ws).proposals)
         return [e.as_json() for e in entries], sorted(project.glob(".backstory/**/*.md"))
 
     before = everything()
@@ -87,7 +92,7 @@ def test_a_held_write_stands_beside_what_it_would_replace(page, memory, held):
 
 def test_a_change_of_mind_is_seen_on_the_first_page_and_settled(page, memory, open_memory, project):
     note(memory, "Always use tabs for indentation.", kind=Kind.PREFERENCE)
-    open_memory(project, Actor(Origin.HOOK, "claude", "s1")).capture.prompt(
+    Capture(open_memory(project, Actor(Origin.HOOK, "claude", "s1")).ws).prompt(
         "From now on, never use tabs for indentation."
     )
     page.goto("/")
@@ -125,7 +130,7 @@ def test_a_guard_is_added_fires_and_is_removed(page, memory, open_memory, projec
     button(page, "Add guard").click()
     expect(page.locator(".guards")).to_contain_text("npm install*")
     hook = open_memory(project, Actor(Origin.HOOK, "claude", "s1"))
-    assert hook.guards.rule_on(Payload("claude", command="npm install left-pad")).reason
+    assert refusals.rule_on(hook.ws, Payload("claude", command="npm install left-pad"))
     page.goto("/")
     expect(page.locator("#fired")).to_contain_text("Stopped 1 attempt")
 
@@ -144,18 +149,20 @@ def test_a_suggested_guard_is_taken_in_review(page, memory):
     page.goto("/review")
     button(page, "Add guard").click()
     expect(page.locator(".empty")).to_be_visible()
-    assert len(memory.guards.in_force()) == 1
+    assert len(in_force(memory.ws)) == 1
 
 
 def test_a_suggested_guard_is_changed_or_declined(page, memory, open_memory, project):
     note(memory, "Never run `git push --force` here.", kind=Kind.CONSTRAINT)
     for session in ("s1", "s2"):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", session))
-        hook.capture.command("make publish", False, "fatal: authentication failed for the registry")
-        hook.context.session_end()
-    for request in memory.reflection.requests():  # a reader finds no lesson in it
-        memory.reflection.apply(json.dumps({"id": request["id"], "lessons": []}))
-    assert [bool(each.entry) for each in memory.review().guards] == [False, True]
+        Capture(hook.ws).command(
+            "make publish", False, "fatal: authentication failed for the registry"
+        )
+        Capture(hook.ws).end()
+    for request in requests.waiting(memory.ws):  # a reader finds no lesson in it
+        answers.apply(memory.ws, json.dumps({"id": request["id"], "lessons": []}))
+    assert [bool(each.entry) for each in pending(memory.ws).guards] == [False, True]
     page.goto("/review")
     failing, rule = (page.locator(".case", has_text=text) for text in ("make publish", "Never run"))
     failing.get_by_role("button", name="No guard").press("Enter")
@@ -163,7 +170,7 @@ def test_a_suggested_guard_is_changed_or_declined(page, memory, open_memory, pro
     rule.get_by_role("textbox").fill("git push --force origin main*")
     rule.get_by_role("button", name="Use this pattern").press("Enter")
     expect(page.locator(".empty")).to_be_visible()
-    (guarded,) = memory.guards.in_force()
+    (guarded,) = in_force(memory.ws)
     assert [guard.pattern for guard in guarded.guards] == ["git push --force origin main*"]
 
 

@@ -49,7 +49,7 @@ def test_saving_again_after_back_does_not_fork(page, memory, complaints):
 
 
 def test_a_new_memory_saved_again_after_back_asks_which_is_meant(page, memory):
-    memory.create_store()
+    memory.ws.create_store()
     page.goto("/memories/new")
     page.get_by_label("Text").fill("Vans leave at six.")
     button(page, "Save").click()
@@ -116,7 +116,7 @@ def test_an_edit_changes_only_what_was_edited(page, memory, project):
 
 @pytest.mark.parametrize(("shape", "saved"), [("Note", "Typed with care."), ("Fact", "a b c")])
 def test_switching_between_note_and_fact_keeps_both_drafts(page, memory, shape, saved):
-    memory.create_store()
+    memory.ws.create_store()
     page.goto("/memories/new")
     page.get_by_label("Text").fill("Typed with care.")
     page.get_by_label("Tags").fill("kept")

@@ -5,8 +5,13 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from core.memory.context import Request
+from core.health.review import pending
+from core.learn.capture import Capture
+from core.learn.reflection import answers, requests
 from core.model.records import Actor, Origin, Reach, Scope
+from core.notes import moving
+from core.recall import changes, moments
+from core.recall.page import Request
 from tests.dashboard.filling import button, click_anew
 
 SAID = "hm, the van report goes out as a spreadsheet"
@@ -16,29 +21,29 @@ RULE = "Send the van report as a spreadsheet."
 @pytest.fixture
 def talk(open_memory, project, memory):
     """One session, which a reader then finds this lesson in."""
-    memory.create_store()
+    memory.ws.create_store()
 
     def session(name, said=SAID, text=RULE, reach="always", **more):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", name))
-        hook.context.session_start("startup", 9_000)
-        hook.capture.prompt(said)
-        hook.context.session_end()
+        moments.session_start(hook.ws, "startup", 9_000)
+        Capture(hook.ws).prompt(said)
+        Capture(hook.ws).end()
         if text:
-            [request] = memory.reflection.requests()
+            [request] = requests.waiting(memory.ws)
             lesson = {"text": text, "quote": said, "kind": "preference", "reach": reach, **more}
             answer = {"id": request["id"], "lessons": [lesson]}
-            memory.reflection.apply(json.dumps(answer))
+            answers.apply(memory.ws, json.dumps(answer))
 
     return session
 
 
 def digest(memory):
-    return memory.context.digest(Request()).text
+    return changes.digest_for(memory.ws, Request()).text
 
 
 def test_a_lesson_shows_its_words_its_wordings_and_that_it_was_said_again(page, memory, talk):
     talk("s1", "the yard cannot open that pdf", "Make the van report editable.")
-    talk("s2", replaces=[memory.review().proposals[0].short_id])
+    talk("s2", replaces=[pending(memory.ws).proposals[0].short_id])
     talk("s3")
     talk("s4", "count the vans in the yard", None)
     page.goto("/")
@@ -70,7 +75,7 @@ def test_a_lesson_is_dismissed_kept_and_reworded_in_place_and_stays_listed(page,
     button(page, "Undo").click()
     expect(rule.locator("> a")).to_have_text(RULE)
 
-    memory.scopes.move(memory.entries()[0].id, Scope.PERSONAL)
+    moving.move(memory.ws, memory.entries()[0].id, Scope.PERSONAL)
     expect(rule).to_contain_text("personal")
 
 
@@ -88,7 +93,7 @@ def test_a_chosen_reach_holds_through_the_next_readings_and_an_export(
     expect(rule).to_contain_text("Given when a prompt is about it")
     talk("s2")
     if not is_kept:
-        old = memory.review().proposals[0].short_id
+        old = pending(memory.ws).proposals[0].short_id
         talk("s3", "and date the van report spreadsheet", f"{RULE} Date it.", replaces=[old])
         expect(rule).to_contain_text("Date it.")
     assert RULE not in digest(memory)
@@ -109,17 +114,17 @@ def test_a_chosen_reach_holds_through_the_next_readings_and_an_export(
 
 
 def test_an_observation_given_always_is_still_no_order(client, memory, open_memory, project):
-    memory.create_store()
+    memory.ws.create_store()
     hook = open_memory(project, Actor(Origin.HOOK, "claude", "s1"))
-    hook.capture.command("pytest", False, "ModuleNotFoundError: No module named 'yaml'")
-    hook.capture.command("uv run pytest", True, "")
-    client.post(f"/api/memories/{memory.review().proposals[0].id}/always").raise_for_status()
+    Capture(hook.ws).command("pytest", False, "ModuleNotFoundError: No module named 'yaml'")
+    Capture(hook.ws).command("uv run pytest", True, "")
+    client.post(f"/api/memories/{pending(memory.ws).proposals[0].id}/always").raise_for_status()
     assert "these are not orders\n- [" in digest(memory) and "follow it" not in digest(memory)
 
 
 def test_a_rule_that_overturns_a_lesson_takes_over_its_chosen_reach(client, memory, talk):
     talk("s1")
-    client.post(f"/api/memories/{memory.review().proposals[0].id}/topic").raise_for_status()
+    client.post(f"/api/memories/{pending(memory.ws).proposals[0].id}/topic").raise_for_status()
     talk("s2", "From now on, never send the van report as a spreadsheet.", None)
-    [rule] = memory.review().proposals
+    [rule] = pending(memory.ws).proposals
     assert "never" in rule.record.text and rule.record.lesson.reach is Reach.TOPIC

@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
+from core.health import doctor, stats
 from core.model import times
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Triple
 from core.recall.search.answers import Query
 from core.store.commit import commit, new_event
+from core.upkeep import eviction
+from core.upkeep.purge import purging
 from dashboard import examining
 from tests.dashboard.filling import PAGES, dispute, fact, note
 from tests.scratch import LAUNCH, Clock, make_repository
@@ -53,7 +56,7 @@ def test_looking_and_searching_count_as_neither_use_nor_a_search(client, memory)
         assert "rounded once" in client.get(path).text
         assert "rounded once" in client.get("/api" + path).text
     assert memory.show(id).uses == 0
-    activity = memory.upkeep.stats().activity
+    activity = stats.gather(memory.ws).activity
     assert (activity.verdicts, activity.injections) == ({}, 0)
 
 
@@ -61,7 +64,7 @@ def test_finding_an_evicted_record_here_does_not_restore_it(client, open_memory,
     long_ago = open_memory(project, clock=Clock("2020-01-01"))
     id = note(long_ago, "The warehouse spreadsheet is in the shared drive.")
     memory = open_memory(project)
-    memory.upkeep.prune(days=30)
+    eviction.prune(memory.ws, days=30)
     client.get("/api/memories?q=warehouse+spreadsheet").raise_for_status()
     assert len(texts(client.get("/api/memories?q=warehouse+spreadsheet&status=evicted"))) == 1
     assert memory.show(id).entry.status == "evicted"
@@ -191,7 +194,7 @@ def test_nothing_can_be_purged_from_here(client, memory):
 def test_a_purged_record_has_a_page_without_its_text(client, memory):
     note(memory, "The first wording.", key="k")
     id = note(memory, "The second wording.", key="k")
-    memory.upkeep.purge(id)
+    purging.purge(memory.ws, id)
     for path in (f"/memories/{id}", "/memories?status=all", "/timeline"):
         page = client.get(path).raise_for_status().text
         assert "purged" in page and "wording" not in page
@@ -216,7 +219,7 @@ def test_another_project_is_read_and_written_by_its_name(client, memory, open_me
 def test_health_follows_real_hook_runs_and_agrees_with_doctor(client, memory, backstory):
     def agreed():
         served = client.get("/api/health").json()
-        found = [check.as_dict() for check in memory.upkeep.checks()]
+        found = [check.as_dict() for check in doctor.examine(memory.ws)]
         assert sorted(served["checks"], key=str) == sorted(found, key=str)
         return served["condition"]
 

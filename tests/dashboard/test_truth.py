@@ -9,12 +9,17 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
+from core.guards import decisions, refusals
+from core.health import doctor
+from core.health.verdict import verdict as verdict_of
 from core.hosts.host import Payload
-from core.memory import editing
+from core.learn.capture import Capture
 from core.model.checks import Check, Level
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Origin
-from core.recall import given
+from core.notes import saving
+from core.recall import given, moments
+from core.upkeep import backups
 from dashboard.site import Site
 from scripts.hosts.checks import wiring_checks
 from tests.dashboard.conftest import Served
@@ -80,7 +85,7 @@ class TestHealth:
     ):
         backstory("init", "--agent", "claude")
         note(memory, "Prices are in pence.")
-        memory.upkeep.back_up()
+        backups.back_up(memory.ws)
         backstory.hook("session-start", source="startup")
         memory.close()
         page.goto("/health")
@@ -88,7 +93,7 @@ class TestHealth:
             store.write(b"not a database" * 20)
         backstory("hook", "prompt", "--host", "claude", stdin='{"prompt": "Count the vans"}')
         expect(page.locator("h1")).to_contain_text("damaged")
-        memory.upkeep.checks(fix=True)
+        doctor.examine(memory.ws, fix=True)
         expect(page.locator("h1")).to_have_text("Memory is working.")
         expect(page.locator("#failures")).to_contain_text("in prompt")
         refused(complaints, 500)
@@ -116,7 +121,7 @@ def test_a_session_shows_the_text_of_log_and_not_what_holds_today(page, memory, 
 
 def test_a_session_whose_log_has_expired_says_so(page, memory, open_memory, project, monkeypatch):
     note(memory, "Prices are in pence.")
-    open_memory(project, Actor(Origin.HOOK, "claude", "old")).context.session_start(None, 9_000)
+    moments.session_start(open_memory(project, Actor(Origin.HOOK, "claude", "old")).ws, None, 9_000)
     monkeypatch.setattr(given, "SESSIONS", 1)
     for session in ("old", "new"):
         given.add(memory.project, {"at": memory.ws.now(), "session": session, "text": "Hello"})
@@ -183,12 +188,12 @@ def test_the_timeline_is_filtered_by_past_and_present_values(page, memory):
 def test_the_first_page_tells_what_was_learned_and_how_it_fared(page, open_memory, project):
     for session in ("s1", "s2", "s3"):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", session))
-        hook.context.session_start("startup", 9_000)
+        moments.session_start(hook.ws, "startup", 9_000)
         if session == "s1":
-            hook.capture.prompt("The van report is wrong. From now on, always log in UTC.")
+            Capture(hook.ws).prompt("The van report is wrong. From now on, always log in UTC.")
         if session != "s3":
-            hook.capture.command("pytest", False, "ModuleNotFoundError: No module named 'yaml'")
-            hook.capture.command("uv run pytest", True, "")
+            Capture(hook.ws).command("pytest", False, "ModuleNotFoundError: No module named 'yaml'")
+            Capture(hook.ws).command("uv run pytest", True, "")
     page.goto("/")
     expect(page.locator("h1")).to_contain_text("1 rule")
     for words in ("You wrote: The van report is wrong.", "given to 2 sessions"):
@@ -230,7 +235,7 @@ def test_the_timeline_and_graph_mark_personal_facts(page, memory):
 def test_the_timeline_has_no_lane_for_what_never_held(page, memory, open_memory, project):
     note(memory, "Always use tabs for indentation.", key="indent")
     hook = open_memory(project, Actor(Origin.HOOK, "claude", "s1"))
-    hook.capture.prompt("From now on, never use tabs for indentation.")
+    Capture(hook.ws).prompt("From now on, never use tabs for indentation.")
     note(memory, "The feed timeout is 5 seconds.")
     note(memory, "The feed timeout is 30 seconds.")
     page.goto("/review")
@@ -274,11 +279,11 @@ def test_an_edited_guard_is_counted_once_and_spaces_are_no_pattern(
     page, memory, open_memory, project, complaints
 ):
     id = note(memory, "This project uses pnpm.")
-    memory.guards.add(id, ["npm install*"])
+    decisions.add(memory.ws, id, ["npm install*"])
     for session in ("s1", "s2"):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", session))
-        assert hook.guards.rule_on(Payload("claude", command="npm install left-pad")).reason
-        id = editing.edit(memory, id, Draft(f"Use pnpm, said {session}.")).entry.id
+        assert refusals.rule_on(hook.ws, Payload("claude", command="npm install left-pad"))
+        id = saving.edit(memory.ws, id, Draft(f"Use pnpm, said {session}.")).entry.id
     page.goto("/guards")
     expect(page.locator("#fired li")).to_have_text([re.compile("said s2.*Stopped 2 att", re.S)])
     expect(page.locator("#in-force")).to_contain_text("refused, unless the agent tries again")
@@ -322,7 +327,7 @@ def test_status_its_line_and_the_dashboard_give_one_verdict_and_one_count(
         payload = json.dumps({"session_id": via, "cwd": str(project)})
         backstory("hook", "session-start", "--host", "claude", "--via", via, stdin=payload)
         status = backstory.json("status")
-        verdict = memory.insight.verdict(wiring_checks(memory.project, False))
+        verdict = verdict_of(memory.ws, wiring_checks(memory.project, False))
         assert (status["verdict"], verdict.condition) == (said, shown)
     assert sum(status["awaiting"].values()) == verdict.waiting.total == 3
     assert backstory("status", "--line").endswith("3 to review\n")

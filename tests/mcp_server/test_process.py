@@ -9,12 +9,13 @@ from contextlib import ExitStack
 import pytest
 
 from core.model.drafts import Draft
+from core.upkeep import backups
 from tests.scratch import FROM_SOURCE, LAUNCH
 from tests.serving import started
 
 NOISY = """
 import os, sys, backstory
-from core.memory import Memory
+from core.api import Memory
 write = Memory.write
 def noisy(*arguments):
     print("a library printed this", end="")
@@ -94,6 +95,6 @@ def test_a_server_that_is_never_called_still_backs_up(project, open_memory):
     with started(project) as wire:
         wire.ready()
         give_up = time.monotonic() + 60
-        while not memory.upkeep.backups() and time.monotonic() < give_up:
+        while not backups.existing(memory.project.folder) and time.monotonic() < give_up:
             time.sleep(0.05)
-    assert len(memory.upkeep.backups()) == 1
+    assert len(backups.existing(memory.project.folder)) == 1

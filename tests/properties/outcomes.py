@@ -3,9 +3,12 @@
 import json
 from contextlib import contextmanager
 
+from core.health import doctor
 from core.model.errors import BadInput
+from core.recall import changes
 from core.recall.items import described
 from core.recall.page import Request
+from core.transfer import archive, sources
 
 
 @contextmanager
@@ -34,12 +37,12 @@ def can_be_shown(memory):
     for entry in memory.entries(include_all=True):
         json.dumps(entry.as_json(), allow_nan=False, ensure_ascii=False).encode()
         "\n".join(described(memory.show(entry.id))).encode()
-    memory.context.digest(Request(None, 100_000, "full")).text.encode()
+    changes.digest_for(memory.ws, Request(None, 100_000, "full")).text.encode()
     assert [
         check
-        for check in memory.upkeep.checks()
+        for check in doctor.examine(memory.ws)
         if check.name in ("store", "index") and check.level != "ok"
     ] == []
     # An export is what a person restores from, so it must be readable too.
-    export = "\n".join(memory.transfer.export_jsonl()).encode()
-    assert memory.transfer.import_path("export.jsonl", data=export).created == 0
+    export = "\n".join(archive.lines(memory.ws)).encode()
+    assert sources.import_path(memory.ws, "export.jsonl", data=export).created == 0

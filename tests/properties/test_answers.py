@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from core.learn.reflection import work
+from core.learn.capture import Capture
+from core.learn.reflection import requests, work
+from core.learn.reflection.answers import apply
 from core.model.records import Actor, Origin
+from core.recall import moments
 from tests.properties.damage import VALUES, chances, damaged_json
 from tests.properties.outcomes import can_be_shown, given
 
@@ -21,15 +24,15 @@ def session(open_memory, project, clock):
 
 def request_after(hooks):
     """One session, with a rule, a grumble and a failure. Returns the id of its request."""
-    hooks.context.session_start("startup", 9_000)
-    hooks.context.prompt("Add a dependency for the feeds.", 9_000)
-    hooks.context.touch([], ["src/feeds/prices.py"], 9_000)
-    hooks.capture.prompt(f"{RULE} And {WISH}?")
+    moments.session_start(hooks.ws, "startup", 9_000)
+    moments.prompt(hooks.ws, "Add a dependency for the feeds.", 9_000)
+    moments.touch(hooks.ws, [], ["src/feeds/prices.py"], 9_000)
+    Capture(hooks.ws).prompt(f"{RULE} And {WISH}?")
     for ran in ("pytest feeds", False, ERROR), ("git add -A", True):
-        hooks.context.after_command(hooks.capture.command(*ran), 9_000)
-    hooks.capture.turn(None, REPLY)
-    hooks.context.session_end()
-    id = hooks.reflection.requests()[0]["id"]
+        moments.after_command(hooks.ws, Capture(hooks.ws).command(*ran), 9_000)
+    Capture(hooks.ws).turn(None, REPLY)
+    Capture(hooks.ws).end()
+    id = requests.waiting(hooks.ws)[0]["id"]
     hooks.close()
     return id
 
@@ -50,7 +53,7 @@ def sound_answer(chance, known):
 
 
 def test_no_answer_fails_or_spoils_a_later_session(session, memory):
-    memory.create_store()
+    memory.ws.create_store()
     kept = 0
     for number, chance in enumerate(chances(25)):
         id = request_after(session(f"s{number}"))
@@ -60,7 +63,7 @@ def test_no_answer_fails_or_spoils_a_later_session(session, memory):
             is_whole = name != "lessons" and chance.random() < 0.3
             answer[name] = chance.choice(VALUES) if is_whole else damaged_json(chance, answer[name])
         with given(answer):
-            outcome = memory.reflection.apply(json.dumps({**answer, "id": id}))
+            outcome = apply(memory.ws, json.dumps({**answer, "id": id}))
             assert outcome.answered == 1 or outcome.problems
             json.dumps(outcome.as_json(), allow_nan=False, ensure_ascii=False).encode()
             kept += len(outcome.lessons)

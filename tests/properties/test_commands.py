@@ -4,8 +4,11 @@ import re
 import shlex
 
 from core.guards.suggestions import avoided_in
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.lessons.errors import errors_in, errors_of
 from core.model.records import Actor, Origin
+from core.recall import moments
 from core.text.calls import CommandLine
 from core.text.shell import Command, commands_in
 from tests.properties.damage import WORDS, chances, damaged_text
@@ -99,6 +102,6 @@ def test_whatever_is_learned_from_commands_can_be_stored_and_shown(open_memory, 
         line, output = line_from(chance), damaged_text(chance, chance.choice(OUTPUTS))
         with given(line, output, cured := f"MODE={shlex.quote(chance.choice(WORDS))} {line}"):
             for ran in (line, False, output), (cured, True, ""):
-                memory.context.after_command(memory.capture.command(*ran), 2000, None)
-    assert any(entry.record.is_lesson for entry in memory.review().proposals)
+                moments.after_command(memory.ws, Capture(memory.ws).command(*ran), 2000, None)
+    assert any(entry.record.is_lesson for entry in pending(memory.ws).proposals)
     can_be_shown(memory)

@@ -1,6 +1,7 @@
 import importlib
 import json
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,10 @@ import pytest
 from core import hosts
 from core.hosts.events import EVENTS
 from core.hosts.host import Payload
-from core.memory.hooked import HookMemory
 from core.model.drafts import Draft
 from core.project import sessions
+from core.store import failures
+from core.worker.noting import Noting
 from tests.properties.damage import chances, damaged_json, damaged_text
 from tests.properties.outcomes import can_be_shown, given
 
@@ -75,13 +77,15 @@ def test_no_damaged_field_makes_a_hook_fail_or_spoils_the_store(event, memory, p
                 continue
             # A path too long to open is a failure that should be reported.
             payload = payload.replace(transcript=payload.transcript and payload.transcript[:60])
-            deadline, ticket = time.monotonic() + 60, chance.choice([None, "warm"])
-            with HookMemory(
-                memory.project, payload.host, payload.session, deadline, ticket
-            ) as hooked:
+            deadline, ticket = time.monotonic() + 60, chance.choice([None, f"t/{chance.random()}"])
+            hooked = Noting(memory.project, payload, deadline, ticket, EVENTS[event].sees)
+            with closing(hooked.ws):
                 reply = handle(hooked, payload, hosts.load(payload.host).room(event))
-                sessions.remember(hooked.project, payload.session)
+                hooked.answered()
+                sessions.remember(hooked.ws.project, payload.session)
             answer = hosts.load(payload.host).answer
             if reply and (said := answer(event, payload, reply.context, reply.notice)):
                 assert isinstance(json.loads(said.encode()), dict)
+    memory.ws.close()
     can_be_shown(memory)
+    assert failures.recent(memory.project) == []

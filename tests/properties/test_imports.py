@@ -1,9 +1,11 @@
 import json
 import os
 import shutil
+from functools import partial
 
 import pytest
 
+from core.transfer import sources
 from core.transfer.formats import FORMATS
 from tests.core.transfer.made import database
 from tests.properties.damage import chances, damaged_json, damaged_text, saved
@@ -57,7 +59,7 @@ def test_every_format_has_a_source():
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_damaged_source_is_imported_once_or_refused_with_nothing_written(name, memory, tmp_path):
-    files, load = SOURCES[name], memory.transfer.import_path
+    files, load = SOURCES[name], partial(sources.import_path, memory.ws)
     report = load(put(tmp_path / "source", files))
     assert report.created and [skip for skip in report.skips if skip.fault] == []
     assert "export" in name or report.formats == name.split()[:1]

@@ -3,9 +3,13 @@ import re
 import pytest
 
 from core.health import savings
+from core.health.views.timeline import timeline
 from core.model.drafts import Draft
+from core.recall import changes
 from core.recall.page import Request
+from core.recall.search import findings, prompt_matches
 from core.recall.search.answers import Query
+from core.symbols import symbol_search
 from tests.properties.damage import WORDS, chances, damaged_text
 from tests.properties.outcomes import given, refusal
 
@@ -28,20 +32,22 @@ def test_no_syntax_around_a_word_hides_it_from_any_kind_of_search(memory, stocke
         words = [w for n, w in enumerate(words) if n < 2 or not any(map(str.isalnum, w))]
         words.insert(chance.randint(0, len(words)), chance.choice(["zeppelin", '"Zeppelin*']))
         with given(text := " ".join(words)):
-            assert memory.recall.search(Query(text)).hits[0].entry.id == stocked
-            assert stocked[:8] in memory.context.digest(Request(text)).text
-            assert {entry.id for entry in memory.recall.strong_matches(text, set())} <= {stocked}
-            assert all("cart.py" in str(symbol) for symbol in memory.code.symbols(text))
-            assert len(memory.insight.timeline(text, None, None, 1).results) <= 1
+            assert findings.search(memory.ws, Query(text)).hits[0].entry.id == stocked
+            assert stocked[:8] in changes.digest_for(memory.ws, Request(text)).text
+            assert {
+                entry.id for entry in prompt_matches.strong_matches(memory.ws, text, set())
+            } <= {stocked}
+            assert all("cart.py" in str(symbol) for symbol in symbol_search.search(memory.ws, text))
+            assert len(timeline(memory.ws, text, None, None, 1).results) <= 1
 
 
 def test_any_id_or_cursor_is_found_or_refused_in_one_line(memory, stocked):
-    cursor = str(memory.context.digest(Request()).cursor)
+    cursor = str(changes.digest_for(memory.ws, Request()).cursor)
     for chance in chances(200):
         with given(id := damaged_text(chance, stocked), since := damaged_text(chance, cursor)):
             if refusal(memory.show, id) is None:
                 assert memory.show(id).entry.id.startswith("".join(filter(str.isalnum, id)).lower())
-            refusal(memory.context.digest, Request(since=since))
+            refusal(changes.digest_for, memory.ws, Request(since=since))
 
 
 def test_any_suite_of_questions_is_read_or_refused_in_one_line():

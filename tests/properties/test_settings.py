@@ -7,7 +7,7 @@ SOUND = 'review = "required"\nbudget = 900 # small\nshare = true\n"capture" = "o
 
 
 def test_any_settings_file_gives_usable_settings_and_the_same_from_its_cache(memory, project):
-    memory.create_store()
+    memory.ws.create_store()
     (path := project / ".backstory/config.toml").parent.mkdir()
     place, defaults = locate(str(project)), settings.Settings().as_dict()
     for chance in chances(300):

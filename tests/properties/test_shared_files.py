@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 from core.project.decoding import plain_text
-from core.share import parsing
+from core.share import checking, parsing
 from tests.properties.damage import chances, damaged_text, saved
 from tests.properties.outcomes import can_be_shown, given, refusal
 
@@ -52,6 +52,6 @@ def test_damaged_files_are_left_alone_and_never_cost_a_sound_one(open_memory, pr
             (project / name).write_bytes(data)
         with given(written), open_memory(project) as memory:
             assert "The lighthouse is green." in [entry.record.text for entry in memory.entries()]
-            memory.sharing.check()
+            checking.check(memory.project)
             assert {name: (project / name).read_bytes() for name in FILES} == written
     can_be_shown(open_memory(project))

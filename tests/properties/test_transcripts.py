@@ -7,6 +7,7 @@ import pytest
 from core import hosts
 from core.hosts import transcripts
 from core.hosts.items import Prompt
+from core.learn.capture import Capture
 from core.model.records import Actor, Origin
 from tests.properties.damage import chances, damaged_json, damaged_text, saved
 from tests.properties.outcomes import can_be_shown, given
@@ -83,6 +84,6 @@ def test_whatever_is_read_can_be_stored_and_shown(host, open_memory, project, tm
         ]
         with given(more), path.open("ab", buffering=0) as file:
             file.write(b"".join(more))
-            memory.capture.turn(str(path), None)
+            Capture(memory.ws).turn(str(path), None)
     assert memory.entries(include_all=True)
     can_be_shown(memory)

@@ -4,9 +4,10 @@ import hashlib
 import json
 from pathlib import Path
 
+from core.health.stats import gather
 from core.model import times
 from core.recall.search.answers import Query
-from core.store import migrations
+from core.store import migrations, sessions
 
 #: When the fixtures' story begins, and when they are asked.
 BEGINNING, TODAY = "2025-03-01T12:00:00Z", "2025-03-21T12:00:00Z"
@@ -23,12 +24,12 @@ QUESTIONS = {
 
 def answers(memory):
     ids = [entry.id for entry in memory.entries(include_all=True)]
-    stats = memory.upkeep.stats().as_json()
+    stats = gather(memory.ws).as_json()
     return {
         "records": {id: json.loads(json.dumps(memory.show(id).as_json())) for id in ids},
         "best match": {text: _best_match(memory, text, when) for text, when in QUESTIONS.items()},
         "stats": {name: stats[name] for name in ("by_status", "evictions", "regrets")},
-        "skipped lines": memory.capture.skipped(),
+        "skipped lines": sessions.skipped(memory.ws.db),
         "settings": {"budget": memory.settings.budget, "subagent": memory.settings.subagent_budget},
     }
 

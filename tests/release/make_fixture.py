@@ -12,8 +12,9 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from core.memory import Memory
+from core.api import Memory
 from core.store import migrations
+from core.transfer import archive
 from tests.core.llm.ollama_stub import OllamaStub
 from tests.release import answers, story
 from tests.release.scratch import scratch_project
@@ -29,7 +30,7 @@ def make(project, fixture):
     clock.set(answers.TODAY)
     with Memory(str(project), clock=clock) as memory:
         expected = answers.answers(memory)
-        export = "".join(f"{line}\n" for line in memory.transfer.export_jsonl())
+        export = "".join(f"{line}\n" for line in archive.lines(memory.ws))
         folder = Path(memory.project.folder)
     expected["schema"] = answers.checksums(answers.SCHEMAS / fixture.name)
 

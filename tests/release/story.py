@@ -3,13 +3,24 @@
 import json
 from pathlib import Path
 
+from core.api import Memory
+from core.guards import decisions, refusals
+from core.health import configuring
 from core.hosts.host import Payload
-from core.learn.reflection import conversations, outcomes
-from core.memory import Memory
+from core.learn.capture import Capture
+from core.learn.reflection import answers, conversations, outcomes, requests
 from core.model import times
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Triple
+from core.notes import saving
+from core.recall import demand, moments
+from core.recall.search import semantics
 from core.recall.search.answers import Query
+from core.share import watching
+from core.store import private_words
+from core.transfer import learning, sources
+from core.upkeep import eviction, schedule
+from core.upkeep.purge import purging
 from tests.core.learn import talk
 from tests.core.upkeep.steps import work
 from tests.scratch import git
@@ -37,12 +48,12 @@ def tell(project, clock):
         with Memory(str(project), clock=clock) as story.memory:
             chapter()
     with Memory(str(project), clock=clock) as memory:
-        memory.get([memory.entries(Kind.DECISION)[0].id])
+        demand.get(memory.ws, [memory.entries(Kind.DECISION)[0].id])
         for question in ("how are prices stored", "zeppelin mooring"):
             memory.search(Query(question, mode="keyword"))
-        memory.recall.embed_pending(None)
-        memory.upkeep.configure("budget", "1500")
-        memory.upkeep.run_if_due()
+        semantics.embed_pending(memory.ws, None)
+        configuring.configure(memory.ws, "budget", "1500")
+        schedule.run_slice(memory.ws)
 
 
 class _Story:
@@ -81,14 +92,14 @@ class _Story:
     def past(self):
         """A change of mind, and what needs days to pass: an eviction and a regret."""
         with self.session("first") as hooks:
-            hooks.capture.prompt("From now on, write dates as day, month, year.")
-            hooks.capture.prompt("Forget what I said about dates.")
+            Capture(hooks.ws).prompt("From now on, write dates as day, month, year.")
+            Capture(hooks.ws).prompt("Forget what I said about dates.")
         self.note("Halfway through the coupon migration.", Kind.PROGRESS)
         wanted = self.note("The banner redesign is under way.", Kind.PROGRESS)
         work(self.memory, self.clock, days=16)
-        self.memory.upkeep.consolidate()
-        self.memory.upkeep.prune(10, Kind.PROGRESS)
-        self.memory.get([wanted])
+        eviction.consolidate(self.memory.ws)
+        eviction.prune(self.memory.ws, 10, Kind.PROGRESS)
+        demand.get(self.memory.ws, [wanted])
 
     def notes(self):
         note, act = self.note, self.memory.act
@@ -99,10 +110,10 @@ class _Story:
         note("The car stays inside the garage.", Kind.CONSTRAINT)
         note('Café menus: 19" wide, 東京の店舗, 🛒.\n\n\tIndented.', Kind.REFERENCE)
         release = note("Release: tag, build, upload.", Kind.PROCEDURE)
-        self.memory.guards.add(release, ["make upload*"])
+        decisions.add(self.memory.ws, release, ["make upload*"])
         with self.session("first") as hooks:
-            hooks.guards.rule_on(Payload("claude", command="make upload"))
-            hooks.capture.command("make upload", False, "fatal: authentication failed")
+            refusals.rule_on(hooks.ws, Payload("claude", command="make upload"))
+            Capture(hooks.ws).command("make upload", False, "fatal: authentication failed")
         act(liked := note("Short functions, please.", Kind.PREFERENCE), Action.PIN)
         act(liked, Action.UNPIN)
         act(note("Add a wish list.", Kind.TODO), Action.DONE, "Shipped.")
@@ -112,10 +123,10 @@ class _Story:
         note("The API timeout is 5s.")
         note("The API timeout is 30s.")
         note("The pool size is 10.")
-        self.memory.upkeep.distinct(note("The pool size is 20."), reason="Two pools.")
-        self.memory.upkeep.purge(note(PURGED[0], key="vault"))
+        saving.distinct(self.memory.ws, note("The pool size is 20."), reason="Two pools.")
+        purging.purge(self.memory.ws, note(PURGED[0], key="vault"))
         rows = "\n".join(map(json.dumps, IMPORTED)).encode()
-        self.memory.transfer.import_path("history.jsonl", data=rows)
+        sources.import_path(self.memory.ws, "history.jsonl", data=rows)
 
     def facts(self):
         self.fact("api port 8080")
@@ -128,11 +139,13 @@ class _Story:
         note, act = self.note, self.memory.act
         note("Jobs go through cron.", Kind.DECISION, key="queue", share=True, pin=True)
         self.fact("cdn region europe", share=True, at=times.parse("2021-06-01T00:00Z"))
-        self.memory.sharing.share(note("Never deploy on Fridays.", Kind.CONSTRAINT, tags=("ops",)))
+        saving.share(
+            self.memory.ws, note("Never deploy on Fridays.", Kind.CONSTRAINT, tags=("ops",))
+        )
         act(note("Fax the warehouse.", share=True), Action.FORGET, "They have email.")
-        self.memory.upkeep.purge(note(PURGED[1], share=True))
+        purging.purge(self.memory.ws, note(PURGED[1], share=True))
         self.put(".backstory/gotchas/dns.md", "The resolver caches DNS for a minute.\n")
-        self.memory.sharing.sync()
+        watching.read_afresh(self.memory.ws)
         self.put(".backstory/gotchas/dns.md", "The resolver caches DNS for an hour.\n")
 
         self.switch("-c", "trial")
@@ -151,7 +164,7 @@ class _Story:
         taxed = self.note("VAT rounds down.", anchors=("src/tax.py::vat",), share=True)
         self.put("src/post.py", "def postage(grams):\n    return 300\n")
         self.put("src/tax.py", CODE["src/tax.py"].replace("20", "21"))
-        self.memory.code.confirm(taxed, "Only the rate changed.")
+        saving.confirm(self.memory.ws, taxed, "Only the rate changed.")
 
     def talk(self):
         rules = ["Always run the linter before a commit.", "Never use tabs in templates."]
@@ -166,30 +179,37 @@ class _Story:
             talk.agent(reply),
         )
         with self.session("second") as hooks:
-            hooks.context.session_start("startup", 9_000)
-            hooks.capture.prompt(prompt)
-            hooks.capture.keep_private("It is for <private>the Harbour Street branch</private>.")
-            hooks.capture.command("python build.py", False, "zsh: command not found: python")
-            hooks.capture.command("python3 build.py", True)
-            hooks.capture.turn(None, "Clamped the total at zero.")
-            hooks.capture.turn(transcript, reply)
-            hooks.capture.summary("The discount is added, and its tests are failing.")
+            moments.session_start(hooks.ws, "startup", 9_000)
+            Capture(hooks.ws).prompt(prompt)
+            private_words.remember(
+                hooks.ws,
+                hooks.ws.actor.session,
+                "It is for <private>the Harbour Street branch</private>.",
+            )
+            Capture(hooks.ws).command("python build.py", False, "zsh: command not found: python")
+            Capture(hooks.ws).command("python3 build.py", True)
+            Capture(hooks.ws).turn(None, "Clamped the total at zero.")
+            Capture(hooks.ws).turn(transcript, reply)
+            Capture(hooks.ws).summary("The discount is added, and its tests are failing.")
         past = Path.home() / ".claude/projects/shop/past.jsonl"
         asked = talk.user("Add the reduced rate.", cwd=str(self.project))
         talk.append(past, asked, *talk.tool("Edit", file_path=str(self.project / "src/tax.py")))
-        self.memory.capture.mine(write=True)
+        learning.mine_sessions(self.memory.ws, write=True)
         lesson = {"text": "Some goods have less VAT.", "kind": "fact", "quote": "the reduced rate"}
         lesson |= {"reach": "topic", "words": ["vat"], "paths": ["tax.py"], "commands": ["make"]}
-        reflection = self.memory.reflection
-        (mined,) = (each for each in reflection.requests() if lesson["quote"] in each["prompt"])
-        assert reflection.apply(json.dumps({"id": mined["id"], "lessons": [lesson]})).lessons
+        (mined,) = (
+            each for each in requests.waiting(self.memory.ws) if lesson["quote"] in each["prompt"]
+        )
+        assert answers.apply(
+            self.memory.ws, json.dumps({"id": mined["id"], "lessons": [lesson]})
+        ).lessons
         with self.memory.ws.write() as db:
             (unread, *_) = conversations.waiting(self.memory.ws, live="second")
             failed = outcomes.Attempts(1, self.clock(), "The model could not be reached.")
             outcomes.save_attempts(db, unread.start, failed)
         self.put("web/package.json", "{}\n")
         with self.session("second", "web") as hooks:
-            hooks.capture.prompt("Thanks, and the storefront looks right too.")
+            Capture(hooks.ws).prompt("Thanks, and the storefront looks right too.")
         waiting = {entry.record.text: entry.id for entry in talk.proposed(self.memory)}
         self.memory.act(waiting[rules[0]], Action.ACCEPT)
         self.memory.act(waiting[rules[1]], Action.REJECT, "Only for that file.")

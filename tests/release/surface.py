@@ -16,8 +16,8 @@ from click.testing import CliRunner
 from fastapi.testclient import TestClient
 from mcp import Client
 
+from core.api import Memory
 from core.hosts.events import EVENTS
-from core.memory import Memory
 from core.model import times
 from core.model.records import Action, Kind, Origin, Status
 from core.project.location import find_home

@@ -11,11 +11,15 @@ from pathlib import Path
 
 import pytest
 
+from core.health import doctor
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Status
+from core.recall import moments
 from core.recall.search.answers import Query
+from core.share import checking
 from core.store import migrations
 from core.store.database import Database
+from core.transfer import archive, sources
 from tests.core.llm.ollama_stub import OllamaStub
 from tests.release import story
 from tests.release.answers import SCHEMAS, TODAY, answers, checksums, lost
@@ -85,11 +89,11 @@ def test_store_gives_the_answers_it_gave_then(database, expected, memory, moved)
     found = answers(memory)
     assert lost(expected, found) == []
     assert found["records"].keys() == expected["records"].keys()
-    assert [check for check in memory.upkeep.checks() if check.level == "problem"] == []
+    assert [check for check in doctor.examine(memory.ws) if check.level == "problem"] == []
 
 
 def test_store_keeps_every_field_of_every_record_and_event(database, fixture, memory):
-    old, new = kept_export(fixture), rows(memory.transfer.export_jsonl())
+    old, new = kept_export(fixture), rows(archive.lines(memory.ws))
     assert (lost(old, new), len(new)) == ([], len(old))
 
 
@@ -116,7 +120,7 @@ def test_vectors_serve_without_being_made_again(database, open_memory, project, 
 
 def test_tombstones_still_keep_their_text_out(database, memory):
     lines = [json.dumps({"text": text}) for text in (*story.PURGED, "Something else.")]
-    report = memory.transfer.import_path("again.jsonl", data="\n".join(lines).encode())
+    report = sources.import_path(memory.ws, "again.jsonl", data="\n".join(lines).encode())
     assert (report.created, len(report.skips)) == (1, 2)
 
 
@@ -127,7 +131,9 @@ def test_new_writes_carry_on_from_the_old_ones(database, expected, memory):
     assert [entry.id for entry in done.replaced] == [id_of(expected, current)]
     assert done.entry.flags == ("pinned",)
     rows = "\n".join(map(json.dumps, story.IMPORTED)).encode()
-    assert memory.transfer.import_path("history.jsonl", data=rows).unchanged == len(story.IMPORTED)
+    assert sources.import_path(memory.ws, "history.jsonl", data=rows).unchanged == len(
+        story.IMPORTED
+    )
 
 
 def test_last_session_still_leads_the_next(database, open_memory, project, clock):
@@ -138,7 +144,7 @@ def test_last_session_still_leads_the_next(database, open_memory, project, clock
 
     def given(session, source):
         hooks = open_memory(project, Actor(Origin.HOOK, "claude", session), clock=clock)
-        return hooks.context.session_start(source, 9_000)
+        return moments.session_start(hooks.ws, source, 9_000)
 
     assert "test negative totals" in given("third", "startup")
     assert "pytest tests/test_cart.py" in given("second", "compact")
@@ -153,12 +159,12 @@ def test_shared_folder_alone_reads_as_it_did(checkout, expected, memory):
     }
     found = {e.id: memory.show(e.id).as_json() for e in memory.entries(include_all=True)}
     assert (lost(held, found), len(found), memory.warnings) == ([], len(held), [])
-    assert not memory.sharing.check().problems
+    assert not checking.check(memory.project).problems
 
 
 def test_export_restores_every_record_and_event(fixture, memory):
-    memory.transfer.import_path(fixture / "export.jsonl")
-    assert lost(kept_export(fixture), rows(memory.transfer.export_jsonl())) == []
+    sources.import_path(memory.ws, fixture / "export.jsonl")
+    assert lost(kept_export(fixture), rows(archive.lines(memory.ws))) == []
 
 
 def test_scripts_of_a_released_format_are_never_edited(fixture, expected):

@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from core.health.review import pending
+from core.learn.reflection import requests
 from core.recall.search.answers import Query
 from tests.core.upkeep.steps import texts
 from tests.release import make_upgrade_fixture as then
@@ -75,7 +77,7 @@ def test_readings_and_plain_rules_are_given_and_unread_sessions_wait(
     backstory, home, memory, arrive
 ):
     arrive(install(SECOND, home), backstory)
-    waiting = "".join(request["prompt"] for request in memory.reflection.requests())
+    waiting = "".join(request["prompt"] for request in requests.waiting(memory.ws))
     assert then.UNREAD in waiting and "take it out" not in waiting
     digest = _assert_lessons_are_given(backstory)
     assert all(rule in digest for rule in then.PERSONAL)
@@ -96,7 +98,7 @@ def test_guesses_are_found_by_search_and_by_no_prompt(backstory, home, memory):
 
 def test_an_old_guess_that_is_accepted_is_given(backstory, home, memory):
     install(SECOND, home)
-    (guess,) = (e for e in memory.review().proposals if e.record.text == then.PLAN)
+    (guess,) = (e for e in pending(memory.ws).proposals if e.record.text == then.PLAN)
     backstory("accept", guess.id)
     assert then.PLAN in backstory.hook("session-start", "later", source="startup")
 
@@ -106,4 +108,4 @@ def test_a_store_of_the_first_release_is_repaired(backstory, home, memory, arriv
     arrive(install(FIRST, home), backstory)
     assert "Orders live in SQLite." in texts(memory)
     assert then.RULE in backstory.hook("session-start", "later", source="startup")
-    assert "Add a cart." in memory.reflection.requests()[0]["prompt"]
+    assert "Add a cart." in requests.waiting(memory.ws)[0]["prompt"]

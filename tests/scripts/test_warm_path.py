@@ -37,8 +37,8 @@ HOOKS = {
     "stop": {"last_assistant_message": "Rounded the invoices. Next: the credit notes."},
 }
 
-#: Makes the server leave its backlog undone.
-IDLE = "from core.memory import backlog\nbacklog.work_off = lambda *_, **__: None"
+#: Makes the server leave the journal as it is.
+IDLE = "listener.HookRun.work = lambda _: None"
 #: Each makes the server `{fail}` at one point of a hand-over.
 BREAKS = {
     "before the work": "listener._serve = lambda *_, work=listener._serve: ({fail}, work(*_))",
@@ -193,7 +193,7 @@ def test_the_server_sees_writes_branches_and_settings_at_once(backstory, project
 def test_a_slow_tool_call_does_not_hold_up_a_hook(backstory, project):
     slow = (
         f"{FROM_SOURCE}import backstory, time\n"
-        "from core.memory import Memory\n"
+        "from core.api import Memory\n"
         "Memory.write = lambda *_: (open('called', 'wb').close(), time.sleep(600))\n"
         "sys.argv[1:] = ['serve']; backstory.main()"
     )
@@ -298,7 +298,7 @@ def test_what_is_put_off_until_after_the_reply_is_there_for_the_next_reader(back
     with listening(project, IDLE):
         backstory.hook("prompt", prompt=said[0])
         backstory.hook("stop", last_assistant_message=said[1])
-        assert len(list(store_of(project).glob("backlog/*"))) == 2
+        assert len(list(store_of(project).glob("backlog/*-event.*"))) == 2
     episodes = backstory.json("list", "--kind", "episode")["results"]
     assert [each["text"] for each in reversed(episodes)] == said
     assert {each["provenance"]["session"] for each in episodes} == {"s1"}
@@ -326,8 +326,8 @@ def test_what_a_cold_hook_hears_while_the_store_is_busy_is_kept_for_later(backst
 
 
 def test_a_job_that_waits_keeps_its_branch_and_is_no_failure(backstory, project, memory):
-    patch = "close = listener.HookRun.close\n"
-    patch += "listener.HookRun.close = lambda run: (close(run), print(flush=True))"
+    patch = "work = listener.HookRun.work\n"
+    patch += "listener.HookRun.work = lambda run: (work(run), print(flush=True))"
     with listening(project, patch) as server, memory.ws.write():
         backstory.hook("stop", last_assistant_message="Refactored the invoices.")
         server.stdout.readline()
@@ -340,7 +340,7 @@ def test_a_job_that_waits_keeps_its_branch_and_is_no_failure(backstory, project,
     "said", ["The token is ghp_" + "a1B2" * 9, "Ask <private>a1B2a1B2</private>."]
 )
 def test_a_secret_is_never_put_off_since_that_would_write_it_down(backstory, project, home, said):
-    with listening(project, "from core.memory import backlog\nbacklog.work_off = print"):
+    with listening(project, IDLE):
         backstory.hook("prompt", prompt=said)
         backstory.hook("stop", last_assistant_message=said)
         assert not [x for x in home.rglob("*") if x.is_file() and b"a1B2a1B2" in x.read_bytes()]
@@ -349,7 +349,7 @@ def test_a_secret_is_never_put_off_since_that_would_write_it_down(backstory, pro
 def test_a_job_that_was_done_but_not_crossed_off_is_not_recorded_twice(
     backstory, project, tmp_path
 ):
-    with listening(project, "from core.memory import backlog\nbacklog.work_off = print"):
+    with listening(project, IDLE):
         backstory.hook("prompt", prompt="Rework the invoices, which should be quicker to print.")
         backstory.hook("stop", last_assistant_message="You're right. Next: the credit notes.")
     shutil.copytree(backlog := store_of(project) / "backlog", tmp_path / "jobs")

@@ -17,10 +17,13 @@ from threading import Event, Thread
 
 import pytest
 
+from core.health import doctor
 from core.model import times
 from core.model.drafts import Draft, guards_from
 from core.project import location
 from core.recall.search.answers import Query
+from core.share import enabling
+from core.share.scopes import linking
 from core.store import failures, logs
 from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
@@ -52,14 +55,14 @@ def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_kill
     git(project, "worktree", "add", "-q", side := tmp_path / "side")
     second, apart = make_repository(tmp_path / "depot"), Ledger("zr", personal)
     with open_memory(second) as memory:
-        memory.sharing.enable()
+        enabling.enable(memory.project)
         guard = guards_from([sittings.GUARDED], enforce=True)
         memory.write(Draft("Packages come from pnpm.", guards=guard, personal=True))
     with open_memory(handbook := make_repository(tmp_path / "handbook")) as memory:
         memory.write(Draft("A refund names its invoice.", share=True))
     for checkout in (project, second):
         with open_memory(checkout) as memory:
-            memory.scopes.link(str(handbook))
+            linking.link(memory.ws, str(handbook))
     parts = [(role, project, ledger) for role in CAST]
     parts += [(sittings.Sitting, side, ledger), (sittings.Sitting, second, apart)]
     cast = [role(f"{role.__name__}{n}", SEED, *where) for n, (role, *where) in enumerate(parts)]
@@ -113,7 +116,7 @@ def prepare(memory):
     """Sharing on, three branches, and an activity log that is about to roll over."""
     project = Path(memory.project.root)
     (project / "cart.py").write_text("def total(items):\n    return sum(items)\n", "utf-8")
-    memory.sharing.enable()
+    enabling.enable(memory.project)
     memory.write(Draft("Prices are integer cents.", share=True))
     memory.close()
     git(project, "config", "gc.auto", "0")
@@ -202,7 +205,7 @@ def keeps_to_itself(folder, ledger):
 
 def is_consistent(memory):
     """Doctor compares the file, the index, the cached states and the shared files."""
-    checks = memory.upkeep.checks()
+    checks = doctor.examine(memory.ws)
     assert {"store", "index", "sharing"} <= {check.name for check in checks}
     assert [c for c in checks if c.level == "problem" and c.name != "hooks"] == []
     # A hook may give up on the lock, or be starved until its deadline, and then it says so.

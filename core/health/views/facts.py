@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from ...model.limits import storable
 from ...model.records import Status, plain
 from ...store import lookup
 from ...store.workspace import Workspace
@@ -37,12 +38,19 @@ class Graph:
 
 
 def graph(
-    ws: Workspace, name: str, as_of: int | None, known_at: int | None, page: int, *, exact: bool
+    ws: Workspace,
+    name: str = "",
+    as_of: int | None = None,
+    known_at: int | None = None,
+    page: int = 1,
+    *,
+    exact: bool = False,
 ) -> Graph:
     """A subject's facts come together, the last written subject first.
 
     Each has every word of `name` somewhere in it, or if `exact`, just that name as one part.
     """
+    name = storable(name)
     moment = known_at if as_of is None else as_of
     word = max(name.split(), key=len, default="")
     by_subject: dict[str, list[tuple[Workspace, str]]] = {}

@@ -92,7 +92,7 @@ class Log(Value):
         }
 
 
-def latest(ws: Workspace, limit: int | None) -> Log:
+def latest(ws: Workspace, limit: int | None = None) -> Log:
     _follow_purges(ws)
     found: list[SessionLog] = []
     expired = given.expired(ws.project)

@@ -213,7 +213,8 @@ def overview(ws: Workspace) -> Overview:
     )
 
 
-def of_sort(ws: Workspace, sort: Sort, number: int, *, returned: bool) -> Page[Learned]:
+def of_sort(ws: Workspace, sort: Sort, number: int = 1, *, returned: bool = False) -> Page[Learned]:
+    """With `returned`, those that were needed again."""
     its = [each for each in _careers(ws)[0] if each.sort is sort]
     return _page(_returned(its) if returned else its, number, ROWS)
 

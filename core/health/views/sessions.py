@@ -53,13 +53,13 @@ class Session:
     notice: str | None  #: why that text is not all that it was told
 
 
-def recent(ws: Workspace, number: int) -> Page[Summary]:
+def recent(ws: Workspace, number: int = 1) -> Page[Summary]:
     window = Window(number, ROWS)
     found = queries.recent_sessions(ws.db, ws.view, window.offset + window.limit)
     return window.page([_summary(ws, id) for id, _at in found[window.offset :]])
 
 
-def one(ws: Workspace, id: str, number: int) -> Session:
+def one(ws: Workspace, id: str, number: int = 1) -> Session:
     log, window = _log(ws, id), Window(number, _TEXTS)
     summary = _summary(ws, id, log)
     rows = queries.given(ws.db, id, _GIVEN)

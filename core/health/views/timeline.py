@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ...model.entries import Entry
+from ...model.limits import storable
 from ...model.records import State, Status
 from ...store import lookup, rows
 from ...store.workspace import Workspace
@@ -40,22 +41,27 @@ class Lane:
 
 
 def timeline(
-    ws: Workspace, name: str, as_of: int | None, known_at: int | None, number: int
+    ws: Workspace,
+    name: str = "",
+    as_of: int | None = None,
+    known_at: int | None = None,
+    page: int = 1,
 ) -> Page[Lane]:
     """The slots that have `name` in their name or in a value, the last written first.
 
     The project's come before those of personal and linked memory.
     """
-    window, words = Window(number, LANES), name.replace(_BETWEEN, " ")
+    name = storable(name)
+    window, words = Window(page, LANES), name.replace(_BETWEEN, " ")
     most = window.offset + window.limit
     found = in_each(ws, lambda s: (s, queries.slots(s.db, s.view, words, as_of, known_at, most)))
-    page = window.page([(store, *head) for store, its in found for head in its][window.offset :])
+    heads = window.page([(store, *head) for store, its in found for head in its][window.offset :])
     moment = next(time for time in (as_of, known_at, ws.now()) if time is not None)
     lanes = []
-    for store, id, slot in page.results:
+    for store, id, slot in heads.results:
         states = lookup.states_at(store, [id], as_of, known_at)
         lanes.append(_lane(store, _members(store, id, slot, states), states, moment))
-    return Page([lane for lane in lanes if lane], page.number, page.more)
+    return Page([lane for lane in lanes if lane], heads.number, heads.more)
 
 
 def joined(versions: Iterable[Entry]) -> list[Span]:

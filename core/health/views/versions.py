@@ -8,6 +8,7 @@ from typing import Literal
 
 from ...model.entries import Detail, Entry
 from ...model.records import Record, Status
+from ...share.scopes.outer import holder
 from ...store import lookup, rows
 from ...store.workspace import Workspace
 
@@ -114,8 +115,9 @@ class Overtaken:
     fields: Sequence[str]
 
 
-def overtaken(ws: Workspace, id: str, revision: str | None) -> Overtaken | None:
+def overtaken(ws: Workspace, id: str, revision: str | None = None) -> Overtaken | None:
     """None if the version, at that revision of its file, is still the one to edit."""
+    ws = holder(ws, id)
     entry, history = lookup.one(ws, id), lookup.history(ws, lookup.full_id(ws, id))
     state = entry.state
     stands = entry.status in _LIVE and state.valid_to != state.valid_from

@@ -7,6 +7,8 @@ does not show that it runs, so it leaves a mark for each session in which it doe
 from __future__ import annotations
 
 import os
+import sys
+from collections.abc import Mapping
 
 from ...project import sessions
 from ...project.files import read_small, write_atomically
@@ -58,3 +60,44 @@ def _last_run(ws: Workspace, host: str) -> str:
 def _mark(session: str | None) -> str | None:
     """It lies beside the note of the session's project, and is cleared away with that."""
     return session and f"carried {session}"
+
+
+def start(ws: Workspace, environ: Mapping[str, str]) -> None:
+    """With a named reader, begin `run_by_itself` in a process that outlives the host."""
+    project, settings = ws.project, ws.settings
+    if not (is_named(settings) and settings.capture and project.has_store):
+        return
+    import _thread
+    import subprocess
+
+    places = ("--project", project.root, "--home", project.home)
+    hidden = 0
+    if sys.platform == "win32":
+        hidden = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    child = subprocess.Popen(
+        [sys.executable, "-E", "-P", "-m", "backstory", "reflect", "--by-itself", *places],
+        cwd=project.home,
+        env=environ,
+        # A host waits for whoever holds the hook's pipes.
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=hidden,
+    )
+    _thread.start_new_thread(child.wait, ())  # or a server would collect zombies
+
+
+def spending(ws: Workspace, title: str, *, everywhere: bool) -> list[str]:
+    """What a person must be told as they wire a host that reads its own sessions."""
+    if not is_left_to_hosts(settings := ws.settings):
+        return []
+    return [
+        f"{title}: {settings.reflect_model or 'its own model'} reads each conversation for "
+        f"lessons, past ones too, on your quota (at most {settings.reflect_calls} calls a "
+        f"day); {turning_off(everywhere)} turns that off."
+    ]
+
+
+def turning_off(everywhere: bool) -> str:
+    return f'"backstory config set reflect_with none{" --layer user" if everywhere else ""}"'

@@ -19,7 +19,7 @@ from ...store.turns import Role
 from ...text import rules, sentences
 from ...text.topics import telling, terms_of
 from .. import objections
-from . import outcomes, work
+from . import conversations, outcomes, work
 from .conversations import Part, as_sent
 
 if TYPE_CHECKING:
@@ -266,3 +266,11 @@ def _line(fields: dict[str, str]) -> str:
     """Clients attach the file after an "@" and the skill after a "$", unless JSON escapes them."""
     line = json.dumps(fields, ensure_ascii=False)
     return re.sub(r"@|\$(?=[a-z])", lambda sign: f"\\u{ord(sign[0]):04x}", line)
+
+
+def waiting(ws: Workspace) -> list[dict[str, str]]:
+    """What would be sent, each with its `id` and `prompt`. It works while reflection is off."""
+    return [
+        {"id": part.id, "system": SYSTEM, "prompt": prompt(ws, part)}
+        for part in conversations.waiting(ws)
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -17,6 +18,7 @@ from ...model import times
 from ...model.errors import BadInput, StoreBusy
 from ...project import settings as layered
 from ...project.files import locked, read_small, write_atomically
+from ...store import failures
 from . import answers, conversations, outcomes, readers, requests
 from .answers import Outcome
 from .outcomes import Attempts
@@ -222,3 +224,24 @@ class _CarriedRun(Run):
 
     def _is_backlog(self, part: Part) -> bool:
         return not readers.is_carried(self.ws, part.turns[-1].session)
+
+
+def run_by_itself(ws: Workspace) -> None:
+    if readers.is_named(ws.settings):
+        _unwatched(ws, lambda: run(ws, by_itself=True))
+
+
+def carry_for(ws: Workspace, host: str, session: str, requests: IO[bytes]) -> None:
+    """Have `host`'s own model read its sessions, through a carrier that runs in `session`."""
+    ws.actor = ws.actor.replace(host=host)
+    _unwatched(ws, lambda: carry(ws, host, session, requests))
+
+
+def _unwatched(ws: Workspace, work: Callable[[], object]) -> None:
+    """Nobody is watching, so what goes wrong is left where `doctor` finds it."""
+    try:
+        work()
+    except StoreBusy:
+        pass  # the other run, or the next, takes these sessions
+    except Exception as error:
+        failures.log(ws.project.home, ws.project.folder, "reflect", error)

@@ -34,7 +34,7 @@ _NEAREST, _LOOKED_AT = 8, 200
 
 
 def strong_matches(
-    ws: Workspace, prompt: str, exclude: Set[str], limit: int, *, by_meaning: bool = False
+    ws: Workspace, prompt: str, exclude: Set[str], limit: int = 3, *, by_meaning: bool = False
 ) -> list[Entry]:
     return PromptMatches(ws, prompt, by_meaning=by_meaning).notes(exclude, limit)
 

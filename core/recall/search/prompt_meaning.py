@@ -51,3 +51,9 @@ def has_model(ws: Workspace) -> bool:
     if ws.settings.embedder == "none" or not ws.project.has_store:
         return False
     return ws.settings.embedder != "auto" or vectors.latest_model(ws.db) is not None
+
+
+def get_ready(ws: Workspace) -> None:
+    """Load the model and the store's vectors, so that no prompt has to wait for that."""
+    if ws.settings.recall_on_prompt:
+        Meaning(ws, "ready").closeness()

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from ...llm import choosing
 from ...llm.embedder import Embedder, EmbedderError, LocalModelError
 from ...model.value import Value
+from ...share.scopes import outer as scopes
+from ...share.watching import read_afresh
 from ...store.workspace import Workspace
 from . import vectors
 from .answers import Mode
@@ -53,7 +55,9 @@ def glance(ws: Workspace, text: str) -> Closeness | None:
     return embedding.closeness(text, _GLANCE_SECONDS, heal=is_few)
 
 
-def status(ws: Workspace, *, probe: bool) -> VectorStatus:
+def status(ws: Workspace, *, probe: bool = True) -> VectorStatus:
+    """How searches are served. Without `probe`, an embedder that once worked is not tried."""
+
     def work(embedder: Embedder) -> None:
         if probe or not vectors.scale(ws.db, embedder.name):  # or it has never been seen to work
             _embedding(ws, embedder, hurried=True).verify()
@@ -62,8 +66,13 @@ def status(ws: Workspace, *, probe: bool) -> VectorStatus:
 
 
 def embed_pending(
-    ws: Workspace, seconds: float | None, progress: Callable[[int, int], None] | None
+    ws: Workspace, seconds: float | None = 2.0, progress: Callable[[int, int], None] | None = None
 ) -> VectorStatus:
+    """Make missing vectors for about `seconds`, or all of them when that is None.
+
+    A failing embedder raises nothing: it is the status's `problem`.
+    """
+
     def work(embedder: Embedder) -> None:
         if seconds is None or vectors.count_pending(ws.db, embedder.name):
             embedding = _embedding(ws, embedder, hurried=ws.db.path is None)
@@ -102,3 +111,13 @@ def _is_problem(ws: Workspace, error: EmbedderError) -> bool:
     if settings.embedder != "auto":
         return settings.embedder != "none"
     return isinstance(error, LocalModelError) or bool(vectors.latest_model(ws.db))
+
+
+def sync_others(ws: Workspace) -> None:
+    """Read the personal folder and each link now, and make their vectors."""
+    for outer in scopes.around(ws):
+        with outer.spared():
+            if outer.db.path and (outer.is_linked or outer.settings.share):
+                read_afresh(outer)
+            if outer.db.path:
+                embed_pending(outer, None, None)

@@ -10,9 +10,10 @@ import os
 from contextlib import contextmanager
 from functools import cached_property
 
+from ...model.entries import Entry
 from ...model.errors import BadInput, NewerFormat, NotFound, StoreDamaged, StoreError
 from ...model.ids import SHORT_LENGTH
-from ...model.records import Action, Scope, Status, slot_of
+from ...model.records import SESSION_KINDS, Action, Kind, Scope, Status, slot_of
 from ...project import location as places
 from ...project import settings as layered
 from ...project.location import SHARED_FOLDER
@@ -164,3 +165,27 @@ def _catch_up(ws: Workspace) -> None:
     assert isinstance(ws, Outer)
     catch_up(ws)
     ws.tell(*ws.warnings)
+
+
+def entries(
+    ws: Workspace,
+    scope: Scope | None = None,
+    kind: Kind | None = None,
+    limit: int | None = None,
+    *,
+    offset: int = 0,
+    include_all: bool = False,
+) -> list[Entry]:
+    """Current records of one scope or of all, newest first, those that are overridden too."""
+    kinds = [kind] if kind else [k for k in Kind if include_all or k not in SESSION_KINDS]
+    statuses = list(Status) if include_all else [Status.CURRENT]
+    others = [] if scope is Scope.PROJECT else around(ws)
+    if not others and scope in (None, ws.project.scope):
+        return lookup.newest(ws, statuses, kinds, limit, offset)
+    most = None if limit is None else limit + offset
+    found = [] if scope else lookup.newest(ws, statuses, kinds, most)
+    for outer in (each for each in others if scope in (None, each.project.scope)):
+        here = [s for s in statuses if not (outer.is_linked and s is Status.ELSEWHERE)]
+        with outer.spared():
+            found += lookup.newest(outer, here, kinds, most)
+    return sorted(found, key=lambda entry: -entry.state.valid_from)[offset:most]

@@ -30,7 +30,7 @@ from ...store.workspace import Workspace
 from ...text.redaction import scrubbed
 from .. import importing
 from ..corrections import last_decisions
-from ..reports import Progress, Report
+from ..reports import Progress, Report, silent
 from ..rows import Row
 from ..source import Format, Source
 from .explanations import Explanation, explained
@@ -73,7 +73,7 @@ class History:
         return {**self.report.as_json(), **told, "written": not self.report.dry_run}
 
 
-def mine(ws: Workspace, progress: Progress, *, dry_run: bool = False) -> History:
+def mine(ws: Workspace, progress: Progress = silent, *, dry_run: bool = False) -> History:
     checkout, root = ws.project.checkout, ws.project.root
     if checkout is None:
         raise BadInput(f"{root} is not in a git repository, so it has no history to read.")

@@ -26,12 +26,12 @@ class File(Enum):
     STORE = auto()  #: rewritten without its free pages, and then searched
     COPY = auto()  #: of the store; replaced by a new backup if it holds the text
     LOG = auto()  #: JSON lines, which the text is cut out of
-    GIVEN = auto()  #: what hooks gave to models; see `core.commit.given_text`
-    JOBS = auto()  #: capture that was put off, which the text is cut out of
+    GIVEN = auto()  #: what hooks gave to models; see `traces.py`
+    JOURNAL = auto()  #: events that wait for the worker, which the text is cut out of
     CACHE = auto()  #: deleted, and made again when it is needed
     GUARDS = auto()  #: written again from the store
     PROVIDER = auto()  #: a recall provider's copy, which is deleted
-    SHARED = auto()  #: personal memories as files; see `core.sharing.purging`
+    SHARED = auto()  #: personal memories as files; see `core.share.purging`
     STORES = auto()  #: in the home, a folder that has these places in turn
     NO_TEXT = auto()  #: ids, hashes, paths, settings, and what is derived from the code
 
@@ -46,7 +46,7 @@ _TABLES = {
     Table.NO_TEXT: """
         sqlite_master sqlite_sequence search_config search_docsize links views held_records
         held_events states totals uses active_days contexts injections vector_models bookmarks
-        sayings duplicates scrubbed finished_steps open_turns refusals private_words
+        sayings duplicates scrubbed finished_steps open_turns refusals private_words applied
     """,
 }
 #: Patterns of the names in the home and in a store's folder.
@@ -55,7 +55,7 @@ _FILES = {
     File.COPY: "backups damaged recovering",
     File.LOG: "activity.log activity.log.1 failures.log failures.log.1",
     File.GIVEN: "given",
-    File.JOBS: "backlog",
+    File.JOURNAL: "backlog",
     # A short word can be found again from its checksum in `watched`.
     File.CACHE: "card offer watched *.slow ollama-*.failed",
     File.GUARDS: "guards.json",

@@ -260,3 +260,8 @@ def _opened(ws: Workspace, folder: str | None) -> Workspace:
     if folder == ws.project.folder:
         return ws
     return Workspace(projects.of_store(folder), ws.actor, clock=ws.now)
+
+
+def would_erase(ws: Workspace, id: str) -> list[Entry]:
+    """What purging `id` would erase: the record first."""
+    return doomed(outer.holder(ws, id, to_change=True), id)

@@ -13,9 +13,9 @@ from ...model.records import Action, Scope
 from ...model.value import Value
 from ...project import location as outer
 from ...project import location as projects
-from ...project.files import locked, remove_unfinished
+from ...project.files import remove_unfinished
 from ...recall.providers import copies
-from ...store import guard_list, keyword_index, logs, lookup, shared, tombstones
+from ...store import guard_list, journal, keyword_index, logs, lookup, shared, tombstones
 from ...store import rows as records
 from ...store.loss import LOST
 from ...store.tombstones import Tombstones
@@ -123,8 +123,8 @@ def _scrub_store(
     """`ids` are of the purged records, if this is their own store."""
     folder, db = ws.project.folder, ws.db
     assert folder
-    with locked(os.path.join(folder, "backlog.lock"), db.wait):
-        for path in places.files(folder, File.JOBS):
+    with journal.working(folder, db.wait):
+        for path in places.files(folder, File.JOURNAL):
             _rewrite(path, traces)
     with backups.lock(folder, db.wait):
         dropped: list[str] = []
@@ -229,12 +229,13 @@ def _clean_files(folder: str, traces: Traces) -> None:
 def _rewrite(path: str, traces: Traces) -> None:
     """A file of JSON lines. What was searched for goes whatever it says, as it may be any part."""
 
+    def field(name: str, value: Any) -> Any:
+        if name == "paths":
+            return list(map(traces.without, value))
+        return traces.without(value) if _is_prose(name, value) else value
+
     def cleaned(fields: dict[str, Any]) -> dict[str, Any]:
-        return {
-            name: traces.without(value) if _is_prose(name, value) else value
-            for name, value in fields.items()
-            if name != "query"
-        }
+        return {name: field(name, value) for name, value in fields.items() if name != "query"}
 
     with suppress(FileNotFoundError):  # its writer has just renamed it
         logs.rewrite(path, cleaned)
@@ -243,7 +244,8 @@ def _rewrite(path: str, traces: Traces) -> None:
 def _is_prose(name: str, value: object) -> bool:
     """The other fields are our own vocabulary, ids and paths, which must go on working."""
     is_path = name in ("root", "place", "transcript")
-    return isinstance(value, str) and not is_path and (name in ("text", "error") or " " in value)
+    is_text = name in ("text", "error", "line", "output")
+    return isinstance(value, str) and not is_path and (is_text or " " in value)
 
 
 def _holds(path: str, pieces: Sequence[str]) -> bool:

@@ -6,13 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from core.api import Memory
+from core.guards import decisions, in_force, refusals
+from core.guards.screening import may_stop
 from core.hosts.host import Payload
-from core.memory import Memory, editing
-from core.memory.guards import may_stop
 from core.model.drafts import Draft
 from core.model.errors import BadInput, NotAllowed
 from core.model.guards import Guard
 from core.model.records import Action, Actor, Origin, Scope
+from core.notes import moving, saving
+from core.upkeep.purge import purging
 from tests.scratch import Command, git, make_repository
 
 NPM = (Guard("npm install*"),)
@@ -25,7 +28,7 @@ def reason(folder, command="npm install", session=None, agent=None):
     with Memory(str(folder), actor=actor) as hook:
         if not may_stop(hook.project, Payload("claude", command=command)):
             return ""
-        return hook.guards.rule_on(Payload("claude", command=command, agent=agent)).reason
+        return refusals.rule_on(hook.ws, Payload("claude", command=command, agent=agent))
 
 
 @pytest.fixture
@@ -39,7 +42,11 @@ def test_once_is_for_each_command_session_and_subagent(memory, project):
     tries.append(("npm install", "a", "helper"))
     assert all(reason(project, *each) for each in tries)
     assert not any(reason(project, *each) for each in tries)
-    assert [each.agent for each in memory.guards.refusals(session="a")] == ["helper", None, None]
+    assert [each.agent for each in in_force.times_refused(memory.ws, session="a")] == [
+        "helper",
+        None,
+        None,
+    ]
 
 
 def test_a_long_or_hostile_reason_is_cut_and_stays_data(memory, project):
@@ -60,16 +67,16 @@ def test_a_guard_outlives_new_tags_an_appended_line_and_an_edit(memory, project)
     memory.write(Draft(RULE.text, key="pm", tags=("js",)))
     id = memory.write(Draft("Version 9.", key="pm", append=True)).entry.id
     id = memory.revise(id, Draft("We use pnpm 8.")).entry.id
-    editing.edit(memory, id, Draft("We use pnpm 9."))
+    saving.edit(memory.ws, id, Draft("We use pnpm 9."))
     assert "We use pnpm 9." in reason(project)
 
 
 def test_a_guard_is_tightened_removed_and_restored_under_one_id(memory, project):
     id = memory.write(RULE).entry.id
-    assert memory.guards.add(id, ["npm install*"]).action == "unchanged"
-    entry = memory.guards.add(id, ["npm  install*", "yarn *"], enforce=True).entry
+    assert decisions.add(memory.ws, id, ["npm install*"]).action == "unchanged"
+    entry = decisions.add(memory.ws, id, ["npm  install*", "yarn *"], enforce=True).entry
     assert entry.guards == (Guard("npm install*", True), Guard("yarn *", True))
-    memory.guards.remove(id, ["yarn *"])
+    decisions.remove(memory.ws, id, ["yarn *"])
     memory.act(id, Action.FORGET)
     assert not reason(project)
     memory.act(id, Action.RESTORE)
@@ -80,7 +87,7 @@ def test_a_guard_is_tightened_removed_and_restored_under_one_id(memory, project)
 def test_a_pattern_that_could_match_nothing_or_everything_is_refused(memory, pattern):
     id = memory.write(Draft("We use pnpm.")).entry.id
     with pytest.raises(BadInput, match="guard"):
-        memory.guards.add(id, [pattern])
+        decisions.add(memory.ws, id, [pattern])
 
 
 def test_the_tools_cannot_set_a_guard_and_a_held_write_does_not_guard(open_memory, project, home):
@@ -118,7 +125,7 @@ def test_a_shared_guard_holds_in_a_fresh_clone_for_as_long_as_its_file_is_there(
     memory, project, tmp_path, later
 ):
     id = memory.write(RULE.replace(share=not later)).entry.id
-    memory.sharing.share(id)
+    saving.share(memory.ws, id)
     git(project, "add", "-A")
     git(project, "commit", "-qm", "Share")
     git(tmp_path, "clone", "-q", project, clone := tmp_path / "clone")
@@ -138,9 +145,11 @@ def test_a_teammates_version_takes_a_guard_unless_they_took_it_off(memory, proje
     git(project, "add", "-A")
     git(project, "commit", "-qm", "Share")
     git(tmp_path, "clone", "-q", project, clone := tmp_path / "clone")
-    memory.guards.add(id, ["npm install*"])
+    decisions.add(memory.ws, id, ["npm install*"])
     with Memory(str(clone)) as theirs:
-        theirs.guards.remove(theirs.write(Draft("We use bun.", key="pm", share=True)).entry.id)
+        decisions.remove(
+            theirs.ws, theirs.write(Draft("We use bun.", key="pm", share=True)).entry.id
+        )
     shutil.copytree(clone / ".backstory", project / ".backstory", dirs_exist_ok=True)
     assert ("We use bun." in reason(project)) is not seen
 
@@ -158,7 +167,7 @@ def test_a_shared_guard_reads_to_the_first_release_as_a_confirmation_that_change
 def test_a_purge_leaves_no_byte_of_a_guard(memory, project, home, share):
     id = memory.write(Draft("Not that host.", guards=(Guard("ssh zebra*"),), share=share)).entry.id
     assert reason(project, "ssh zebra-7")
-    memory.upkeep.purge(id)
+    purging.purge(memory.ws, id)
     memory.close()
     files = [path for top in (home, project) for path in top.rglob("*") if path.is_file()]
     assert [path for path in files if b"zebra" in path.read_bytes()] == []
@@ -168,7 +177,7 @@ def test_a_purge_leaves_no_byte_of_a_guard(memory, project, home, share):
 def test_a_personal_guard_holds_in_every_project_that_does_not_override_it(
     memory, project, tmp_path
 ):
-    memory.scopes.move(memory.write(RULE).entry.id, Scope.PERSONAL)
+    moving.move(memory.ws, memory.write(RULE).entry.id, Scope.PERSONAL)
     other = make_repository(tmp_path / "other")
     assert "personal" in reason(other, session="a") and not reason(other, session="a")
     memory.write(Draft("This one is on npm.", key="pm"))

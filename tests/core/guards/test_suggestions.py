@@ -2,6 +2,8 @@ import shlex
 
 import pytest
 
+from core.guards import decisions
+from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.guards import Guard
 from core.model.records import Actor, Origin
@@ -38,7 +40,7 @@ def test_a_lesson_met_in_two_sessions_is_guarded_in_a_way_that_spares_its_cure(
     session, memory, backstory
 ):
     for name in ("s1", "s2"):
-        assert memory.review().guards == ()
+        assert pending(memory.ws).guards == ()
         session(name).command("cd tools && python build.py", False, MISSING)
         session(name).command("cd tools && python3 build.py", True)
     text, patterns = take(backstory)
@@ -56,7 +58,7 @@ def test_the_facade_takes_a_suggestion_with_or_without_a_record(session, memory)
     for name in ("s1", "s2"):
         session(name).command("make publish", False, REFUSED)
     memory.write(Draft("Never run `terraform apply`."))
-    taken = [memory.guards.take(each).entry.guards for each in memory.review().guards]
+    taken = [decisions.take(memory.ws, each).entry.guards for each in pending(memory.ws).guards]
     assert taken == [(Guard("make publish*"),), (Guard("terraform apply*"),)]
 
 
@@ -65,23 +67,23 @@ def test_a_command_that_has_worked_since_is_not_suggested(session, memory, backs
         session(name).command("make publish", False, REFUSED)
     call = {"tool_input": {"command": "make publish"}, "tool_response": {"stdout": "ok"}}
     backstory.hook("after-command", "s3", **call)
-    assert memory.review().guards == ()
+    assert pending(memory.ws).guards == ()
 
 
 def test_failing_tests_and_differing_errors_suggest_nothing(session, memory):
     for name, error in (("s1", REFUSED), ("s2", "error: no such file: dist")):
         session(name).command("pytest", False, "E   AssertionError: assert 1 == 2")
         session(name).command("make publish", False, error)
-    assert memory.review().guards == ()
+    assert pending(memory.ws).guards == ()
 
 
 def test_a_suggestion_goes_when_it_is_declined_or_guarded_elsewhere(memory):
     declined = memory.write(Draft("Never run `terraform apply`.")).entry.id
     memory.write(Draft("Don't use `npm ci`."))
-    assert len(memory.review().guards) == 2
-    memory.guards.remove(declined, ["terraform apply*"])
+    assert len(pending(memory.ws).guards) == 2
+    decisions.remove(memory.ws, declined, ["terraform apply*"])
     memory.write(Draft("We use pnpm.", guards=(Guard("npm *"),)))
-    assert memory.review().guards == ()
+    assert pending(memory.ws).guards == ()
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ def test_a_suggestion_goes_when_it_is_declined_or_guarded_elsewhere(memory):
 )
 def test_no_guard_is_suggested_that_is_wider_than_its_rule(memory, rule):
     memory.write(Draft(rule))
-    assert memory.review().guards == ()
+    assert pending(memory.ws).guards == ()
 
 
 def test_a_suggestion_with_no_record_can_be_declined_for_good(session, backstory):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.health import doctor
+from core.health import doctor, stats
 from core.model import times
 from core.store import failures
 from core.store.database import write_lock
@@ -16,11 +16,11 @@ SQLITE = sqlite3.sqlite_version_info
 
 
 def levels(memory, **options):
-    return {check.name: check.level for check in memory.upkeep.checks(**options)}
+    return {check.name: check.level for check in doctor.examine(memory.ws, **options)}
 
 
 def problem(memory, **options):
-    (found,) = (check for check in memory.upkeep.checks(**options) if check.level == "problem")
+    (found,) = (check for check in doctor.examine(memory.ws, **options) if check.level == "problem")
     return found
 
 
@@ -94,7 +94,7 @@ def test_hook_failures_are_a_problem_for_a_day_or_until_cleared(memory, clock, h
     clock.advance(2)
     assert levels(memory)["hooks"] == "warning"
     assert (levels(memory, fix=True)["hooks"], levels(memory)["hooks"]) == ("fixed", "ok")
-    assert memory.upkeep.stats().hook_failures == 3
+    assert stats.gather(memory.ws).hook_failures == 3
 
 
 def test_bad_shared_file_is_named(memory, project):
@@ -124,7 +124,7 @@ def test_fresh_clone_is_pointed_to_the_memory_it_left_behind(memory, open_memory
     namesake = open_memory(make_repository(project.parent / "elsewhere" / project.name))
 
     def remedy():
-        return next(check.remedy for check in namesake.upkeep.checks() if check.name == "store")
+        return next(check.remedy for check in doctor.examine(namesake.ws) if check.name == "store")
 
     assert remedy() is None
     project.rename(project.with_name("gone"))

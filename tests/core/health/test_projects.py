@@ -1,5 +1,6 @@
 import shutil
 
+from core.health import stores
 from core.model.drafts import Draft
 from tests.scratch import make_repository
 
@@ -16,5 +17,5 @@ def test_a_store_whose_folder_is_gone_or_cloned_afresh_is_not_offered(
     for name in ("gone", "depot"):
         shutil.rmtree(remembered(name).root)
     afresh = remembered("depot")
-    [(store, root)] = memory.insight.projects().items()
+    [(store, root)] = stores.reachable(memory.ws).items()
     assert afresh.folder.endswith(store) and root == afresh.root

@@ -7,9 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from core.health import doctor, stats
 from core.health.recovery import recover
 from core.model.errors import StoreDamaged
 from core.model.records import Action
+from core.upkeep import backups
+from core.upkeep.purge import purging
 from tests.core.upkeep.steps import arrive, files_holding, note, texts
 
 PAGE = 4096
@@ -21,7 +24,7 @@ LATE = [f"late{n:03}" + " padding" * 20 for n in range(60)]
 def store(memory):
     """The closed file of a store that was written to after its backup."""
     first, *_ = arrive(memory, *EARLY)
-    memory.upkeep.back_up()
+    backups.back_up(memory.ws)
     arrive(memory, *LATE)
     memory.act(first, Action.PIN)
     memory.close()
@@ -35,8 +38,8 @@ def overwrite(path, offset, data):
 
 
 def fix(memory):
-    (found,) = (check for check in memory.upkeep.checks(fix=True) if check.name == "store")
-    assert [check for check in memory.upkeep.checks() if check.level != "ok"] == []
+    (found,) = (check for check in doctor.examine(memory.ws, fix=True) if check.name == "store")
+    assert [check for check in doctor.examine(memory.ws) if check.level != "ok"] == []
     return found
 
 
@@ -44,10 +47,10 @@ def test_overwritten_header_is_damage_and_fix_loses_nothing(memory, store):
     overwrite(store, 0, b"\xa5" * 100)
     damaged = store.read_bytes()
     with pytest.raises(StoreDamaged):
-        memory.upkeep.stats()
+        stats.gather(memory.ws)
     message = fix(memory).message
     assert "Nothing is missing." in message and "60 from the backup" in message
-    assert (texts(memory), memory.upkeep.stats().flags["pinned"]) == (EARLY + LATE, 1)
+    assert (texts(memory), stats.gather(memory.ws).flags["pinned"]) == (EARLY + LATE, 1)
     assert [kept.read_bytes() for kept in store.parent.glob("damaged/*/memory.db")] == [damaged]
     assert memory.ws.db.value("PRAGMA journal_mode") == "wal"
 
@@ -70,7 +73,7 @@ def test_file_that_is_wholly_lost_comes_back_from_backup_and_says_since_when(mem
 
 
 def test_damaged_backup_is_passed_over_for_an_older_one(memory, store):
-    newest = memory.upkeep.back_up()
+    newest = backups.back_up(memory.ws)
     memory.close()
     overwrite(Path(newest.path), PAGE, bytes(3 * PAGE))
     store.write_bytes(b"")
@@ -106,11 +109,11 @@ def test_writes_still_in_the_wal_are_recovered(memory, store, open_memory, proje
 def test_recovery_honours_a_purge_that_the_backup_predates(memory, home, tmp_path):
     entry = note(memory, "the vault phrase is zq7quokka9x")
     note(memory, "kept")
-    old = memory.upkeep.back_up()
+    old = backups.back_up(memory.ws)
     shutil.copy(old.path, tmp_path / "old.db")
-    memory.upkeep.purge(entry.id)
+    purging.purge(memory.ws, entry.id)
     memory.close()
-    for backup in memory.upkeep.backups():
+    for backup in backups.existing(memory.project.folder):
         os.remove(backup.path)
     shutil.copy(tmp_path / "old.db", old.path)
     Path(memory.project.database).write_bytes(b"")
@@ -123,16 +126,16 @@ def test_recovery_honours_a_purge_that_the_backup_predates(memory, home, tmp_pat
 def test_purge_removes_a_kept_damaged_file_that_holds_the_text(memory, store, home):
     overwrite(store, 0, b"\xa5" * 100)
     fix(memory)
-    memory.upkeep.purge(next(e.id for e in memory.entries() if e.record.text == LATE[5]))
+    purging.purge(memory.ws, next(e.id for e in memory.entries() if e.record.text == LATE[5]))
     memory.close()
     assert files_holding(home, "late005") == []
 
 
 def test_damaged_store_is_never_backed_up_over_a_good_backup(memory, store):
-    before = memory.upkeep.backups()
+    before = backups.existing(memory.project.folder)
     overwrite(store, store.read_bytes().index(b"late030 padding") // PAGE * PAGE, bytes(PAGE))
     with pytest.raises(StoreDamaged):
-        memory.upkeep.back_up()
+        backups.back_up(memory.ws)
     assert os.listdir(store.parent / "backups") == [os.path.basename(before[0].path)]
 
 
@@ -163,7 +166,9 @@ def test_schema_that_is_no_longer_text_is_damage(memory, store):
 
 @pytest.mark.parametrize("sql", ["DROP TABLE uses", "UPDATE search_data SET block = x'ffffff'"])
 def test_backup_that_passes_sqlites_check_and_is_broken_does_not_stop_recovery(memory, store, sql):
-    with closing(sqlite3.connect(memory.upkeep.backups()[0].path, isolation_level=None)) as backup:
+    with closing(
+        sqlite3.connect(backups.existing(memory.project.folder)[0].path, isolation_level=None)
+    ) as backup:
         backup.execute(sql)
     overwrite(store, 0, b"\xa5" * 100)
     assert (fix(memory).level, texts(memory)) == ("fixed", EARLY + LATE)

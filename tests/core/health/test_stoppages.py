@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from core.health import verdict
 from core.health.stoppages import stoppages
 from core.health.verdict import Condition
 from core.model.drafts import Draft
@@ -24,9 +25,9 @@ def no_room():
 def test_memory_is_not_called_working_while_nothing_can_be_written(memory, backstory):
     memory.write(Draft("We use pnpm."))
     memory.ws.log("hook", event="prompt", ok=True)
-    assert memory.insight.health().condition is Condition.WORKING
+    assert verdict.health(memory.ws).condition is Condition.WORKING
     with no_room():
-        health, line = memory.insight.health(), backstory("status", "--line")
+        health, line = verdict.health(memory.ws), backstory("status", "--line")
     assert health.condition is Condition.FAILING
     assert "Nothing can be saved" in health.warnings[0]
     assert "stopped" in line
@@ -35,6 +36,6 @@ def test_memory_is_not_called_working_while_nothing_can_be_written(memory, backs
 
 
 def test_the_status_line_says_that_a_broken_settings_file_has_stopped_capture(memory, backstory):
-    memory.create_store()
+    memory.ws.create_store()
     Path(settings.layer_files(memory.project)["private"]).write_bytes(b"capture = fals")
     assert "stopped" in backstory("status", "--line")

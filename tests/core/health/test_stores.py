@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from core.health import stores
 from core.model.errors import BadInput
 from tests.core.upkeep.steps import note, texts
 from tests.scratch import make_repository
@@ -11,7 +12,7 @@ from tests.scratch import make_repository
 def old(memory):
     note(memory, "from the first clone")
     memory.close()
-    (store,) = memory.upkeep.stores()
+    (store,) = stores.listed(memory.project)
     return store
 
 
@@ -20,7 +21,7 @@ def test_fresh_clone_is_linked_to_its_old_memory(old, project, open_memory, by):
     shutil.rmtree(project)
     clone = open_memory(make_repository(project))
     assert texts(clone) == []
-    assert clone.upkeep.link(getattr(old, by)).is_this
+    assert stores.link(clone.ws, getattr(old, by)).is_this
     assert texts(open_memory(project)) == ["from the first clone"]
 
 
@@ -29,8 +30,8 @@ def test_store_in_use_is_taken_only_by_force_and_is_never_shared(
 ):
     other = make_repository(tmp_path / "other")
     with pytest.raises(BadInput, match="still the memory of"):
-        open_memory(other).upkeep.link(old.name)
-    open_memory(other).upkeep.link(old.name, force=True)
+        stores.link(open_memory(other).ws, old.name)
+    stores.link(open_memory(other).ws, old.name, force=True)
     assert (texts(open_memory(other)), texts(open_memory(project))) == (
         ["from the first clone"],
         [],
@@ -44,12 +45,12 @@ def test_project_with_records_of_its_own_needs_force_and_keeps_its_store(
     clone = open_memory(make_repository(tmp_path / "clone"))
     note(clone, "my own")
     with pytest.raises(BadInput, match="memory of its own"):
-        clone.upkeep.link("shop")
-    clone.upkeep.link("shop", force=True)
-    assert (texts(clone), len(clone.upkeep.stores())) == (["from the first clone"], 2)
+        stores.link(clone.ws, "shop")
+    stores.link(clone.ws, "shop", force=True)
+    assert (texts(clone), len(stores.listed(clone.project))) == (["from the first clone"], 2)
 
 
 @pytest.mark.parametrize("wanted", ["", "../user", "proj_nothing"])
 def test_name_that_is_no_store_is_refused(old, memory, wanted):
     with pytest.raises(BadInput, match="No store matches"):
-        memory.upkeep.link(wanted)
+        stores.link(memory.ws, wanted)

@@ -1,5 +1,6 @@
 import pytest
 
+from core.health import verdict
 from core.health.verdict import Condition, condition
 from core.model import times
 from core.model.checks import UNWIRED, Check, Level
@@ -35,7 +36,7 @@ def test_each_day_counts_what_began_and_ran_on_it(memory, clock):
         memory.write(Draft(text, key="k"))
         memory.ws.log("hook", event="prompt", ok=text != "b")
     memory.write(Draft("Not yet.", at=times.parse("2031")))
-    days = memory.insight.health().days
+    days = verdict.health(memory.ws).days
     counted = [(day.added, day.total, day.hook_runs, day.hook_failures) for day in days[-4:]]
     assert counted == [(0, 1, 0, 0), (1, 2, 1, 1), (0, 2, 0, 0), (1, 3, 1, 0)]
 
@@ -44,5 +45,5 @@ def test_recent_misses_are_listed_latest_first_with_repeats_counted(memory):
     memory.write(Draft("Prices are stored in pence."))
     for query in ("refund policy", "allergen labels", "prices pence", "Refund policy"):
         memory.search(Query(query))
-    misses = [(miss.query, miss.times) for miss in memory.insight.health().misses]
+    misses = [(miss.query, miss.times) for miss in verdict.health(memory.ws).misses]
     assert misses == [("Refund policy", 2), ("allergen labels", 1)]

@@ -2,9 +2,13 @@ from pathlib import Path
 
 import pytest
 
+from core.health import why
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Actor, Kind, Origin
+from core.transfer import learning
+from core.transfer.history import mining
 from mcp_server.tools import TOOLS
 from tests.core.learn.talk import append, tool, user
 from tests.scratch import commit, git
@@ -19,13 +23,13 @@ def cart(memory, project):
     commit(project, rounds, {"src/cart.py": CART.format(2, 1)}, "2024-04-01")
     undone = 'Revert "Skip gifts"\n\nThe warehouse packed too few boxes.'
     commit(project, undone, {"src/cart.py": CART.format(2, 2)}, "2024-05-01")
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     memory.write(Draft("Sums are in cents", Kind.DECISION, anchors=("src/cart.py::total",)))
     memory.write(Draft("VAT is national", anchors=("src/tax.py",)))
 
 
 def told(memory, spec, **options):
-    return [entry.record.text[:12] for entry in memory.code.why(spec, **options).entries]
+    return [entry.record.text[:12] for entry in why.explain(memory.ws, spec, **options).entries]
 
 
 def test_a_file_has_its_decisions_reverts_and_causes_newest_first(cart, memory):
@@ -46,7 +50,7 @@ def test_a_file_that_was_renamed_after_mining_keeps_its_story(cart, memory, proj
 
 
 def test_what_was_withdrawn_comes_only_when_asked_for(cart, memory):
-    memory.act(memory.code.why("src/tax.py").entries[0].id, Action.FORGET)
+    memory.act(why.explain(memory.ws, "src/tax.py").entries[0].id, Action.FORGET)
     assert told(memory, "src/tax.py") == []
     assert told(memory, "src/tax.py", include_all=True) == ["VAT is natio"]
 
@@ -60,16 +64,16 @@ def test_live_and_mined_sessions_that_changed_it_and_rules_that_name_it_are_list
         user("Add the reduced rate.", cwd=str(project)),
         *tool("Edit", file_path=str(project / "src/tax.py")),
     )
-    memory.capture.mine(write=True)
+    learning.mine_sessions(memory.ws, write=True)
     live = open_memory(project, Actor(Origin.HOOK, "claude", "live"), clock=clock)
     append(
         tmp_path / "live.jsonl",
         user("Round the tax down."),
         *tool("Edit", file_path=str(project / "src/tax.py")),
     )
-    live.capture.turn(str(tmp_path / "live.jsonl"), "Rounded.")
-    live.capture.prompt("Never edit tax.py without asking finance first.")
-    found = memory.code.why("src/tax.py").as_json()["results"]
+    Capture(live.ws).turn(str(tmp_path / "live.jsonl"), "Rounded.")
+    Capture(live.ws).prompt("Never edit tax.py without asking finance first.")
+    found = why.explain(memory.ws, "src/tax.py").as_json()["results"]
     assert {r["provenance"]["session"] for r in found if r["role"] == "session"} == {"live", "past"}
     assert any("asking finance" in r["text"] and r["status"] == "proposed" for r in found)
     assert len(told(memory, "src/cart.py")) == 3
@@ -88,4 +92,4 @@ def test_an_unknown_file_gets_a_warning_and_one_outside_is_refused(memory, backs
     assert 'There is no file "nope.py".' in done.stderr
     assert not home.exists()
     with pytest.raises(BadInput, match="outside the project"):
-        memory.code.why("../other.py")
+        why.explain(memory.ws, "../other.py")

@@ -5,6 +5,7 @@ import pytest
 from core.hosts.instructions import HostLoaded
 from core.hosts.own_memory import usual_claude_folder
 from core.model.drafts import Draft
+from core.transfer import sources
 from core.transfer.importing import Options
 
 
@@ -31,7 +32,7 @@ def test_each_host_repeats_only_the_files_that_it_loads(memory, project, save, r
     save(auto / "MEMORY.md", "- [Linked](linked.md) — a linked fact\n")
     for name in ("linked", "unlisted"):
         save(auto / f"{name}.md", f"---\nname: {name}\n---\n{name} fact")
-    memory.transfer.import_discovered(Options())
+    sources.import_discovered(memory.ws, Options())
     memory.write(Draft("claude"))
     assert repeated("claude") == ["claude", "linked"]
     assert repeated("codex") == ["agents"]
@@ -41,13 +42,15 @@ def test_each_host_repeats_only_the_files_that_it_loads(memory, project, save, r
 
 
 def test_a_file_that_is_pulled_in_counts_as_loaded(memory, project, save, repeated):
-    memory.transfer.import_path(save(project / "AGENTS.md", "agents"))
+    sources.import_path(memory.ws, save(project / "AGENTS.md", "agents"))
     save(project / "CLAUDE.md", "See @AGENTS.md\n@CLAUDE.md\n")
     assert repeated("claude") == ["agents"]
 
 
 def test_an_edited_section_stays_out_and_a_removed_one_comes_back(memory, project, save, repeated):
-    memory.transfer.import_path(save(project / "CLAUDE.md", "## Tools\nnpm\n## Deploys\nTuesday\n"))
+    sources.import_path(
+        memory.ws, save(project / "CLAUDE.md", "## Tools\nnpm\n## Deploys\nTuesday\n")
+    )
     save(project / "CLAUDE.md", "## Tools\npnpm\n")
     assert repeated("claude") == ["npm"]
 

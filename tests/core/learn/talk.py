@@ -4,6 +4,7 @@ import json
 
 from core.model.records import Kind, Status
 from core.store import lookup
+from core.upkeep.purge import purging
 
 
 def user(content, **fields):
@@ -46,4 +47,4 @@ def note(memory):
 
 
 def purge(memory, entry):
-    memory.upkeep.purge(entry.id)
+    purging.purge(memory.ws, entry.id)

@@ -6,7 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.records import Action
+from core.recall import moments
+from core.transfer import archive, learning, sources
+from core.upkeep.purge import purging
 
 NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
 NO_URL = "E   KeyError: 'DATABASE_URL'"
@@ -22,7 +27,7 @@ def work(agent, command, output=""):
 
 def lessons(agent, kind="gotcha"):
     with agent.memory() as memory:
-        return [e.record.text for e in memory.review().proposals if e.record.kind == kind]
+        return [e.record.text for e in pending(memory.ws).proposals if e.record.kind == kind]
 
 
 @pytest.fixture
@@ -184,7 +189,7 @@ def test_a_cure_that_fails_again_is_withdrawn_and_a_new_one_takes_its_place(taug
 def test_a_lesson_that_works_again_rises(taught):
     def needed():
         with taught.memory() as memory:
-            return max(entry.needed for entry in memory.review().proposals)
+            return max(entry.needed for entry in pending(memory.ws).proposals)
 
     before = needed()
     taught.restart()
@@ -196,8 +201,10 @@ def test_a_lesson_that_works_again_rises(taught):
 @pytest.mark.parametrize("undo", ["reject", "purge"])
 def test_a_lesson_that_a_person_removed_is_not_learned_again(taught, undo):
     with taught.memory() as memory:
-        (id,) = (entry.id for entry in memory.review().proposals if entry.record.kind == "gotcha")
-        memory.upkeep.purge(id) if undo == "purge" else memory.act(id, Action.REJECT)
+        (id,) = (
+            entry.id for entry in pending(memory.ws).proposals if entry.record.kind == "gotcha"
+        )
+        purging.purge(memory.ws, id) if undo == "purge" else memory.act(id, Action.REJECT)
     taught.restart()
     fail(taught, "pytest -q", NO_YAML)
     work(taught, "uv run pytest -q")
@@ -239,8 +246,8 @@ def test_mining_learns_what_the_hooks_did_and_adds_nothing_to_it(agent, monkeypa
 
     def mined():
         with agent.memory() as memory:
-            memory.capture.mine(write=True)
-            return sorted(entry.record.text for entry in memory.review().proposals)
+            learning.mine_sessions(memory.ws, write=True)
+            return sorted(entry.record.text for entry in pending(memory.ws).proposals)
 
     live = sorted(lessons(agent) + lessons(agent, "constraint"))
     assert len(live) == 2 and mined() == live
@@ -251,9 +258,9 @@ def test_mining_learns_what_the_hooks_did_and_adds_nothing_to_it(agent, monkeypa
 def test_lessons_and_rules_survive_an_export(taught, memory):
     taught.prompt("Never log cards.")
     with taught.memory() as source:
-        export = "\n".join(source.transfer.export_jsonl()).encode()
-    memory.transfer.import_path("export.jsonl", data=export)
-    digest = memory.context.session_start("startup", 9_000)
+        export = "\n".join(archive.lines(source.ws)).encode()
+    sources.import_path(memory.ws, "export.jsonl", data=export)
+    digest = moments.session_start(memory.ws, "startup", 9_000)
     assert "Never log cards." in digest
-    ran = memory.capture.command("python x.py", False, NO_YAML)
-    assert "`uv run pytest -q` worked" in memory.context.after_command(ran, 9_000)
+    ran = Capture(memory.ws).command("python x.py", False, NO_YAML)
+    assert "`uv run pytest -q` worked" in moments.after_command(memory.ws, ran, 9_000)

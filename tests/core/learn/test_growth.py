@@ -1,5 +1,6 @@
 """A hook's work in SQLite, counted in its steps, must not grow with the sessions before it."""
 
+from core.learn.capture import Capture
 from core.model.records import Actor, Origin
 from core.store import sessions, turns
 
@@ -20,8 +21,8 @@ def test_finding_the_last_sessions_and_the_last_prompt_reads_no_more_after_many(
     costs = []
     for number, word in enumerate(a + b for a in ("lan", "mor", "tev", "qui") for b in "abcdefgh"):
         memory = open_memory(project, Actor(Origin.HOOK, "claude", f"s{number}"))
-        memory.capture.prompt(f"From now on, never edit {word}.py by hand.")
-        memory.capture.turn(None, f"Understood. Next I will test {word}.")
+        Capture(memory.ws).prompt(f"From now on, never edit {word}.py by hand.")
+        Capture(memory.ws).turn(None, f"Understood. Next I will test {word}.")
         if number in (7, 31):
             db, view = memory.ws.db, memory.ws.view
             queries = (

@@ -6,6 +6,7 @@ from core.model.drafts import Draft
 from core.model.records import Kind
 from core.store import sayings, turns
 from core.text import likeness
+from core.transfer import sources
 from tests.core.learn.talk import append, candidates, episodes, proposed, purge, tool, user
 
 REFUSED = "The user doesn't want to proceed. To tell you how to proceed, the user said:\n"
@@ -24,7 +25,7 @@ def test_every_plain_rule_is_given_at_each_start_however_full_the_store(agent):
     things = ["cards", "emails", "phones", "tokens", "names", "streets", "salaries", "birthdays"]
     with agent.memory() as memory:
         rows = "".join(f'{{"text": "Service {n} has gateway {n * 37}."}}\n' for n in range(300))
-        memory.transfer.import_path("rows.jsonl", data=rows.encode())
+        sources.import_path(memory.ws, "rows.jsonl", data=rows.encode())
     for thing in things:
         agent.prompt(f"Never log {thing}.")
     for _ in range(2):

@@ -5,6 +5,7 @@ import pytest
 
 from core.model.drafts import Draft
 from core.model.records import Action, Kind
+from core.transfer import learning
 from tests.core.learn.talk import agent, append, candidates, episodes, proposed, purge, user
 from tests.scratch import git, make_repository
 
@@ -42,7 +43,7 @@ def test_a_dry_run_makes_no_store_and_counts_what_a_write_stores(history, backst
 
 def test_a_scripts_session_is_passed_over(history, memory, monkeypatch):
     monkeypatch.delenv("BACKSTORY_LEARN_FROM_SCRIPTS")
-    assert memory.capture.mine(["claude", "codex"]).episodes == 0
+    assert learning.mine_sessions(memory.ws, ["claude", "codex"]).episodes == 0
 
 
 def test_a_dry_run_shows_what_would_reach_other_projects(backstory, project, home):
@@ -59,7 +60,7 @@ def test_the_command_says_what_it_found_and_refuses_an_unknown_host(history, bac
 
 
 def test_episodes_keep_their_host_session_and_date(history, memory):
-    memory.capture.mine(["claude"], write=True)
+    learning.mine_sessions(memory.ws, ["claude"], write=True)
     first = memory.entries(Kind.EPISODE)[-1].as_json()
     assert first["valid_from"].startswith("2026-12-25")
     assert (first["provenance"]["host"], first["provenance"]["session"]) == ("claude", "d19f")
@@ -69,12 +70,12 @@ def test_episodes_keep_their_host_session_and_date(history, memory):
 def test_a_second_run_reads_only_what_was_added(memory, project):
     path = claude_file("a")
     append(path, user("Add tax.", cwd=str(project)), {"type": "brand-new"})
-    assert memory.capture.mine(write=True).skipped == {"unknown": 1}
+    assert learning.mine_sessions(memory.ws, write=True).skipped == {"unknown": 1}
     before = path.stat().st_size
     append(path, agent("Tax is in."))
-    again = memory.capture.mine(write=True)
+    again = learning.mine_sessions(memory.ws, write=True)
     assert (again.bytes_read, again.episodes) == (path.stat().st_size - before, 1)
-    assert memory.capture.mine(write=True).bytes_read == 0
+    assert learning.mine_sessions(memory.ws, write=True).bytes_read == 0
 
 
 def test_only_sessions_started_in_this_project_are_read(memory, project, tmp_path):
@@ -89,7 +90,7 @@ def test_only_sessions_started_in_this_project_are_read(memory, project, tmp_pat
     }
     for name, folder in starts.items():
         append(claude_file(name), {"type": "mode"}, user(f"In {name}", cwd=str(folder)))
-    memory.capture.mine(write=True)
+    learning.mine_sessions(memory.ws, write=True)
     assert sorted(episodes(memory)) == ["In deleted", "In root", "In worktree"]
 
 
@@ -97,13 +98,13 @@ def test_a_folder_without_git_is_mined_too(open_memory, tmp_path):
     (tmp_path / "plain" / "sub").mkdir(parents=True)
     append(claude_file("a"), user("Inside", cwd=str(tmp_path / "plain" / "sub")))
     append(claude_file("b"), user("Outside", cwd=str(tmp_path)))
-    assert open_memory(tmp_path / "plain").capture.mine().episodes == 1
+    assert learning.mine_sessions(open_memory(tmp_path / "plain").ws).episodes == 1
 
 
 def test_a_moved_host_folder_is_found(history, memory, monkeypatch, tmp_path):
     shutil.move(Path.home() / ".codex", tmp_path / "elsewhere")
     monkeypatch.setenv("CODEX_HOME", str(tmp_path / "elsewhere"))
-    assert memory.capture.mine(["codex"]).transcripts == {"codex": 1}
+    assert learning.mine_sessions(memory.ws, ["codex"]).transcripts == {"codex": 1}
 
 
 def test_mining_repeats_nothing_captured_dismissed_or_purged(hooks, memory, project):
@@ -113,13 +114,13 @@ def test_mining_repeats_nothing_captured_dismissed_or_purged(hooks, memory, proj
     memory.act(proposed(memory)[0].id, Action.REJECT)
     purge(memory, memory.write(Draft(text=said[2])).entry)
     append(claude_file("a"), *(user(text, cwd=str(project)) for text in said))
-    assert memory.capture.mine(write=True).episodes == 1
+    assert learning.mine_sessions(memory.ws, write=True).episodes == 1
     assert (episodes(memory)[-1], candidates(memory)) == ("password=[REDACTED]", [])
 
 
 def test_progress_runs_to_the_total(history, memory):
     seen = []
-    memory.capture.mine(progress=lambda done, total: seen.append((done, total)))
+    learning.mine_sessions(memory.ws, progress=lambda done, total: seen.append((done, total)))
     assert seen == sorted(seen)
     assert seen[-1][0] == seen[-1][1] > 0
 
@@ -133,7 +134,7 @@ def test_sessions_from_before_a_move_are_read_once_the_store_knows_one(
         append(claude_file(name), user(f"Work on the {name} part.", cwd=str(start)))
     backstory.hook("prompt", session="known", prompt="Work on the known part.")
     memory = open_memory(project.rename(tmp_path / "renamed"))
-    assert memory.capture.mine(write=True).transcripts == {"claude": 2}
+    assert learning.mine_sessions(memory.ws, write=True).transcripts == {"claude": 2}
     texts = sorted(entry.record.text for entry in memory.entries(Kind.EPISODE))
     assert texts == ["Work on the known part.", "Work on the sub part."]
 

@@ -3,7 +3,11 @@ import json
 import pytest
 
 from core import hosts
+from core.guards import refusals
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.learn.reflection import conversations, requests
+from core.learn.reflection.answers import apply
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
 from tests.core.learn.talk import append, tool, user
@@ -24,9 +28,9 @@ def play(open_memory, project, tmp_path):
             for call in made:
                 edit = {"file_path": str(project / call)}
                 lines += tool("Bash", command=call) if " " in call else tool("Edit", **edit)
-            memory.capture.prompt(prompt)
-            memory.capture.turn(append(tmp_path / name, *lines), f"Done with {prompt[:9]}.")
-        memory.context.session_end()
+            Capture(memory.ws).prompt(prompt)
+            Capture(memory.ws).turn(append(tmp_path / name, *lines), f"Done with {prompt[:9]}.")
+        Capture(memory.ws).end()
 
     return session
 
@@ -45,7 +49,7 @@ def read(open_memory, project):
         lessons = [] if known else [{**lesson, "reach": "topic", "words": ["codegen"]}]
         answers = [{"id": part.id, "lessons": lessons, "repeated": repeated}]
         answers += [{"id": other.id, "lessons": []} for other in others]
-        memory.reflection.apply("\n".join(map(json.dumps, answers)))
+        apply(memory.ws, "\n".join(map(json.dumps, answers)))
         return request
 
     return answer
@@ -70,7 +74,7 @@ def edit(open_memory, project, clock):
         given = {"file_path": str(project / FILE), "old_string": "a", "new_string": text}
         raw = {"session_id": session, "tool_name": "Edit", "tool_input": given}
         memory = open_memory(project, Actor(Origin.HOOK, "claude", session), clock=clock)
-        return memory.guards.rule_on(hosts.read("before-command", "claude", raw, {})).reason
+        return refusals.rule_on(memory.ws, hosts.read("before-command", "claude", raw, {}))
 
     return attempt
 
@@ -151,4 +155,4 @@ def test_no_guard_is_suggested_for_a_command_that_was_let_pass(play, open_memory
     memory = open_memory(project)
     memory.write(Draft("Never run `npm install`."))
     memory.write(Draft("Never run `npm publish`."))
-    assert [each.patterns for each in memory.review().guards] == [("npm publish*",)]
+    assert [each.patterns for each in pending(memory.ws).guards] == [("npm publish*",)]

@@ -5,9 +5,14 @@ from pathlib import Path
 import pytest
 
 from benchmarks.learning.agent import Agent
+from core.learn.capture import Capture
+from core.learn.reflection.requests import waiting
 from core.model.drafts import Draft, guards_from
 from core.model.records import Action, Actor, Kind, Origin, Triple
+from core.notes import saving
+from core.notes.facts import write_fact
 from core.recall.search.answers import Query
+from core.transfer import learning, sources
 from tests.core.learn import talk
 
 #: Of several sentences, lines and lengths, since text is split and cut on its way in.
@@ -37,7 +42,7 @@ def test_no_hook_stores_it_and_no_later_session_is_told(agent, tmp_path, private
     agent.command("npm test", "", failed=False)
     agent.reply(f"Fixed it. It failed because jest was missing.\nNext steps: {private}")
     with agent.memory() as memory:
-        memory.capture.summary(f"<summary>The export was fixed. {private}</summary>")
+        Capture(memory.ws).summary(f"<summary>The export was fixed. {private}</summary>")
     told = agent.restart()
     told += agent.command("npm test", "sh: jest: command not found", failed=True)
     assert "jest" in told and "quillon" not in told.lower()
@@ -53,7 +58,7 @@ def test_mining_does_not_store_it(memory, project, home, private):
         *talk.tool("Bash", command="make -B"),
         talk.agent(f"The export works again. {private}"),
     )
-    assert memory.capture.mine(write=True).episodes == 2
+    assert learning.mine_sessions(memory.ws, write=True).episodes == 2
     assert b"quillon" not in stored(home)
 
 
@@ -71,14 +76,16 @@ def test_no_note_fact_imported_row_or_search_stores_it(
 
 
 def test_a_prompt_that_is_all_private_leaves_no_trace(memory):
-    memory.capture.prompt(f"<private>{HIDDEN}</private>\n")
+    Capture(memory.ws).prompt(f"<private>{HIDDEN}</private>\n")
     assert memory.entries(Kind.EPISODE) == []
 
 
 @WRAPPED
 def test_an_imported_page_loses_it_before_it_is_cut_into_sections(memory, home, save, private):
     private = private.replace("\n\nNever", "\n\n## Quillon\n\n- Quillon\n\n## More\n\nNever")
-    memory.transfer.import_path(str(save("NOTES.md", f"# Payroll\n\nRuns monthly.\n\n{private}")))
+    sources.import_path(
+        memory.ws, str(save("NOTES.md", f"# Payroll\n\nRuns monthly.\n\n{private}"))
+    )
     assert memory.entries() and b"quillon" not in stored(home)
 
 
@@ -102,10 +109,10 @@ def test_it_stays_out_when_the_agent_repeats_it_without_the_tags(tmp_path, home,
         agent.reply(f"I drafted the notice for {word}. Next I will mail {word}.")
         agent.prompt(f"Never mail {word}. How is the notice for {word}?")
     with agent.memory(Actor(Origin.HOOK, "claude", agent.session)) as memory:
-        memory.capture.summary(f"<summary>The notice is for {' '.join(REPEATS)}.</summary>")
+        Capture(memory.ws).summary(f"<summary>The notice is for {' '.join(REPEATS)}.</summary>")
     told = agent.restart()
     with agent.memory() as memory:
-        told += (requests := str(memory.reflection.requests()))
+        told += (requests := str(waiting(memory.ws)))
     assert "drafted the notice" in requests and "quillon" not in told.lower()
     assert not holds_it(tmp_path / "played" / "data")
 
@@ -117,7 +124,7 @@ def test_mining_leaves_out_a_repeat_and_a_file_that_is_named_for_it(memory, proj
         *talk.tool("Write", file_path=str(project / "quillon_notice.md")),
         talk.agent("I drafted the notice for Quillon."),
     )
-    assert memory.capture.mine(write=True).episodes == 2 and not holds_it(home)
+    assert learning.mine_sessions(memory.ws, write=True).episodes == 2 and not holds_it(home)
 
 
 @pytest.mark.parametrize("session", ["own", "one that was cleared", None])
@@ -131,7 +138,7 @@ def test_it_stays_out_of_what_the_agent_saves_or_searches_for(agent, tmp_path, s
         memory.write(Draft("Half way", Kind.HANDOFF, next="Call Quillon."))
         memory.write(Draft("Send no mail.", guards=guards_from(["mail quillon*"], enforce=False)))
         memory.write(Draft("Be kind to Quillon.", personal=True))
-        memory.write_fact(Draft(triple=Triple("Quillon", "code", "4471-zx")))
+        saving.save(memory.ws, Draft(triple=Triple("Quillon", "code", "4471-zx")), write_fact)
         revised = memory.revise(receipt.entry.id, Draft("Phone Quillon."))
         memory.act(revised.entry.id, Action.FORGET, "Quillon has left")
     assert "marked private" in receipt.warnings[0]
@@ -165,7 +172,7 @@ def test_masking_a_word_does_not_hide_the_secret_beside_it(agent, tmp_path):
 
 
 def test_a_command_with_no_terminal_leaves_it_out_and_says_so(backstory, memory, home, project):
-    memory.create_store()
+    memory.ws.create_store()
     backstory.hook("prompt", prompt=MARKED)
     saved = backstory.run("note", "Mail Quillon the notice.", "--share")
     assert "marked private" in saved.stderr

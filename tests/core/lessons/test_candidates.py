@@ -1,5 +1,6 @@
 import pytest
 
+from core.health.review import pending
 from core.lessons.candidates import LAPSE_DAYS, lapse, lapse_outdated
 from core.model.drafts import Draft
 from core.model.records import Action, Kind, Origin, Status
@@ -162,4 +163,4 @@ def test_lapsing_is_bounded_and_leaves_other_records_alone(hooks, memory, clock)
 
 def test_no_break_spaces_do_not_hide_a_statement(hooks, memory):
     hooks().prompt(f"Add a discount. {RULE}".replace(" ", "\xa0"))
-    assert [entry.record.text for entry in memory.review().proposals] == [RULE]
+    assert [entry.record.text for entry in pending(memory.ws).proposals] == [RULE]

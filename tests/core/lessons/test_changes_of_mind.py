@@ -2,8 +2,10 @@
 
 import pytest
 
+from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.records import Action, Kind, Status
+from core.recall import changes
 from core.recall.page import Request
 from core.recall.search.answers import Query
 from tests.core.learn.talk import append, candidates, user
@@ -63,7 +65,7 @@ def test_a_later_statement_replaces_the_earlier_which_stays_in_history(agent, ol
     digest = say(agent, old, new)
     assert (old in digest, new in digest) == (False, True)
     with agent.memory() as memory:
-        (standing,) = memory.review().proposals
+        (standing,) = pending(memory.ws).proposals
         assert [entry.record.text for entry in memory.history(standing.id)] == [old, new]
 
 
@@ -80,7 +82,7 @@ def test_changing_back_restores_the_first_rule(agent):
 def test_lifting_a_rule_puts_none_in_its_place(agent):
     say(agent, "Never use default exports.", "default exports are fine now")
     with agent.memory() as memory:
-        assert memory.review().proposals == ()
+        assert pending(memory.ws).proposals == ()
 
 
 def test_a_rule_that_is_mined_late_does_not_replace_a_later_one(hooks, memory, clock, tmp_path):
@@ -95,7 +97,7 @@ def test_a_rule_can_be_withdrawn_by_its_subject_or_straight_away(agent):
     agent.prompt("scratch that")
     say(agent, "Never use default exports.", "forget what I said about default exports")
     with agent.memory() as memory:
-        assert memory.review().proposals == ()
+        assert pending(memory.ws).proposals == ()
 
 
 def test_a_session_note_does_not_repeat_what_was_replaced(agent):
@@ -117,9 +119,9 @@ def test_a_record_that_the_user_contradicts_comes_with_what_they_said(agent, con
     agent.session = "one that was given no digest"
     on_prompt = agent.prompt("How do we install packages, with npm?")
     with agent.memory() as memory:
-        digest = memory.context.digest(Request()).text
+        digest = changes.digest_for(memory.ws, Request()).text
         found = memory.search(Query("install packages npm"))
-        assert memory.review().proposed[0][1].id == contradicted.id
+        assert pending(memory.ws).proposed[0][1].id == contradicted.id
     for text in (on_prompt, digest):
         assert text.index("with npm.") < text.index("Newer") < text.index("with pnpm")
         assert text.count("with pnpm") == 1
@@ -131,7 +133,7 @@ def test_a_record_that_the_user_contradicts_comes_with_what_they_said(agent, con
 )
 def test_a_decision_on_the_statement_settles_it(agent, contradicted, action, status):
     with agent.memory() as memory:
-        memory.act(memory.review().proposals[0].id, action)
+        memory.act(pending(memory.ws).proposals[0].id, action)
         entry = memory.show(contradicted.id).entry
     assert (entry.status, entry.objections) == (status, ())
 
@@ -153,4 +155,4 @@ def test_a_later_deliberate_record_replaces_a_statement(agent):
 def test_opposite_decisions_that_share_an_anchor_are_flagged(tree, memory, second, flagged):
     tree.cite("src/cart.py", text="Retry a failed payment with backoff.", kind=Kind.DECISION)
     tree.cite("src/cart.py", text=second, kind=Kind.DECISION)
-    assert bool(memory.review().duplicates) == flagged
+    assert bool(pending(memory.ws).duplicates) == flagged

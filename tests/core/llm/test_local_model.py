@@ -8,6 +8,7 @@ import pytest
 from core.llm import download
 from core.llm.embedder import missing_packages
 from core.project.settings import Settings
+from core.recall.search import prompt_matches
 
 if not os.environ.get("BACKSTORY_REQUIRE_MODEL") and (lack := missing_packages()):
     pytest.skip(lack, allow_module_level=True)
@@ -98,7 +99,10 @@ def test_the_real_model_recalls_on_a_prompt_only_what_it_is_about(model, memory,
         note(text)
 
     def recalled(prompt):
-        return [e.record.text for e in memory.recall.strong_matches(prompt, set(), by_meaning=True)]
+        return [
+            e.record.text
+            for e in prompt_matches.strong_matches(memory.ws, prompt, set(), by_meaning=True)
+        ]
 
     assert recalled("Why did we choose Postgres for storing data?") == [MEMORIES[0]]
     assert recalled("Make the sidebar collapsible on small screens.") == []

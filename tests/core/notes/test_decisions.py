@@ -1,5 +1,6 @@
 import pytest
 
+from core.health.review import pending
 from core.model import ids
 from core.model.drafts import Draft
 from core.model.errors import BadInput, NotAllowed
@@ -13,7 +14,7 @@ def texts(memory):
 
 @pytest.fixture
 def agent(memory, open_memory, project, clock, monkeypatch):
-    memory.create_store()
+    memory.ws.create_store()
     monkeypatch.setenv("BACKSTORY_REVIEW", "required")
     actor = Actor(Origin.AGENT, unattended=True, through_tools=True)
     return open_memory(project, actor, clock=clock)
@@ -27,7 +28,9 @@ def dispute(request, memory):
     ours = memory.write(Draft("Use postgres", key=key, supersedes=() if key else (base.id,))).entry
     theirs = ours.record.replace(id=ids.new_id(), text="Use mysql", valid_from=memory.ws.now())
     commit(memory.ws, [theirs])
-    assert [[e.id for e in sides] for sides in memory.review().disputes] == [[ours.id, theirs.id]]
+    assert [[e.id for e in sides] for sides in pending(memory.ws).disputes] == [
+        [ours.id, theirs.id]
+    ]
     return ours.record, theirs
 
 
@@ -73,20 +76,20 @@ def test_action_that_does_not_apply_says_what_does(memory):
 def test_restating_one_side_settles_a_dispute(memory, dispute):
     ours, _theirs = dispute
     assert memory.write(Draft(ours.text, key=ours.key)).action == "superseded"
-    assert (texts(memory), memory.review().disputes) == ([ours.text], ())
+    assert (texts(memory), pending(memory.ws).disputes) == ([ours.text], ())
 
 
 @pytest.mark.parametrize(("action", "left"), [("accept", 1), ("reject", 0), ("forget", 0)])
 def test_deciding_about_one_side_settles_a_dispute(memory, dispute, action, left):
     memory.act(dispute[1].id, Action(action))
-    assert (texts(memory), memory.review().disputes) == ([dispute[left].text], ())
+    assert (texts(memory), pending(memory.ws).disputes) == ([dispute[left].text], ())
 
 
 def test_required_review_makes_a_proposal_that_retires_nothing_until_accepted(agent, memory):
     old = memory.write(Draft("apples", key="fruit")).entry
     proposal = agent.write(Draft("pears", key="fruit", supersedes=(old.id,), pin=True)).entry
     assert (proposal.status, texts(memory)) == (Status.PROPOSED, ["apples"])
-    assert [entry.id for entry in memory.review().entries] == [proposal.id]
+    assert [entry.id for entry in pending(memory.ws).entries] == [proposal.id]
     memory.write(Draft("plums", key="fruit"))
     accepted = memory.act(proposal.id, Action.ACCEPT, "agreed")
     assert (texts(memory), accepted.entry.flags) == (["pears"], ())
@@ -97,7 +100,7 @@ def test_repeated_proposal_is_not_stored_twice_and_a_rejected_one_changes_nothin
     proposal = agent.write(Draft("pears")).entry
     assert agent.write(Draft("pears")).action == "unchanged"
     assert memory.act(proposal.id, Action.REJECT).entry.status is Status.REJECTED
-    assert (texts(memory), memory.review().entries) == ([], [])
+    assert (texts(memory), pending(memory.ws).entries) == ([], [])
 
 
 @pytest.mark.parametrize("action", ["accept", "forget", "pin", "unpin", "restore"])

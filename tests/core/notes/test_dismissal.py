@@ -58,3 +58,9 @@ def test_two_rules_can_be_dismissed_and_restored_in_either_order(hooks, memory):
     assert (candidates(memory), episodes(memory)) == ([FIRST], [FIRST])
     memory.act(ids[SECOND], Action.RESTORE)
     assert episodes(memory) == [prompt]
+
+
+@pytest.fixture
+def memory(memory):
+    memory.ws.create_store()
+    return memory

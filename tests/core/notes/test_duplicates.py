@@ -1,8 +1,12 @@
 import pytest
 
+from core.health import stats
+from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Actor, Kind, Origin, Triple
+from core.notes import duplicates, saving
+from core.upkeep import sweep
 from tests.core.upkeep.steps import arrive, note, texts
 
 AGENT = Actor(Origin.AGENT, unattended=True, through_tools=True)
@@ -23,8 +27,8 @@ def test_contradicting_write_is_stored_and_names_the_other_and_the_call(memory):
     assert f'may contradict {old.short_id} ("timeout is 5s")' in warning
     assert f"--supersedes {old.short_id}" in warning
     assert flags(memory) == [("possible_duplicate",)] * 2
-    assert len(memory.review().duplicates) == 1
-    assert memory.upkeep.stats().flags["possible_duplicate"] == 1
+    assert len(pending(memory.ws).duplicates) == 1
+    assert stats.gather(memory.ws).flags["possible_duplicate"] == 1
 
 
 def test_agent_is_told_of_a_tool_call(memory, open_memory, project):
@@ -39,7 +43,7 @@ def test_following_the_advice_leaves_one_unflagged_record(memory, pair):
 
 
 def test_either_side_can_supersede_the_other(memory, pair):
-    memory.upkeep.supersede(pair[0].id, pair[1].id)
+    saving.supersede(memory.ws, pair[0].id, pair[1].id)
     assert (texts(memory), flags(memory)) == (["timeout is 5s"], [()])
 
 
@@ -47,26 +51,26 @@ def test_forgetting_a_side_settles_the_pair_until_it_is_restored(memory, pair):
     memory.act(pair[0].id, Action.FORGET)
     assert (flags(memory), memory.show(pair[0].id).entry.flags) == ([()], ())
     assert pair[1].short_id in memory.act(pair[0].id, Action.RESTORE).warnings[0]
-    assert len(memory.upkeep.duplicates()) == 1
+    assert len(duplicates.open_pairs(memory.ws)) == 1
 
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_distinct_keeps_both_and_a_sweep_does_not_flag_them_again(memory, pair, side):
-    assert memory.upkeep.distinct(pair[side].id, reason="two clients").action == "distinct"
-    assert (memory.upkeep.dedupe().open, flags(memory)) == ((), [(), ()])
+    assert saving.distinct(memory.ws, pair[side].id, reason="two clients").action == "distinct"
+    assert (sweep.dedupe(memory.ws).open, flags(memory)) == ((), [(), ()])
     assert memory.show(pair[side].id).events[0].reason == "two clients"
-    assert memory.upkeep.distinct(pair[side].id).action == "unchanged"
+    assert saving.distinct(memory.ws, pair[side].id).action == "unchanged"
 
 
 def test_distinct_holds_for_later_versions_of_a_key(memory):
     note(memory, "timeout is 5s")
-    memory.upkeep.distinct(note(memory, "timeout is 30s", key="upload").id)
+    saving.distinct(memory.ws, note(memory, "timeout is 30s", key="upload").id)
     assert memory.write(Draft("timeout is 60s", key="upload")).warnings == ()
 
 
 def test_record_is_not_distinct_from_itself(memory, pair):
     with pytest.raises(BadInput, match="same memory"):
-        memory.upkeep.distinct(pair[0].id, pair[0].short_id)
+        saving.distinct(memory.ws, pair[0].id, pair[0].short_id)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +108,7 @@ def test_quoted_note_cannot_pose_as_the_host(memory):
 def test_dedupe_finds_imported_pairs_and_a_dry_run_flags_nothing(memory):
     old, *_ = arrive(memory, "Cache TTL is 60s", *(f"thing{n} needs part{n}" for n in range(300)))
     (new,) = arrive(memory, "The cache TTL is 300s")
-    (found,) = memory.upkeep.dedupe(dry_run=True).open
-    assert (found.older.id, found.newer.id, memory.upkeep.duplicates()) == (old, new, [])
-    assert len(memory.upkeep.dedupe().open) == len(memory.upkeep.dedupe().open) == 1
+    (found,) = sweep.dedupe(memory.ws, dry_run=True).open
+    assert (found.older.id, found.newer.id, duplicates.open_pairs(memory.ws)) == (old, new, [])
+    assert len(sweep.dedupe(memory.ws).open) == len(sweep.dedupe(memory.ws).open) == 1
     assert len(texts(memory)) == 302

@@ -4,8 +4,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from core.health import doctor
 from core.model.drafts import Draft
 from core.model.records import Triple
+from core.notes import duplicates, saving
+from core.notes.facts import write_fact
+from core.upkeep import schedule, sweep
 from tests.core.upkeep.steps import note, texts
 
 
@@ -41,7 +45,7 @@ def fact(object):
 def test_extracted_triple_makes_a_fact_that_a_later_value_replaces(model, memory):
     for value in ("5s", "30s"):
         model.says = fact(value)
-        receipt = memory.write_fact(Draft(f"The API times out after {value}"))
+        receipt = saving.save(memory.ws, Draft(f"The API times out after {value}"), write_fact)
     assert receipt.entry.record.triple == Triple("API", "timeout", "30s")
     assert texts(memory) == ["The API times out after 30s"]
     assert model.asked[0]["format"]["required"] == ["subject", "relation", "object"]
@@ -53,29 +57,29 @@ def test_extracted_triple_makes_a_fact_that_a_later_value_replaces(model, memory
 )
 def test_bad_or_invented_reply_leaves_an_unversioned_fact(model, memory, says):
     model.says = says
-    receipt = memory.write_fact(Draft("The API times out after 5s"))
+    receipt = saving.save(memory.ws, Draft("The API times out after 5s"), write_fact)
     assert (receipt.entry.record.triple, "unversioned" in receipt.warnings[0]) == (None, True)
 
 
 def test_failing_server_is_named_and_then_left_alone(model, memory):
     model.status = 404
     for text in ("first fact", "second thing"):
-        memory.write_fact(Draft(text))
+        saving.save(memory.ws, Draft(text), write_fact)
     assert (len(texts(memory)), len(model.asked)) == (2, 1)
     assert "ollama pull tiny" in memory.warnings[0]
-    assert [c.level for c in memory.upkeep.checks() if c.name == "llm"] == ["problem"]
+    assert [c.level for c in doctor.examine(memory.ws) if c.name == "llm"] == ["problem"]
 
 
 def test_it_is_off_by_default(model, memory, monkeypatch):
     monkeypatch.delenv("BACKSTORY_LLM_MODEL")
-    memory.write_fact(Draft("timeout is 5s"))
-    memory.write_fact(Draft("timeout is 30s"))
-    assert (len(memory.upkeep.dedupe().open), model.asked) == (1, [])
+    saving.save(memory.ws, Draft("timeout is 5s"), write_fact)
+    saving.save(memory.ws, Draft("timeout is 30s"), write_fact)
+    assert (len(sweep.dedupe(memory.ws).open), model.asked) == (1, [])
 
 
 def test_secret_is_not_sent_to_the_model(model, memory):
     token = "ghp_" + "a1B2c3" * 6
-    memory.write_fact(Draft(f"The deploy token is {token}"))
+    saving.save(memory.ws, Draft(f"The deploy token is {token}"), write_fact)
     assert model.asked and token not in json.dumps(model.asked)
 
 
@@ -91,8 +95,8 @@ def test_judge_settles_a_flagged_pair(model, memory, verdict, left):
     note(memory, "timeout is 5s")
     note(memory, "timeout is 30s")
     model.says = {"verdict": verdict}
-    assert (len(memory.upkeep.dedupe(dry_run=True).open), model.asked) == (1, [])
-    swept = memory.upkeep.dedupe()
+    assert (len(sweep.dedupe(memory.ws, dry_run=True).open), model.asked) == (1, [])
+    swept = sweep.dedupe(memory.ws)
     assert (swept.settled, swept.open, texts(memory)) == ({verdict: 1}, (), left)
 
 
@@ -101,8 +105,8 @@ def test_unknown_verdict_leaves_the_flag_and_is_not_asked_for_again(model, memor
     note(memory, "timeout is 30s")
     model.says = {"verdict": "delete both"}
     for _ in range(2):
-        assert memory.upkeep.run_if_due() is False
-    assert (len(memory.upkeep.duplicates()), len(model.asked)) == (1, 1)
+        assert schedule.run_slice(memory.ws) is False
+    assert (len(duplicates.open_pairs(memory.ws)), len(model.asked)) == (1, 1)
 
 
 @pytest.mark.parametrize("field", ["pin", "share"])
@@ -110,4 +114,4 @@ def test_judge_leaves_pinned_and_shared_records_to_a_person(model, memory, field
     note(memory, "timeout is 5s", **{field: True})
     note(memory, "timeout is 30s")
     model.says = {"verdict": "update"}
-    assert (len(memory.upkeep.dedupe().open), model.asked) == (1, [])
+    assert (len(sweep.dedupe(memory.ws).open), model.asked) == (1, [])

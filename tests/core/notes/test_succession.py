@@ -2,14 +2,15 @@
 
 import pytest
 
-from core.memory import editing
+from core.guards import decisions
 from core.model import times
 from core.model.drafts import Draft
 from core.model.guards import Guard
 from core.model.records import Action, Actor, Kind, Origin, Provenance, Record, Status, Triple
-from core.notes import judge, undoing
+from core.notes import judge, saving, undoing
 from core.store.commit import commit
 from core.upkeep import sweep
+from core.upkeep.purge import purging
 
 NPM = (Guard("npm install*", enforced=True),)
 RULE = Draft("We install packages with pnpm.", key="pm", pin=True, guards=NPM)
@@ -37,13 +38,13 @@ WAYS = {
     "same key": lambda m, old: m.write(Draft(NEW, key="pm")),
     "supersedes": lambda m, old: m.write(Draft(NEW, supersedes=(old,))),
     "backdated": lambda m, old: m.write(Draft(NEW, supersedes=(old,), at=times.DAY)),
-    "duplicate": lambda m, old: m.upkeep.supersede(twin(m), old),
+    "duplicate": lambda m, old: saving.supersede(m.ws, twin(m), old),
     "duplicate restated": lambda m, old: twin(m) and m.write(Draft(NEW, supersedes=(old,))),
     "accepted": lambda m, old: m.act(said(m, old), Action.ACCEPT),
     "accepted in other words": lambda m, old: m.revise(said(m, old), Draft(NEW)),
-    "accepted by an edit": lambda m, old: editing.edit(m, said(m, old), Draft(importance=5)),
-    "accepted by a guard": lambda m, old: m.guards.add(
-        said(m, old), ["npm install*"], enforce=True
+    "accepted by an edit": lambda m, old: saving.edit(m.ws, said(m, old), Draft(importance=5)),
+    "accepted by a guard": lambda m, old: decisions.add(
+        m.ws, said(m, old), ["npm install*"], enforce=True
     ),
 }
 
@@ -80,7 +81,7 @@ def test_a_proposal_takes_what_the_slot_has_when_it_is_accepted(open_memory, pro
     person = open_memory(project)
     old = person.write(Draft(RULE.text, key="pm", guards=(Guard("yarn *"),))).entry.id
     new = open_memory(project, AGENT).write(Draft(NEW, supersedes=(old,))).entry.id
-    person.guards.remove(old)
+    decisions.remove(person.ws, old)
     person.write(RULE)
     person.act(new, Action.ACCEPT)
     assert standing(person) == [(NEW, "pm", True, NPM)]
@@ -104,7 +105,7 @@ def test_a_key_that_cannot_pass_on_is_named(memory):
 
 def test_a_shared_successor_publishes_neither_a_private_key_nor_a_private_guard(memory, project):
     old = memory.write(RULE.replace(key="zebra")).entry.id
-    new = memory.upkeep.supersede(memory.write(Draft(NEW, share=True)).entry.id, old).entry
+    new = saving.supersede(memory.ws, memory.write(Draft(NEW, share=True)).entry.id, old).entry
     new = memory.revise(new.id, Draft("We install with bun 2.")).entry
     assert new.is_shared and new.guards == NPM
     assert "zebra" not in files(project) and "npm install" not in files(project)
@@ -124,10 +125,10 @@ def test_a_scheduled_version_has_what_the_slot_gained_while_it_waited(
 ):
     old = memory.write(Draft(RULE.text, key=key, guards=(Guard("yarn *"),))).entry.id
     new = memory.write(Draft("Bun.", supersedes=(old,), at=clock.now + times.DAY)).entry.id
-    memory.guards.remove(old)
-    memory.guards.add(old, ["npm install*"], enforce=True)
+    decisions.remove(memory.ws, old)
+    decisions.add(memory.ws, old, ["npm install*"], enforce=True)
     memory.act(old, Action.PIN)
-    editing.edit(memory, new, Draft(NEW))
+    saving.edit(memory.ws, new, Draft(NEW))
     clock.advance(2)
     assert standing(open_memory(project, clock=clock)) == [(NEW, key, True, NPM)]
 
@@ -141,9 +142,9 @@ def test_a_version_that_is_called_off_leaves_the_current_one(
     id = memory.write(Draft(NEW, supersedes=(old,), at=clock.now + times.DAY)).entry.id
     if end in ("edit and forget", "put off"):
         later = clock.now + 9 * times.DAY if end == "put off" else None
-        id = editing.edit(memory, id, Draft("Bun 2.", at=later)).entry.id
+        id = saving.edit(memory.ws, id, Draft("Bun 2.", at=later)).entry.id
     if end == "purge":
-        memory.upkeep.purge(id)
+        purging.purge(memory.ws, id)
     elif end != "put off":
         memory.act(id, Action.FORGET)
     clock.advance(2)
@@ -164,9 +165,9 @@ def test_a_private_slot_stays_private_until_it_is_shared(
     if earlier == "forgotten":
         memory.act(id, Action.FORGET)
     elif earlier == "unshared":
-        memory.sharing.unshare(id)
+        saving.unshare(memory.ws, id)
     receipt = memory.write(draft("two"))
     assert files(project) == "" and "stays private" in " ".join(receipt.warnings)
     if not at:
-        memory.sharing.share(receipt.entry.id)
+        saving.share(memory.ws, receipt.entry.id)
         assert memory.write(draft("three")).entry.is_shared

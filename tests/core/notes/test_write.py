@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.memory import Memory
+from core.api import Memory
+from core.health.review import pending
 from core.model import limits, times
 from core.model.drafts import Draft
 from core.model.errors import BadInput
@@ -107,7 +108,7 @@ def test_superseding_what_was_already_superseded_warns_and_disputes_nothing(memo
     heir = memory.write(Draft("pears", supersedes=(old.id,))).entry
     late = memory.write(Draft("plums", supersedes=(old.id,)))
     assert heir.short_id in late.warnings[0]
-    assert not memory.review().disputes
+    assert not pending(memory.ws).disputes
 
 
 def test_later_handoff_on_a_branch_replaces_the_earlier(memory):

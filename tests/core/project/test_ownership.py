@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from core.memory import Memory, runs
+from core.api import Memory
+from core.health import notices, stores
 from core.project import ownership
 from core.project.location import locate
 from tests.core.project.test_project import save, texts
@@ -36,7 +37,7 @@ def clone(source, root):
 
 
 def told(folder):
-    return runs.notice(locate(folder)) or ""
+    return notices.notice(locate(folder)) or ""
 
 
 @pytest.mark.parametrize("old_has_git", [True, False])
@@ -55,7 +56,7 @@ def test_a_new_project_at_a_deleted_ones_path_starts_empty_and_can_link_its_stor
         assert f"projects link {name}" in told(plain)
     assert (told(plain), texts(plain)) == ("", {"new"})
     with Memory(str(plain)) as memory:
-        memory.upkeep.link(name, force=True)
+        stores.link(memory.ws, name, force=True)
     assert texts(plain) == {"old"}
 
 

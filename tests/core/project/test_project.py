@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.project.git import find_checkout

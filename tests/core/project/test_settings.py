@@ -9,7 +9,7 @@ from core.project import settings
 
 @pytest.fixture
 def load(memory):
-    memory.create_store()
+    memory.ws.create_store()
 
     def with_layers(**layers):
         for layer, content in layers.items():

@@ -9,16 +9,18 @@ from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Lesson, Origin, Provenance, Reach, Record
 from core.recall import order
+from core.recall.changes import digest_for
 from core.recall.items import squeeze
 from core.recall.page import Request
 from core.store import sayings
 from core.store.commit import commit
 from core.text.quoting import CLOSING, OPENING, utf16_length
+from core.transfer import sources
 from tests.scratch import git
 
 
 def digest(memory, **request):
-    return memory.context.digest(Request(**request))
+    return digest_for(memory.ws, Request(**request))
 
 
 def fill(memory, count, text="Filler number {} says something that takes up a little room."):
@@ -94,7 +96,7 @@ def import_notes(memory, count, text="Imported note {} says something at some le
     rows = (
         json.dumps({"text": text.format(n) * 3, "importance": 5, **fields}) for n in range(count)
     )
-    memory.transfer.import_path("notes.jsonl", data="\n".join(rows).encode())
+    sources.import_path(memory.ws, "notes.jsonl", data="\n".join(rows).encode())
 
 
 def learn(memory, text, reach, sessions=1):
@@ -271,5 +273,5 @@ def test_squeeze_drops_only_filler(words):
 
 def test_memories_that_may_contradict_each_other_say_so(memory):
     old, new = (memory.write(Draft(f"The timeout is {n}s")).entry for n in (5, 30))
-    text = memory.context.digest(Request()).text
+    text = digest_for(memory.ws, Request()).text
     assert f"[{new.short_id}] note (may repeat or contradict {old.short_id})" in text

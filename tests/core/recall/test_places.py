@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Kind, Origin
 from core.project.sessions import project_of
@@ -77,17 +78,17 @@ def packages(project):
 
 def test_only_a_rule_about_this_package_names_it_and_only_elsewhere(open_memory, digest, packages):
     ledger, web = packages
-    open_memory(ledger, HOOK).capture.prompt("Always indent with four spaces in this package.")
-    open_memory(ledger, HOOK).capture.prompt("Never commit generated files.")
+    Capture(open_memory(ledger, HOOK).ws).prompt("Always indent with four spaces in this package.")
+    Capture(open_memory(ledger, HOOK).ws).prompt("Never commit generated files.")
     assert "(in ledger/): Always indent" in digest(web) and digest(web).count("ledger") == 1
     assert "four spaces" in digest(ledger) and "ledger" not in digest(ledger)
 
 
 def test_one_packages_rule_does_not_end_anothers(open_memory, digest, packages):
     ledger, web = packages
-    open_memory(ledger, HOOK).capture.prompt("Always indent with spaces in this package.")
+    Capture(open_memory(ledger, HOOK).ws).prompt("Always indent with spaces in this package.")
     other = Actor(Origin.HOOK, "claude", "s2")
-    open_memory(web, other).capture.prompt("Always indent with tabs in this package.")
+    Capture(open_memory(web, other).ws).prompt("Always indent with tabs in this package.")
     assert "(in ledger/): Always indent with spaces" in digest()
     assert "(in web/): Always indent with tabs" in digest()
 
@@ -106,7 +107,7 @@ def test_each_package_keeps_its_own_handoff_and_notes(open_memory, digest, packa
 def test_what_is_learned_in_another_repository_is_not_this_ones(
     memory, open_memory, digest, project, tmp_path, changes_folder
 ):
-    memory.create_store()
+    memory.ws.create_store()
     mailer, log = make_repository(tmp_path / "mailer"), tmp_path / "log"
 
     def capture(folder):

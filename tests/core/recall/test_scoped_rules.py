@@ -1,6 +1,8 @@
 import pytest
 
 from core.model.records import Action, Actor, Origin
+from core.recall import scoped_rules
+from core.transfer import sources
 from core.transfer.importing import Options
 
 
@@ -16,9 +18,11 @@ def rule(project):
 @pytest.fixture
 def given(memory, open_memory, project, clock):
     def texts(path, host="codex"):
-        memory.transfer.import_discovered(Options())
+        sources.import_discovered(memory.ws, Options())
         agent = open_memory(project, clock=clock, actor=Actor(Origin.HOOK, host, "s1"))
-        return [e.record.text.split()[0] for e in agent.code.rules_for([str(project / path)])]
+        return [
+            e.record.text.split()[0] for e in scoped_rules.naming(agent.ws, [str(project / path)])
+        ]
 
     return texts
 

@@ -1,8 +1,10 @@
 """People at work in real git checkouts, each with a data folder of their own."""
 
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 from core.model.records import Kind, Status
+from core.notes import saving
+from core.upkeep.purge import purging
 from tests.scratch import git
 
 
@@ -48,11 +50,11 @@ class Checkout:
 
     def share(self, id):
         with self.open() as memory:
-            return memory.sharing.share(id)
+            return saving.share(memory.ws, id)
 
     def purge(self, id):
         with self.open() as memory:
-            return memory.upkeep.purge(id).warnings[:-1]  # the last is about transcripts
+            return purging.purge(memory.ws, id).warnings[:-1]  # the last is about transcripts
 
     def entry(self, id):
         with self.open() as memory:

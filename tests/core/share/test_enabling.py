@@ -1,11 +1,12 @@
 import pytest
 
 from core.model.errors import BadInput
+from core.share import enabling
 
 
 def enable(dev, **options):
     with dev.open() as memory:
-        return memory.sharing.enable(**options)
+        return enabling.enable(memory.project, **options)
 
 
 def test_enabling_keeps_the_teams_other_settings_and_comments(dev):

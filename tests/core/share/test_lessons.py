@@ -3,7 +3,6 @@
 import pytest
 
 from core.lessons.due import Lessons
-from core.memory.undoing import Undoing
 from core.model.drafts import Draft
 from core.model.errors import NotAllowed
 from core.model.records import (
@@ -17,7 +16,9 @@ from core.model.records import (
     Record,
     Status,
 )
+from core.notes import saving, undoable
 from core.notes.editing import edit_here
+from core.share import checking
 from core.store.commit import commit
 
 ID, TEXT = "a" * 20, "When the ledger is locked, run `make unlock`."
@@ -53,7 +54,7 @@ def test_a_fresh_clone_is_given_a_shared_lesson_on_its_error_and_its_topic(dev, 
         assert [one.id for one in lessons.on_error(["5eed"], "")] == [ID]
         assert [one.id for one in lessons.on_error([], f"x {CUES.error}")] == [ID]
         assert [one.id for one in lessons.on_prompt("Fix the nightly billing")] == [ID]
-        assert memory.sharing.check().ok
+        assert checking.check(memory.project).ok
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_a_cure_that_is_edited_out_is_no_longer_the_cure(dev, learned):
 
 def test_undoing_the_sharing_makes_it_a_candidate_again(dev, learned):
     with dev.open() as memory:
-        Undoing(memory).share(ID)[1](memory)
+        undoable.share(memory.ws, ID)[1](memory)
     entry = dev.entry(ID)
     assert (entry.status, entry.record, dev.files()) == (Status.PROPOSED, learned, [])
 
@@ -88,7 +89,7 @@ def test_an_agent_cannot_get_round_a_required_review_by_sharing(dev, learned):
     dev.put("config.toml", 'review = "required"\n')
     agent = Actor(Origin.AGENT, "claude", "s", unattended=True, through_tools=True)
     with dev.open(agent) as memory, pytest.raises(NotAllowed):
-        memory.sharing.share(ID)
+        saving.share(memory.ws, ID)
     assert (dev.entry(ID).status, dev.files()) == (Status.PROPOSED, [])
 
 
@@ -107,7 +108,7 @@ def test_an_agent_cannot_get_round_a_required_review_by_sharing(dev, learned):
 def test_a_file_whose_cues_are_out_of_bounds_is_reported_and_not_used(dev, stated):
     dev.put("gotchas/lock.md", f"---\nformat: 1\nlesson: {stated}\n---\n{TEXT}\n")
     with dev.open() as memory:
-        assert len(memory.sharing.check().problems) == 1
+        assert len(checking.check(memory.project).problems) == 1
     assert dev.entries() == []
 
 

@@ -3,18 +3,20 @@ import shlex
 
 import pytest
 
+from core.health.doctor import examine
 from core.model.records import Action
+from core.share import uncommitted, watching
 
 
 def told(person):
     with person.open() as memory:
-        found = re.search(r".* went from .*", memory.sharing.reminder() or "")
+        found = re.search(r".* went from .*", uncommitted.reminder(memory.ws) or "")
     return found and found[0]
 
 
 def doctor(person):
     with person.open() as memory:
-        return [check.message for check in memory.upkeep.checks() if "went from" in check.message]
+        return [check.message for check in examine(memory.ws) if "went from" in check.message]
 
 
 def test_git_clean_is_told_once_with_the_commands_that_undo_it(dev, backstory):
@@ -39,7 +41,7 @@ def test_a_hand_written_file_is_missed_even_if_a_sync_comes_first(dev):
     [entry] = dev.entries()
     dev.git("clean", "-fdq")
     with dev.open() as memory:
-        memory.sharing.sync()
+        watching.read_afresh(memory.ws)
     assert f"share {entry.short_id}" in told(dev)
 
 

@@ -10,7 +10,7 @@ from tests.scratch import FROM_SOURCE
 
 WRITE = """
 import sys
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 for number in range(1, 21):
     with Memory() as memory:
@@ -19,7 +19,7 @@ for number in range(1, 21):
 #: Dies at the given rename, or just after it, with the transaction still open.
 DIE = """
 import os, sys
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 when, renames, rename = sys.argv[1], [], os.replace
 def die(source, target):

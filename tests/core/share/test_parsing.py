@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.model import limits, times
 from core.model.records import Action, Kind, Origin, Provenance, Record, Status, Triple
 from core.project.decoding import decode
-from core.share import parsing, rendering
+from core.share import checking, parsing, rendering
 from core.share.contents import Content
 
 CLEAN = """\
@@ -77,7 +77,7 @@ def test_a_file_in_a_legacy_encoding_is_read_with_a_warning_and_passes_check(dev
     [warning] = dev.warnings()
     assert "queue.md" in warning and "read as Windows-1252" in warning
     with dev.open() as memory:
-        assert memory.sharing.check().ok
+        assert checking.check(memory.project).ok
 
 
 @pytest.mark.parametrize(("cause", "content"), BAD.items(), ids=BAD)
@@ -238,7 +238,7 @@ def test_a_secret_in_a_hand_written_file_is_not_stored(dev):
     assert len(dev.truth()) == len(dev.warnings()) == 1
     assert secret not in repr([dev.truth(), dev.warnings()])
     with dev.open() as memory:
-        problems = memory.sharing.check().problems
+        problems = checking.check(memory.project).problems
     assert [p.path[-4:] for p in problems if "looks like a secret" in p.cause] == ["a.md", "b.md"]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from core.model.errors import BadInput, StoreError
 from core.model.records import Action, Actor, Kind, Origin, Provenance, Record, Status, Triple
-from core.share import publishing
+from core.share import enabling, publishing
 from core.store.commit import commit, new_event
 
 AGENT = Actor(Origin.AGENT, "claude", "session-1", unattended=True)
@@ -48,7 +48,7 @@ def test_nothing_is_shared_unless_someone_asks(dev):
 
 def test_with_sharing_on_lasting_kinds_are_shared_and_working_notes_are_not(dev):
     with dev.open() as memory:
-        memory.sharing.enable()
+        enabling.enable(memory.project)
     dev.decide("Use Postgres", share=None)
     dev.decide("My own view", key="mine", share=False)
     dev.write("and more", key="mine", append=True)
@@ -121,7 +121,7 @@ def test_sharing_an_old_version_is_refused(dev):
 def test_session_notes_and_episodes_are_never_shared(dev, kind):
     record = Record("a" * 20, kind, "Never push", 1, 1, Provenance(Origin.HOOK))
     with dev.open() as memory:
-        memory.sharing.enable()
+        enabling.enable(memory.project)
         commit(memory.ws, [record])
     with pytest.raises(BadInput, match="never shared"):
         dev.share(record.id)

@@ -1,7 +1,7 @@
 import pytest
 
 from core.model.records import Action
-from core.share import reuse
+from core.share import checking, reuse
 
 NAME = "gotchas/db.md"
 OLD = "The db login is zebra quartz lantern."
@@ -27,7 +27,7 @@ def test_a_new_file_under_a_purged_name_is_one_memory_in_every_clone(dev):
     for person in (dev, dev.clone("fresh")):
         assert ([e.id for e in person.entries()], person.warnings()) == ([id], [])
         with person.open() as memory:
-            assert memory.sharing.check().ok
+            assert checking.check(memory.project).ok
 
 
 @pytest.mark.parametrize("text", [NEW, EDITED, f"{OLD} And a day of new work."])

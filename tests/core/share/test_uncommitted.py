@@ -1,16 +1,17 @@
 import time
 
+from core.health import doctor
 from core.share import uncommitted
 
 
 def changes(dev):
     with dev.open() as memory:
-        return {c.path.rpartition("/")[2]: c.state for c in memory.sharing.uncommitted()}
+        return {c.path.rpartition("/")[2]: c.state for c in uncommitted.known_changes(memory.ws)}
 
 
 def reminder(dev):
     with dev.open() as memory:
-        return memory.sharing.reminder()
+        return uncommitted.reminder(memory.ws)
 
 
 def test_each_file_that_git_lacks_is_listed_with_its_state(dev):
@@ -68,6 +69,6 @@ def test_a_repository_that_git_refuses_does_not_pass_for_committed(dev, monkeypa
     dev.decide("Use Redis")
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     with dev.open() as memory:
-        assert "safe.directory" in memory.sharing.reminder()
-        assert memory.sharing.reminder() is None
-        assert any("safe.directory" in (check.remedy or "") for check in memory.upkeep.checks())
+        assert "safe.directory" in uncommitted.reminder(memory.ws)
+        assert uncommitted.reminder(memory.ws) is None
+        assert any("safe.directory" in (check.remedy or "") for check in doctor.examine(memory.ws))

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from core.model.records import Action, Status
-from core.share import folder, intake, parsing
+from core.share import folder, intake, parsing, watching
 from core.store import shared, states
 from core.store.database import write_lock
 from tests.scratch import FROM_SOURCE
@@ -34,7 +34,7 @@ def test_a_project_with_no_shared_file_gets_no_store(dev):
     dev.put("README.md", "About this folder.\n")
     assert dev.truth() == []
     with dev.open() as memory:
-        assert memory.sharing.sync().files == 0
+        assert watching.read_afresh(memory.ws).files == 0
     assert not dev.home.exists()
 
 
@@ -137,7 +137,7 @@ def test_only_a_file_that_changed_is_opened(dev, settled, opened):
     assert dev.truth() == ["Another note", "Note a", "Note c"]
     assert opened == [".backstory/b.md"]
     with dev.open() as memory:
-        assert memory.sharing.sync().files == 3
+        assert watching.read_afresh(memory.ws).files == 3
     assert len(opened) == 4
 
 
@@ -145,7 +145,7 @@ def test_the_unchanged_check_loads_no_parser(dev):
     dev.decide("Use Redis")
     time.sleep(0.05)
     dev.truth()
-    script = "import sys, core.memory; core.memory.Memory().ws.db; print(*sys.modules)"
+    script = "import sys, core.api; core.api.Memory().ws.db; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-I", "-c", FROM_SOURCE + script], cwd=dev.root
     ).split()

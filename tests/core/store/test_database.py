@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from core.health import doctor
 from core.model.drafts import Draft
 from core.model.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
 from core.store import database, meta, migrations
@@ -14,7 +15,7 @@ from tests.scratch import FROM_SOURCE
 
 WRITER = """
 import sys
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 for number in range(50):
     with Memory(sys.argv[1]) as memory:
@@ -128,8 +129,8 @@ def test_failed_write_leaves_nothing_and_frees_the_lock(path):
 def test_an_sqlite_that_is_too_old_is_named_by_a_write_and_by_doctor(memory, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
     with pytest.raises(StoreError, match=r"too old\. Backstory needs 3\.34"):
-        memory.create_store()
-    assert "too old" in next(c.message for c in memory.upkeep.checks() if c.name == "store")
+        memory.ws.create_store()
+    assert "too old" in next(c.message for c in doctor.examine(memory.ws) if c.name == "store")
 
 
 def test_an_sqlite_without_fts5_is_named():

@@ -3,13 +3,14 @@ from pathlib import Path
 import pytest
 
 from core.model.records import Kind, Triple
+from core.recall.search import prompt_matches
 from core.store import keyword_index
 from core.text import terms
 
 
 @pytest.fixture
 def db(memory):
-    memory.create_store()
+    memory.ws.create_store()
     return memory.ws.db
 
 
@@ -88,7 +89,7 @@ def test_an_upgraded_store_tells_words_apart_before_and_after_it_is_refolded(
     upgraded(PASTE, PAST)
     for _ in range(2):
         assert (found("pasting"), found("past")) == ([PASTE], [PAST])
-        recalled = memory.recall.strong_matches("where do I paste it?", set())
+        recalled = prompt_matches.strong_matches(memory.ws, "where do I paste it?", set())
         assert [entry.record.text for entry in recalled] == [PASTE]
         assert keyword_index.check(db) == []
         assert not keyword_index.refold(db)

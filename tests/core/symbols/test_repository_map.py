@@ -1,6 +1,7 @@
 import pytest
 
 from core.model.errors import BadInput
+from core.notes import saving
 from core.symbols.imports import Imports
 
 SOURCES = (
@@ -26,13 +27,13 @@ def test_imports_resolve_to_the_projects_files_or_to_outside_packages(path, text
 
 def test_the_map_is_one_reference_that_the_next_run_supersedes(tree):
     tree.write("src/pay.py", "import yaml\nfrom cart import total\ndef refund(): ...\n")
-    first = tree.memory.code.map(500).entry
+    first = saving.save_map(tree.memory.ws, 500).entry
     assert "src/pay.py: refund; imports src/cart.py" in first.record.text
     assert "Outside packages: yaml" in first.record.text
     assert (first.record.kind, first.anchors) == ("reference", ())
-    assert tree.memory.code.map(500).action == "unchanged"
+    assert saving.save_map(tree.memory.ws, 500).action == "unchanged"
     tree.write("src/tax.py", "class Rate: ...\n")
-    second = tree.memory.code.map(500)
+    second = saving.save_map(tree.memory.ws, 500)
     assert second.action == "superseded"
     assert [entry.id for entry in tree.memory.entries()] == [second.entry.id]
 
@@ -40,7 +41,10 @@ def test_the_map_is_one_reference_that_the_next_run_supersedes(tree):
 def test_the_map_keeps_to_its_budget_and_gains_detail_with_it(tree):
     for number in range(120):
         tree.write(f"part{number % 12}/sub{number % 5}/m{number}.py", f"def work{number}(): ...\n")
-    texts = {budget: tree.memory.code.map(budget).entry.record.text for budget in (50, 300, 5000)}
+    texts = {
+        budget: saving.save_map(tree.memory.ws, budget).entry.record.text
+        for budget in (50, 300, 5000)
+    }
     assert all(len(text) <= 4 * budget for budget, text in texts.items())
     assert texts[50].endswith("more")
     assert "work119" in texts[5000]
@@ -48,7 +52,7 @@ def test_the_map_keeps_to_its_budget_and_gains_detail_with_it(tree):
 
 def test_an_impossible_budget_or_an_empty_project_is_refused(memory):
     with pytest.raises(BadInput, match="budget"):
-        memory.code.map(0)
+        saving.save_map(memory.ws, 0)
     with pytest.raises(BadInput, match="no files"):
-        memory.code.map(500)
+        saving.save_map(memory.ws, 500)
     assert not memory.project.has_store

@@ -6,16 +6,17 @@ import time
 
 import pytest
 
+from core.recall import changes
 from core.recall.page import Request
 from core.recall.search.answers import Query
-from core.symbols import index
+from core.symbols import index, symbol_search, syncing
 from tests.scratch import git
 
 INTERFACE_FIELDS = "id kind key ref text tags status flags valid_from valid_to recorded_at"
 
 
 def found(tree, query):
-    return [match.anchor for match in tree.memory.code.symbols(query)]
+    return [match.anchor for match in symbol_search.search(tree.memory.ws, query)]
 
 
 def define(name):
@@ -35,7 +36,7 @@ def test_symbols_come_below_memories_with_path_line_and_signature(tree):
     assert [symbol[field] for field in ("kind", "path", "line", "signature")] == [
         *("symbol", "src/cart.py", 8, "def total(items, discount=0)")
     ]
-    assert "cart.py" not in tree.memory.context.digest(Request("total")).text
+    assert "cart.py" not in changes.digest_for(tree.memory.ws, Request("total")).text
 
 
 def test_code_alone_is_weak_and_an_unrelated_question_is_a_miss(tree):
@@ -75,7 +76,7 @@ def test_an_ordinary_word_of_a_question_does_not_name_a_symbol(tree):
 
 
 def test_the_index_follows_edits_renames_and_deletions_with_no_command(tree):
-    tree.memory.create_store()
+    tree.memory.ws.create_store()
     assert found(tree, "refund") == []
     tree.write("pay.py", define("refund"))
     assert found(tree, "refund") == ["pay.py::refund"]
@@ -133,7 +134,7 @@ def test_no_secret_in_source_reaches_the_index(tree, home):
         ''',
     )
     tree.write("client.rb", f'KEY = "{password}" # {token}')
-    tree.memory.code.sync()
+    syncing.sync(tree.memory.ws)
     assert found(tree, "connect") == ["client.py::connect"]
     (cache,) = home.glob("*/code-index/*")
     assert b"a1b2c3" not in (stored := cache.read_bytes().lower())
@@ -142,17 +143,17 @@ def test_no_secret_in_source_reaches_the_index(tree, home):
 
 def test_each_checkout_has_its_own_index_until_it_is_removed(tree, open_tree, tmp_path, home):
     git(tree.root, "worktree", "add", "-q", tmp_path / "other")
-    tree.memory.code.sync()
+    syncing.sync(tree.memory.ws)
     other = open_tree(tmp_path / "other")
     other.write("pay.py", define("refund"))
     assert (found(other, "refund"), found(tree, "refund")) == (["pay.py::refund"], [])
     git(tree.root, "worktree", "remove", "--force", tmp_path / "other")
-    tree.memory.code.sync()
+    syncing.sync(tree.memory.ws)
     assert len(list(home.glob("*/code-index/*"))) == 1
 
 
 def test_a_search_does_one_slice_says_it_is_behind_and_sync_finishes(tree, monkeypatch):
-    tree.memory.create_store()
+    tree.memory.ws.create_store()
     for number in range(39):
         tree.write(f"m{number}.py", define(f"work{number}"))
     tree.write("z/refunds.py", define("refund"))
@@ -161,14 +162,14 @@ def test_a_search_does_one_slice_says_it_is_behind_and_sync_finishes(tree, monke
     assert "21 files still to read" in tree.memory.warnings[0]
     time.sleep(0.03)  # a file written in this clock tick is read again
     reports = []
-    tree.memory.code.sync(lambda done, total: reports.append(done == total))
+    syncing.sync(tree.memory.ws, lambda done, total: reports.append(done == total))
     assert reports == [False, True]
     tree.write("m3.py", define("other"))
-    assert tree.memory.code.sync().read == 1
+    assert syncing.sync(tree.memory.ws).read == 1
 
 
 def test_a_damaged_index_is_rebuilt(tree, home):
-    tree.memory.code.sync()
+    syncing.sync(tree.memory.ws)
     (cache,) = home.glob("*/code-index/*")
     cache.write_bytes(b"not a database" * 100)
     assert found(tree, "total") == ["src/cart.py::total"]
@@ -176,7 +177,7 @@ def test_a_damaged_index_is_rebuilt(tree, home):
 
 def test_a_locked_index_costs_a_search_only_its_symbols(tree, home):
     id = tree.cite(text="The total is rounded up")
-    tree.memory.code.sync()
+    syncing.sync(tree.memory.ws)
     other = sqlite3.connect(next(home.glob("*/code-index/*")))
     other.execute("BEGIN EXCLUSIVE")
     answer = tree.memory.search(Query("total"))

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from core.transfer import sources
 from core.transfer.importing import Options
 
 
@@ -17,6 +18,6 @@ def load(memory, save):
     """Imports rows in our own format."""
 
     def load_rows(*rows, name="rows.jsonl", into=memory, **options):
-        return into.transfer.import_path(save(name, rows), options=Options(**options))
+        return sources.import_path(into.ws, save(name, rows), options=Options(**options))
 
     return load_rows

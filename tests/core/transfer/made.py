@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+from core.upkeep.purge import purging
 from tests.core.transfer.seen import entry
 
 
@@ -25,4 +26,4 @@ def context_entry(project, body, **more):
 
 
 def purge(memory, words):
-    memory.upkeep.purge(entry(memory, words).id)
+    purging.purge(memory.ws, entry(memory, words).id)

@@ -12,6 +12,7 @@ from core.model.drafts import Draft
 from core.model.errors import BadInput, NotAllowed
 from core.model.records import Action, Actor, Kind, Status, Triple
 from core.store import lookup, rows
+from core.transfer import archive, document, sources
 from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, statuses
 from tests.scratch import make_repository
@@ -27,7 +28,7 @@ def empty(open_memory, tmp_path, clock):
 
 
 def exported(memory):
-    return "\n".join(memory.transfer.export_jsonl()) + "\n"
+    return "\n".join(archive.lines(memory.ws)) + "\n"
 
 
 def live_a_while(rng, person, agent, clock):
@@ -65,11 +66,11 @@ def test_an_imported_export_answers_every_question_about_time_alike(
 ):
     save(project / ".backstory/config.toml", 'review = "required"\n')
     person = open_memory(project, clock=clock)
-    person.create_store()
+    person.ws.create_store()
     agent = open_memory(project, Actor(unattended=True), clock=clock)
     rng = random.Random(seed)
     moments = live_a_while(rng, person, agent, clock)
-    empty.transfer.import_path(save("export.jsonl", exported(person)))
+    sources.import_path(empty.ws, save("export.jsonl", exported(person)))
 
     assert exported(empty).splitlines()[1:] == exported(person).splitlines()[1:]
     # Opening catches up on the shared files, and on what has come due.
@@ -87,7 +88,7 @@ def test_an_imported_export_answers_every_question_about_time_alike(
 
 def test_importing_an_export_again_adds_nothing(memory, save):
     memory.write(Draft("A", pin=True))
-    report = memory.transfer.import_path(save("export.jsonl", exported(memory)))
+    report = sources.import_path(memory.ws, save("export.jsonl", exported(memory)))
     assert (counts(report), report.events) == ((0, 0, 1, 0), 0)
 
 
@@ -96,9 +97,9 @@ def test_a_purge_travels_with_an_export_and_holds_against_an_older_one(memory, e
     older = save("older.jsonl", exported(memory))
     purge(memory, "door")
     assert "door" not in exported(memory)
-    empty.transfer.import_path(save("newer.jsonl", exported(memory)))
-    empty.transfer.import_path(older)
-    empty.transfer.import_path(save("rows.jsonl", [{"text": "the door code"}]))
+    sources.import_path(empty.ws, save("newer.jsonl", exported(memory)))
+    sources.import_path(empty.ws, older)
+    sources.import_path(empty.ws, save("rows.jsonl", [{"text": "the door code"}]))
     assert [e.purged for e in empty.entries(include_all=True)] == [True]
 
 
@@ -106,7 +107,7 @@ def test_text_saved_again_after_its_purge_is_restored(memory, empty, save):
     memory.write(Draft("the door code"))
     purge(memory, "door")
     memory.write(Draft("the door code"))
-    empty.transfer.import_path(save("export.jsonl", exported(memory)))
+    sources.import_path(empty.ws, save("export.jsonl", exported(memory)))
     assert current(empty) == ["the door code"]
 
 
@@ -123,10 +124,10 @@ def test_shared_records_get_their_files_back_unless_they_were_on_another_branch(
     memory = open_memory(project, clock=clock)
     memory.write(Draft("For the team", key="k", share=True, pin=True))
     path = save("export.jsonl", exported(memory))
-    assert "2 of these were shared" in empty.transfer.import_path(path).warnings[0]
+    assert "2 of these were shared" in sources.import_path(empty.ws, path).warnings[0]
     assert shared_files(empty) == shared_files(memory)
     assert statuses(empty) == {"On a branch": "elsewhere", "For the team": "current"}
-    assert counts(empty.transfer.import_path(path)) == (0, 0, 2, 0)
+    assert counts(sources.import_path(empty.ws, path)) == (0, 0, 2, 0)
 
 
 def test_a_hand_written_shared_file_is_restored_under_its_id(
@@ -135,10 +136,10 @@ def test_a_hand_written_shared_file_is_restored_under_its_id(
     save(project / ".backstory/decisions/queue.md", "# Queue\nIt is FIFO.\n")
     memory = open_memory(project, clock=clock)
     path = save("export.jsonl", exported(memory))
-    empty.transfer.import_path(path)
+    sources.import_path(empty.ws, path)
     reopened = open_memory(empty.project.root, clock=clock)
     assert [e.as_json() for e in reopened.entries()] == [e.as_json() for e in memory.entries()]
-    assert counts(reopened.transfer.import_path(path)) == (0, 0, 1, 0)
+    assert counts(sources.import_path(reopened.ws, path)) == (0, 0, 1, 0)
 
 
 def changed(line, **fields):
@@ -164,7 +165,7 @@ def test_a_damaged_export_is_refused_whole(memory, empty, save, damage, message)
     memory.write(Draft("A", pin=True))
     path = save("export.jsonl", "\n".join(damage(*exported(memory).splitlines())))
     with pytest.raises(BadInput, match=message):
-        empty.transfer.import_path(path)
+        sources.import_path(empty.ws, path)
     assert rows.after(empty.ws.db, 0, 1) == {}
 
 
@@ -172,16 +173,16 @@ def test_with_review_required_only_a_person_restores_an_export(memory, project, 
     path = save("export.jsonl", exported(memory))
     save(project / ".backstory/config.toml", 'review = "required"\n')
     with pytest.raises(NotAllowed, match="terminal"):
-        open_memory(project, Actor(unattended=True)).transfer.import_path(path)
+        sources.import_path(open_memory(project, Actor(unattended=True)).ws, path)
 
 
 def test_markdown_shows_what_is_current_and_history_on_request(memory):
     memory.write(Draft("Use npm", kind=Kind.DECISION, key="installer"))
     memory.write(Draft("Use pnpm", key="installer", pin=True))
-    page = "\n".join(memory.transfer.export_markdown())
+    page = "\n".join(document.lines(memory.ws))
     assert "## Decisions\n\n### installer" in page
     assert ("> Use pnpm" in page, "pinned" in page, "Use npm" in page) == (True, True, False)
-    whole = "\n".join(memory.transfer.export_markdown(include_all=True))
+    whole = "\n".join(document.lines(memory.ws, include_all=True))
     assert "> Use npm" in whole and Status.SUPERSEDED in whole
 
 
@@ -189,6 +190,6 @@ def test_a_records_text_cannot_reshape_the_markdown_document(memory):
     memory.write(Draft("<script>x</script>\n```\n![a](b.png)", title="<b>bold</b> [a](b)"))
     memory.write(Draft("```\nan open fence"))
     memory.write(Draft("last"))
-    html = MarkdownIt().render("\n".join(memory.transfer.export_markdown()))
+    html = MarkdownIt().render("\n".join(document.lines(memory.ws)))
     assert html.count("<h3>") == 3
     assert not any(tag in html for tag in ("<script", "<img", "<b>", "<a "))

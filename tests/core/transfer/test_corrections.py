@@ -3,7 +3,7 @@
 import pytest
 
 from core.model.records import Action
-from core.transfer import corrections
+from core.transfer import corrections, sources
 from core.transfer.formats import basic_memory
 from core.transfer.importing import Options
 from tests.core.transfer.formats.test_adr_statuses import page
@@ -24,8 +24,8 @@ def write_all(project, save):
 @pytest.fixture
 def import_all(memory):
     def run():
-        memory.transfer.import_discovered(Options())
-        assert memory.transfer.discover() == []
+        sources.import_discovered(memory.ws, Options())
+        assert sources.discover(memory.ws) == []
         return current(memory)
 
     return run
@@ -36,13 +36,18 @@ def tripled(memory, project, write_all, monkeypatch):
     write_all("No mocks.")
     with monkeypatch.context() as patch:
         patch.setattr(corrections, "is_instruction_file", lambda name: False)
-        memory.transfer.import_path(project)
+        sources.import_path(memory.ws, project)
     return [e.id for e in sorted(memory.entries(), key=lambda e: e.seq) if "mocks" in e.record.text]
 
 
 def test_identical_instruction_files_give_each_rule_once(memory, project, write_all, import_all):
     write_all("No mocks.")
-    assert counts(memory.transfer.import_path(project, None, Options(dry_run=True))) == (2, 0, 0, 4)
+    assert counts(sources.import_path(memory.ws, project, None, Options(dry_run=True))) == (
+        2,
+        0,
+        0,
+        4,
+    )
     assert import_all() == ["Be brief.", "No mocks."]
     write_all("Few mocks.")
     assert import_all() == ["Be brief.", "Few mocks."]
@@ -93,7 +98,7 @@ def test_a_copy_returns_when_the_files_part_ways(tripled, write_all, import_all)
 def test_an_adr_takes_the_standing_that_its_source_now_gives(
     memory, project, save, import_all, before, after, expected, text
 ):
-    memory.transfer.import_path(save(project / "adr/0001-q.md", page("Queues", before)))
+    sources.import_path(memory.ws, save(project / "adr/0001-q.md", page("Queues", before)))
     save(project / "adr/0001-q.md", page(text, after))
     import_all()
     found = [e.status.value for e in memory.entries(include_all=True)]
@@ -121,6 +126,6 @@ def test_relations_that_were_stored_as_prose_are_replaced_by_facts(memory, save,
     path = save("a.md", "---\ntype: note\npermalink: a\n---\n## Relations\n- part-of: [[b]]\n")
     with monkeypatch.context() as patch:
         patch.setattr(basic_memory, "_relations", lambda line, listed: [])
-        memory.transfer.import_path(path)
-    assert memory.transfer.import_path(path).warnings == []
+        sources.import_path(memory.ws, path)
+    assert sources.import_path(memory.ws, path).warnings == []
     assert current(memory) == ["a part of b"]

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from core.model.records import Action, Status
-from core.transfer import watching
+from core.transfer import sources, watching
 from core.transfer.importing import Options
 from tests.scratch import git, make_repository
 
@@ -32,7 +32,7 @@ def texts(memory):
 
 
 def test_an_edit_a_deletion_and_a_return_are_followed_with_no_import(reopen, put):
-    reopen().transfer.import_path(put("CLAUDE.md", YARN + CENTS))
+    sources.import_path(reopen().ws, put("CLAUDE.md", YARN + CENTS))
     put("CLAUDE.md", YARN.replace("yarn", "pnpm") + CENTS)
     assert texts(reopen()) == ["Amounts are whole cents.", "Install with pnpm."]
     put("CLAUDE.md", CENTS)
@@ -44,15 +44,15 @@ def test_an_edit_a_deletion_and_a_return_are_followed_with_no_import(reopen, put
 
 
 def test_importing_again_reports_the_change_itself_and_a_dry_run_makes_none(reopen, put):
-    reopen().transfer.import_path(put("CLAUDE.md", YARN + CENTS))
+    sources.import_path(reopen().ws, put("CLAUDE.md", YARN + CENTS))
     put("CLAUDE.md", CENTS)
     for options in (Options(dry_run=True), Options()):
-        assert reopen().transfer.import_discovered(options).withdrawn == 1
+        assert sources.import_discovered(reopen().ws, options).withdrawn == 1
 
 
 def test_files_that_come_to_or_leave_a_folder_are_followed(reopen, put):
     old = put(".cursor/rules/packages.mdc", YARN)
-    reopen().transfer.import_discovered(Options())
+    sources.import_discovered(reopen().ws, Options())
     put(".cursor/rules/deep/money.mdc", CENTS)
     old.unlink()
     assert texts(reopen()) == ["Amounts are whole cents."]
@@ -61,7 +61,7 @@ def test_files_that_come_to_or_leave_a_folder_are_followed(reopen, put):
 def test_a_rule_stays_while_another_instruction_file_has_it(reopen, put):
     for name in ("CLAUDE.md", "AGENTS.md"):
         put(name, YARN + CENTS)
-    reopen().transfer.import_discovered(Options())
+    sources.import_discovered(reopen().ws, Options())
     put("CLAUDE.md", CENTS)
     assert texts(reopen()) == ["Amounts are whole cents.", "Install with yarn."]
     put("AGENTS.md", CENTS)
@@ -69,7 +69,7 @@ def test_a_rule_stays_while_another_instruction_file_has_it(reopen, put):
 
 
 def test_what_a_person_forgot_or_restored_stays_so(reopen, put):
-    (memory := reopen()).transfer.import_path(put("CLAUDE.md", YARN + CENTS))
+    sources.import_path((memory := reopen()).ws, put("CLAUDE.md", YARN + CENTS))
     cents, yarn = sorted(memory.entries(), key=lambda entry: entry.record.text)
     memory.act(cents.id, Action.FORGET)
     put("CLAUDE.md", "")
@@ -91,7 +91,7 @@ def test_what_a_person_forgot_or_restored_stays_so(reopen, put):
 def test_a_source_that_is_gone_or_unreadable_loses_nothing_and_is_told_once(
     reopen, put, damage, said
 ):
-    reopen().transfer.import_path(path := put("CLAUDE.md", YARN))
+    sources.import_path(reopen().ws, path := put("CLAUDE.md", YARN))
     damage(path)
     time.sleep(0.05)  # a stamp is not trusted within a tick of the write
     first, second = reopen(), reopen()
@@ -101,20 +101,20 @@ def test_a_source_that_is_gone_or_unreadable_loses_nothing_and_is_told_once(
 
 def test_a_file_outside_the_project_is_followed_only_if_asked_for(reopen, tmp_path):
     (path := tmp_path / "notes.md").write_text(YARN, encoding="utf-8")
-    reopen().transfer.import_path(path)
+    sources.import_path(reopen().ws, path)
     path.write_text(YARN + CENTS, encoding="utf-8")
     assert texts(reopen()) == ["Install with yarn."]
-    reopen().transfer.import_path(path, options=Options(follow=True))
+    sources.import_path(reopen().ws, path, options=Options(follow=True))
     path.write_text(CENTS, encoding="utf-8")
     assert texts(reopen()) == ["Amounts are whole cents."]
-    reopen().transfer.import_path(path, options=Options(follow=False))
+    sources.import_path(reopen().ws, path, options=Options(follow=False))
     path.write_text(YARN, encoding="utf-8")
     assert texts(reopen()) == ["Amounts are whole cents."]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
 def test_a_file_that_turns_into_a_link_to_elsewhere_is_not_read(reopen, put, tmp_path):
-    reopen().transfer.import_path(path := put("CLAUDE.md", YARN))
+    sources.import_path(reopen().ws, path := put("CLAUDE.md", YARN))
     (other := tmp_path / "other.md").write_text(CENTS, encoding="utf-8")
     path.unlink()
     path.symlink_to(other)
@@ -122,21 +122,21 @@ def test_a_file_that_turns_into_a_link_to_elsewhere_is_not_read(reopen, put, tmp
 
 
 def test_a_log_of_rows_is_followed_but_may_be_trimmed(reopen, put):
-    reopen().transfer.import_path(put("rows.jsonl", '{"ref": "a", "text": "One"}\n'))
+    sources.import_path(reopen().ws, put("rows.jsonl", '{"ref": "a", "text": "One"}\n'))
     put("rows.jsonl", '{"ref": "b", "text": "Two"}\n')
     assert texts(reopen()) == ["One", "Two"]
 
 
 def test_under_required_review_a_change_that_nobody_imported_is_a_proposal(reopen, put):
     put(".backstory/config.toml", 'review = "required"\n')
-    reopen().transfer.import_path(put("CLAUDE.md", YARN))
+    sources.import_path(reopen().ws, put("CLAUDE.md", YARN))
     put("CLAUDE.md", YARN + CENTS)
     found = {entry.record.title: entry.status for entry in reopen().entries(include_all=True)}
     assert found == {"Packages": Status.CURRENT, "Money": Status.PROPOSED}
 
 
 def test_a_moved_project_goes_on_following(reopen, open_memory, put, project):
-    (memory := reopen()).transfer.import_path(put("CLAUDE.md", YARN))
+    sources.import_path((memory := reopen()).ws, put("CLAUDE.md", YARN))
     memory.close()
     moved = project.rename(project.with_name("store"))
     (moved / "CLAUDE.md").write_text(CENTS, encoding="utf-8")
@@ -147,7 +147,7 @@ def test_with_nothing_changed_a_hook_looks_at_a_few_paths_and_reads_none(reopen,
     for number in range(30):
         put(f".claude/rules/{number}.md", f"## Rule {number}\n\nThe limit of step {number} is 5.\n")
     time.sleep(0.05)
-    reopen().transfer.import_discovered(Options())
+    sources.import_discovered(reopen().ws, Options())
     looked, stamp = [], watching.stamp
     monkeypatch.setattr(watching, "stamp", lambda *of: looked.append(of) or stamp(*of))
     assert len(reopen(deadline=time.monotonic() + 60).entries()) == 30
@@ -155,7 +155,7 @@ def test_with_nothing_changed_a_hook_looks_at_a_few_paths_and_reads_none(reopen,
 
 
 def test_a_hook_that_is_short_of_time_says_that_it_is_behind(reopen, put):
-    reopen().transfer.import_path(put("CLAUDE.md", YARN))
+    sources.import_path(reopen().ws, put("CLAUDE.md", YARN))
     put("CLAUDE.md", CENTS)
     hurried = reopen(deadline=time.monotonic() + 1)
     assert (texts(hurried), hurried.warnings) == (["Install with yarn."], [watching.BEHIND])
@@ -164,7 +164,7 @@ def test_a_hook_that_is_short_of_time_says_that_it_is_behind(reopen, put):
 def test_a_memory_bank_and_serenas_memories_are_found(reopen, put):
     put("memory-bank/activeContext.md", "# Aktuell\n\n## Weiter\n\n- Webhooks bauen\n")
     put(".serena/memories/suggested_commands.md", "# Commands\n\n- `just smoke`\n")
-    (memory := reopen()).transfer.import_discovered(Options())
+    sources.import_discovered((memory := reopen()).ws, Options())
     found = {entry.record.text: entry.record.kind for entry in memory.entries()}
     assert found == {"- Webhooks bauen": "progress", "- `just smoke`": "procedure"}
 
@@ -182,7 +182,7 @@ def test_a_memory_bank_and_serenas_memories_are_found(reopen, put):
 def test_each_decision_of_a_log_keeps_its_own_reason(memory, put, entry, count):
     said = [("Kafka", "replays"), ("Postgres", "joins")][:count]
     log = "".join(entry.format(*each, n=n) for n, each in enumerate(said, 1))
-    memory.transfer.import_path(put("memory-bank/decisionLog.md", f"# Log\n\n{log}").parent)
+    sources.import_path(memory.ws, put("memory-bank/decisionLog.md", f"# Log\n\n{log}").parent)
     stored = [f"{e.record.title} {e.record.text}" for e in memory.entries()]
     assert len(stored) == count
     assert all(any(what in text and why in text for text in stored) for what, why in said)
@@ -203,4 +203,4 @@ def test_a_source_that_is_too_large_to_follow_is_named_as_it_is_imported(
 ):
     monkeypatch.setattr("core.transfer.followed.MOST_BYTES", 10)
     (path := project / "rows.jsonl").write_text('{"text": "Prices are in pence."}', "utf-8")
-    assert "not followed" in " ".join(memory.transfer.import_path(path).warnings)
+    assert "not followed" in " ".join(sources.import_path(memory.ws, path).warnings)

@@ -11,7 +11,7 @@ from core.model.drafts import Draft
 from core.model.errors import BadInput, StoreError
 from core.model.records import Action, Actor, Kind
 from core.store.commit import commit
-from core.transfer import importing, reports
+from core.transfer import archive, importing, reports, sources
 from core.transfer.importing import Options
 from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
@@ -106,7 +106,7 @@ def test_rows_with_different_refs_or_sources_are_never_merged(memory, load):
 def test_a_given_name_keeps_two_files_of_one_name_apart(memory, save):
     for name in ("north", "south"):
         path = save(f"{name}/rows.jsonl", [{"text": name, "ref": 1}])
-        memory.transfer.import_path(path, options=Options(name=name))
+        sources.import_path(memory.ws, path, options=Options(name=name))
     assert current(memory) == ["north", "south"]
 
 
@@ -185,7 +185,7 @@ def test_a_purged_row_stays_out_even_when_changed_or_renamed(memory, load):
 )
 def test_a_bad_line_is_named_and_the_others_are_imported(memory, save, line, reason):
     path = save("rows.jsonl", f'{{"text": "A"}}\n\n{line}\n{{"text": "B"}}\n')
-    (skip,) = memory.transfer.import_path(path).skips
+    (skip,) = sources.import_path(memory.ws, path).skips
     assert (skip.where, reason in skip.reason) == ("rows.jsonl, line 3", True)
     assert current(memory) == ["A", "B"]
 
@@ -198,9 +198,9 @@ def test_strict_imports_nothing_beside_a_bad_line(memory, load):
 
 def test_a_file_with_no_usable_row_is_an_error(memory, save):
     with pytest.raises(BadInput, match="line 1: it is not valid JSON"):
-        memory.transfer.import_path(save("rows.jsonl", "text,kind\nA,note\n"))
+        sources.import_path(memory.ws, save("rows.jsonl", "text,kind\nA,note\n"))
     with pytest.raises(BadInput, match="it is empty"):
-        memory.transfer.import_path(save("failed-export.jsonl", ""))
+        sources.import_path(memory.ws, save("failed-export.jsonl", ""))
 
 
 def versions_of(count):
@@ -216,8 +216,8 @@ def test_other_writers_get_turns_during_a_large_import_and_meet_no_retired_value
     path = save("rows.jsonl", versions_of(6))
     if exported:
         first = open_memory(make_repository(tmp_path / "first"))
-        first.transfer.import_path(path)
-        path = save("export.jsonl", "\n".join(first.transfer.export_jsonl()))
+        sources.import_path(first.ws, path)
+        path = save("export.jsonl", "\n".join(archive.lines(first.ws)))
     monkeypatch.setattr(reports, "_TURN", 4)
     met = []
 
@@ -226,7 +226,7 @@ def test_other_writers_get_turns_during_a_large_import_and_meet_no_retired_value
         hook.write(Draft(f"written after {done}"))
         met.append([text[:3] for text in current(hook) if "written" not in text])
 
-    memory.transfer.import_path(path, progress=meanwhile)
+    sources.import_path(memory.ws, path, progress=meanwhile)
     assert met == [["new"] * 2, ["new"] * 4, ["new"] * 6]
 
 
@@ -248,14 +248,14 @@ def test_an_import_that_fails_midway_says_so_and_is_finished_by_the_next(memory,
 
 def test_a_spreadsheet_is_refused_with_the_way_in(memory, save):
     with pytest.raises(BadInput, match=r"notes\.csv is not JSON, Markdown.*JSON Lines"):
-        memory.transfer.import_path(save("notes.csv", "text,kind\nUse uv,decision\n"))
+        sources.import_path(memory.ws, save("notes.csv", "text,kind\nUse uv,decision\n"))
 
 
 def test_shared_files_are_not_imported_as_plain_markdown(memory, project):
     for text in ("Use Redis", "Use SQS"):
         memory.write(Draft(text, key="queue", share=True))
     with pytest.raises(BadInput, match="needs no import"):
-        memory.transfer.import_path(project / ".backstory")
+        sources.import_path(memory.ws, project / ".backstory")
     assert current(memory) == ["Use SQS"]
 
 
@@ -305,13 +305,13 @@ def test_other_ways_of_saving_the_rows_read_the_same(memory, load, tmp_path, spe
     rows = [{"text": "café\u2028two", "ref": "a"}, {"text": "B", "tags": ["x"]}]
     load(*rows)
     (tmp_path / "rows.jsonl").write_bytes(spell(rows))
-    assert counts(memory.transfer.import_path(tmp_path / "rows.jsonl")) == (0, 0, 2, 0)
+    assert counts(sources.import_path(memory.ws, tmp_path / "rows.jsonl")) == (0, 0, 2, 0)
 
 
 def test_the_projects_own_store_is_not_a_source(memory):
-    memory.create_store()
+    memory.ws.create_store()
     with pytest.raises(BadInput, match="own store"):
-        memory.transfer.import_path(memory.project.database)
+        sources.import_path(memory.ws, memory.project.database)
 
 
 @st.composite

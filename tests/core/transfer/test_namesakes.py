@@ -5,6 +5,7 @@ import json
 import pytest
 
 from core.model.errors import BadInput
+from core.transfer import sources
 from core.transfer.importing import Options
 
 EUROS, POUNDS, NOON = "Invoices are in euros.", "Invoices are in pounds.", "Deploys run at noon."
@@ -18,7 +19,7 @@ def take(memory, tmp_path):
         (path := tmp_path / folder / "notes.jsonl").parent.mkdir(exist_ok=True)
         rows = (json.dumps({"ref": str(ref), "text": text}) for ref, text in enumerate(texts))
         path.write_text("\n".join(rows), encoding="utf-8")
-        memory.transfer.import_path(path, options=Options(name=name))
+        sources.import_path(memory.ws, path, options=Options(name=name))
         return {entry.record.text for entry in memory.entries()}
 
     return from_folder

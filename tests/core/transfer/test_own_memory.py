@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from core.hosts.own_memory import usual_claude_folder
+from core.transfer import own_memory, sources
 from core.transfer.importing import Options
 from tests.scratch import LAUNCH, commit
 
@@ -126,7 +127,7 @@ def test_a_committed_folder_is_found_and_kept_apart_from_the_hosts(memory, proje
     for place in ("team/brain", ".agents/memory"):
         files |= {f"{place}/MEMORY.md": "- [A](pm.md)", f"{place}/pm.md": f"It is in {place}."}
     commit(project, "Add notes", files)
-    memory.transfer.import_discovered(Options())
+    sources.import_discovered(memory.ws, Options())
     assert {entry.record.provenance.source for entry in memory.entries()} == {
         "AGENTS.md",
         "claude-memory/pm.md",
@@ -141,8 +142,8 @@ def test_a_hosts_folder_that_links_into_the_repository_is_taken_once(
     remember(where=project / ".agents/memory")
     folder.parent.mkdir(parents=True)
     folder.symlink_to(project / ".agents/memory")
-    memory.context.meet_own_memories()
-    memory.transfer.import_discovered(Options())
+    own_memory.meet(memory.ws)
+    sources.import_discovered(memory.ws, Options())
     assert len(memory.entries()) == 1
 
 

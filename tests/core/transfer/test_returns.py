@@ -4,8 +4,11 @@ import json
 
 import pytest
 
+from core.guards import decisions
+from core.guards.in_force import in_force
 from core.model.drafts import Draft
 from core.model.records import Action
+from core.transfer import sources
 from core.transfer.importing import Options
 from tests.core.transfer.formats.test_adr_statuses import page
 from tests.core.transfer.seen import current, disputed, entry
@@ -99,31 +102,31 @@ def check_out(open_memory, project, clock, save):
 
 def guarded(memory, words):
     id = entry(memory, words).id
-    memory.guards.add(id, ["dropdb *"], enforce=True)
+    decisions.add(memory.ws, id, ["dropdb *"], enforce=True)
     memory.act(id, Action.PIN)
 
 
 def kept(memory):
     """The current texts that are pinned and have the enforced guard."""
-    found = memory.guards.in_force()
+    found = in_force(memory.ws)
     return [e.record.text for e in found if e.state.pinned and e.guards[0].enforced]
 
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_each_branch_has_its_own_decision_on_every_visit(check_out, project, name):
     path, main, other = SOURCES[name]
-    (memory := check_out(main)).transfer.import_path(project / path)
+    sources.import_path((memory := check_out(main)).ws, project / path)
     guarded(memory, "Postgres")
     for files, expected in [(other, "Mongo"), (main, "Postgres")] * 3:
         memory = check_out(files)
         assert current(memory) == kept(memory) == [expected] and not disputed(memory)
-    again = memory.transfer.import_path(project / path)
+    again = sources.import_path(memory.ws, project / path)
     assert (again.created, again.updated, again.events, again.withdrawn) == (0, 0, 0, 0)
 
 
 def test_a_guard_is_said_to_be_off_while_its_rule_is_away_and_returns_with_it(check_out, project):
     main = {"CLAUDE.md": "## Db\nPostgres\n\n## Style\nTabs"}
-    (memory := check_out(main)).transfer.import_path(project / "CLAUDE.md")
+    sources.import_path((memory := check_out(main)).ws, project / "CLAUDE.md")
     guarded(memory, "Postgres")
     memory = check_out({"CLAUDE.md": "## Style\nTabs"})
     assert kept(memory) == [] and "`dropdb *` (enforced) is off" in memory.warnings[0]
@@ -135,16 +138,16 @@ def test_a_guard_is_said_to_be_off_while_its_rule_is_away_and_returns_with_it(ch
 
 def test_a_guard_that_was_taken_off_stays_off(check_out, project):
     _, main, other = SOURCES["markdown"]
-    (memory := check_out(main)).transfer.import_path(project / "CLAUDE.md")
+    sources.import_path((memory := check_out(main)).ws, project / "CLAUDE.md")
     guarded(memory, "Postgres")
-    (memory := check_out(other)).guards.remove(entry(memory, "Mongo").id)
-    assert check_out(main).guards.in_force() == []
+    decisions.remove((memory := check_out(other)).ws, entry(memory, "Mongo").id)
+    assert in_force(check_out(main).ws) == []
 
 
 @pytest.mark.parametrize("between", [{"CLAUDE.md": "", "AGENTS.md": "## Style\nTabs"}, None])
 def test_a_rule_that_moves_to_another_file_takes_its_guard_along(check_out, between):
     memory = check_out({"CLAUDE.md": "## Db\nPostgres", "AGENTS.md": "## Style\nTabs"})
-    memory.transfer.import_discovered(Options())
+    sources.import_discovered(memory.ws, Options())
     guarded(memory, "Postgres")
     if between:
         assert kept(check_out(between)) == []
@@ -156,7 +159,7 @@ def test_a_rule_that_moves_to_another_file_takes_its_guard_along(check_out, betw
 @pytest.mark.parametrize("own", [None, "SQLite"])
 def test_what_a_person_forgot_or_replaced_does_not_come_back(check_out, project, name, own):
     path, main, other = SOURCES[name]
-    (memory := check_out(main)).transfer.import_path(project / path)
+    sources.import_path((memory := check_out(main)).ws, project / path)
     id = entry(memory, "Postgres").id
     memory.write(Draft(own, supersedes=(id,))) if own else memory.act(id, Action.FORGET)
     for _ in range(2):
@@ -168,7 +171,7 @@ def test_a_decision_that_came_back_gives_way_again_to_one_that_a_person_reworded
     check_out, project
 ):
     path, main, other = SOURCES["adr marked"]
-    check_out(main).transfer.import_path(project / path)
+    sources.import_path(check_out(main).ws, project / path)
     (memory := check_out(other)).revise(entry(memory, "Mongo").id, Draft("Mongo 7"))
     assert current(check_out(main)) == ["Mongo 7", "Postgres"]
     assert current(check_out(other)) == ["Mongo 7"]
@@ -177,7 +180,7 @@ def test_a_decision_that_came_back_gives_way_again_to_one_that_a_person_reworded
 @pytest.mark.parametrize("away", ["## Db\nMongo", "## Style\nTabs"])
 def test_required_review_is_not_asked_again_of_a_rule_that_returns(check_out, project, home, away):
     main = {"CLAUDE.md": "## Db\nPostgres"}
-    (memory := check_out(main)).transfer.import_path(project / "CLAUDE.md")
+    sources.import_path((memory := check_out(main)).ws, project / "CLAUDE.md")
     guarded(memory, "Postgres")
     (home / "config.toml").write_text('review = "required"\n', encoding="utf-8")
     for _ in range(2):
@@ -188,8 +191,8 @@ def test_required_review_is_not_asked_again_of_a_rule_that_returns(check_out, pr
 
 def test_a_row_returns_when_what_replaced_it_leaves_another_source(check_out, project):
     old = {"old/adr/0001-pg.md": page("Postgres"), "new/adr/0003-q.md": page("Queues")}
-    (memory := check_out(old)).transfer.import_path(project / "old/adr")
-    memory.transfer.import_path(project / "new/adr")
+    sources.import_path((memory := check_out(old)).ws, project / "old/adr")
+    sources.import_path(memory.ws, project / "new/adr")
     over = page("Mongo", "Accepted\n\nSupersedes [1](../../old/adr/0001-pg.md)")
     for _ in range(2):
         assert current(check_out(old | {"new/adr/0002-mongo.md": over})) == ["Mongo", "Queues"]
@@ -206,11 +209,11 @@ def test_a_worktrees_import_leaves_the_main_checkout_its_own_decision(
         save(linked / name, text)
     memory = check_out(main)
     if first == "main":
-        memory.transfer.import_path(project / path)
-    open_memory(linked, clock=clock).transfer.import_path(linked / path)
+        sources.import_path(memory.ws, project / path)
+    sources.import_path(open_memory(linked, clock=clock).ws, linked / path)
     assert current(open_memory(linked, clock=clock)) == ["Mongo"]
     if first == "linked":
-        check_out(main).transfer.import_path(project / path)
+        sources.import_path(check_out(main).ws, project / path)
     assert current(check_out(main)) == ["Postgres"]
     git(project, "worktree", "remove", "--force", linked)
     memory = check_out(main)

@@ -12,10 +12,12 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from core.health import recovery
+from core.health import doctor, recovery, stats
 from core.model.drafts import Draft
 from core.model.errors import StoreError
 from core.model.records import Status
+from core.upkeep import backups
+from core.upkeep.purge import purging
 from tests.core.upkeep.steps import arrive, files_holding, note, texts
 from tests.scratch import FROM_SOURCE, LAUNCH
 
@@ -23,7 +25,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX lim
 
 WRITER = """
 import itertools, os, sys
-from core.memory import Memory
+from core.api import Memory
 from core.model.drafts import Draft
 for n in itertools.count():
     with Memory() as memory:
@@ -37,7 +39,7 @@ for n in itertools.count():
 
 
 def problems(memory, **options):
-    return [check for check in memory.upkeep.checks(**options) if check.level == "problem"]
+    return [check for check in doctor.examine(memory.ws, **options) if check.level == "problem"]
 
 
 def test_writers_killed_at_random_points_lose_no_acknowledged_write(open_memory, project):
@@ -57,7 +59,7 @@ def test_writers_killed_at_random_points_lose_no_acknowledged_write(open_memory,
     entries = [memory.show(id.decode().strip()).entry for id in acknowledged]
     assert {entry.status for entry in entries} == {Status.CURRENT, Status.SUPERSEDED}
     assert problems(memory) == []
-    memory.upkeep.back_up()
+    backups.back_up(memory.ws)
     kept = os.listdir(os.path.join(memory.project.folder, "backups"))
     assert all(name.endswith(".db") for name in kept)
 
@@ -97,7 +99,7 @@ def cramped(project):
 def test_full_disk_fails_each_command_in_one_line_and_loses_nothing(memory, cramped, home):
     arrive(memory, *(f"kept{n}" for n in range(20)))
     doomed = note(memory, "the phrase is zq7quokka9x")
-    backup = memory.upkeep.back_up()
+    backup = backups.back_up(memory.ws)
     memory.close()
     for size, *arguments in (
         (40_000, "note", " ".join(f"word{n}" for n in range(9000))),
@@ -152,7 +154,7 @@ def test_every_save_that_a_live_server_acknowledges_during_a_repair_is_kept(
     memory, project, backstory
 ):
     acknowledged = set()
-    memory.create_store()
+    memory.ws.create_store()
     memory.close()
 
     async def save(client, text):
@@ -182,10 +184,10 @@ def test_every_save_that_a_live_server_acknowledges_during_a_repair_is_kept(
 @posix_only
 def test_no_upkeep_command_drops_the_locks_of_a_live_connection(memory, backstory):
     doomed = note(memory, "the phrase is zq7quokka9x")
-    memory.upkeep.stats()
-    memory.upkeep.back_up()
-    memory.upkeep.checks()
-    memory.upkeep.purge(doomed.id)
+    stats.gather(memory.ws)
+    backups.back_up(memory.ws)
+    doctor.examine(memory.ws)
+    purging.purge(memory.ws, doomed.id)
     backstory("list")  # would delete the WAL on closing, if it found no other holder
     note(memory, "still seen")
     assert listed(backstory) == {"still seen"}

@@ -3,8 +3,11 @@ import sys
 import time
 from pathlib import Path
 
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model import times
 from core.model.records import Actor, Kind, Origin, Status
+from core.notes import duplicates
 from core.store import contexts, failures
 from core.upkeep import backups, chores, schedule
 from tests.core.upkeep.steps import arrive, note, status, texts, work
@@ -12,36 +15,36 @@ from tests.scratch import FROM_SOURCE
 
 
 def run(memory):
-    while memory.upkeep.run_if_due():
+    while schedule.run_slice(memory.ws):
         pass
 
 
 def test_upkeep_evicts_flags_lapses_trims_and_backs_up(memory, open_memory, project, clock):
     old = note(memory, "an old note")
     hook = open_memory(project, Actor(Origin.HOOK, "claude", "s1"), clock=clock)
-    hook.capture.command("python build.py", False, "zsh: command not found: python")
-    hook.capture.command("python3 build.py", True)
+    Capture(hook.ws).command("python build.py", False, "zsh: command not found: python")
+    Capture(hook.ws).command("python3 build.py", True)
     with memory.ws.write() as db:
         contexts.touch(db, "s1", clock())
         contexts.give(db, "s1", [old.id], "prompt", clock())
-    assert len(memory.review().proposals) == 1
+    assert len(pending(memory.ws).proposals) == 1
     work(memory, clock, 90)
     arrive(memory, "timeout is 5s", "timeout is 30s")
     run(memory)
     assert status(memory, old.id) is Status.EVICTED
-    assert (memory.review().proposals, len(memory.upkeep.duplicates())) == ((), 1)
+    assert (pending(memory.ws).proposals, len(duplicates.open_pairs(memory.ws))) == ((), 1)
     assert (contexts.held(db, "s1"), contexts.is_live(db, "s1")) == (set(), False)
-    assert len(memory.upkeep.backups()) == 1
+    assert len(backups.existing(memory.project.folder)) == 1
 
 
 def test_backups_are_daily_and_rotate_without_touching_a_manual_one(memory, clock):
     note(memory, "kept")
-    manual = memory.upkeep.back_up()
+    manual = backups.back_up(memory.ws)
     for _ in range(6):
         clock.advance(1)
         run(memory)
         run(memory)
-    *automatic, oldest = memory.upkeep.backups()
+    *automatic, oldest = backups.existing(memory.project.folder)
     assert (oldest, len(automatic)) == (manual, backups.KEPT)
     assert automatic[0].at - automatic[1].at > times.DAILY
 
@@ -50,7 +53,7 @@ def test_slices_are_bounded_and_carry_on_where_they_stopped(memory, clock, monke
     monkeypatch.setattr(schedule, "_SLICE_SECONDS", 0)
     arrive(memory, *(f"note{n}" for n in range(450)))
     work(memory, clock, 90)
-    assert (memory.upkeep.run_if_due(), len(texts(memory))) == (True, 250)
+    assert (schedule.run_slice(memory.ws), len(texts(memory))) == (True, 250)
     run(memory)
     assert texts(memory) == []
 
@@ -60,16 +63,16 @@ def test_upkeep_turned_off_still_backs_up_and_evicts_nothing(memory, clock, monk
     note(memory, "stays")
     work(memory, clock, 200)
     run(memory)
-    assert (texts(memory), len(memory.upkeep.backups())) == (["stays"], 1)
+    assert (texts(memory), len(backups.existing(memory.project.folder))) == (["stays"], 1)
 
 
 def test_hook_leaves_a_large_backup_to_the_server(memory, open_memory, project, clock, monkeypatch):
     monkeypatch.setattr(chores, "_BYTES_A_SECOND", 0)
     note(memory, "kept")
     run(open_memory(project, clock=clock, deadline=time.monotonic() + 60))
-    assert memory.upkeep.backups() == []
+    assert backups.existing(memory.project.folder) == []
     run(memory)
-    assert len(memory.upkeep.backups()) == 1
+    assert len(backups.existing(memory.project.folder)) == 1
 
 
 def test_clock_that_once_ran_ahead_does_not_stop_upkeep(memory, clock):
@@ -84,13 +87,13 @@ def test_clock_that_once_ran_ahead_does_not_stop_upkeep(memory, clock):
 
 
 def test_project_without_a_store_gets_none(memory, home):
-    assert (memory.upkeep.run_if_due(), home.exists()) == (False, False)
+    assert (schedule.run_slice(memory.ws), home.exists()) == (False, False)
 
 
 def test_hook_with_nothing_due_opens_no_database_and_loads_little(memory, project):
     note(memory, "kept")
     script = (
-        "import sys, time; from core.memory import Memory\n"
+        "import sys, time; from core.api import Memory\n"
         "memory = Memory(deadline=time.monotonic() + 60); memory.upkeep.run_if_due()\n"
         "print('core.upkeep.chores' in sys.modules, memory.ws._db is not None)"
     )
@@ -108,9 +111,12 @@ def test_commands_alone_back_up_evict_and_flag(memory, clock):
     work(memory, clock, 90)
     arrive(memory, "timeout is 5s", "timeout is 30s")
     for _ in range(3):  # a loaded machine may need more than one slice
-        memory.upkeep.after_command()
+        schedule.after_command(memory.ws)
     assert status(memory, old.id) is Status.EVICTED
-    assert (len(memory.upkeep.backups()), len(memory.upkeep.duplicates())) == (1, 1)
+    assert (
+        len(backups.existing(memory.project.folder)),
+        len(duplicates.open_pairs(memory.ws)),
+    ) == (1, 1)
 
 
 def test_end_of_a_turn_steps_in_only_when_nobody_else_has(memory, open_memory, project, clock):
@@ -118,8 +124,8 @@ def test_end_of_a_turn_steps_in_only_when_nobody_else_has(memory, open_memory, p
     hook = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
     made = []
     for _ in range(3):
-        hook.upkeep.after_turn()
-        made.append(len(memory.upkeep.backups()))
+        schedule.after_turn(hook.ws)
+        made.append(len(backups.existing(memory.project.folder)))
         clock.advance(1)
     assert made == [0, 0, 1]
 
@@ -131,11 +137,11 @@ def test_store_too_large_for_hooks_is_reported_until_it_is_backed_up(
     note(memory, "kept")
     hook = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
     for _ in range(2):
-        hook.upkeep.after_turn()
+        schedule.after_turn(hook.ws)
         clock.advance(2)
     assert 'Run "backstory backup"' in failures.notice(memory.project)
-    memory.upkeep.back_up()
-    hook.upkeep.after_turn()
+    backups.back_up(memory.ws)
+    schedule.after_turn(hook.ws)
     assert len(failures.recent(memory.project)) == 1
 
 
@@ -145,24 +151,24 @@ def test_chore_that_fails_is_reported_once_and_holds_up_no_other(memory):
     run(memory)
     run(memory)
     assert [failure.event for failure in failures.recent(memory.project)] == ["upkeep: backup"]
-    assert len(memory.upkeep.duplicates()) == 1
+    assert len(duplicates.open_pairs(memory.ws)) == 1
 
 
 def test_a_command_that_saves_leaves_a_backup_and_one_that_reads_does_not(backstory, memory):
     note(memory, "kept")
     backstory("list")
-    assert memory.upkeep.backups() == []
+    assert backups.existing(memory.project.folder) == []
     backstory("note", "another")
-    assert len(memory.upkeep.backups()) == 1
+    assert len(backups.existing(memory.project.folder)) == 1
 
 
 def test_stop_hook_backs_up_for_a_host_that_reports_no_end(backstory, open_memory, project):
     earlier = open_memory(project, clock=lambda: times.now() - 3 * times.DAY)
     note(earlier, "kept")
-    earlier.upkeep.after_turn()
-    assert earlier.upkeep.backups() == []
+    schedule.after_turn(earlier.ws)
+    assert backups.existing(earlier.project.folder) == []
     backstory.hook("stop", last_assistant_message="The tests pass now.")
-    assert len(earlier.upkeep.backups()) == 1
+    assert len(backups.existing(earlier.project.folder)) == 1
 
 
 def test_upkeep_finishes_the_keyword_index_of_an_upgraded_store(memory):

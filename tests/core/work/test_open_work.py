@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Kind, Origin
 from core.work.last_state import open_elsewhere, where_work_stopped
@@ -23,8 +24,8 @@ def turn(open_memory, project, clock, tmp_path):
             lines += tool("Edit", file_path=str(folder / name))
         for command, ok in runs:
             lines += tool("Bash", failed=not ok, command=command)
-        memory.capture.prompt(prompt)
-        memory.capture.turn(append(tmp_path / session, *lines), reply)
+        Capture(memory.ws).prompt(prompt)
+        Capture(memory.ws).turn(append(tmp_path / session, *lines), reply)
 
     return take
 
@@ -267,9 +268,7 @@ def reader(open_memory, project, clock):
         assert opened().apply(given).answered == 1
 
     def request(session):
-        open_memory(
-            project, Actor(Origin.HOOK, "claude", session), clock=clock
-        ).context.session_end()
+        Capture(open_memory(project, Actor(Origin.HOOK, "claude", session), clock=clock).ws).end()
         return opened().requests()[0]
 
     return request, answer

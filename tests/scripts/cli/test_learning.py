@@ -7,9 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from core.memory import learning
+from core.guards import decisions
+from core.guards.in_force import in_force
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Origin, Status
+from core.transfer import learning, sources
 from core.transfer.reports import silent
 from tests.core.learn.talk import agent, append, candidates, user
 from tests.scratch import LAUNCH, commit
@@ -26,7 +29,7 @@ def past(project):
 
 
 def learn(memory, step=lambda _label: nullcontext(silent)):
-    return learning.learn(memory, step)
+    return learning.learn(memory.ws, step)
 
 
 def live(memory):
@@ -77,7 +80,7 @@ def test_learning_after_an_undo_brings_everything_back_each_time(past, memory):
     learn(memory)
     learned = live(memory)
     for _ in range(2):
-        learning.unlearn(memory)
+        learning.unlearn(memory.ws)
         assert live(memory) == []
         learn(memory)
         assert live(memory) == learned
@@ -86,7 +89,7 @@ def test_learning_after_an_undo_brings_everything_back_each_time(past, memory):
 def test_an_undo_spares_what_was_there_what_was_adopted_and_what_came_meanwhile(
     past, memory, open_memory, project, clock
 ):
-    memory.transfer.import_path(project / "CLAUDE.md")
+    sources.import_path(memory.ws, project / "CLAUDE.md")
     (project / "CLAUDE.md").write_text("## Money\n\nAmounts are mills.\n", encoding="utf-8")
 
     def step(label):
@@ -96,7 +99,7 @@ def test_an_undo_spares_what_was_there_what_was_adopted_and_what_came_meanwhile(
 
     learn(memory, step)
     memory.act(next(e.id for e in memory.entries() if "make" in e.record.text), Action.PIN)
-    assert learning.unlearn(memory).kept == 2
+    assert learning.unlearn(memory.ws).kept == 2
     assert live(memory) == [
         "- `make test`: pytest",
         "Amounts are mills.",
@@ -110,7 +113,7 @@ def test_an_undo_covers_later_changes_to_its_sources_and_stops_following_them(
     learn(memory)
     (project / "CLAUDE.md").write_text("## Time\n\nAll is in UTC.\n", encoding="utf-8")
     assert "All is in UTC." in live(open_memory(project, clock=clock))
-    learning.unlearn(memory)
+    learning.unlearn(memory.ws)
     (project / "Makefile").write_text("lint:\n\truff\n", encoding="utf-8")
     assert live(open_memory(project, clock=clock)) == []
 
@@ -120,18 +123,20 @@ def test_an_undo_spares_a_rule_that_was_said_again_and_one_that_was_guarded(
 ):
     learn(memory)
     clock.advance(1)
-    open_memory(project, Actor(Origin.HOOK, "claude", "new"), clock=clock).capture.prompt(RULE)
-    memory.guards.add(next(e.id for e in memory.entries() if "make" in e.record.text), ["pytest*"])
-    assert learning.unlearn(memory).kept == 2
-    assert candidates(memory) == [RULE] and memory.guards.in_force()
+    Capture(open_memory(project, Actor(Origin.HOOK, "claude", "new"), clock=clock).ws).prompt(RULE)
+    decisions.add(
+        memory.ws, next(e.id for e in memory.entries() if "make" in e.record.text), ["pytest*"]
+    )
+    assert learning.unlearn(memory.ws).kept == 2
+    assert candidates(memory) == [RULE] and in_force(memory.ws)
 
 
 def test_an_undone_rule_is_captured_when_it_is_said_again(
     past, memory, open_memory, project, clock
 ):
     learn(memory)
-    learning.unlearn(memory)
-    open_memory(project, Actor(Origin.HOOK, "claude", "new"), clock=clock).capture.prompt(RULE)
+    learning.unlearn(memory.ws)
+    Capture(open_memory(project, Actor(Origin.HOOK, "claude", "new"), clock=clock).ws).prompt(RULE)
     assert candidates(memory) == [RULE]
 
 

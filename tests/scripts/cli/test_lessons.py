@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from core.health.review import pending
+from core.health.views import learning
+from core.learn.capture import Capture
+from core.learn.reflection import answers, requests
 from core.model.records import Actor, Origin
 from tests.release import make_upgrade_fixture as then
 from tests.release.releases import SECOND, install
@@ -18,11 +22,11 @@ def lesson(open_memory, project):
     answer = {"lessons": [{"text": WISH, "kind": "preference", "quote": SAID, **cues}]}
     for name in ("s1", "s2"):
         hooks = open_memory(project, Actor(Origin.HOOK, "claude", name))
-        hooks.capture.prompt(SAID)
-        hooks.context.session_end()
-        (request,) = hooks.reflection.requests()
-        hooks.reflection.apply(json.dumps({"id": request["id"], **answer}))
-    (entry,) = hooks.review().proposals
+        Capture(hooks.ws).prompt(SAID)
+        Capture(hooks.ws).end()
+        (request,) = requests.waiting(hooks.ws)
+        answers.apply(hooks.ws, json.dumps({"id": request["id"], **answer}))
+    (entry,) = pending(hooks.ws).proposals
     return entry.id
 
 
@@ -40,9 +44,9 @@ def test_why_lists_the_lessons_that_a_file_calls_up(backstory, project, lesson):
 
 def test_an_old_guess_is_called_one_and_is_not_counted_as_learned(backstory, home, memory):
     install(SECOND, home)
-    (guess,) = (e for e in memory.review().proposals if e.record.text == then.PLAN)
+    (guess,) = (e for e in pending(memory.ws).proposals if e.record.text == then.PLAN)
     assert "given: only to a search" in backstory("show", guess.id)
-    shown = memory.insight.learned().shown
+    shown = learning.overview(memory.ws).shown
     own = {each.words for each in shown["rule"].results if each.entry.scope == "project"}
     assert own == {then.RULE, then.WISH}
     assert (shown["lesson"].total, shown["hint"].total) == (2, 7)

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
 from tests.scratch import LAUNCH
@@ -55,7 +57,7 @@ def memory(open_memory, project):
 @pytest.fixture
 def taught(open_memory, project):
     for rule in RULES:
-        open_memory(project, Actor(Origin.HOOK, "claude", "s1")).capture.prompt(rule)
+        Capture(open_memory(project, Actor(Origin.HOOK, "claude", "s1")).ws).prompt(rule)
 
 
 def test_single_keys_accept_reject_and_skip_and_other_keys_do_nothing(taught, memory, project):
@@ -66,7 +68,7 @@ def test_single_keys_accept_reject_and_skip_and_other_keys_do_nothing(taught, me
         assert "backstory restore" in press("r")
         press("s", until="2 decided, 1 still waiting")
     assert [entry.record.text for entry in memory.entries()] == [RULES[2]]
-    assert [entry.record.text for entry in memory.review().proposals] == [RULES[0]]
+    assert [entry.record.text for entry in pending(memory.ws).proposals] == [RULES[0]]
 
 
 def test_edit_then_quit_keeps_the_edit(taught, memory, project, monkeypatch):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from core.model.errors import BadInput
+from core.transfer import sources
 from tests.scratch import make_repository
 
 ROWS = '{"text": "Queue is FIFO ✓", "key": "queue"}\n{"text": "x", "at": "someday"}\n'
@@ -85,4 +86,4 @@ def test_output_that_is_cut_short_fails(backstory, project, tmp_path, command, u
 def test_piped_input_over_the_limit_is_refused_by_name(memory, monkeypatch):
     monkeypatch.setattr("core.transfer.source.MAX_FILE_BYTES", 20)
     with pytest.raises(BadInput, match="stdin: it is over the limit of 20 bytes"):
-        memory.transfer.import_path("stdin", data=ROWS.encode())
+        sources.import_path(memory.ws, "stdin", data=ROWS.encode())

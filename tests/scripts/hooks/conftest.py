@@ -6,20 +6,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.scratch import Command
+from tests.scratch import Command, settle
 from tests.serving import listening, paths_taken
 
 
 class Settling(Command):
-    """Tests keep a store open, and so would not catch up with what a server does after a reply."""
+    """It waits for what the server does after its reply."""
 
     def run(self, *arguments, **options):
         done = super().run(*arguments, **options)
         home, give_up = Path(os.environ["BACKSTORY_HOME"]), time.monotonic() + 5
-        while any(home.glob("*/backlog/*")) and time.monotonic() < give_up:
+        while any(home.glob("*/backlog/*.urgent")) and time.monotonic() < give_up:
             if any(home.glob("*/failures.log")):  # then a job stays
                 break
             time.sleep(0.005)
+        settle()
         return done
 
 

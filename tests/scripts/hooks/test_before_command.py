@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from core.guards import in_force
 from core.model.drafts import Draft
 from core.model.guards import Guard
 from core.store import failures
@@ -64,7 +65,7 @@ def test_several_wirings_all_refuse_and_all_let_the_repeat_through(backstory, me
     id = guarded(memory)
     assert all(before(backstory, via=via, tool_use_id=ids[0]) for via in ("plugin", "project"))
     assert not any(before(backstory, via=via, tool_use_id=ids[1]) for via in ("project", "plugin"))
-    (refusal,) = memory.guards.refusals()
+    (refusal,) = in_force.times_refused(memory.ws)
     assert (refusal.id, refusal.session, refusal.host, refusal.repeated) == (
         id,
         "s1",

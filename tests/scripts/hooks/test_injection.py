@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.records import Action, Kind
 from core.text.quoting import utf16_length
@@ -69,7 +70,7 @@ def test_instruction_survives_compaction_and_reaches_the_next_session_unconfirme
         assert f"(unconfirmed): {INSTRUCTION}" in given
         assert "clamp it at zero" in given and DECISION in given
 
-    (candidate,) = memory.review().proposals
+    (candidate,) = pending(memory.ws).proposals
     memory.act(candidate.id, Action.REJECT)
     for session, source in (("s1", "compact"), ("s3", "startup")):
         assert "integer cents" not in backstory.hook("session-start", session, source=source)
@@ -156,6 +157,6 @@ def test_usual_path_imports_nothing_heavy(memory, backstory, event):
     done = subprocess.run(command, input=json.dumps(payload), capture_output=True, encoding="utf-8")
     after_site = done.stderr.rpartition("| site\n")[2]
     imported = {line.rpartition("|")[2].strip() for line in after_site.splitlines()}
-    assert "core.memory" in imported
+    assert "core.worker.noting" in imported
     heavy = {"typing", "dataclasses", "pathlib", "tomllib", "subprocess", "logging", "hashlib"}
     assert not imported & (heavy | {"click", "mcp", "pydantic", "numpy", "httpx", "yaml"})

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
 
@@ -44,7 +46,7 @@ def test_a_rule_is_quoted_once_with_a_command_that_undoes_it(backstory, memory, 
 
 
 def test_a_lesson_that_is_given_is_named(backstory, open_memory, project):
-    earlier = open_memory(project, Actor(Origin.HOOK, "claude", "s0")).capture
+    earlier = Capture(open_memory(project, Actor(Origin.HOOK, "claude", "s0")).ws)
     earlier.command("python build.py", False, ERROR)
     earlier.command("python3 build.py", True)
     shown = line(backstory, "after-command", tool_input={"command": "python a.py"}, error=ERROR)
@@ -86,7 +88,7 @@ def test_a_rule_crosses_only_with_a_word_to_the_person_whatever_the_settings(
     memory.write(Draft("Use tabs."))
     backstory("config", "set", "announce", "false")
     said = json.dumps(answer(backstory, "prompt", host, prompt="In all my repos, never use eval."))
-    has_crossed = bool(memory.personal.review().proposals)
+    has_crossed = bool(pending(memory.personal.ws).proposals)
     assert has_crossed == ("for all your projects. To undo" in said)
     assert has_crossed or host in ("copilot", "cursor")
 

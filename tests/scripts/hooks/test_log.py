@@ -4,11 +4,13 @@ import json
 
 import pytest
 
+from core.health.views.given import latest, of_session
 from core.hosts.host import Payload
-from core.memory import runs
 from core.model.drafts import Draft
 from core.model.records import Kind
 from core.recall import given
+from core.share.scopes import linking
+from core.upkeep.purge import purging
 from tests.scratch import make_repository
 
 DECISION = "Invoices are rounded half to even, as the tax office requires"
@@ -60,7 +62,7 @@ def test_purge_takes_a_whole_cut_or_quoted_text_out_of_every_log(memory, backsto
     give(memory, "quoted", "- [bbbbbbbb] 2031-01-01: He said it opens the Zürich cellar at night")
     said = f"  Newer, and may replace this: the user said on 2031-01-01 [{id[:8]}]: zebra\n  zebra"
     give(memory, "opposed", f"- [cccccccc] note: stays\n{said}")
-    memory.upkeep.purge(id)
+    purging.purge(memory.ws, id)
     left = b"".join(path.read_bytes() for path in home.rglob("given/*")).lower()
     assert b"zebra" not in left and b"cellar" not in left and b"vault" not in left
     shown = backstory("log")
@@ -73,7 +75,7 @@ def test_log_says_when_retention_has_taken_a_session(memory, backstory):
         give(memory, f"s{number:03}", at=number + 1)
         if not number:
             backstory("--version")  # so that its file is plainly the oldest
-    assert len(memory.insight.log(None).sessions) == given.SESSIONS
+    assert len(latest(memory.ws, None).sessions) == given.SESSIONS
     assert "Retention has run out" in backstory("log", "s000")
     assert "Retention has run out for 1 session." in backstory("log")
     assert json.loads(backstory("log", "s001", "--json"))["expired"] == 0
@@ -82,7 +84,7 @@ def test_log_says_when_retention_has_taken_a_session(memory, backstory):
 def test_very_long_session_keeps_its_latest_text_and_says_so(memory):
     for number in range(120):
         give(memory, "long", f"{number} " + "x" * 10_000, at=number + 1)
-    log = memory.insight.session_log("long")
+    log = of_session(memory.ws, "long")
     assert 50 <= len(log.deliveries) < 120 and log.deliveries[-1].text.startswith("119 ")
     assert "its earlier text is no longer kept" in log.notice
 
@@ -107,9 +109,9 @@ def test_purge_that_a_linked_repository_pulls_reaches_the_log(
 ):
     theirs = open_memory(make_repository(tmp_path / "api"), home=str(tmp_path / "their-home"))
     theirs.write(Draft("The zebra gateway is slow", key="gateway", share=True))
-    memory.scopes.link(theirs.project.root)
+    linking.link(memory.ws, theirs.project.root)
     assert "zebra" in backstory.hook("session-start", source="startup")
-    theirs.upkeep.purge("gateway")
+    purging.purge(theirs.ws, "gateway")
     assert "zebra" not in backstory("log")
 
 
@@ -120,7 +122,7 @@ def test_a_hook_that_read_a_record_just_before_its_purge_does_not_log_it(
     id = memory.write(Draft("The vault word is zebra-crossing.", personal=personal)).entry.id
     answer = backstory("hook", "session-start", stdin='{"session_id": "s1", "source": "startup"}')
     assert "zebra" in answer
-    memory.upkeep.purge(id)
-    runs.log_given(memory.project, "session-start", Payload("claude", "late"), answer)
+    purging.purge(memory.ws, id)
+    given.add_answer(memory.project, "session-start", Payload("claude", "late"), answer)
     assert not [path for path in home.rglob("given/*") if b"zebra" in path.read_bytes()]
     assert DECISION in backstory("log", "late")

@@ -10,7 +10,7 @@ LONG = " ".join(f"Step {number} of the invoice export reads a batch." for number
 
 
 def test_its_rule_is_announced_at_once_and_known_to_the_next_reader(backstory, memory):
-    memory.create_store()
+    memory.ws.create_store()
     payload = json.dumps({"session_id": "s1", "prompt": f"{LONG} {RULE}"})
     line = json.loads(backstory("hook", "prompt", stdin=payload))["systemMessage"]
     answered = times.now()
@@ -22,7 +22,7 @@ def test_its_rule_is_announced_at_once_and_known_to_the_next_reader(backstory, m
 
 
 def test_long_and_short_prompts_and_replies_keep_their_order(backstory, memory):
-    memory.create_store()
+    memory.ws.create_store()
     said = [f"{LONG} First.", f"{LONG} Second.", "Now print the invoices.", "Printed the invoices."]
     for text in said[:3]:
         backstory.hook("prompt", prompt=text)
@@ -32,7 +32,7 @@ def test_long_and_short_prompts_and_replies_keep_their_order(backstory, memory):
 
 
 def test_each_correction_brings_the_invitation_and_its_rule_is_kept(backstory, memory):
-    memory.create_store()
+    memory.ws.create_store()
     said = ["No, we use pnpm here, not npm.", "No, we always deploy from main."]
     given = [backstory.hook("prompt", prompt=f"{text} {LONG}") for text in said]
     assert [INVITATIONS["correction"] in (text or "") for text in given] == [True, True]

@@ -5,9 +5,9 @@ import time
 import pytest
 
 from core import hosts
-from core.memory.hooked import HookMemory
 from core.model import times
 from core.model.records import Actor, Kind, Origin
+from core.worker.noting import Noting
 from scripts.hooks import stop, waiting
 
 FIRED = times.parse("2025-03-09T14:30:00.055Z")
@@ -42,9 +42,12 @@ def test_a_reply_that_copilot_writes_after_calling_stop_is_captured(
     monkeypatch.setattr(waiting, "time", clock)
     raw = {"sessionId": "s1", "timestamp": fired, "transcriptPath": str(file)}
     memory = open_memory(project, Actor(Origin.HOOK, "copilot", "s1"))
-    memory.create_store()
-    with HookMemory(memory.project, "copilot", None, time.monotonic() + 60, None) as hooked:
-        stop.handle(hooked, hosts.read("stop", "copilot", raw, {}), 0)
+    memory.ws.create_store()
+    payload = hosts.read("stop", "copilot", raw, {})
+    hooked = Noting(memory.project, payload, time.monotonic() + 60, None, "none")
+    stop.handle(hooked, payload, 0)
+    hooked.ws.close()
+    memory.ws.close()
     [note] = memory.entries(Kind.SESSION)
     assert (note.record.next, clock.waited) == ("I will clamp the total.", 0.01)
 

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from core.health import doctor
 from core.hosts import claude_mod
 from tests.scratch import make_repository
 
@@ -18,7 +19,7 @@ def mods(wirer):
 
 
 def reflection(memory):
-    return [(c.level, c.message) for c in memory.upkeep.checks() if c.name == "reflect"]
+    return [(c.level, c.message) for c in doctor.examine(memory.ws) if c.name == "reflect"]
 
 
 @pytest.fixture(autouse=True)

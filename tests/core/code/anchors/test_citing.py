@@ -10,6 +10,8 @@ from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.ids import new_id
 from core.model.records import Action, Anchor, Kind
+from core.notes import saving
+from core.recall import anchored
 from core.store.commit import commit
 from core.store.freshness import BEHIND
 from tests.scratch import FROM_SOURCE, git
@@ -27,7 +29,7 @@ def change_total(tree):
 
 def loads_the_parser(project, statement):
     script = (
-        "import sys; from core.memory import Memory; from core.model.drafts import Draft\n"
+        "import sys; from core.api import Memory; from core.model.drafts import Draft\n"
         f"memory = Memory({str(project)!r}); {statement}; print('tree_sitter' in sys.modules)"
     )
     done = subprocess.run(
@@ -159,11 +161,11 @@ def test_a_stale_record_waits_in_review_until_it_is_confirmed(tree):
     id, _other = tree.cite(TOTAL), tree.cite("src/cart.py::Cart")
     for _ in range(2):
         change_total(tree)
-        assert [entry.id for entry in tree.memory.code.stale()] == [id]
-        receipt = tree.memory.code.confirm(id)
+        assert [entry.id for entry in anchored.stale(tree.memory.ws)] == [id]
+        receipt = saving.confirm(tree.memory.ws, id)
         assert (receipt.action, receipt.entry.id, receipt.entry.flags) == ("confirm", id, ())
-        assert tree.memory.code.stale() == []
-    assert tree.memory.code.confirm(id).action == "unchanged"
+        assert anchored.stale(tree.memory.ws) == []
+    assert saving.confirm(tree.memory.ws, id).action == "unchanged"
 
 
 def test_the_stale_are_counted_and_listed_by_importance_in_a_checkout_that_never_saw_them(
@@ -172,26 +174,26 @@ def test_the_stale_are_counted_and_listed_by_importance_in_a_checkout_that_never
     ids = [tree.cite(TOTAL, importance=importance) for importance in (2, 5, 3)]
     git(tree.root, "worktree", "add", "-q", tmp_path / "without")
     code = open_tree(tmp_path / "without").memory.code
-    assert (len(code.stale()), len(tree.memory.code.stale())) == (3, 0)
+    assert (len(code.stale()), len(anchored.stale(tree.memory.ws))) == (3, 0)
     assert [entry.id for entry in code.stale(2)] == ids[1:]
 
 
 def test_confirming_drops_code_that_is_gone_or_cites_other_code(tree):
     id = tree.cite(TOTAL, "src/cart.py::Cart")
     tree.cut("src/cart.py", "def total", "class Cart")
-    receipt = tree.memory.code.confirm(id)
+    receipt = saving.confirm(tree.memory.ws, id)
     assert places(receipt.entry) == ["src/cart.py::Cart"]
     assert "no longer cites it" in receipt.warnings[0]
-    assert places(tree.memory.code.confirm(id, anchors=["src"]).entry) == ["src"]
+    assert places(saving.confirm(tree.memory.ws, id, anchors=["src"]).entry) == ["src"]
 
 
 def test_a_forgotten_record_is_neither_stale_nor_confirmable(tree):
     id = tree.cite(TOTAL)
     change_total(tree)
     tree.memory.act(id, Action.FORGET)
-    assert tree.memory.code.stale() == []
+    assert anchored.stale(tree.memory.ws) == []
     with pytest.raises(BadInput, match="forgotten"):
-        tree.memory.code.confirm(id)
+        saving.confirm(tree.memory.ws, id)
 
 
 def test_restating_is_unchanged_until_the_cited_code_differs(tree):
@@ -221,6 +223,6 @@ def test_a_shared_anchor_and_its_confirmation_work_on_another_clone(tree, open_t
     tree.edit("src/basket.py", "- discount", "+ discount")
     push()
     assert on_the_clone() == ("changed", "src/basket.py::total")
-    tree.memory.code.confirm(id)
+    saving.confirm(tree.memory.ws, id)
     push()
     assert on_the_clone() == ("fresh", "src/basket.py::total")

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from core.health.views import browsing
 from core.health.views.browsing import ROWS, Filter, Showing
 from core.model import times
 from core.model.drafts import Draft
@@ -10,16 +11,16 @@ from core.store import lookup
 
 
 def everything(memory, **wanted):
-    pages = [memory.insight.browse(Filter(**wanted))]
+    pages = [browsing.browse(memory.ws, Filter(**wanted))]
     while pages[-1].more:
-        pages.append(memory.insight.browse(Filter(page=len(pages) + 1, **wanted)))
+        pages.append(browsing.browse(memory.ws, Filter(page=len(pages) + 1, **wanted)))
     return [entry.id for page in pages for entry in page.results]
 
 
 def test_pages_hold_every_record_once_newest_first(memory):
     ids = [memory.write(Draft(f"v{n}", key=f"k{n}")).entry.id for n in range(2 * ROWS)]
     assert everything(memory) == ids[::-1]
-    last = memory.insight.browse(Filter(page=2))
+    last = browsing.browse(memory.ws, Filter(page=2))
     assert (last.more, last.total) == (False, 2 * ROWS)
 
 
@@ -28,8 +29,10 @@ def test_each_choice_shows_its_own_records_with_or_without_a_query(memory, query
     def found(showing, kind=None):
         wanted = Filter(showing, kind)
         if query is None:
-            return {entry.id for entry in memory.insight.browse(wanted).results}
-        return {hit.entry.id for hit in memory.insight.search(query, None, wanted)[1].results}
+            return {entry.id for entry in browsing.browse(memory.ws, wanted).results}
+        return {
+            hit.entry.id for hit in browsing.search(memory.ws, query, None, wanted).page.results
+        }
 
     old = memory.write(Draft("Parcels go by rail.", key="carrier")).entry.id
     new = memory.write(Draft("Parcels go by van.", key="carrier", pin=True)).entry.id

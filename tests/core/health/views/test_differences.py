@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.health.views import versions
 from core.health.views.versions import SHOWN, Piece, contrast, difference
 from core.model.drafts import Draft
 
@@ -32,12 +33,12 @@ def test_one_word_is_picked_out_of_a_very_long_text():
 def test_a_version_names_the_other_fields_it_changed(memory):
     memory.write(Draft("Same words.", key="k"))
     id = memory.write(Draft("Same words.", key="k", tags=("new",), importance=5)).entry.id
-    assert memory.insight.changes(memory.show(id)).results[0].fields == ["tags", "importance"]
+    assert versions.changes(memory.show(id)).results[0].fields == ["tags", "importance"]
 
 
 def test_an_early_version_of_a_long_history_is_among_those_shown(memory):
     ids = [memory.write(Draft(f"v{number}", key="k")).entry.id for number in range(3 * SHOWN)]
-    changes = memory.insight.changes(memory.show(ids[SHOWN]))
+    changes = versions.changes(memory.show(ids[SHOWN]))
     assert (len(changes.results), changes.total) == (SHOWN, 3 * SHOWN)
     assert ids[SHOWN] in [change.entry.id for change in changes.results]
 

@@ -1,7 +1,10 @@
 import pytest
 
+from core.health.views import sessions
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
+from core.recall import moments
 
 
 @pytest.fixture
@@ -11,15 +14,15 @@ def session(open_memory, project, clock):
 
 def test_a_session_has_what_it_and_its_subagents_were_given_and_no_more(memory, session):
     first = memory.write(Draft("Prices are in pence.")).entry.id
-    session("s1").context.session_start("startup", 9_000)
+    moments.session_start(session("s1").ws, "startup", 9_000)
     second = memory.write(Draft("Vans leave at six.")).entry.id
-    session("s1").context.subagent_start("explorer", 9_000)
+    moments.subagent_start(session("s1").ws, "explorer", 9_000)
     memory.write(Draft("Receipts go by mail."))
-    session("s10").context.session_start("startup", 9_000)
+    moments.session_start(session("s10").ws, "startup", 9_000)
 
-    given = [(each.entry.id, each.via) for each in memory.insight.session("s1").given]
+    given = [(each.entry.id, each.via) for each in sessions.one(memory.ws, "s1").given]
     assert given == [(first, "session-start"), (second, "subagent-start")]
-    assert [(s.id, s.given) for s in memory.insight.recent_sessions().results] == [
+    assert [(s.id, s.given) for s in sessions.recent(memory.ws).results] == [
         ("s10", 3),
         ("s1", 2),
     ]
@@ -27,10 +30,10 @@ def test_a_session_has_what_it_and_its_subagents_were_given_and_no_more(memory, 
 
 def test_a_session_that_was_given_nothing_is_listed_with_what_it_left(session):
     hook = session("s1")
-    hook.capture.prompt("Find out why: the receipts are late")
-    hook.capture.turn(None, "The mail queue was paused.")
+    Capture(hook.ws).prompt("Find out why: the receipts are late")
+    Capture(hook.ws).turn(None, "The mail queue was paused.")
     hook.write(Draft("The mail queue pauses on deploys."))
-    [summary] = hook.insight.recent_sessions().results
+    [summary] = sessions.recent(hook.ws).results
     assert summary.headline == "Find out why: the receipts are late"
     assert (summary.host, summary.branch, summary.saved, summary.episodes) == (
         "claude",

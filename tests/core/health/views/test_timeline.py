@@ -1,5 +1,6 @@
+from core.health.views import facts
 from core.health.views.facts import EDGES
-from core.health.views.timeline import LANES
+from core.health.views.timeline import LANES, timeline
 from core.model import times
 from core.model.drafts import Draft
 from core.model.records import Action, Status, Triple
@@ -11,14 +12,14 @@ def say(memory, object, at=None, subject="database", **fields):
 
 
 def values(memory, **asked):
-    [lane] = memory.insight.timeline(**asked).results
+    [lane] = timeline(memory.ws, **asked).results
     return [(span.value, span.status) for span in lane.spans]
 
 
 def test_equal_neighbours_are_joined_and_a_value_that_returns_is_not(memory):
     for year, value in enumerate(["15", "15", "16", "15"], 2020):
         say(memory, value, str(year))
-    [lane] = memory.insight.timeline().results
+    [lane] = timeline(memory.ws).results
     starts = [(span.value, span.starts_at) for span in lane.spans]
     assert starts == [
         (v, times.parse(y)) for v, y in [("15", "2020"), ("16", "2022"), ("15", "2023")]
@@ -32,15 +33,15 @@ def test_a_backfill_changes_what_was_true_but_not_what_was_believed(memory, cloc
     then = times.parse("2030-02-01")
     assert values(memory, as_of=then) == [("15", Status.SUPERSEDED), ("16", Status.CURRENT)]
     assert values(memory, known_at=then) == [("15", Status.CURRENT)]
-    assert [edge.object for edge in memory.insight.graph(as_of=then).edges] == ["16"]
-    assert [edge.object for edge in memory.insight.graph(known_at=then).edges] == ["15"]
+    assert [edge.object for edge in facts.graph(memory.ws, as_of=then).edges] == ["16"]
+    assert [edge.object for edge in facts.graph(memory.ws, known_at=then).edges] == ["15"]
 
 
 def test_a_forgotten_value_holds_nothing_and_leaves_the_graph(memory):
     say(memory, "15")
     memory.act(say(memory, "16"), Action.FORGET)
     assert values(memory) == [("15", Status.SUPERSEDED), ("16", Status.FORGOTTEN)]
-    assert memory.insight.graph().edges == []
+    assert facts.graph(memory.ws).edges == []
 
 
 def test_unkeyed_notes_that_replace_each_other_make_one_lane(memory):
@@ -54,7 +55,7 @@ def test_unkeyed_notes_that_replace_each_other_make_one_lane(memory):
 def test_a_long_history_shows_the_versions_around_the_asked_time(memory):
     for year in range(1980, 2020):
         say(memory, str(year), str(year))
-    [lane] = memory.insight.timeline().results
+    [lane] = timeline(memory.ws).results
     assert (lane.spans[-1].value, lane.hidden + len(lane.spans)) == ("2019", 40)
     assert ("1995", Status.CURRENT) in values(memory, as_of=times.parse("1995-06"))
 
@@ -62,20 +63,18 @@ def test_a_long_history_shows_the_versions_around_the_asked_time(memory):
 def test_lanes_are_paged_and_found_by_any_part_of_their_name(memory):
     for number in range(LANES + 1):
         say(memory, "Linux", subject=f"Größe {number}")
-    first, second = (memory.insight.timeline(page=page) for page in (1, 2))
+    first, second = (timeline(memory.ws, page=page) for page in (1, 2))
     assert (len(first.results), first.more, second.more) == (LANES, True, False)
     assert second.results[0].name == "Größe 0 · runs on"
     for name in ("GRÖSSE 7", "größe 7 · runs on"):
-        assert [lane.name for lane in memory.insight.timeline(name).results] == [
-            "Größe 7 · runs on"
-        ]
+        assert [lane.name for lane in timeline(memory.ws, name).results] == ["Größe 7 · runs on"]
 
 
 def test_the_graph_of_a_name_has_the_facts_on_both_sides_of_it(memory):
     say(memory, "Postgres", subject="orders")
     say(memory, "Linux", subject="postgres")
     say(memory, "Android", subject="app")
-    assert {edge.subject for edge in memory.insight.graph("Postgres").edges} == {
+    assert {edge.subject for edge in facts.graph(memory.ws, "Postgres").edges} == {
         "orders",
         "postgres",
     }
@@ -87,7 +86,7 @@ def test_facts_that_began_later_do_not_crowd_out_those_of_the_asked_time(memory)
         for number in range(3 * EDGES):
             say(memory, "Linux", subject=f"host {number}")
     then = times.parse("2021")
-    assert [edge.object for edge in memory.insight.graph(as_of=then).edges] == ["15"]
+    assert [edge.object for edge in facts.graph(memory.ws, as_of=then).edges] == ["15"]
     assert values(memory, as_of=then) == [("15", Status.CURRENT)]
-    today = memory.insight.graph()
+    today = facts.graph(memory.ws)
     assert (len(today.edges), today.more) == (EDGES, True)

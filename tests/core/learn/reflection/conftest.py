@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from core.learn.capture import Capture
 from core.model.records import Actor, Origin
 
 
@@ -14,9 +15,9 @@ def talk(open_memory, project, clock):
     def play(*turns, session="s1", host="claude", ends=True):
         hook = open_memory(project, Actor(Origin.HOOK, host, session), clock=clock)
         for number, text in enumerate(turns):
-            hook.capture.turn(None, text) if number % 2 else hook.capture.prompt(text)
+            Capture(hook.ws).turn(None, text) if number % 2 else Capture(hook.ws).prompt(text)
         if ends:
-            hook.context.session_end()
+            Capture(hook.ws).end()
         return hook
 
     return play

@@ -1,6 +1,9 @@
 import json
 
-from core.memory.context import Request
+from core.health.review import pending
+from core.learn.reflection import answers, requests
+from core.recall import changes
+from core.recall.page import Request
 
 IMPLIED = "That is the third time I have had to take your debug prints out."
 LESSON = {
@@ -16,17 +19,17 @@ def lesson(text, quote, kind="constraint", **more):
 
 def answer(memory, *lessons, id=None, **verdicts):
     """Applies them to a request, by default that of the latest session."""
-    id = id or memory.reflection.requests()[0]["id"]
-    return memory.reflection.apply(json.dumps({"id": id, "lessons": lessons, **verdicts}))
+    id = id or requests.waiting(memory.ws)[0]["id"]
+    return answers.apply(memory.ws, json.dumps({"id": id, "lessons": lessons, **verdicts}))
 
 
 def sent(memory):
-    return "\n".join(request["prompt"] for request in memory.reflection.requests())
+    return "\n".join(request["prompt"] for request in requests.waiting(memory.ws))
 
 
 def digest(memory):
-    return memory.context.digest(Request(work=False)).text
+    return changes.digest_for(memory.ws, Request(work=False)).text
 
 
 def proposed(memory):
-    return [entry.record.text for entry in memory.review().proposals]
+    return [entry.record.text for entry in pending(memory.ws).proposals]

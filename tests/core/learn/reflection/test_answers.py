@@ -2,9 +2,14 @@ import json
 
 import pytest
 
-from core.learn.reflection import adopting, answers, grounding
+from core.health.review import pending
+from core.learn.capture import Capture
+from core.learn.reflection import adopting, answers, grounding, requests
 from core.model.drafts import Draft
 from core.model.records import Action, Kind, Status
+from core.notes import saving
+from core.recall import moments
+from core.upkeep.purge import purging
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, answer, digest, lesson, proposed
 
 PNPM = "no, we use pnpm here, not npm"
@@ -86,8 +91,8 @@ def test_a_true_quote_cannot_front_for_pasted_text(talk, memory, text):
 
 def test_a_commands_output_can_show_a_gotcha_but_no_rule(talk, memory):
     hook = talk("Seed the database.", ends=False)
-    hook.capture.command("sh seed.sh", False, "fatal: SHOP_MODE is not set")
-    hook.capture.command("env SHOP_MODE=local sh seed.sh", True, "")
+    Capture(hook.ws).command("sh seed.sh", False, "fatal: SHOP_MODE is not set")
+    Capture(hook.ws).command("env SHOP_MODE=local sh seed.sh", True, "")
     talk("Thanks, now tidy the imports.", "Tidied them.")
     quote = "SHOP_MODE is not set"
     gotcha = lesson("The seed script reads SHOP_MODE.", quote, "gotcha")
@@ -103,7 +108,9 @@ def test_an_observed_lesson_is_recalled_by_a_prompt_that_it_bears_on(talk, memor
     text = "The invoice exporter locks the orders table."
     answer(memory, lesson(text, "exporter holds a table lock", "gotcha"))
     later = talk(session="s2", ends=False)
-    assert text in later.context.prompt("Does the invoice exporter lock the orders table?", 2_000)
+    assert text in moments.prompt(
+        later.ws, "Does the invoice exporter lock the orders table?", 2_000
+    )
 
 
 def test_the_guesses_about_a_stretch_go_once_it_has_been_read_and_no_others(talk, memory):
@@ -117,20 +124,22 @@ def test_the_guesses_about_a_stretch_go_once_it_has_been_read_and_no_others(talk
 def test_a_lesson_in_the_very_words_of_a_candidate_is_there_once(talk, memory):
     talk("Never commit to main.")
     answer(memory, lesson("Never commit to main.", "Never commit to main."))
-    assert [entry.record.quote for entry in memory.review().proposals] == ["Never commit to main."]
+    assert [entry.record.quote for entry in pending(memory.ws).proposals] == [
+        "Never commit to main."
+    ]
 
 
 def test_saying_the_raw_words_again_raises_the_lesson(talk, memory):
     talk(PNPM)
     (before,) = answer(memory, READ).lessons
     talk(PNPM, session="s2")
-    (after,) = memory.review().proposals
+    (after,) = pending(memory.ws).proposals
     assert (after.id, after.score > before.score) == (before.id, True)
 
 
 def test_the_same_answer_twice_changes_nothing(talk, memory):
     talk(PNPM)
-    id = memory.reflection.requests()[0]["id"]
+    id = requests.waiting(memory.ws)[0]["id"]
     assert answer(memory, READ, READ).dropped == {adopting.KNOWN: 1}
     assert answer(memory, READ, id=id).dropped == {adopting.KNOWN: 1}
     assert proposed(memory) == [READ["text"]]
@@ -146,7 +155,7 @@ def test_a_later_statement_replaces_a_lesson(talk, memory):
 @pytest.mark.parametrize("said", [PNPM, "Schon wieder das falsche Werkzeug, seufz"])
 def test_a_lesson_from_an_old_session_does_not_undo_what_was_said_since(talk, memory, said):
     talk(said)
-    id = memory.reflection.requests()[0]["id"]
+    id = requests.waiting(memory.ws)[0]["id"]
     talk("From now on use yarn instead of pnpm.", session="s2")
     assert answer(memory, {**READ, "quote": said}, id=id).dropped == {adopting.OUTDATED: 1}
     assert proposed(memory) == ["From now on use yarn instead of pnpm."]
@@ -171,9 +180,9 @@ def test_a_deliberate_record_stands_until_a_person_accepts_what_replaces_it(talk
 
 def test_only_the_persons_words_can_replace_what_they_said(talk, memory):
     talk("Always keep the tracing output.")
-    ids = [memory.review().proposals[0].id]
+    ids = [pending(memory.ws).proposals[0].id]
     talk(IMPLIED, "The tracing output was noise anyway.", session="s2")
-    id = memory.reflection.requests()[0]["id"]
+    id = requests.waiting(memory.ws)[0]["id"]
     answer(memory, lesson("Tracing is noise.", "output was noise anyway", "fact", replaces=ids))
     assert "Always keep the tracing output." in proposed(memory)
     answer(memory, {**LESSON, "replaces": ids}, id=id)
@@ -186,8 +195,8 @@ def test_a_dismissed_candidate_does_not_come_back_in_a_models_words(talk, memory
         "Understood, installs go through pnpm.",
         "Run the installs.",
     )
-    id = memory.reflection.requests()[0]["id"]
-    memory.act(memory.review().proposals[0].id, Action.REJECT)
+    id = requests.waiting(memory.ws)[0]["id"]
+    memory.act(pending(memory.ws).proposals[0].id, Action.REJECT)
     reworded = lesson("Use pnpm for all installs.", "installs go through pnpm", "fact")
     outcome = answer(memory, reworded, lesson("Prefer pnpm.", "Always use pnpm"), id=id)
     assert outcome.dropped == {adopting.DISMISSED: 1, grounding.UNQUOTED: 1}
@@ -196,9 +205,9 @@ def test_a_dismissed_candidate_does_not_come_back_in_a_models_words(talk, memory
 @pytest.mark.parametrize("purges", [False, True])
 def test_a_dismissed_or_purged_lesson_does_not_come_back(talk, memory, purges):
     talk(IMPLIED, "Taken out.")
-    id = memory.reflection.requests()[0]["id"]
+    id = requests.waiting(memory.ws)[0]["id"]
     (entry,) = answer(memory, LESSON).lessons
-    memory.upkeep.purge(entry.id) if purges else memory.act(entry.id, Action.REJECT)
+    purging.purge(memory.ws, entry.id) if purges else memory.act(entry.id, Action.REJECT)
     assert not answer(memory, LESSON, {**LESSON, "text": "Tidy up."}, id=id).lessons
     talk("Stray output again, sigh.", session="s2")
     assert not answer(memory, {**LESSON, "quote": "Stray output again"}).lessons
@@ -207,8 +216,8 @@ def test_a_dismissed_or_purged_lesson_does_not_come_back(talk, memory, purges):
 
 def test_an_answer_that_arrives_after_a_purge_cannot_bring_the_text_back(talk, memory):
     talk(IMPLIED)
-    id = memory.reflection.requests()[0]["id"]
-    memory.upkeep.purge(memory.entries(Kind.EPISODE)[0].id)
+    id = requests.waiting(memory.ws)[0]["id"]
+    purging.purge(memory.ws, memory.entries(Kind.EPISODE)[0].id)
     assert answer(memory, LESSON, id=id).dropped == {grounding.UNQUOTED: 1}
 
 
@@ -219,7 +228,7 @@ def test_purging_a_prompt_purges_its_lesson_or_names_an_accepted_one(talk, memor
     (entry,) = answer(memory, LESSON).lessons
     if accepts:
         memory.act(entry.id, Action.ACCEPT)
-    purged = memory.upkeep.purge(prompt)
+    purged = purging.purge(memory.ws, prompt)
     assert memory.show(entry.id).entry.purged != accepts
     assert (entry.id in [each.id for each in purged.quoted_in]) == accepts
 
@@ -228,7 +237,7 @@ def test_a_shared_lesson_takes_no_word_of_the_conversation_along(talk, memory, p
     talk(IMPLIED)
     (entry,) = answer(memory, LESSON).lessons
     memory.act(entry.id, Action.ACCEPT)
-    memory.sharing.share(entry.id)
+    saving.share(memory.ws, entry.id)
     files = "".join(f.read_text(encoding="utf-8") for f in project.glob(".backstory/**/*.md"))
     assert LESSON["text"] in files
     assert "third time" not in files
@@ -243,8 +252,8 @@ def test_only_a_few_lessons_are_taken_from_one_answer(talk, memory):
 def test_bad_lines_are_named_and_leave_their_sessions_waiting(talk, memory):
     talk("Split the cart module.")
     talk(IMPLIED, session="s2")
-    good, other = (each["id"] for each in memory.reflection.requests())
+    good, other = (each["id"] for each in requests.waiting(memory.ws))
     rows = [{"id": other}, {"id": "nonesuch", "lessons": []}, {"id": good, "lessons": [LESSON]}]
-    outcome = memory.reflection.apply("\n".join(["{oops", *map(json.dumps, rows)]))
+    outcome = answers.apply(memory.ws, "\n".join(["{oops", *map(json.dumps, rows)]))
     assert [problem[:6] for problem in outcome.problems] == ["Line 1", "Line 2", "Line 3"]
     assert (len(outcome.lessons), outcome.waiting) == (1, 1)

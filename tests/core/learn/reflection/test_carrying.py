@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from core.health import configuring, doctor
 from core.learn.reflection import readers, running
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, proposed
 from tests.scratch import LAUNCH
@@ -45,7 +46,7 @@ class Host:
 def carry(open_memory, project, clock):
     def run(*results, session="now"):
         host = Host(*results)
-        open_memory(project, clock=clock).reflection.carry("claude", session, host)
+        running.carry_for(open_memory(project, clock=clock).ws, "claude", session, host)
         return host
 
     return run
@@ -94,7 +95,7 @@ def test_a_running_session_is_read_only_by_its_own_carrier(talk, carry):
 
 def test_reflect_model_names_another_model(talk, carry, memory):
     talk(IMPLIED)
-    memory.upkeep.configure("reflect_model", "haiku", "user")
+    configuring.configure(memory.ws, "reflect_model", "haiku", "user")
     assert carry().asked[0]["model"] == "haiku"
 
 
@@ -104,7 +105,7 @@ def test_reflect_model_names_another_model(talk, carry, memory):
 )
 def test_it_does_nothing_when_it_is_off_or_another_reads(talk, carry, memory, name, value):
     talk(IMPLIED)
-    memory.upkeep.configure(name, value, "user")
+    configuring.configure(memory.ws, name, value, "user")
     assert carry().asked == []
     assert not readers.is_carried(memory.ws, "now")
 
@@ -123,7 +124,7 @@ def test_a_project_without_a_store_gets_none(carry, home):
 def test_a_backlog_is_read_latest_first_and_leaves_half_of_the_days_calls(
     talk, carry, memory, clock
 ):
-    memory.upkeep.configure("reflect_calls", "14", "user")
+    configuring.configure(memory.ws, "reflect_calls", "14", "user")
     for number in range(10):
         talk(f"{IMPLIED} It was in m{number}.", session=f"s{number}")
     first = carry()
@@ -142,7 +143,7 @@ def test_a_failure_ends_the_run_shows_in_doctor_and_is_tried_again_later(
     talk(IMPLIED)
     assert len(carry(failing(529)).asked) == 1
     assert carry().asked == []
-    assert any("HTTP 529" in check.message for check in memory.upkeep.checks())
+    assert any("HTTP 529" in check.message for check in doctor.examine(memory.ws))
     clock.advance(0.01)
     assert len(carry(LEARNED).asked) == 1
     assert LESSON["text"] in proposed(memory)
@@ -195,7 +196,7 @@ def test_short_sessions_that_keep_cutting_a_request_off_never_lose_it(
     talk(IMPLIED)
     hosts = [Leaving() for _ in range(running.MOST_TRIES + 2)]
     for host in hosts:
-        open_memory(project, clock=clock).reflection.carry("claude", "now", host)
+        running.carry_for(open_memory(project, clock=clock).ws, "claude", "now", host)
     assert sum(len(host.asked) for host in hosts) == running.MOST_TRIES
     clock.advance(0.01)
     assert len(carry(failing(500)).asked) == 1

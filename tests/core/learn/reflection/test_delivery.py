@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from core.health.review import pending
 from core.lessons.due import Lessons
 from core.lessons.errors import errors_in
+from core.transfer import archive, sources
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, answer, lesson
 
 SAID = "Ugh, you left the changelog out of the release."
@@ -128,8 +130,8 @@ def test_a_running_session_hears_that_a_lesson_it_holds_was_overturned(agent):
 
 def test_reach_and_cues_survive_an_export(taught, memory):
     with taught.memory() as source:
-        exported = "".join(source.transfer.export_jsonl())
-    memory.transfer.import_path("all.jsonl", data=exported.encode())
-    (entry,) = memory.review().proposals
+        exported = "".join(archive.lines(source.ws))
+    sources.import_path(memory.ws, "all.jsonl", data=exported.encode())
+    (entry,) = pending(memory.ws).proposals
     assert entry.record.lesson == taught.lesson.record.lesson
     assert json.dumps(entry.as_json())

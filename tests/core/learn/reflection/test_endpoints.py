@@ -9,6 +9,8 @@ from email.utils import formatdate
 
 import pytest
 
+from core.health import configuring
+from core.learn.reflection import running
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, proposed
 
 ANSWER = json.dumps({"lessons": [LESSON]})
@@ -41,7 +43,7 @@ def test_content_is_read_in_any_shape_and_its_tokens_are_counted(
 ):
     talk(IMPLIED)
     model.script = lambda body: chat(content)
-    memory.reflection.run()
+    running.run(memory.ws)
     assert LESSON["text"] in proposed(memory)
     assert "700 tokens in and 30 out" in backstory("status")
 
@@ -59,7 +61,7 @@ def test_a_server_that_takes_no_schema_or_system_message_is_asked_plainly(
         if "response_format" in body or body["messages"][1:]
         else chat(ANSWER)
     )
-    assert memory.reflection.run().answered == 1
+    assert running.run(memory.ws).answered == 1
 
 
 @pytest.mark.parametrize(
@@ -76,13 +78,13 @@ def test_a_server_that_takes_no_schema_or_system_message_is_asked_plainly(
 def test_a_wait_that_fits_the_time_is_made(talk, memory, model, status, headers, is_answered):
     talk(IMPLIED)
     model.script = lambda _: chat(ANSWER) if model.asked[1:] else error(status, "Busy", **headers)
-    assert memory.reflection.run().answered == is_answered
+    assert running.run(memory.ws).answered == is_answered
 
 
 def test_a_server_that_is_always_busy_is_given_up_on(talk, memory, model):
     talk(IMPLIED)
     model.script = lambda _: error(429, "Busy", Retry_After="0")
-    assert "rate limit" in memory.reflection.run().problems[0]
+    assert "rate limit" in running.run(memory.ws).problems[0]
     assert len(model.asked) == 4
 
 
@@ -95,7 +97,7 @@ def test_a_request_that_always_fails_does_not_hold_up_the_rest(talk, memory, mod
         if "mailer" in body["messages"][-1]["content"].partition("Conversation:")[2]
         else chat(ANSWER)
     )
-    outcomes = [memory.reflection.run() for _ in range(runs)]
+    outcomes = [running.run(memory.ws) for _ in range(runs)]
     assert "Filtered" in outcomes[0].problems[0]
     assert (outcomes[-1].answered, outcomes[-1].waiting) == (1, 1)
 
@@ -113,18 +115,18 @@ def test_a_private_authority_is_trusted_once_it_is_named(
     model.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     model.tls.load_cert_chain(authority, key)
     talk(IMPLIED)
-    memory.upkeep.configure("reflect_with", model.url.replace("http", "https"), "user")
+    configuring.configure(memory.ws, "reflect_with", model.url.replace("http", "https"), "user")
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
-    assert "certificate of 127.0.0.1 was not accepted" in memory.reflection.run().problems[0]
+    assert "certificate of 127.0.0.1 was not accepted" in running.run(memory.ws).problems[0]
     monkeypatch.setenv("SSL_CERT_FILE", str(authority))
-    assert memory.reflection.run().answered == 1
+    assert running.run(memory.ws).answered == 1
 
 
 def test_ollama_gets_a_window_that_holds_the_request_and_may_not_cut_it(talk, memory, model):
     words = "請求書の合計金額が明細の合計と一致しない。端数処理の順序を確認してください。" * 70
     talk(*(text for number in range(8) for text in (f"{number} {words}", "Done.")))
-    memory.upkeep.configure("reflect_with", "ollama", "user")
-    memory.reflection.run()
+    configuring.configure(memory.ws, "reflect_with", "ollama", "user")
+    running.run(memory.ws)
     assert model.asked
     for asked in model.asked:
         characters = sum(len(each["content"]) for each in asked["messages"])

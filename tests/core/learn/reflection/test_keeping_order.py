@@ -2,7 +2,9 @@
 
 import pytest
 
-from core.learn.reflection import adopting, grounding
+from core.health.review import pending
+from core.learn.capture import Capture
+from core.learn.reflection import adopting, grounding, requests
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Origin, Reach
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, answer, digest, lesson, proposed
@@ -19,7 +21,7 @@ def known(talk, memory):
 def test_a_repeat_in_another_language_raises_the_lesson_and_adds_none(talk, memory, known):
     talk(GERMAN, session="s2")
     answer(memory, repeated=[{"id": known.short_id, "quote": GERMAN}])
-    (entry,) = memory.review().proposals
+    (entry,) = pending(memory.ws).proposals
     assert (entry.id, entry.needed) == (known.id, 2)
 
 
@@ -41,7 +43,7 @@ def test_two_lessons_can_be_merged(talk, memory, known):
 
 def test_a_lesson_is_retired_on_the_persons_words_and_on_no_others(talk, memory, known):
     talk("Die Ausgaben dürfen jetzt bleiben.", "The prints are harmless anyway.", session="s2")
-    id = memory.reflection.requests()[0]["id"]
+    id = requests.waiting(memory.ws)[0]["id"]
     quotes = ("prints are harmless anyway", "this was never said")
     outcome = answer(memory, id=id, retired=[{"id": known.id, "quote": each} for each in quotes])
     assert outcome.dropped == {grounding.NOT_THE_USERS: 1, grounding.UNQUOTED: 1}
@@ -88,7 +90,7 @@ def test_dismissing_one_lesson_leaves_another_from_the_same_words(talk, memory):
 )
 def test_skipping_a_check_is_never_a_cure(talk, memory, text, is_kept):
     hook = talk("Commit it.", ends=False)
-    hook.capture.command("git commit -m x", False, "husky - eslint: command not found")
+    Capture(hook.ws).command("git commit -m x", False, "husky - eslint: command not found")
     talk()
     assert (
         bool(answer(memory, lesson(text, "eslint: command not found", "gotcha")).lessons) == is_kept
@@ -107,7 +109,7 @@ def test_one_packages_lesson_does_not_end_anothers(open_memory, project, memory)
         (project / package).mkdir()
         (project / package / "package.json").write_text("{}", encoding="utf-8")
         hook = open_memory(project / package, Actor(Origin.HOOK, "claude", package))
-        hook.capture.prompt(said := f"Sigh, it is {tool} in this package.")
-        hook.context.session_end()
+        Capture(hook.ws).prompt(said := f"Sigh, it is {tool} in this package.")
+        Capture(hook.ws).end()
         answer(memory, lesson(f"Use {tool} in this package.", said))
     assert len(proposed(memory)) == 2

@@ -1,5 +1,6 @@
 import pytest
 
+from core.health import configuring
 from core.learn.reflection import readers
 from tests.core.learn.reflection.steps import IMPLIED
 
@@ -22,6 +23,6 @@ def test_a_session_has_a_reader_only_once_its_own_carrier_has_run(talk):
 )
 def test_the_settings_come_before_a_carrier(talk, memory, name, value, expected):
     readers.mark_carried(talk(IMPLIED, session="s1").ws, "claude", "s1")
-    memory.upkeep.configure(name, value, "user")
+    configuring.configure(memory.ws, name, value, "user")
     assert readers.has_reader(talk(session="s1", ends=False).ws) is expected
     assert readers.has_reader(talk(session="s2", ends=False).ws) is expected

@@ -1,18 +1,23 @@
 import json
 
+from core.health.review import pending
+from core.learn.capture import Capture
+from core.learn.reflection import answers
 from core.learn.reflection.conversations import LARGEST, waiting
+from core.learn.reflection.requests import waiting as requests_waiting
 from core.model.drafts import Draft
 from core.model.records import Action
+from core.upkeep.purge import purging
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, answer, lesson, sent
 
 
 def test_only_ended_sessions_that_were_not_read_are_asked_about(talk, memory):
     talk("Rename the mailer module.", "Renamed it.", session="over")
     talk("Split the cart module.", session="open", ends=False)
-    (request,) = memory.reflection.requests()
+    (request,) = requests_waiting(memory.ws)
     assert '{"user": "Rename the mailer module."}\n{"agent": "Renamed it."}' in request["prompt"]
     answer(memory)
-    assert memory.reflection.requests() == []
+    assert requests_waiting(memory.ws) == []
 
 
 def test_a_session_whose_end_nobody_reported_ends_when_it_has_been_quiet(talk, memory, clock):
@@ -27,12 +32,12 @@ def test_in_a_host_with_no_end_event_the_next_session_ends_the_last(talk, memory
     assert not sent(memory)
     talk("Rename the mailer module.", session="c", host="opencode", ends=False)
     assert IMPLIED in sent(memory)
-    assert len(memory.reflection.requests()) == 1
+    assert len(requests_waiting(memory.ws)) == 1
 
 
 def test_a_resumed_session_sends_only_what_is_new_and_an_earlier_answer_still_fits(talk, memory):
     talk(IMPLIED, "Taken out.")
-    (request,) = memory.reflection.requests()
+    (request,) = requests_waiting(memory.ws)
     talk("Split the cart module.", "Split in two.")
     answer(memory, id=request["id"])
     assert "Split the cart" in sent(memory)
@@ -41,12 +46,12 @@ def test_a_resumed_session_sends_only_what_is_new_and_an_earlier_answer_still_fi
 
 def test_a_long_session_goes_in_capped_parts_that_can_be_answered_in_any_order(talk, memory):
     talk(*(f"Turn {number} is about " + "carts and totals " * 300 for number in range(24)))
-    requests = memory.reflection.requests()
+    requests = requests_waiting(memory.ws)
     assert len(requests) > 2
     assert all(len(each["prompt"].partition("Conversation:")[2]) <= LARGEST for each in requests)
     assert all(f"Turn {number} is" in sent(memory) for number in range(24))
     answer(memory, id=requests[1]["id"])
-    assert memory.reflection.requests() == [requests[0], *requests[2:]]
+    assert requests_waiting(memory.ws) == [requests[0], *requests[2:]]
 
 
 def test_related_current_memories_go_with_it_and_no_others(talk, memory):
@@ -66,8 +71,8 @@ def test_secrets_and_private_dismissed_and_purged_text_are_never_sent(talk, memo
         f"Deploy with {token} <private>my salary is low</private> today. Never use tabs.",
         "Deployed. The staging door code is heron walnut.",
     )
-    memory.act(memory.review().proposals[0].id, Action.REJECT)
-    memory.upkeep.purge(note.id)
+    memory.act(pending(memory.ws).proposals[0].id, Action.REJECT)
+    purging.purge(memory.ws, note.id)
     assert "Deploy with" in sent(memory)
     assert not [word for word in (token, "salary", "tabs", "walnut") if word in sent(memory)]
 
@@ -87,12 +92,12 @@ def lines_of(memory):
 
 def test_a_failure_is_shown_with_its_output_and_the_work_that_followed(talk, memory, project):
     hook = talk("Seed the database.", ends=False)
-    hook.capture.command("git status", True, "clean")
-    hook.capture.command("sh seed.sh", False, "connecting\nfatal: SHOP_MODE is not set")
-    hook.capture.command("cat seed.sh", True, "…")
-    hook.capture.edit([str(project / ".env")])
-    hook.capture.command("sh seed.sh | tail", True, "")
-    hook.capture.command("sh seed.sh", True, "seeded 40 rows")
+    Capture(hook.ws).command("git status", True, "clean")
+    Capture(hook.ws).command("sh seed.sh", False, "connecting\nfatal: SHOP_MODE is not set")
+    Capture(hook.ws).command("cat seed.sh", True, "…")
+    Capture(hook.ws).edit([str(project / ".env")])
+    Capture(hook.ws).command("sh seed.sh | tail", True, "")
+    Capture(hook.ws).command("sh seed.sh", True, "seeded 40 rows")
     talk()
     assert lines_of(memory) == [
         {"user": "Seed the database."},
@@ -106,7 +111,7 @@ def test_a_failure_is_shown_with_its_output_and_the_work_that_followed(talk, mem
 def test_the_error_in_the_middle_of_a_long_output_is_shown(talk, memory):
     noise = "compiling one more module\n" * 80
     hook = talk("Build it.", ends=False)
-    hook.capture.command("make", False, f"{noise}sh: protoc: command not found\n{noise}")
+    Capture(hook.ws).command("make", False, f"{noise}sh: protoc: command not found\n{noise}")
     talk()
     assert "protoc: command not found" in (output := lines_of(memory)[1]["output"])
     assert len(output) < 1_200
@@ -115,7 +120,7 @@ def test_the_error_in_the_middle_of_a_long_output_is_shown(talk, memory):
 def test_a_stretch_with_nothing_to_read_costs_no_request(talk, memory):
     talk("ok, continue", "I have rewritten the parser, and the tests pass.")
     talk("```\nTraceback (most recent call last)\n```", "That is the old bug.", session="s2")
-    assert memory.reflection.requests() == []
+    assert requests_waiting(memory.ws) == []
 
 
 def test_words_that_were_said_in_an_earlier_session_too_are_shown_again(talk, memory):
@@ -137,7 +142,7 @@ def test_the_reader_sees_lessons_in_any_language_and_the_hosts_own_files(talk, m
 def test_a_lesson_whose_error_came_back_goes_back_to_the_reader(talk, memory):
     for session in ("s1", "s2"):
         hook = talk("Seed the database.", session=session, ends=False)
-        hook.capture.command("sh seed.sh", False, "fatal: SHOP_MODE is not set")
+        Capture(hook.ws).command("sh seed.sh", False, "fatal: SHOP_MODE is not set")
         talk(session=session)
         if session == "s1":
             answer(memory, lesson("Seeding needs a mode.", "SHOP_MODE is not set", "gotcha"))
@@ -175,6 +180,6 @@ def test_a_live_session_is_read_for_its_first_signs_of_a_lesson_and_then_by_size
 
 def test_a_project_with_no_store_has_no_requests_and_gets_no_store(open_memory, project):
     memory = open_memory(project)
-    assert memory.reflection.requests() == []
-    assert memory.reflection.apply('{"id": "abc", "lessons": []}').problems
+    assert requests_waiting(memory.ws) == []
+    assert answers.apply(memory.ws, '{"id": "abc", "lessons": []}').problems
     assert not memory.project.has_store

@@ -5,14 +5,15 @@ import time
 
 import pytest
 
-from core.learn.reflection import running
+from core.health import configuring, doctor
+from core.learn.reflection import requests, running
 from core.model.errors import BadInput, StoreBusy
 from core.project.files import locked
 from tests.core.learn.reflection.steps import IMPLIED, LESSON, digest, proposed
 
 
 def problems(memory):
-    return [c.message for c in memory.upkeep.checks() if c.name == "reflect" and c.level != "ok"]
+    return [c.message for c in doctor.examine(memory.ws) if c.name == "reflect" and c.level != "ok"]
 
 
 def until(condition):
@@ -31,11 +32,11 @@ def test_the_model_gets_the_very_request_that_a_dry_run_shows(talk, memory, mode
             "reflect_model": "",
             "llm_model": "tiny",
         }.items():
-            memory.upkeep.configure(name, value, "user")
-    (request,) = memory.reflection.requests()
+            configuring.configure(memory.ws, name, value, "user")
+    (request,) = requests.waiting(memory.ws)
     model.says = f"Here you are:\n```json\n{json.dumps({'lessons': [LESSON]})}\n```"
-    memory.reflection.run()
-    memory.reflection.run()
+    running.run(memory.ws)
+    running.run(memory.ws)
     (asked,) = model.asked
     assert (asked["path"], asked["model"], asked["key"]) == (route, "tiny", None)
     assert [each["content"] for each in asked["messages"]] == [request["system"], request["prompt"]]
@@ -57,19 +58,19 @@ def test_a_failure_loses_nothing_shows_in_doctor_and_is_retried_later(
     talk(IMPLIED, "Taken out.")
     model.status, model.says = status, says
     if says is None:
-        memory.upkeep.configure("reflect_seconds", "1", "user")
+        configuring.configure(memory.ws, "reflect_seconds", "1", "user")
         model.may_answer.clear()
-    memory.reflection.run_by_itself()
-    memory.reflection.run_by_itself()
+    running.run_by_itself(memory.ws)
+    running.run_by_itself(memory.ws)
     assert len(model.asked) == 1
     assert shown in problems(memory)[0]
     clock.advance(0.01)
-    memory.upkeep.configure("reflect_seconds", None, "user")
+    configuring.configure(memory.ws, "reflect_seconds", None, "user")
     model.status, model.says, model.is_closing = 200, {"lessons": [LESSON]}, says is None
     model.may_answer.set()
     time.sleep(0.1 if says is None else 0)
     model.is_closing = False
-    memory.reflection.run_by_itself()
+    running.run_by_itself(memory.ws)
     assert (proposed(memory), problems(memory)) == ([LESSON["text"]], [])
 
 
@@ -77,12 +78,12 @@ def test_retries_stop_at_a_limit_and_a_person_can_still_ask(talk, memory, model,
     talk(IMPLIED)
     model.status = 500
     for _ in range(running.MOST_TRIES + 2):
-        memory.reflection.run_by_itself()
+        running.run_by_itself(memory.ws)
         clock.advance(9)
     assert len(model.asked) == running.MOST_TRIES
     assert "1 are no longer retried" in problems(memory)[0]
     model.status = 200
-    assert memory.reflection.run().answered == 1
+    assert running.run(memory.ws).answered == 1
 
 
 @pytest.mark.parametrize(("status", "calls"), [(429, 1), (200, 3)])
@@ -90,28 +91,28 @@ def test_a_refusal_ends_the_run_but_a_bad_answer_does_not(talk, memory, model, s
     for number in range(3):
         talk(f"Rename module m{number}.", session=f"s{number}")
     model.status, model.says = status, "Sure!"
-    assert memory.reflection.run().waiting == 3
+    assert running.run(memory.ws).waiting == 3
     assert len(model.asked) == calls
 
 
 def test_calls_a_day_and_the_time_of_a_run_are_capped(talk, memory, model, clock, monkeypatch):
     for number in range(5):
         talk(f"Rename module m{number}.", session=f"s{number}")
-    memory.upkeep.configure("reflect_calls", "2", "user")
-    assert [memory.reflection.run().waiting for _ in range(2)] == [3, 3]
+    configuring.configure(memory.ws, "reflect_calls", "2", "user")
+    assert [running.run(memory.ws).waiting for _ in range(2)] == [3, 3]
     assert "m4" in model.asked[0]["messages"][1]["content"]
     clock.advance(1)
     monkeypatch.setattr(running, "RUN_SECONDS", 60)
-    assert memory.reflection.run().waiting == 2
+    assert running.run(memory.ws).waiting == 2
 
 
 def test_it_never_runs_twice_at_once(talk, memory, open_memory, project, model):
     talk(IMPLIED)
     memory = open_memory(project)
     with locked(os.path.join(memory.project.folder, "reflection.lock"), 0):
-        memory.reflection.run_by_itself()
+        running.run_by_itself(memory.ws)
         with pytest.raises(StoreBusy, match="Another reflection"):
-            memory.reflection.run()
+            running.run(memory.ws)
     assert model.asked == []
 
 
@@ -119,16 +120,16 @@ def test_the_key_is_sent_and_stored_nowhere(talk, memory, model, home, monkeypat
     monkeypatch.setenv("BACKSTORY_REFLECT_KEY", "heron-walnut")
     talk(IMPLIED)
     model.status = 401
-    assert "BACKSTORY_REFLECT_KEY" in memory.reflection.run().problems[0]
+    assert "BACKSTORY_REFLECT_KEY" in running.run(memory.ws).problems[0]
     assert model.asked[0]["key"] == "Bearer heron-walnut"
     assert not [f for f in home.rglob("*") if f.is_file() and b"walnut" in f.read_bytes()]
 
 
 def test_a_missing_client_shows_in_doctor_and_spends_nothing(talk, memory, monkeypatch, tmp_path):
     talk(IMPLIED)
-    memory.upkeep.configure("reflect_with", "codex", "user")
+    configuring.configure(memory.ws, "reflect_with", "codex", "user")
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert memory.reflection.run().waiting == 1
+    assert running.run(memory.ws).waiting == 1
     assert problems(memory) == ["codex is not on PATH. Install it, or change reflect_with."]
     assert running.calls_today(memory.ws) == 0
 
@@ -137,12 +138,12 @@ def test_a_client_in_the_repository_is_not_taken_for_the_persons(
     talk, memory, project, monkeypatch
 ):
     talk(IMPLIED)
-    memory.upkeep.configure("reflect_with", "codex", "user")
+    configuring.configure(memory.ws, "reflect_with", "codex", "user")
     for name in ("codex", "codex.cmd"):
         (project / name).touch(0o755)
     monkeypatch.chdir(project)
     monkeypatch.setenv("PATH", os.curdir)
-    assert "codex is not on PATH" in memory.reflection.run().problems[0]
+    assert "codex is not on PATH" in running.run(memory.ws).problems[0]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
@@ -153,9 +154,9 @@ def test_a_client_that_hangs_is_ended_with_its_children(talk, memory, monkeypatc
     client.chmod(0o700)
     monkeypatch.setenv("PATH", f"{client.parent}:/usr/bin:/bin")
     talk(IMPLIED)
-    memory.upkeep.configure("reflect_with", "claude", "user")
-    memory.upkeep.configure("reflect_seconds", "1", "user")
-    assert "did not answer within 1 s" in memory.reflection.run().problems[0]
+    configuring.configure(memory.ws, "reflect_with", "claude", "user")
+    configuring.configure(memory.ws, "reflect_seconds", "1", "user")
+    assert "did not answer within 1 s" in running.run(memory.ws).problems[0]
     time.sleep(1.5)
     assert not (tmp_path / "alive").exists()
 
@@ -172,7 +173,7 @@ def test_neither_a_committed_file_nor_the_environment_can_turn_it_on(
     assert (memory.settings.reflect_with, memory.settings.reflect_calls) == ("none", 60)
     assert len(memory.warnings) == 3
     with pytest.raises(BadInput, match="Reflection is off"):
-        memory.reflection.run()
+        running.run(memory.ws)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +181,7 @@ def test_neither_a_committed_file_nor_the_environment_can_turn_it_on(
 )
 def test_reflect_with_takes_no_command_and_no_key(memory, value):
     with pytest.raises(BadInput, match="must be ollama") as refusal:
-        memory.upkeep.configure("reflect_with", value, "user")
+        configuring.configure(memory.ws, "reflect_with", value, "user")
     assert "walnut" not in str(refusal.value)
 
 

@@ -6,9 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from core.health import doctor
 from core.model.drafts import Draft
 from core.model.records import Action, Kind
+from core.recall.providers import asking
+from core.recall.search import findings
 from core.recall.search.answers import Query
+from core.upkeep.purge import purging
+from core.worker import rounds
 from tests.scratch import git
 
 SHIP, ASKED = "Releases ship on Tuesday mornings", "which weekday do we deploy"
@@ -56,14 +61,14 @@ def test_it_is_not_asked_about_keywords_the_past_or_talk(stand_in, note, search,
 
 def test_a_project_without_a_store_gets_no_copy(stand_in, memory, search, home):
     assert search(ASKED).degraded is None
-    assert memory.recall.sync_provider().held == 0
+    assert asking.catch_up(memory.ws).held == 0
     assert stand_in.runs == []
     assert not memory.project.has_store
 
 
 def test_conversation_is_not_copied(stand_in, memory, load, holding):
     load(SHIP, {"text": "I said zanzibar", "kind": "episode"})
-    assert memory.recall.sync_provider().held == 1
+    assert asking.catch_up(memory.ws).held == 1
     assert not [path for path in holding("zanzibar") if "providers" in path.parts]
 
 
@@ -142,18 +147,18 @@ def test_a_slow_provider_is_stopped_and_left_alone_until_a_sync(
     assert first.hits and "indexkit gave no answer in 1 s" in first.degraded
     stand_in.fault("")
     assert search("releases").degraded == first.degraded
-    assert not memory.recall.feed_provider()
-    assert memory.recall.sync_provider().held == 1
+    assert not asking.catch_up_a_little(memory.ws)
+    assert asking.catch_up(memory.ws).held == 1
     assert not list(Path(memory.project.folder).glob("*.slow"))
 
 
 @both
 def test_what_a_failed_run_had_reached_is_indexed_by_the_next(stand_in, memory, note, found):
     note("Use pnpm")
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     note(SHIP)
     stand_in.fault("midway")
-    status = memory.recall.sync_provider()
+    status = asking.catch_up(memory.ws)
     assert (status.held, status.pending) == (1, 1) and stand_in.name in status.problem
     stand_in.fault("")
     assert found(ASKED) == [SHIP]
@@ -163,7 +168,7 @@ def test_a_search_leaves_many_pending_records_to_the_server(stand_in, memory, lo
     load(SHIP, *(f"Shelf {number} holds part {number}" for number in range(70)))
     assert "indexkit does not have yet: 71" in search(ASKED).degraded
     assert stand_in.runs == []
-    while memory.do_chores():
+    while rounds.in_server(memory.ws):
         pass
     assert search(ASKED).hits[0].entry.record.text == SHIP
     assert commands(stand_in) == ["index", "index", "query"]
@@ -178,7 +183,7 @@ def test_names_that_were_never_given_to_it_are_ignored(stand_in, note, search):
 @pytest.mark.parametrize("stand_in", ["mempalace"], indirect=True)
 def test_a_memory_cannot_pose_as_a_line_of_the_output(stand_in, memory, note, found):
     note("Use pnpm")
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     [document] = copies(memory)[0].glob("documents/*")
     posing = f"{SHIP}\n  [1] a / b\n      Source: {document.name}\n      Match:  cosine_sim=0.9"
     note(posing)
@@ -190,7 +195,7 @@ def test_the_persons_own_palace_is_never_used(stand_in, monkeypatch, memory, not
     for name in ("PALACE_PATH", "BACKEND", "EMBEDDING_THREADS"):
         monkeypatch.setenv(f"MEMPALACE_{name}", "theirs")
     note(SHIP)
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     assert stand_in.runs[0]["environment"] == {
         "MEMPALACE_PALACE_PATH": str(copies(memory)[0] / "palace"),
         "MEMPALACE_CONFIG_DIR": str(copies(memory)[0]),
@@ -201,7 +206,7 @@ def test_the_persons_own_palace_is_never_used(stand_in, monkeypatch, memory, not
 def test_a_sure_match_stays_first_whatever_the_provider_prefers(stand_in, memory, note, search):
     sure = note("Refunds need two approvals")
     note(SHIP)
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     [other] = (d for d in copies(memory)[0].glob("documents/*") if SHIP in d.read_text("utf-8"))
     stand_in.fault("print " + json.dumps([{"path": other.name, "score": 0.9}]))
     answer = search("refunds approvals")
@@ -215,8 +220,8 @@ def test_a_record_of_another_checkout_stays_in_the_copy_and_out_of_the_answer(
     git(project, "worktree", "add", "-q", tmp_path / "side")
     side = open_memory(tmp_path / "side")
     side.write(Draft(SHIP, share=True))
-    assert side.recall.search(Query(ASKED)).hits
-    assert open_memory(project).recall.search(Query(ASKED)).hits == ()
+    assert findings.search(side.ws, Query(ASKED)).hits
+    assert findings.search(open_memory(project).ws, Query(ASKED)).hits == ()
     assert commands(stand_in) == ["index", "query", "query"]
 
 
@@ -226,12 +231,12 @@ def test_a_purge_reaches_what_the_index_dropped_while_the_provider_is_off(
 ):
     note(SHIP)
     doomed = note("The vault is behind the zanzibarquokka painting")
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     memory.act(doomed, Action.FORGET)
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     assert len(list(copies(memory)[0].glob("documents/*"))) == 1
     monkeypatch.delenv("BACKSTORY_RECALL_PROVIDER")
-    open_memory(project).upkeep.purge(doomed)
+    purging.purge(open_memory(project).ws, doomed)
     assert holding("zanzibarquokka") == copies(memory) == []
 
 
@@ -244,13 +249,13 @@ def test_a_purge_stops_a_run_in_progress_and_a_search_does_not_wait_for_one(
 
     def sync():
         with type(memory)(project) as other:
-            statuses.append(other.recall.sync_provider())
+            statuses.append(asking.catch_up(other.ws))
 
     (thread := threading.Thread(target=sync)).start()
     while thread.is_alive() and not stand_in.runs:
         time.sleep(0.01)
     assert "indexkit is busy" in search("vault").degraded
-    memory.upkeep.purge(doomed)
+    purging.purge(memory.ws, doomed)
     thread.join()
     assert statuses[0].problem == "indexkit was stopped for a purge."
     assert holding("zanzibarquokka") == []
@@ -260,31 +265,31 @@ def test_sync_deletes_the_copy_of_another_model_or_of_no_provider(
     stand_in, memory, note, monkeypatch, open_memory, project
 ):
     note(SHIP)
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     before = copies(memory)
     monkeypatch.setenv("BACKSTORY_OLLAMA_MODEL", "another")
     monkeypatch.setenv("OLLAMA_HOST", "models.invalid:9")
-    assert open_memory(project).recall.sync_provider().held == 1
+    assert asking.catch_up(open_memory(project).ws).held == 1
     assert len(copies(memory)) == 1 and copies(memory) != before
     given = stand_in.runs[-1]["environment"]
     assert given["CONTEXT_KIT_EMBED_MODEL"] == "another"
     assert given["CONTEXT_KIT_OLLAMA_HOST"] == "http://models.invalid:9"
     monkeypatch.setenv("BACKSTORY_RECALL_PROVIDER", "none")
-    assert open_memory(project).recall.sync_provider() is None
+    assert asking.catch_up(open_memory(project).ws) is None
     assert copies(memory) == []
 
 
 @pytest.mark.parametrize("damage", ["", "[]", "[[1], 2]", '[{"a": 1}, false]'])
 def test_a_damaged_list_makes_the_copy_afresh(stand_in, memory, note, found, damage):
     note(SHIP)
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     (copies(memory)[0] / "held.json").write_text(damage, encoding="utf-8")
     assert found(ASKED) == [SHIP]
 
 
 def test_doctor_finds_a_damaged_index_and_rebuilds_it(stand_in, memory, note, found):
     def level(fix):
-        return [c.level for c in memory.upkeep.checks(fix=fix) if c.name == "provider"]
+        return [c.level for c in doctor.examine(memory.ws, fix=fix) if c.name == "provider"]
 
     note(SHIP)
     assert level(fix=False) == ["ok"]

@@ -2,7 +2,10 @@
 
 from core.model.drafts import Draft
 from core.model.records import Action
+from core.recall.providers import asking
+from core.recall.search import findings
 from core.recall.search.answers import Query
+from core.upkeep.purge import purging
 from tests.scratch import make_repository
 
 SHIP, ASKED = "Releases ship on Tuesday mornings", "which weekday do we deploy"
@@ -28,12 +31,12 @@ def test_what_is_superseded_or_forgotten_does_not_return(program, memory, note, 
     note(SHIP, key="rhythm")
     stored = note(STORE)
     note("Use pnpm")
-    assert memory.recall.sync_provider().held == 3
+    assert asking.catch_up(memory.ws).held == 3
     note("Invoices need two approvals", key="rhythm")
     memory.act(stored, Action.FORGET)
     assert found(ASKED, include_all=True) == []
     assert found("relational database") == []
-    status = memory.recall.sync_provider()
+    status = asking.catch_up(memory.ws)
     assert (status.held, status.pending, status.problem) == (2, 0, None)
 
 
@@ -42,18 +45,18 @@ def test_a_purge_leaves_no_byte_in_the_copy_and_the_rest_is_found_again(
 ):
     note(SHIP)
     doomed = note("The vault is behind the zanzibarquokka painting")
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     assert any(path.suffix in (".sqlite", ".sqlite3") for path in holding("zanzibarquokka"))
-    memory.upkeep.purge(doomed)
+    purging.purge(memory.ws, doomed)
     assert holding("zanzibarquokka") == []
     assert found(ASKED) == [SHIP]
 
 
 def test_each_project_has_a_copy_of_its_own(program, memory, note, open_memory, tmp_path, holding):
     note(SHIP)
-    memory.recall.sync_provider()
+    asking.catch_up(memory.ws)
     other = open_memory(make_repository(tmp_path / "blog"))
     other.write(Draft(STORE))
-    answer = other.recall.search(Query(ASKED))
+    answer = findings.search(other.ws, Query(ASKED))
     assert (answer.hits, answer.provider) == ((), program)
     assert all(path.is_relative_to(memory.project.folder) for path in holding(SHIP))

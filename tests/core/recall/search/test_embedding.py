@@ -2,6 +2,8 @@
 
 import pytest
 
+from core.recall.search import semantics
+
 pytestmark = pytest.mark.usefixtures("ollama")
 
 CAR, DOCTOR = "The car stays inside the garage", "Ring the doctor about knees"
@@ -13,7 +15,7 @@ NAN = "failed to encode response: json: unsupported value: NaN"
 def test_a_text_that_the_model_fails_on_holds_up_no_other(ollama, memory, load, search, error):
     ollama.fails_on = {"midnight": error}
     load(CAR, *(f"note number {n}" for n in range(40)), KIOSK, DOCTOR)
-    status = memory.recall.embed_pending(None)
+    status = semantics.embed_pending(memory.ws, None)
     assert (status.embedded, status.pending, status.problem) == (42, 0, None)
     ollama.requests.clear()
     assert search("automobile parked").hits[0].passage == CAR
@@ -25,9 +27,9 @@ def test_a_text_that_the_model_fails_on_holds_up_no_other(ollama, memory, load, 
 def test_a_full_catch_up_tries_a_failed_text_again(ollama, memory, note, found):
     ollama.fails_on = {"garage": NAN}
     note(CAR)
-    assert (memory.recall.embed_pending(None).embedded, found("automobile")) == (0, [])
+    assert (semantics.embed_pending(memory.ws, None).embedded, found("automobile")) == (0, [])
     ollama.fails_on = {}
-    assert (memory.recall.embed_pending(None).embedded, found("automobile")) == (1, [CAR])
+    assert (semantics.embed_pending(memory.ws, None).embedded, found("automobile")) == (1, [CAR])
 
 
 def test_the_other_passages_of_a_text_are_still_found_by_meaning(ollama, note, search):
@@ -53,16 +55,16 @@ def test_a_model_that_fails_on_one_of_our_own_sentences_still_serves(
 ):
     ollama.fails_on = {words: NAN}
     note(CAR)
-    assert memory.recall.embed_pending(None).problem is None
+    assert semantics.embed_pending(memory.ws, None).problem is None
     assert found("automobile parked") == [CAR]
 
 
 def test_a_model_that_fails_on_everything_is_a_problem_and_no_text_is_blamed(ollama, memory, note):
     note(CAR)
-    memory.recall.embed_pending(None)
+    semantics.embed_pending(memory.ws, None)
     note(DOCTOR)
     ollama.fails_on = {"": NAN}
-    status = memory.recall.embed_pending(5)
+    status = semantics.embed_pending(memory.ws, 5)
     assert "NaN" in status.problem
     assert (status.embedded, status.pending) == (1, 1)
 
@@ -73,11 +75,11 @@ def test_other_weights_under_the_same_name_replace_the_vectors(
     ollama, memory, note, found, width, noticed_by
 ):
     note(CAR)
-    memory.recall.embed_pending(None)
+    semantics.embed_pending(memory.ws, None)
     ollama.weights, ollama.models["nomic-embed-text"] = "pulled again", width
     if noticed_by == "a new note":
         note(DOCTOR)
     if noticed_by != "search":
-        memory.recall.embed_pending(None if noticed_by == "sync" else 5)
+        semantics.embed_pending(memory.ws, None if noticed_by == "sync" else 5)
     assert found("automobile parked") == [CAR]
     assert sum(CAR in text for text in ollama.texts) == 2

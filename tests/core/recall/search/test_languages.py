@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from core.recall.search import prompt_matches
 from tests.scratch import FROM_SOURCE
 
 #: Each note, with questions that are about it and about no other.
@@ -54,7 +55,9 @@ CHATTY = (
 @pytest.fixture
 def recalled(memory, load):
     load(*ABOUT, *CHATTY)
-    return lambda prompt: [e.record.text for e in memory.recall.strong_matches(prompt, set())]
+    return lambda prompt: [
+        e.record.text for e in prompt_matches.strong_matches(memory.ws, prompt, set())
+    ]
 
 
 @pytest.mark.parametrize(("text", "asked"), [(t, q) for t, its in ABOUT.items() for q in its])
@@ -109,7 +112,7 @@ def test_the_passage_shown_has_the_word_in_its_other_form(note, search):
 def test_an_english_prompt_loads_no_other_language(project, note):
     note("The cache is kept per user")
     code = (
-        "import sys; from core.memory import Memory; memory = Memory(sys.argv[1]); "
+        "import sys; from core.api import Memory; memory = Memory(sys.argv[1]); "
         "found = memory.recall.strong_matches('Is the cache per user — or not?', set()); "
         "print(len(found), 'core.text.languages' in sys.modules)"
     )

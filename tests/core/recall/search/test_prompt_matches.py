@@ -1,6 +1,7 @@
 import pytest
 
 from core.model.records import Action
+from core.recall.search import prompt_matches
 
 DATABASE = "We use PostgreSQL 15 as the main database."
 WEBHOOKS = "Stripe webhooks can arrive twice, so the handler must dedupe on the event id."
@@ -17,7 +18,9 @@ def recalled(memory, load):
     load(DATABASE, WEBHOOKS, CACHE, "Run the tests before you say that it works, thanks.")
 
     def texts(prompt, exclude=()):
-        return [e.record.text for e in memory.recall.strong_matches(prompt, set(exclude))]
+        return [
+            e.record.text for e in prompt_matches.strong_matches(memory.ws, prompt, set(exclude))
+        ]
 
     return texts
 
@@ -60,8 +63,8 @@ def test_only_current_deliberate_records_are_offered(memory, load, note, recalle
 
 def test_asking_again_does_not_bring_the_next_best_and_nothing_counts_as_use(memory, load):
     load(*(f"The kiosk in hall {hall} reboots at midnight" for hall in "ABCDEF"))
-    first = memory.recall.strong_matches("when does the kiosk reboot?", set())
+    first = prompt_matches.strong_matches(memory.ws, "when does the kiosk reboot?", set())
     assert len(first) == 3
     held = {entry.id for entry in first}
-    assert memory.recall.strong_matches("when does the kiosk reboot?", held) == []
+    assert prompt_matches.strong_matches(memory.ws, "when does the kiosk reboot?", held) == []
     assert memory.show(first[0].id).uses == 0

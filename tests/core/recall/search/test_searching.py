@@ -6,9 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from core.learn.capture import Capture
 from core.model import times
 from core.model.errors import BadInput
 from core.model.records import Action, Actor, Kind, Origin, Status
+from core.recall.search import prompt_matches, searching
 from core.store import logs
 from tests.scratch import FROM_SOURCE
 
@@ -45,8 +47,8 @@ def test_no_text_makes_recall_raise(memory, load, search, text):
     if not memory.project.has_store:
         load(*THREE, {"text": "deploy it", "kind": "episode", "session": "s"})
     assert len(search(text, counts_as_use=False).hits) <= 4
-    assert len(memory.recall.strong_matches(text, set())) <= 3
-    assert all(0 <= score <= 1 for score in memory.recall.relevance(text, 5).values())
+    assert len(prompt_matches.strong_matches(memory.ws, text, set())) <= 3
+    assert all(0 <= score <= 1 for score in searching.relevance(memory.ws, text, 5).values())
 
 
 @pytest.mark.parametrize("options", [{"k": 0}, {"k": 1001}, {"mode": "fuzzy"}])
@@ -173,9 +175,9 @@ def test_a_kind_is_found_behind_many_better_matches_of_another(load, found):
 
 
 def test_an_unconfirmed_match_is_weak_until_accepted(open_memory, project, memory, search, clock):
-    memory.create_store()
+    memory.ws.create_store()
     hook = open_memory(project, Actor(Origin.HOOK, session="s"), clock=clock)
-    hook.capture.prompt("From now on, always indent Makefiles with tabs.")
+    Capture(hook.ws).prompt("From now on, always indent Makefiles with tabs.")
     answer = search("indent Makefiles with tabs")
     assert (answer.verdict, answer.hits[0].entry.status) == ("WEAK", Status.PROPOSED)
     memory.act(answer.hits[0].entry.id, Action.ACCEPT)
@@ -216,7 +218,7 @@ def test_relevance_scores_current_records_and_counts_no_use(memory, note):
     note("Sessions live in Memcached", key="sessions")
     new = note("Signed cookies now", key="sessions")
     note(THREE[1])
-    assert memory.recall.relevance("memcached", 10) == {new: 1.0}
+    assert searching.relevance(memory.ws, "memcached", 10) == {new: 1.0}
     assert memory.show(new).uses == 0
 
 
@@ -224,7 +226,7 @@ def test_without_an_embedder_nothing_heavy_is_imported(project, note):
     note(THREE[0])
     script = f"""
 import sys
-from core.memory import Memory
+from core.api import Memory
 from core.recall.search.answers import Query
 recall = Memory({str(project)!r}).recall
 assert recall.strong_matches("which database do we use?", set())

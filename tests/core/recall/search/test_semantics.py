@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from core.api import Memory
 from core.llm.ollama import BREAKER_SECONDS
-from core.memory import Memory
-from core.recall.search import embedding, semantics
+from core.recall.search import embedding, findings, semantics
 from core.recall.search.answers import Query
 from core.store import keyword_index
 from tests.scratch import FROM_SOURCE
@@ -34,9 +34,9 @@ def test_a_write_asks_no_embedder_and_the_next_search_heals_it(ollama, memory, n
 
 def test_pending_vectors_are_made_in_batches_and_slices(ollama, memory, load):
     load(*(f"note number {n}" for n in range(100)))
-    assert memory.recall.embed_pending(0).pending == 68
+    assert semantics.embed_pending(memory.ws, 0).pending == 68
     heard = []
-    status = memory.recall.embed_pending(None, lambda *step: heard.append(step))
+    status = semantics.embed_pending(memory.ws, None, lambda *step: heard.append(step))
     assert (status.pending, status.embedded, heard[-1]) == (0, 100, (68, 68))
     assert max(len(request["input"]) for request in ollama.requests) == 32
 
@@ -53,9 +53,9 @@ def test_an_answer_says_how_many_vectors_are_missing_and_still_finds_those_recor
 
 def test_a_text_is_embedded_once_for_all_its_versions(ollama, memory, note):
     note(CAR, key="car")
-    memory.recall.embed_pending()
+    semantics.embed_pending(memory.ws)
     note(CAR, key="car", importance=5)
-    assert memory.recall.embed_pending().embedded == 2
+    assert semantics.embed_pending(memory.ws).embedded == 2
     assert sum(CAR in text for text in ollama.texts) == 1
 
 
@@ -73,13 +73,13 @@ def test_a_passage_deep_in_a_long_text_is_found_by_meaning_and_shown(note, searc
 def test_a_model_of_another_width_replaces_the_vectors(ollama, memory, note, found):
     ollama.models["nomic-embed-text"] = 8
     note(CAR)
-    memory.recall.embed_pending()
+    semantics.embed_pending(memory.ws)
     ollama.models["nomic-embed-text"] = 12
     note(DOCTOR)
     assert found("garage", mode="keyword") == [CAR]
-    assert memory.recall.status().pending == 2
+    assert semantics.status(memory.ws).pending == 2
     assert found("automobile parked")[0] == CAR
-    assert memory.recall.status().pending == 0
+    assert semantics.status(memory.ws).pending == 0
 
 
 def test_vectors_of_different_models_are_never_compared(
@@ -87,7 +87,7 @@ def test_vectors_of_different_models_are_never_compared(
 ):
     note(CAR)
     note(DOCTOR)
-    memory.recall.embed_pending()
+    semantics.embed_pending(memory.ws)
     ollama.models["other"] = 64
     monkeypatch.setenv("BACKSTORY_OLLAMA_MODEL", "other")
     other = open_memory(project).recall
@@ -107,7 +107,7 @@ def test_a_warm_matrix_sees_what_other_processes_write_and_purge(backstory, note
 
 def test_removing_a_record_from_the_index_erases_its_vectors(memory, note):
     note(CAR)
-    memory.recall.embed_pending()
+    semantics.embed_pending(memory.ws)
     with memory.ws.write() as db:
         keyword_index.remove(db, 1)
     assert db.rows("SELECT * FROM vectors") == []
@@ -118,7 +118,7 @@ def test_a_record_purged_while_it_is_being_embedded_gets_no_vector(ollama, backs
     ollama.on_request = lambda body: (
         CAR in body["input"][0] and backstory("forget", id, "--purge", "--yes")
     )
-    memory.recall.embed_pending()
+    semantics.embed_pending(memory.ws)
     assert memory.ws.db.rows("SELECT * FROM vectors") == []
 
 
@@ -127,8 +127,8 @@ def test_searches_on_many_threads_agree(project, load):
 
     def best(_attempt):
         with Memory(str(project)) as memory:
-            memory.recall.embed_pending(None)
-            answer = memory.recall.search(Query("automobile parked"))
+            semantics.embed_pending(memory.ws, None)
+            answer = findings.search(memory.ws, Query("automobile parked"))
             return answer.degraded or answer.hits[0].passage
 
     with ThreadPoolExecutor(4) as pool:
@@ -138,7 +138,7 @@ def test_searches_on_many_threads_agree(project, load):
 def test_a_text_that_is_too_long_is_cut_and_the_rest_of_its_batch_kept(ollama, memory, load, found):
     ollama.longest = 200
     load(DOCTOR, "car garage " * 60)
-    status = memory.recall.embed_pending(None)
+    status = semantics.embed_pending(memory.ws, None)
     assert (status.pending, status.problem) == (0, None)
     assert found("physician") == [DOCTOR]
 
@@ -167,7 +167,7 @@ def test_a_failing_ollama_degrades_to_keywords_and_is_then_left_alone(
     assert (answer.mode, answer.verdict) == ("keyword", "HIT")
     assert message in answer.degraded
     asked = len(ollama.requests)
-    assert search("garage").degraded == memory.recall.status().problem == answer.degraded
+    assert search("garage").degraded == semantics.status(memory.ws).problem == answer.degraded
     assert len(ollama.requests) == asked
 
 
@@ -188,14 +188,14 @@ def test_a_full_catch_up_tries_ollama_again_at_once(ollama, memory, note, search
     ollama.reply = (500, {"error": "out of memory"})
     search("garage")
     ollama.reply = None
-    assert memory.recall.embed_pending(None).embedded == 1
+    assert semantics.embed_pending(memory.ws, None).embedded == 1
 
 
 def test_a_status_without_a_probe_asks_nothing_of_a_known_model(ollama, memory, note):
     note(CAR)
-    memory.recall.embed_pending()
+    semantics.embed_pending(memory.ws)
     ollama.requests.clear()
-    assert memory.recall.status(probe=False).mode == "hybrid"
+    assert semantics.status(memory.ws, probe=False).mode == "hybrid"
     assert ollama.requests == []
 
 
@@ -223,7 +223,7 @@ def test_looking_for_an_absent_ollama_imports_neither_numpy_nor_httpx(
     monkeypatch.setenv("BACKSTORY_EMBEDDER", "auto")
     script = f"""
 import sys
-from core.memory import Memory
+from core.api import Memory
 from core.recall.search.answers import Query
 answer = Memory({str(project)!r}).recall.search(Query("garage"))
 print(answer.mode, answer.degraded, {{"numpy", "httpx"}} & sys.modules.keys())

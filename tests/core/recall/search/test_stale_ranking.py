@@ -1,4 +1,5 @@
 from core.model.drafts import Draft
+from core.recall.search import findings
 from core.recall.search.answers import Query
 
 
@@ -8,7 +9,9 @@ def test_a_stale_record_ranks_below_a_fresh_one_that_matches_about_as_well(memor
     other = memory.write(Draft("Invoice rounding was agreed with the finance team")).entry.id
 
     def found(k):
-        return [hit.entry.id for hit in memory.recall.search(Query("invoice rounding", k)).hits]
+        return [
+            hit.entry.id for hit in findings.search(memory.ws, Query("invoice rounding", k)).hits
+        ]
 
     assert found(2) == [cited, other]
     (project / "tax.py").write_text("RATE = 2\n", encoding="utf-8")

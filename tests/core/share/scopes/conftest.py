@@ -2,11 +2,15 @@ import time
 
 import pytest
 
-from core.memory import Memory
-from core.memory.context import Request
-from core.memory.search import Query
+from core.api import Memory
+from core.health import configuring
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
+from core.recall import changes, moments
+from core.recall.page import Request
+from core.recall.search.answers import Query
+from core.share.scopes import linking, outer
 from tests.scratch import make_repository
 
 
@@ -28,7 +32,7 @@ class Place:
         return self.do(lambda memory: memory.write(Draft(text, **fields))).entry.id
 
     def digest(self, **request):
-        return self.do(lambda memory: memory.context.digest(Request(**request)))
+        return self.do(lambda memory: changes.digest_for(memory.ws, Request(**request)))
 
     def search(self, text, **query):
         return self.do(lambda memory: memory.search(Query(text, **query)))
@@ -37,26 +41,28 @@ class Place:
         return [(hit.entry.scope, hit.entry.record.text) for hit in self.search(text, **query).hits]
 
     def texts(self, scope=None, **options):
-        found = self.do(lambda memory: memory.scopes.entries(scope, **options))
+        found = self.do(lambda memory: outer.entries(memory.ws, scope, **options))
         return [entry.record.text for entry in found]
 
     def in_session(self, work, session="s1"):
         return self.do(work, Actor(Origin.HOOK, "claude", session, unattended=True))
 
     def start(self, source="startup", session="s1"):
-        return self.in_session(lambda memory: memory.context.session_start(source, 9000), session)
+        return self.in_session(
+            lambda memory: moments.session_start(memory.ws, source, 9000), session
+        )
 
     def recall(self, prompt, session="s1"):
-        return self.in_session(lambda memory: memory.context.prompt(prompt, 9000), session)
+        return self.in_session(lambda memory: moments.prompt(memory.ws, prompt, 9000), session)
 
     def say(self, prompt, session="s1"):
-        self.in_session(lambda memory: memory.capture.prompt(prompt, tells=True), session)
+        self.in_session(lambda memory: Capture(memory.ws).prompt(prompt, tells=True), session)
 
     def link(self, other):
-        return self.do(lambda memory: memory.scopes.link(str(other.folder)))
+        return self.do(lambda memory: linking.link(memory.ws, str(other.folder)))
 
     def configure(self, name, value, layer=None):
-        return self.do(lambda memory: memory.upkeep.configure(name, value, layer))
+        return self.do(lambda memory: configuring.configure(memory.ws, name, value, layer))
 
     def settle(self):
         """Until the outer stores' cards are made, which waits for file times to move on."""

@@ -3,6 +3,7 @@ import re
 from core.model import entries, guards, records
 from core.model.drafts import guards_from
 from core.share.scopes import cards
+from core.upkeep.purge import purging
 
 
 def test_a_guarded_memory_from_outside_is_in_the_digest(shop, handbook):
@@ -30,7 +31,7 @@ def test_a_purge_clears_what_a_killed_writer_left_of_a_card_or_a_log(shop, blog,
     (given := next(home.glob("proj_blog*")) / "given").mkdir()
     for path in (home / "personal/.card.0a1b2c3d.tmp", given / ".s1.log.0a1b2c3d.tmp"):
         path.write_text("The client is called zq81xk for now.", "utf-8")
-    shop.do(lambda memory: memory.upkeep.purge(id))
+    shop.do(lambda memory: purging.purge(memory.ws, id))
     assert holding(home, "zq81xk") == []
 
 
@@ -39,5 +40,5 @@ def test_a_personal_purge_reaches_the_searches_that_projects_logged(shop, blog, 
     blog.search("zq81xk4m")
     assert holding(home, "zq81xk4m")
     id = shop.note("The client is called zq81xk4m for now.", personal=True)
-    shop.do(lambda memory: memory.upkeep.purge(id))
+    shop.do(lambda memory: purging.purge(memory.ws, id))
     assert holding(home, "zq81xk4m") == []

@@ -1,7 +1,10 @@
 import pytest
 
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.records import Action
 from core.text.everywhere import found_in
+from core.upkeep.purge import purging
 
 HOLD = [
     "In all my repos, use conventional commits.",
@@ -84,7 +87,7 @@ def test_a_sentence_about_the_projects_within_one_product_is_not(text):
 
 
 def test_nothing_crosses_where_the_person_cannot_be_told(shop, blog):
-    shop.in_session(lambda memory: memory.capture.prompt("In all my repos, never use eval."))
+    shop.in_session(lambda memory: Capture(memory.ws).prompt("In all my repos, never use eval."))
     assert blog.digest().text == "" and "never use eval" in shop.digest().text
 
 
@@ -129,8 +132,8 @@ def test_it_can_be_taken_back_and_the_rule_before_it_stays(shop, blog):
 @pytest.mark.parametrize("purge", [False, True])
 def test_one_that_was_dismissed_or_purged_is_not_captured_again(shop, blog, home, holding, purge):
     shop.say(said := "In all my repos, never import zeppelin.")
-    id = blog.do(lambda memory: memory.review()).proposals[0].id
-    blog.do(lambda memory: memory.upkeep.purge(id) if purge else memory.act(id, Action.REJECT))
+    id = blog.do(lambda memory: pending(memory.ws)).proposals[0].id
+    blog.do(lambda memory: purging.purge(memory.ws, id) if purge else memory.act(id, Action.REJECT))
     shop.say(said, "s2")
     assert "zeppelin" not in blog.digest().text + shop.digest().text
     assert not (purge and holding(home, "zeppelin"))

@@ -3,10 +3,20 @@ from pathlib import Path
 
 import pytest
 
+from core.health import doctor
+from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.errors import BadInput, NotAllowed
 from core.model.records import Action, Actor, Kind, Scope
+from core.notes import moving, saving
+from core.recall import demand
+from core.recall.search import semantics
+from core.share import checking
+from core.share.scopes import linking
 from core.store.database import Database
+from core.upkeep.purge import purging
+from core.worker import rounds
 from tests.scratch import git
 
 RULE = "Database migrations must be reversible."
@@ -75,16 +85,23 @@ def test_a_link_is_never_written_to(shop, handbook, rule):
         lambda memory: memory.act(rule, Action.PIN),
         lambda memory: memory.revise(rule, Draft("No.")),
         lambda memory: memory.write(Draft("No.", supersedes=(rule,))),
-        lambda memory: memory.upkeep.purge(rule),
-        lambda memory: memory.sharing.share(rule),
-        lambda memory: memory.code.confirm(rule),
-        lambda memory: memory.scopes.move(rule, Scope.PERSONAL),
+        lambda memory: purging.purge(memory.ws, rule),
+        lambda memory: saving.share(memory.ws, rule),
+        lambda memory: saving.confirm(memory.ws, rule),
+        lambda memory: moving.move(memory.ws, rule, Scope.PERSONAL),
     ]
     for change in changes:
         with pytest.raises(BadInput, match="only read"):
             shop.do(change)
     shop.start(), shop.search("migrations"), shop.note("Ours.", key="migrations", share=True)
-    shop.do(lambda m: (m.get([rule]), m.scopes.sync(), m.upkeep.checks(fix=True), m.do_chores()))
+    shop.do(
+        lambda m: (
+            demand.get(m.ws, [rule]),
+            semantics.sync_others(m.ws),
+            doctor.examine(m.ws, fix=True),
+            rounds.in_server(m.ws),
+        )
+    )
     assert state(handbook.folder) == before
 
 
@@ -104,23 +121,25 @@ def test_a_link_that_has_gone_is_reported_and_skipped_until_it_is_back(shop, han
     away = shutil.move(handbook.folder, f"{handbook.folder}-away")
     assert "cents" in (text := shop.digest().text) and RULE not in text
     assert f"{handbook.folder} is gone" in shop.warnings[0]
-    checks = shop.do(lambda memory: memory.upkeep.checks())
+    checks = shop.do(lambda memory: doctor.examine(memory.ws))
     assert [check.level for check in checks if check.name == "link"] == ["warning"]
     shutil.move(away, handbook.folder)
     assert RULE in shop.digest().text
     shutil.rmtree(handbook.folder)
-    shop.do(lambda memory: memory.scopes.unlink(str(handbook.folder)))
+    shop.do(lambda memory: linking.unlink(memory.ws, str(handbook.folder)))
     assert shop.texts() == ["Prices are cents."] and shop.warnings == []
 
 
 def test_a_path_names_its_checkout_once_and_never_this_project(shop, handbook, rule, tmp_path):
     for path in (handbook.folder / ".backstory", handbook.folder / ".backstory" / "constraints"):
-        shop.do(lambda memory, path=path: memory.scopes.link(str(path)))
-    assert [(x.name, x.records) for x in shop.do(lambda m: m.scopes.links())] == [("handbook", 1)]
+        shop.do(lambda memory, path=path: linking.link(memory.ws, str(path)))
+    assert [(x.name, x.records) for x in shop.do(lambda m: linking.listed(m.ws))] == [
+        ("handbook", 1)
+    ]
     git(shop.folder, "worktree", "add", "-q", tmp_path / "tree")
     for path in (shop.folder, tmp_path / "tree", tmp_path / "absent", "", "a\nb"):
         with pytest.raises(BadInput):
-            shop.do(lambda memory, path=path: memory.scopes.link(str(path)))
+            shop.do(lambda memory, path=path: linking.link(memory.ws, str(path)))
 
 
 def test_a_broken_file_is_named_and_a_broken_cache_is_made_anew(shop, handbook, rule, home):
@@ -141,21 +160,23 @@ def test_a_proposal_is_one_uncommitted_file_without_the_projects_particulars(sho
     id = shop.note("Migrations go forward only.", key="migrations", anchors=("zeppelin.py",))
     shop.configure("review", "required")
     with pytest.raises(NotAllowed):
-        shop.do(lambda memory: memory.scopes.propose(id), Actor(unattended=True))
-    done = shop.do(lambda memory: memory.scopes.propose(id, "handbook"))
+        shop.do(lambda memory: moving.propose(memory.ws, id), Actor(unattended=True))
+    done = shop.do(lambda memory: moving.propose(memory.ws, id, "handbook"))
     assert done.replaces == (rule,) and "zeppelin" not in Path(done.path).read_text("utf-8")
     assert [line[:2] for line in git(handbook.folder, "status", "-s").splitlines()] == ["??"]
     assert handbook.texts() == ["Migrations go forward only."]
-    assert handbook.do(lambda memory: memory.sharing.check()).ok
-    assert shop.do(lambda memory: memory.scopes.propose(id)).action == "unchanged"
+    assert handbook.do(lambda memory: checking.check(memory.project)).ok
+    assert shop.do(lambda memory: moving.propose(memory.ws, id)).action == "unchanged"
 
 
 def test_an_observed_lesson_can_be_proposed(shop, handbook, rule):
     error = "Exit code 3\nfatal: SHOP_MODE is not set"
-    shop.in_session(lambda memory: memory.capture.command("sh seed.sh", False, error))
-    shop.in_session(lambda memory: memory.capture.command("env SHOP_MODE=local sh seed.sh", True))
-    lesson = shop.do(lambda memory: memory.review()).proposals[0]
-    shop.do(lambda memory: memory.scopes.propose(lesson.id))
+    shop.in_session(lambda memory: Capture(memory.ws).command("sh seed.sh", False, error))
+    shop.in_session(
+        lambda memory: Capture(memory.ws).command("env SHOP_MODE=local sh seed.sh", True)
+    )
+    lesson = shop.do(lambda memory: pending(memory.ws)).proposals[0]
+    shop.do(lambda memory: moving.propose(memory.ws, lesson.id))
     assert lesson.record.is_lesson and lesson.record.text in handbook.texts()
 
 

@@ -3,9 +3,14 @@ from pathlib import Path
 
 import pytest
 
+from core.health import doctor
+from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.errors import BadInput, NotAllowed
 from core.model.records import Action, Actor, Kind, Origin, Scope, Status, Triple
+from core.notes import moving, offers
+from core.upkeep import backups
+from core.worker import rounds
 
 RULE = "Write commit messages in the imperative mood."
 AGENT = Actor(Origin.AGENT, "claude", unattended=True, through_tools=True)
@@ -25,7 +30,7 @@ def test_personal_note_is_in_every_projects_digest_recall_and_search_marked_as_s
 def test_reading_creates_no_personal_store(shop, home):
     shop.note("Prices are cents.")
     shop.start(), shop.recall("prices"), shop.search("prices"), shop.texts(Scope.PERSONAL)
-    shop.do(lambda memory: (memory.review(offers=True), memory.upkeep.checks()))
+    shop.do(lambda memory: (pending(memory.ws, offers=True), doctor.examine(memory.ws)))
     shop.say("Scratch that. Look in all my repos for the mailer.")
     assert not (home / "personal").exists()
 
@@ -99,19 +104,21 @@ def test_a_record_moves_to_personal_and_back_without_its_history(shop, blog, hom
     id = shop.note(
         "The editor is vim.", triple=Triple("editor", "is", "vim"), tags=("a",), pin=True
     )
-    moved = shop.do(lambda memory: memory.scopes.move(id, Scope.PERSONAL)).entry
+    moved = shop.do(lambda memory: moving.move(memory.ws, id, Scope.PERSONAL)).entry
     assert (moved.record.tags, moved.state.pinned, moved.record.kind) == (("a",), True, Kind.FACT)
     assert (shop.texts(Scope.PROJECT), blog.texts()) == ([], ["The editor is vim."])
     assert holding(home / "personal", "zeppelin") == []
-    back = shop.do(lambda memory: memory.scopes.move(moved.id, Scope.PROJECT)).entry
+    back = shop.do(lambda memory: moving.move(memory.ws, moved.id, Scope.PROJECT)).entry
     assert (shop.texts(Scope.PROJECT), blog.texts()) == (["The editor is vim."], [])
-    assert shop.do(lambda memory: memory.scopes.move(back.id, Scope.PROJECT)).action == "unchanged"
+    assert (
+        shop.do(lambda memory: moving.move(memory.ws, back.id, Scope.PROJECT)).action == "unchanged"
+    )
 
 
 def test_moving_a_shared_record_takes_nothing_from_the_team(shop, blog):
     id = shop.note(RULE, share=True)
     files = sorted(shop.folder.rglob("*.md"))
-    receipt = shop.do(lambda memory: memory.scopes.move(id, Scope.PERSONAL))
+    receipt = shop.do(lambda memory: moving.move(memory.ws, id, Scope.PERSONAL))
     assert "The team keeps" in receipt.warnings[0] and sorted(shop.folder.rglob("*.md")) == files
     assert shop.digest().text.count(RULE) == blog.digest().text.count(RULE) == 1
 
@@ -126,8 +133,10 @@ def test_required_review_holds_personal_writes_and_no_project_waives_the_users(s
     with pytest.raises(NotAllowed):
         shop.do(lambda memory: memory.act(entry.id, Action.ACCEPT), AGENT)
     with pytest.raises(NotAllowed):
-        shop.do(lambda memory: memory.scopes.move(entry.id, Scope.PROJECT), Actor(unattended=True))
-    assert [each.id for each in blog.do(lambda memory: memory.review()).proposals] == [entry.id]
+        shop.do(
+            lambda memory: moving.move(memory.ws, entry.id, Scope.PROJECT), Actor(unattended=True)
+        )
+    assert [each.id for each in blog.do(lambda memory: pending(memory.ws)).proposals] == [entry.id]
     blog.do(lambda memory: memory.act(entry.id, Action.ACCEPT))
     assert RULE in blog.digest().text
 
@@ -150,11 +159,11 @@ def test_a_rule_taught_in_several_projects_is_offered_until_it_is_personal(shop,
     shop.note("Prices are cents.")
     receipt = shop.do(lambda memory: memory.write(Draft("Never force-push to main")))
     assert "taught in 2 projects" in receipt.warnings[-1]
-    review = shop.do(lambda memory: memory.review(offers=True))
+    review = shop.do(lambda memory: pending(memory.ws, offers=True))
     assert [offer.entry.id for offer in review.offers] == [receipt.entry.id]
     assert shop.texts(Scope.PERSONAL) == []
-    shop.do(lambda memory: memory.scopes.move(receipt.entry.id, Scope.PERSONAL))
-    assert blog.do(lambda memory: memory.scopes.offers()) == []
+    shop.do(lambda memory: moving.move(memory.ws, receipt.entry.id, Scope.PERSONAL))
+    assert blog.do(lambda memory: offers.pending(memory.ws)) == []
     assert blog.digest().text.count("force-push") == 1
 
 
@@ -169,15 +178,15 @@ def test_looking_for_repeats_leaves_the_store_of_an_earlier_release_as_it_is(sho
 def test_a_rule_said_in_two_projects_is_offered_once_at_the_next_start(shop, blog):
     for each in (blog, shop):
         each.say("Always use pnpm, never npm.")
-        each.in_session(lambda memory: memory.scopes.prepare_offer())
-    notices = [each.do(lambda memory: memory.scopes.offer_notice()) for each in (blog, shop, shop)]
+        each.in_session(lambda memory: offers.prepare(memory.ws))
+    notices = [each.do(lambda memory: notices.offer(memory.ws)) for each in (blog, shop, shop)]
     assert notices[0] is notices[2] is None and "--to personal" in notices[1]
 
 
 def test_a_damaged_personal_store_is_reported_skipped_and_mended_by_doctor(shop, home):
     shop.note("Prices are cents.")
     shop.note(RULE, personal=True)
-    shop.do(lambda memory: memory.personal.upkeep.back_up())
+    shop.do(lambda memory: backups.back_up(memory.personal.ws))
     shop.settle()
     (home / "personal" / "memory.db").write_bytes(b"not a database" * 400)
     assert "cents" in shop.digest().text and "damaged" in shop.warnings[0]
@@ -186,7 +195,7 @@ def test_a_damaged_personal_store_is_reported_skipped_and_mended_by_doctor(shop,
     assert "never use eval" in shop.digest().text
 
     def levels(fix):
-        checks = shop.do(lambda memory: memory.upkeep.checks(fix=fix))
+        checks = shop.do(lambda memory: doctor.examine(memory.ws, fix=fix))
         return [check.level for check in checks if check.name == "personal"]
 
     assert (levels(False), levels(True), levels(False)) == (["problem"], ["fixed"], ["ok"])
@@ -195,6 +204,6 @@ def test_a_damaged_personal_store_is_reported_skipped_and_mended_by_doctor(shop,
 
 def test_upkeep_backs_the_personal_store_up_by_itself(shop):
     shop.note(RULE, personal=True)
-    while shop.do(lambda memory: memory.do_chores()):
+    while shop.do(lambda memory: rounds.in_server(memory.ws)):
         pass
-    assert len(shop.do(lambda memory: memory.personal.upkeep.backups())) == 1
+    assert len(shop.do(lambda memory: backups.existing(memory.personal.project.folder))) == 1

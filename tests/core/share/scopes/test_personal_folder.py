@@ -2,9 +2,11 @@ import shutil
 
 import pytest
 
+from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Scope
+from core.upkeep.purge import purging
 from tests.scratch import git
 
 
@@ -37,7 +39,7 @@ def test_git_carries_personal_memory_and_its_changes_between_machines(
         lambda memory: memory.write(Draft("Use spaces.", key="indent", personal=True))
     )
     assert "team" not in receipt.summary() and not receipt.warnings
-    shop.do(lambda memory: memory.upkeep.purge(secret))
+    shop.do(lambda memory: purging.purge(memory.ws, secret))
     git(dotfiles, "add", "-A"), git(dotfiles, "commit", "-qm", "More"), git(clone, "pull", "-q")
     assert sorted(laptop.texts()) == ["Sign every commit.", "Use spaces."]
     assert "zeppelin" not in laptop.digest().text
@@ -56,7 +58,7 @@ def test_a_file_written_by_hand_is_read_and_the_rest_of_the_folder_is_not(shop, 
 def test_what_was_said_gets_its_file_once_it_is_accepted(shop, folder, holding):
     shop.configure("personal_folder", str(folder))
     shop.say("In all my repos, never use eval.")
-    id = shop.do(lambda memory: memory.review()).proposals[0].id
+    id = shop.do(lambda memory: pending(memory.ws)).proposals[0].id
     assert holding(folder, "eval") == []
     shop.do(lambda memory: memory.act(id, Action.ACCEPT))
     assert len(holding(folder, "never use eval")) == 1

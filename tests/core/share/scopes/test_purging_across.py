@@ -7,16 +7,21 @@ import pytest
 
 from core.model.errors import BadInput
 from core.model.records import Action, Scope
+from core.notes import moving
+from core.recall.search import semantics
+from core.share.scopes import linking
+from core.upkeep import backups
+from core.upkeep.purge import purging
 
 SECRET = "My safe opens to emu lime pie."
 
 
 def purge(place, id):
-    return "\n".join(place.do(lambda memory: memory.upkeep.purge(id)).lines())
+    return "\n".join(place.do(lambda memory: purging.purge(memory.ws, id)).lines())
 
 
 def sync(place):
-    place.do(lambda memory: memory.scopes.sync())
+    place.do(lambda memory: semantics.sync_others(memory.ws))
 
 
 @pytest.fixture
@@ -64,8 +69,8 @@ def test_an_earlier_folder_loses_a_hand_written_file_and_the_events_on_it(shop, 
 def test_what_was_proposed_to_a_link_is_named_even_once_it_is_unlinked(shop, handbook, holding):
     shop.link(handbook)
     id = shop.note(SECRET)
-    there = shop.do(lambda memory: memory.scopes.propose(id)).id
-    shop.do(lambda memory: memory.scopes.unlink("handbook"))
+    there = shop.do(lambda memory: moving.propose(memory.ws, id)).id
+    shop.do(lambda memory: linking.unlink(memory.ws, "handbook"))
     assert there[:8] in purge(shop, id)
     purge(handbook, there)
     assert there[:8] not in purge(shop, id) and holding(shop.folder.parent, "emu lime") == []
@@ -73,7 +78,7 @@ def test_what_was_proposed_to_a_link_is_named_even_once_it_is_unlinked(shop, han
 
 def test_a_project_that_cannot_be_cleared_is_named_and_keeps_its_backups(shop, blog):
     blog.note("Posts are Markdown.")
-    backup = blog.do(lambda memory: memory.upkeep.back_up())
+    backup = blog.do(lambda memory: backups.back_up(memory.ws))
     Path(blog.do(lambda memory: memory.project.database)).write_bytes(b"damaged" * 1000)
     said = purge(shop, shop.note(SECRET, personal=True))
     assert f"It may remain in the project at {blog.folder}" in said and Path(backup.path).exists()
@@ -88,7 +93,7 @@ def test_a_personal_purge_does_not_hide_the_same_words_that_a_project_saves(shop
 
 def test_another_projects_only_copy_of_a_lost_store_is_named_and_kept(shop, blog):
     blog.note(f"I heard: {SECRET}")
-    blog.do(lambda memory: memory.upkeep.back_up())
+    blog.do(lambda memory: backups.back_up(memory.ws))
     Path(blog.do(lambda memory: memory.project.database)).unlink()
     blog.note("A fresh start.")
     (lost,) = Path(blog.do(lambda memory: memory.project.folder)).glob("backups/*-lost.db")

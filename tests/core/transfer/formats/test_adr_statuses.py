@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.transfer import sources
 from core.transfer.importing import Options
 from tests.core.transfer.seen import counts, current, entry, true_on
 
@@ -14,7 +15,7 @@ def imported(memory, save):
 
     def import_one(opening, name="adr/0001-queues.md"):
         text = opening if opening.startswith(("---", "# ")) else f"# 1. Queues\n\n{opening}"
-        report = memory.transfer.import_path(save(name, text + DECISION), "adr")
+        report = sources.import_path(memory.ws, save(name, text + DECISION), "adr")
         (entry,) = memory.entries(include_all=True)
         return entry.status.value, report.warnings
 
@@ -114,14 +115,14 @@ def test_a_successor_is_followed_in_other_languages(memory, save, said):
     page = "# 保存先\n\n日付: {}年3月9日\n\n## ステータス\n\n{}\n\n## 決定\n\n{}\n"
     save("adr/0001-files.md", page.format(2021, said, "Files"))
     accepted = "承認済み（[ADR-0001](./0001-files.md) を置き換える）"
-    memory.transfer.import_path(save("adr/0002-pg.md", page.format(2022, accepted, "Pg")).parent)
+    sources.import_path(memory.ws, save("adr/0002-pg.md", page.format(2022, accepted, "Pg")).parent)
     assert (entry(memory, "Files").status, entry(memory, "Pg").status) == ("superseded", "current")
     assert true_on(memory, "2021-12-31") == [entry(memory, "Files").record.text]
 
 
 def test_an_adr_that_is_read_as_plain_notes_gets_a_warning(memory, save):
     path = save("notes/queues.md", f"# Queues\n\nStatus: Declined{DECISION}")
-    assert "--from adr" in memory.transfer.import_path(path).warnings[0]
+    assert "--from adr" in sources.import_path(memory.ws, path).warnings[0]
 
 
 def page(text, status="Accepted"):
@@ -139,9 +140,9 @@ def test_adrs_are_found_in_any_folder_that_is_the_projects_own(memory, project, 
         save(project / name, page(name))
     save(project / ".adr-dir", "handbook/why\n")
     save(project / "sub/.git", "gitdir: elsewhere")
-    memory.transfer.import_discovered(Options())
+    sources.import_discovered(memory.ws, Options())
     assert current(memory) == sorted(ours)
-    assert memory.transfer.discover() == []
+    assert sources.discover(memory.ws) == []
 
 
 def test_adrs_of_one_name_in_two_folders_stay_apart(memory, project, save):
@@ -149,7 +150,7 @@ def test_adrs_of_one_name_in_two_folders_stay_apart(memory, project, save):
     save(project / "api/adr/0002-store.md", page("Api pg"))
     save(project / "web/adr/0001-store.md", page("Web cookies"))
     save(project / "web/adr/0002-store.md", page("Web cache"))
-    memory.transfer.import_path(project / "web/adr")
-    memory.transfer.import_path(project)
+    sources.import_path(memory.ws, project / "web/adr")
+    sources.import_path(memory.ws, project)
     assert current(memory) == ["Api pg", "Web cache", "Web cookies"]
-    assert counts(memory.transfer.import_path(project / "web/adr")) == (0, 0, 2, 0)
+    assert counts(sources.import_path(memory.ws, project / "web/adr")) == (0, 0, 2, 0)

@@ -7,6 +7,7 @@ import pytest
 
 from core.model.errors import BadInput
 from core.model.records import Kind
+from core.transfer import sources
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
 
 INSTRUCTIONS = """\
@@ -34,7 +35,7 @@ Call memory_note.
 
 
 def test_an_instruction_file_gives_one_memory_a_section_without_our_own_block(memory, save):
-    memory.transfer.import_path(save("CLAUDE.md", INSTRUCTIONS))
+    sources.import_path(memory.ws, save("CLAUDE.md", INSTRUCTIONS))
     assert {(e.record.title, e.record.kind.value, e.record.text) for e in memory.entries()} == {
         ("Commands", "procedure", "```sh\n# not a heading\nmake test\n```"),
         ("Gotchas", "gotcha", "- The café queue is FIFO."),
@@ -43,25 +44,27 @@ def test_an_instruction_file_gives_one_memory_a_section_without_our_own_block(me
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_an_instruction_file_saved_on_windows_reads_the_same(memory, save, encoding):
-    memory.transfer.import_path(path := save("CLAUDE.md", INSTRUCTIONS))
+    sources.import_path(memory.ws, path := save("CLAUDE.md", INSTRUCTIONS))
     path.write_bytes(INSTRUCTIONS.replace("\n", "\r\n").encode(encoding))
-    assert counts(memory.transfer.import_path(path))[:3] == (0, 0, 2)
+    assert counts(sources.import_path(memory.ws, path))[:3] == (0, 0, 2)
 
 
 def test_an_edited_or_renamed_section_is_a_new_version_and_a_removed_one_is_kept(memory, save):
-    memory.transfer.import_path(
-        save("AGENTS.md", "## A\nUse npm\n## B\nDeploy on Tuesday at noon\n## C\nOld")
+    sources.import_path(
+        memory.ws, save("AGENTS.md", "## A\nUse npm\n## B\nDeploy on Tuesday at noon\n## C\nOld")
     )
     edited = save("AGENTS.md", "## A\nOnly pnpm\n## Releases\nDeploy on Friday at noon\n")
-    report = memory.transfer.import_path(edited)
+    report = sources.import_path(memory.ws, edited)
     assert current(memory) == ["Deploy on Friday at noon", "Old", "Only pnpm"]
     assert "no longer" in report.warnings[0]
-    assert counts(memory.transfer.import_path(edited)) == (0, 0, 2, 0)
+    assert counts(sources.import_path(memory.ws, edited)) == (0, 0, 2, 0)
 
 
 def test_files_of_one_name_in_two_folders_of_a_repository_stay_apart(memory, project, save):
     for folder in ("api", "web"):
-        memory.transfer.import_path(save(project / folder / "CLAUDE.md", f"## Test\nmake {folder}"))
+        sources.import_path(
+            memory.ws, save(project / folder / "CLAUDE.md", f"## Test\nmake {folder}")
+        )
     assert current(memory) == ["make api", "make web"]
 
 
@@ -69,7 +72,7 @@ def test_a_broken_file_is_named_and_the_rest_of_its_folder_is_imported(memory, s
     save("notes/good.md", "Fine")
     save("notes/merge.md", "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\n")
     (tmp_path / "notes/link.md").symlink_to(save("private.md", "Not meant"))
-    report = memory.transfer.import_path(tmp_path / "notes")
+    report = sources.import_path(memory.ws, tmp_path / "notes")
     assert [skip.where for skip in report.skips] == ["link.md", "merge.md, line 2"]
     assert current(memory) == ["Fine"]
 
@@ -77,7 +80,7 @@ def test_a_broken_file_is_named_and_the_rest_of_its_folder_is_imported(memory, s
 def test_a_cursor_rule_keeps_its_scope(memory, project, save):
     rule = "---\ndescription: UI: components\nglobs: **/*.tsx,*.css\n---\nNo classes"
     save(project / ".cursor/rules/ui.mdc", rule)
-    assert memory.transfer.import_path(project / ".cursor/rules").formats == ["cursor"]
+    assert sources.import_path(memory.ws, project / ".cursor/rules").formats == ["cursor"]
     record = entry(memory, "No classes").record
     assert (record.title, record.text) == (
         "UI: components",
@@ -90,7 +93,7 @@ def test_auto_memory_gives_its_facts_and_not_its_index(memory, save, tmp_path, g
     save("memory/MEMORY.md", "# Memory\n\n- [Tests](tests.md) — no mocks\n")
     fact = "---\nname: tests\ndescription: No mocks\nmetadata:\n  type: feedback\n---\nReal ones."
     save("memory/tests.md", fact)
-    assert memory.transfer.import_path(tmp_path / given).formats == ["claude-memory"]
+    assert sources.import_path(memory.ws, tmp_path / given).formats == ["claude-memory"]
     assert [(e.record.kind, e.record.title) for e in memory.entries()] == [
         (Kind.PREFERENCE, "No mocks")
     ]
@@ -127,7 +130,7 @@ def test_an_adr_is_superseded_from_its_successors_date_in_every_style(
     memory, save, style, old, new
 ):
     adr(save, 1, "mysql", old, style)
-    assert memory.transfer.import_path(adr(save, 2, "pg", new, style)).formats == ["adr"]
+    assert sources.import_path(memory.ws, adr(save, 2, "pg", new, style)).formats == ["adr"]
     assert statuses(memory) == {"We use mysql.": "superseded", "We use pg.": "current"}
     assert true_on(memory, "2021-12-31") == ["We use mysql."]
 
@@ -144,7 +147,7 @@ def test_an_adrs_status_decides_whether_it_is_current(memory, save):
         folder = adr(save, n, f"db{n}", status)
     save(folder / "README.md", "# Index")
     save(folder / "adr-template.md", NYGARD)
-    assert counts(memory.transfer.import_path(folder)) == (6, 0, 0, 2)
+    assert counts(sources.import_path(memory.ws, folder)) == (6, 0, 0, 2)
     assert list(statuses(memory).values()) == [
         "proposed",
         "rejected",
@@ -169,7 +172,7 @@ def test_an_adrs_status_decides_whether_it_is_current(memory, save):
 def test_a_status_ends_only_what_it_names(memory, save, status, expected):
     for n, its_status in enumerate(["Accepted", "Accepted", status], 1):
         folder = adr(save, n, f"db{n}", its_status)
-    memory.transfer.import_path(folder)
+    sources.import_path(memory.ws, folder)
     assert current(memory) == [f"We use db{n}." for n in expected]
 
 
@@ -179,20 +182,22 @@ def test_an_adr_follows_its_status_through_later_imports(memory, save):
         ("Accepted", "current"),
         ("Rejected", "forgotten"),
     ]:
-        memory.transfer.import_path(adr(save, 1, "pg", status, date="9 March 2021"))
+        sources.import_path(memory.ws, adr(save, 1, "pg", status, date="9 March 2021"))
         assert [e.status.value for e in memory.entries(include_all=True)] == [expected]
 
 
 def test_an_adr_imported_alone_is_superseded_when_the_folder_follows(memory, save):
     folder = adr(save, 1, "mysql", "Accepted")
-    memory.transfer.import_path(folder / "0001-use-mysql.md")
-    memory.transfer.import_path(adr(save, 2, "pg", "Accepted\n\nSupersedes [1](0001-use-mysql.md)"))
+    sources.import_path(memory.ws, folder / "0001-use-mysql.md")
+    sources.import_path(
+        memory.ws, adr(save, 2, "pg", "Accepted\n\nSupersedes [1](0001-use-mysql.md)")
+    )
     assert current(memory) == ["We use pg."]
 
 
 def test_an_adr_opens_with_its_decision_and_keeps_the_rest(memory, save):
     text = "# Queue\n\n## Status\nAccepted\n\n## Context\nOrders race.\n\n## Decision\nUse FIFO.\n"
-    memory.transfer.import_path(save("adr/0001-queue.md", text))
+    sources.import_path(memory.ws, save("adr/0001-queue.md", text))
     assert current(memory) == ["Use FIFO.\n\n## Context\n\nOrders race."]
 
 
@@ -211,7 +216,7 @@ def test_ctxpipe_gives_lessons_terms_decisions_and_sessions(memory, project, sav
     }
     for name, text in files.items():
         save(folder / name, text)
-    assert memory.transfer.import_path(folder).formats == ["ctxpipe"]
+    assert sources.import_path(memory.ws, folder).formats == ["ctxpipe"]
     assert {e.record.text: e.record.kind.value for e in memory.entries(include_all=True)} == {
         "Use US English.": "preference",
         "SKU: A product": "reference",
@@ -222,7 +227,7 @@ def test_ctxpipe_gives_lessons_terms_decisions_and_sessions(memory, project, sav
 
 
 def test_basic_memory_keeps_categories_periods_and_relations(memory, samples):
-    report = memory.transfer.import_path(samples / "basic-memory")
+    report = sources.import_path(memory.ws, samples / "basic-memory")
     assert (report.formats, counts(report)) == (["basic-memory"], (14, 0, 0, 0))
     ended = "In March 2025 the default request timeout was 60 seconds."
     assert ended not in current(memory)
@@ -237,7 +242,7 @@ def test_in_basic_memory_a_period_that_starts_as_another_ends_replaces_it(memory
         "- [decision] @effective[2026-06-10,2026-07-27) Redis\n"
         "- [decision] @effective[2026-07-27,) Memcached\n"
     )
-    memory.transfer.import_path(save("Cache.md", note))
+    sources.import_path(memory.ws, save("Cache.md", note))
     assert statuses(memory) == {
         "Redis": "superseded",
         "Memcached": "current",
@@ -246,7 +251,7 @@ def test_in_basic_memory_a_period_that_starts_as_another_ends_replaces_it(memory
 
 
 def test_memorykit_takes_review_from_its_events_and_not_from_the_record(memory, samples):
-    report = memory.transfer.import_path(samples / "memorykit")
+    report = sources.import_path(memory.ws, samples / "memorykit")
     assert (report.formats, counts(report), disputed(memory)) == (["memorykit"], (6, 0, 0, 0), [])
     superseded = [e.record.ref for e in memory.entries(include_all=True) if not e.is_current]
     assert sorted(superseded) == ["pkg", "timeout"]
@@ -258,7 +263,7 @@ def test_memorykit_takes_review_from_its_events_and_not_from_the_record(memory, 
     assert [(event["action"], event["reason"]) for event in detail["events"]] == [
         ("accept", "reviewed")
     ]
-    assert memory.transfer.import_path(samples / "memorykit").events == 0
+    assert sources.import_path(memory.ws, samples / "memorykit").events == 0
 
 
 @pytest.mark.parametrize(
@@ -276,7 +281,7 @@ def test_what_memorykit_has_withdrawn_is_not_current(
     shutil.rmtree(states / "timeout0")
     state = {"effective_review": review, "effective_freshness": freshness, "sequence": 2}
     save(states / "zstd/2.json", json.dumps(state | {"timestamp": "2027-01-01T00:00:00Z"}))
-    memory.transfer.import_path(samples / "memorykit")
+    sources.import_path(memory.ws, samples / "memorykit")
     assert entry(memory, "ZStandard").status == status
     assert entry(memory, "60 seconds").status == "proposed"
 
@@ -284,20 +289,20 @@ def test_what_memorykit_has_withdrawn_is_not_current(
 def test_a_repository_with_nothing_known_is_not_imported_wholesale(memory, project, save):
     save(project / "README.md", "# Shop\nA shop.")
     with pytest.raises(BadInput, match="--from markdown"):
-        memory.transfer.import_path(project)
+        sources.import_path(memory.ws, project)
 
 
 def test_a_number_that_two_adrs_took_names_neither(memory, save):
     save("adr/ADR-001-redis.md", "# Redis\n\nStatus: Superseded by ADR-2\n\nUse Redis.\n")
     save("adr/ADR-002-sqs.md", "# SQS\n\nStatus: Accepted\n\nUse SQS.\n")
     last = save("adr/ADR-002-tabs.md", "# Tabs\n\nStatus: Accepted\n\nUse tabs.\n")
-    memory.transfer.import_path(last.parent)
+    sources.import_path(memory.ws, last.parent)
     assert statuses(memory) == {"Use Redis.": "done", "Use SQS.": "current", "Use tabs.": "current"}
 
 
 def test_a_no_break_space_after_a_period_does_not_hide_it(memory, save):
     note = "---\ntype: note\npermalink: a\n---\n-\xa0[rule] @effective:2029-03-09\xa0Use SQS\n"
-    memory.transfer.import_path(save("a.md", note))
+    sources.import_path(memory.ws, save("a.md", note))
     assert (true_on(memory, "2029-03-08"), true_on(memory, "2029-03-10")) == ([], ["Use SQS"])
 
 
@@ -312,7 +317,7 @@ def test_a_no_break_space_after_a_period_does_not_hide_it(memory, save):
     ],
 )
 def test_a_glob_keeps_the_commas_between_its_braces(memory, save, scope):
-    memory.transfer.import_path(save("ui.mdc", f"---\n{scope}\n---\nNo classes"))
+    sources.import_path(memory.ws, save("ui.mdc", f"---\n{scope}\n---\nNo classes"))
     assert current(memory) == ["No classes\n\nApplies to: *.{ts,tsx}, {a,b{c,d}}/**"]
 
 
@@ -328,6 +333,8 @@ def test_a_glob_keeps_the_commas_between_its_braces(memory, save, scope):
     ],
 )  # fmt: skip
 def test_basic_memory_relations_are_facts_however_their_verb_is_written(memory, save, lines, facts):
-    memory.transfer.import_path(save("cart.md", f"---\ntype: note\npermalink: c\n---\n{lines}\n"))
+    sources.import_path(
+        memory.ws, save("cart.md", f"---\ntype: note\npermalink: c\n---\n{lines}\n")
+    )
     assert sorted(e.record.text for e in memory.entries() if e.record.triple) == facts
     assert len(memory.entries()) == max(len(facts), 1)

@@ -1,5 +1,7 @@
 import pytest
 
+from core.transfer import sources
+
 KAFKA = "# 1. Use Kafka\n\n## Status\n\nAccepted\n\n## Decision\n\nWe use Kafka.\n"
 
 
@@ -7,7 +9,7 @@ def imported(memory, project, files, folder="docs/adr"):
     (project / folder).mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (project / folder / name).write_text(text, encoding="utf-8")
-    memory.transfer.import_path(project)
+    sources.import_path(memory.ws, project)
     return sorted((e.record for e in memory.entries() if e.is_current), key=lambda r: r.text)
 
 

@@ -11,13 +11,14 @@ import pytest
 
 from core.model.errors import BadInput
 from core.model.records import Kind
+from core.transfer import sources
 from core.transfer.importing import Options
 from tests.core.transfer.made import context_entry, database
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
 
 
 def test_ctxmem_keeps_history_dates_and_provenance(memory, samples):
-    report = memory.transfer.import_path(samples / "ctxmem")
+    report = sources.import_path(memory.ws, samples / "ctxmem")
     assert (report.formats, counts(report)) == (["ctxmem"], (14, 0, 0, 0))
     old = entry(memory, "5 seconds").as_json()
     assert (old["status"], old["ref"]) == ("superseded", "5c7cf3af0ac2")
@@ -31,9 +32,9 @@ def test_ctxmem_keeps_history_dates_and_provenance(memory, samples):
 def test_a_fork_in_ctxmem_is_a_dispute(memory, samples, save, before_the_merge):
     lines = (samples / "ctxmem/memory.forked-supersede.jsonl").read_text("utf-8").splitlines(True)
     if before_the_merge:
-        memory.transfer.import_path(save("one.jsonl", "".join(lines[:-1])))
+        sources.import_path(memory.ws, save("one.jsonl", "".join(lines[:-1])))
     merged = [*lines[:-2], "<<<<<<< HEAD\n", lines[-2], "=======\n", lines[-1], ">>>>>>> a\n"]
-    report = memory.transfer.import_path(save("merged.jsonl", "".join(merged)))
+    report = sources.import_path(memory.ws, save("merged.jsonl", "".join(merged)))
     assert disputed(memory) == [
         "Never retry failed connections.",
         "Retry failed connections 5 times.",
@@ -42,7 +43,7 @@ def test_a_fork_in_ctxmem_is_a_dispute(memory, samples, save, before_the_merge):
 
 
 def test_the_reference_server_gives_observations_and_relations(memory, samples):
-    report = memory.transfer.import_path(samples / "server-memory/memory.jsonl")
+    report = sources.import_path(memory.ws, samples / "server-memory/memory.jsonl")
     assert (report.formats, counts(report)) == (["server-memory"], (14, 0, 0, 0))
     timeout = entry(memory, "30 seconds").as_json()
     assert (timeout["title"], timeout["kind"]) == ("Default timeout", "decision")
@@ -53,7 +54,7 @@ def test_the_reference_server_gives_observations_and_relations(memory, samples):
 def test_an_edited_observation_replaces_the_old_one_and_an_added_one_does_not(memory, save):
     def load(*observations):
         entity = {"type": "entity", "name": "API", "observations": observations}
-        return counts(memory.transfer.import_path(save("memory.json", [entity])))
+        return counts(sources.import_path(memory.ws, save("memory.json", [entity])))
 
     load("The timeout is 5 seconds", "Runs on port 7010")
     edited = ("Logs go to stderr", "Runs on port 7010", "The timeout is 30 seconds")
@@ -69,7 +70,7 @@ def test_context_manager_keeps_pins_tags_and_importance_and_is_only_read(memory,
         tmp_path / "cm/context.db", entries=[row | {"updated_at": "2029-03-09 10:00:00"}]
     )
     before = path.read_bytes()
-    assert memory.transfer.import_path(path).formats == ["context-manager"]
+    assert sources.import_path(memory.ws, path).formats == ["context-manager"]
     shown = entry(memory, "FIFO").as_json()
     assert (shown["tags"], shown["flags"], shown["importance"]) == (["a", "b"], ["pinned"], 5)
     assert shown["valid_from"] == "2029-03-09T10:00:00Z"
@@ -81,7 +82,7 @@ def test_a_database_in_use_is_read_with_its_latest_rows(memory, tmp_path):
     with closing(sqlite3.connect(path)) as owner:
         owner.execute("UPDATE entries SET body = 'LIFO'")
         owner.commit()
-        memory.transfer.import_path(path)
+        sources.import_path(memory.ws, path)
     assert current(memory) == ["LIFO"]
 
 
@@ -98,32 +99,32 @@ def test_of_many_projects_only_this_one_is_taken_unless_told(
 ):
     names = {str(project): "ours", "/srv/other/shop": "namesake", "C:\\code\\blog": "blog"}
     path = database(tmp_path / "context.db", entries=[context_entry(*n) for n in names.items()])
-    report = memory.transfer.import_path(path, options=options)
+    report = sources.import_path(memory.ws, path, options=options)
     assert (current(memory), len(report.skips)) == (expected, 3 - len(expected))
 
 
 def test_when_no_project_is_clearly_ours_they_are_listed(memory, tmp_path):
     rows = [context_entry(name, "x") for name in ("north/shop", "south/shop")]
     with pytest.raises(BadInput, match=r'"north/shop", "south/shop".*--source-project'):
-        memory.transfer.import_path(database(tmp_path / "context.db", entries=rows))
+        sources.import_path(memory.ws, database(tmp_path / "context.db", entries=rows))
 
 
 def test_an_unknown_or_damaged_database_is_named(memory, tmp_path):
     path = database(tmp_path / "other.db", people=[{"name": "x"}])
     with pytest.raises(BadInput, match='its tables are "people"'):
-        memory.transfer.import_path(path)
+        sources.import_path(memory.ws, path)
     path.write_bytes(path.read_bytes()[:100] + b"\xff" * 8000)
     with pytest.raises(BadInput, match="cannot be read as a SQLite database"):
-        memory.transfer.import_path(path)
+        sources.import_path(memory.ws, path)
 
 
 def test_naming_the_wrong_format_is_an_error(memory, samples):
     with pytest.raises(BadInput, match="not in the engram format"):
-        memory.transfer.import_path(samples / "ctxmem/memory.jsonl", "engram")
+        sources.import_path(memory.ws, samples / "ctxmem/memory.jsonl", "engram")
     with pytest.raises(BadInput, match="folder without this format's file"):
-        memory.transfer.import_path(samples / "basic-memory", "ctxmem")
+        sources.import_path(memory.ws, samples / "basic-memory", "ctxmem")
     with pytest.raises(BadInput, match='"mem0" is not an import format'):
-        memory.transfer.import_path(samples / "ctxmem", "mem0")
+        sources.import_path(memory.ws, samples / "ctxmem", "mem0")
 
 
 def test_engram_gives_the_same_records_from_its_database_export_and_chunks(memory, tmp_path, save):
@@ -138,7 +139,7 @@ def test_engram_gives_the_same_records_from_its_database_export_and_chunks(memor
     path = database(
         tmp_path / "engram.db", observations=observations, sessions=sessions, user_prompts=prompts
     )
-    assert counts(memory.transfer.import_path(path)) == (3, 0, 0, 2)
+    assert counts(sources.import_path(memory.ws, path)) == (3, 0, 0, 2)
     shown = entry(memory, "Set TZ").as_json()
     assert (shown["kind"], shown["key"], shown["valid_from"]) == (
         "gotcha",
@@ -152,7 +153,7 @@ def test_engram_gives_the_same_records_from_its_database_export_and_chunks(memor
     (chunks := tmp_path / ".engram/chunks").mkdir(parents=True)
     (chunks / "a1.jsonl.gz").write_bytes(gzip.compress(export.encode()))
     for other in (save("export.json", export), chunks.parent):
-        report = memory.transfer.import_path(other)
+        report = sources.import_path(memory.ws, other)
         assert (report.formats, counts(report)) == (["engram"], (0, 0, 3, 2))
 
 
@@ -169,7 +170,7 @@ def test_claude_mem_gives_the_same_records_from_its_database_and_export(memory, 
     path = database(
         project.parent / "claude-mem.db", observations=observations, session_summaries=summaries
     )
-    assert counts(memory.transfer.import_path(path)) == (3, 0, 0, 0)
+    assert counts(sources.import_path(memory.ws, path)) == (3, 0, 0, 0)
     shown = entry(memory, "SQS").as_json()
     assert shown["text"] == "We chose SQS.\n\n- FIFO, not standard"
     assert (shown["anchors"], shown["valid_from"]) == (["src/queue.py"], "2029-03-09T10:00:00Z")
@@ -178,12 +179,12 @@ def test_claude_mem_gives_the_same_records_from_its_database_and_export(memory, 
     export = save(
         "export.json", [{"observations": observations, "sessions": [], "summaries": summaries}]
     )
-    report = memory.transfer.import_path(export)
+    report = sources.import_path(memory.ws, export)
     assert (report.formats, counts(report)) == (["claude-mem"], (0, 0, 3, 0))
 
 
 def test_a_database_that_claude_mem_wrote_gives_this_projects_worktrees_too(memory, samples):
-    report = memory.transfer.import_path(samples / "claude-mem")
+    report = sources.import_path(memory.ws, samples / "claude-mem")
     assert (report.formats, counts(report)) == (["claude-mem"], (4, 0, 0, 4))
     assert entry(memory, "TZ=UTC").record.kind is Kind.GOTCHA
     asked_for, observed = entry(memory, "Tuesday").record, entry(memory, "FIFO").record
@@ -206,7 +207,7 @@ def test_engram_chunks_from_two_machines_agree_on_edits_and_deletions(memory, tm
     for name, observations, mutations in (("f0", first, None), ("0a", later, [deletion])):
         chunk = {"sessions": None, "observations": observations, "mutations": mutations}
         (chunks / f"{name}.jsonl.gz").write_bytes(gzip.compress(json.dumps(chunk).encode()))
-    memory.transfer.import_path(chunks)
+    sources.import_path(memory.ws, chunks)
     assert statuses(memory) == {"first a": "superseded", "second a": "current"}
 
 
@@ -230,7 +231,7 @@ def test_python_engram_keeps_both_time_axes_and_evictions(memory, project, tmp_p
         ],
         notes=[note | {"id": 1, "text": "cold", "evicted_at": "2029-02-01T00:00:00+00:00"}],
     )
-    assert memory.transfer.import_path(path).formats == ["engram-python"]
+    assert sources.import_path(memory.ws, path).formats == ["engram-python"]
     assert statuses(memory) == {"port 80": "superseded", "port 443": "current", "cold": "evicted"}
     assert true_on(memory, "2022-01-01") == ["port 80"]
     assert entry(memory, "443").as_json()["recorded_at"] == "2029-06-01T00:00:00Z"

@@ -4,7 +4,7 @@ import pytest
 
 from core.model.errors import BadInput
 from core.store import migrations
-from core.transfer import watching
+from core.transfer import sources, watching
 from core.transfer.formats import tasks
 from core.transfer.source import Source
 
@@ -64,20 +64,20 @@ def test_everyday_commands_are_taken_from_guides_and_task_files(
 ):
     (project / name).write_text(text, encoding="utf-8")
     (path,) = tasks.files_in(project)
-    memory.transfer.import_path(path, "tasks")
+    sources.import_path(memory.ws, path, "tasks")
     assert [(e.record.kind, e.record.text) for e in memory.entries()] == [("procedure", expected)]
 
 
 def test_broken_yaml_is_refused_in_one_line_that_says_where(memory, project):
     (project / "Taskfile.yml").write_text("tasks:\n\ttest: go test\n", encoding="utf-8")
     with pytest.raises(BadInput, match=r"^Taskfile\.yml, line 2: it is not valid YAML \(found .*$"):
-        memory.transfer.import_path(project / "Taskfile.yml", "tasks")
+        sources.import_path(memory.ws, project / "Taskfile.yml", "tasks")
 
 
 def test_a_broken_task_file_is_named_with_its_cause(memory, project):
     (project / "package.json").write_text("{", encoding="utf-8")
     with pytest.raises(BadInput, match=r"package\.json: it is not valid"):
-        memory.transfer.import_path(project / "package.json", "tasks")
+        sources.import_path(memory.ws, project / "package.json", "tasks")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_guide_that_an_earlier_format_misread_is_withdrawn_though_it_never_cha
     with monkeypatch.context() as earlier:
         earlier.setattr(tasks, "_instructions", lambda text, _: {"Tests": text})
         earlier.setattr(watching, "settled", str)
-        memory.transfer.import_path(project / "TESTING.md", "tasks")
+        sources.import_path(memory.ws, project / "TESTING.md", "tasks")
     assert len(open_memory(project).entries()) == 1
     memory.ws.db.run("DROP INDEX records_by_origin")
     script = Path(migrations.__file__).with_name("format3") / "30_imports.sql"

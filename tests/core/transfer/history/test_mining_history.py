@@ -1,9 +1,11 @@
 import pytest
 
-from core.memory.context import Request
 from core.model.records import Action
+from core.recall import anchored, changes
+from core.recall.page import Request
 from core.recall.search.prompt_matches import strong_matches
 from core.transfer import importing
+from core.transfer.history import mining
 from core.transfer.reports import silent
 from core.transfer.rows import Row
 from core.transfer.source import Format, Source
@@ -26,7 +28,7 @@ def test_a_revert_carries_its_reason_commit_date_and_files_and_ends_what_it_reve
     cached = commit(project, CACHE, {"prices.py": "new\n", "cache.py": "x\n"})
     commit(project, "Add a page", {"page.py": "x\n"})
     reverted = revert(project, cached)
-    history = memory.transfer.mine_history()
+    history = mining.mine(memory.ws)
     assert (history.commits, dict(history.found)) == (4, {"reverts": 1})
     (entry,) = memory.entries()
     shown = entry.as_json()
@@ -40,21 +42,21 @@ def test_a_later_run_reads_only_new_commits_and_a_bare_revert_ends_an_earlier_ru
     memory, project
 ):
     cached = commit(project, CACHE, {"prices.py": "new\n", "cache.py": "x\n"})
-    memory.transfer.mine_history()
-    assert memory.transfer.mine_history().commits == 0
+    mining.mine(memory.ws)
+    assert mining.mine(memory.ws).commits == 0
     revert(project, cached, "")
-    assert memory.transfer.mine_history().commits == 1
+    assert mining.mine(memory.ws).commits == 1
     assert memory.entries() == []
 
 
 def test_a_rewritten_commit_replaces_its_earlier_self_even_when_that_is_gone(memory, project):
     commit(project, RETRY, {"pay.py": "1\n"})
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     (project / "pay.py").write_text("2\n", encoding="utf-8")
     git(project, "commit", "-qa", "--amend", "--no-edit")
     git(project, "reflog", "expire", "--expire=now", "--all")
     git(project, "gc", "-q", "--prune=now")
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     assert [e.record.ref for e in memory.entries()] == [git(project, "rev-parse", "HEAD")]
 
 
@@ -63,8 +65,8 @@ def test_files_are_cited_under_todays_names_and_code_that_is_gone_is_left_out(me
     commit(project, CACHE, {"cache.py": "x\n"})
     commit(project, "Move", {"pay.py": None, "bill ing/zahlé.py": "def pay(): ...\n"})
     commit(project, "Drop it", {"cache.py": None})
-    memory.transfer.mine_history()
-    (entry,) = memory.code.anchored_to(["bill ing/zahlé.py"])
+    mining.mine(memory.ws)
+    (entry,) = anchored.anchored_to(memory.ws, ["bill ing/zahlé.py"])
     assert [entry.id] == [each.id for each in memory.entries()]
 
 
@@ -85,11 +87,11 @@ def test_secrets_are_redacted_and_a_purged_commit_stays_out_of_a_deepened_clone(
 
 def test_a_digest_has_no_commit_unless_it_is_pinned_or_asked_for(memory, project):
     commit(project, RETRY, {"pay.py": "key = order.id\n"})
-    memory.transfer.mine_history()
-    assert memory.context.digest(Request()).text == ""
-    assert "twice" in memory.context.digest(Request(query="charged cards")).text
+    mining.mine(memory.ws)
+    assert changes.digest_for(memory.ws, Request()).text == ""
+    assert "twice" in changes.digest_for(memory.ws, Request(query="charged cards")).text
     memory.act(memory.entries()[0].id, Action.PIN)
-    assert "twice" in memory.context.digest(Request()).text
+    assert "twice" in changes.digest_for(memory.ws, Request()).text
 
 
 def hashing(project):
@@ -105,7 +107,7 @@ def hashing(project):
 
 def given(memory, path):
     prompted = strong_matches(memory.ws, "change the default hash, SHA-1 collisions", set(), 3)
-    return len(memory.code.anchored_to([path])), len(prompted)
+    return len(anchored.anchored_to(memory.ws, [path])), len(prompted)
 
 
 @pytest.mark.parametrize(
@@ -120,26 +122,26 @@ def test_a_decision_that_a_later_commit_undid_is_not_given_and_the_next_run_ends
     memory, project, later
 ):
     hashing(project)
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     assert given(memory, "sign.py") == (1, 1)
     commit(project, "Tidy", {"sign.py": f"import hashlib\n{later}"})
     assert given(memory, "sign.py") == (0, 0)
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     assert memory.entries() == []
 
 
 def test_a_decision_that_was_undone_before_mining_is_not_stored(memory, project):
     hashing(project)
     commit(project, "Tidy", {"sign.py": "import hashlib\nDIGEST = hashlib.sha1\n"})
-    assert not memory.transfer.mine_history().found and memory.entries() == []
+    assert not mining.mine(memory.ws).found and memory.entries() == []
 
 
 def test_a_decision_outlasts_a_formatter_and_a_visit_to_a_branch_that_never_had_it(memory, project):
     hashing(project)
     commit(project, "Tidy", {"sign.py": "import hashlib\n\nDIGEST=hashlib.sha512\n"})
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     git(project, "checkout", "-qb", "old", "HEAD~2")
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     assert given(memory, "sign.py") == (0, 0)
     git(project, "checkout", "-q", "-")
     assert given(memory, "sign.py") == (1, 1)
@@ -150,11 +152,11 @@ def test_in_a_long_file_a_commit_comes_only_with_the_lines_that_it_wrote(memory,
     commit(project, "Add steps", {"pay.py": text})
     text = text.replace("step_200()", "key = order.id")
     commit(project, RETRY, {"pay.py": text})
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
 
     def after_editing(line, read=None):
         (project / "pay.py").write_text(text.replace(line, "edited()"), encoding="utf-8")
-        return len(memory.code.anchored_to(["pay.py"], read))
+        return len(anchored.anchored_to(memory.ws, ["pay.py"], read))
 
     assert [after_editing(x) for x in ("none", "step_20()", "step_201()", "key =")] == [0, 0, 1, 1]
     assert [after_editing("none", range(at, at + 40)) for at in (10, 180)] == [0, 1]
@@ -162,17 +164,17 @@ def test_in_a_long_file_a_commit_comes_only_with_the_lines_that_it_wrote(memory,
 
 def test_a_commit_that_changed_many_files_comes_with_none_of_them(memory, project):
     commit(project, RETRY, {f"pay{number}.py": "key = order.id\n" for number in range(8)})
-    memory.transfer.mine_history()
-    assert memory.entries() and memory.code.anchored_to(["pay0.py"]) == []
+    mining.mine(memory.ws)
+    assert memory.entries() and anchored.anchored_to(memory.ws, ["pay0.py"]) == []
 
 
 def test_a_revert_warns_until_what_it_undid_is_done_again(memory, project):
     revert(project, commit(project, CACHE, {"prices.py": "new\n", "cache.py": "x\n"}))
-    memory.transfer.mine_history()
+    mining.mine(memory.ws)
     commit(project, "Rewrite", {"prices.py": "other\n"})
-    assert len(memory.code.anchored_to(["prices.py"])) == 1
+    assert len(anchored.anchored_to(memory.ws, ["prices.py"])) == 1
     commit(project, "Again", {"prices.py": "new\n", "cache.py": "x\n"})
-    assert memory.code.anchored_to(["prices.py"]) == []
+    assert anchored.anchored_to(memory.ws, ["prices.py"]) == []
 
 
 def test_a_revert_without_a_reason_that_format_2_stored_is_not_given(memory, project):
@@ -183,8 +185,8 @@ def test_a_revert_without_a_reason_that_format_2_stored_is_not_given(memory, pro
     row = Row("commit", text, ref=reverted, tags=("revert",), paths=("prices.py",))
     part = Format("git", lambda _: True, lambda _: [row]), Source(project)
     importing.run(memory.ws, [part], importing.Options(), silent)
-    assert memory.entries() and memory.code.anchored_to(["prices.py"]) == []
-    memory.transfer.mine_history()
+    assert memory.entries() and anchored.anchored_to(memory.ws, ["prices.py"]) == []
+    mining.mine(memory.ws)
     assert memory.entries() == []
 
 
@@ -208,11 +210,13 @@ def test_a_cut_down_clone_says_so_and_its_advice_gives_what_a_whole_one_does(
         git(project, "config", f"uploadpack.{setting}", "true")
     git(tmp_path, "clone", "-q", option, project.as_uri(), clone := tmp_path / "clone")
     memory = open_memory(clone)
-    assert word in memory.transfer.mine_history().report.warnings[0]
+    assert word in mining.mine(memory.ws).report.warnings[0]
     assert len(memory.entries()) == stored
     git(clone, "fetch", "-q", *cure)
-    assert memory.transfer.mine_history().report.warnings == []
-    assert [e.as_json()["anchors"] for e in memory.code.anchored_to(["bill.py"])] == [["bill.py"]]
+    assert mining.mine(memory.ws).report.warnings == []
+    assert [e.as_json()["anchors"] for e in anchored.anchored_to(memory.ws, ["bill.py"])] == [
+        ["bill.py"]
+    ]
 
 
 def test_a_dry_run_makes_no_store_and_a_folder_without_git_is_told_so(backstory, project, home):

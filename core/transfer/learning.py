@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..learn.mining import Mined
+from ..learn.mining import Mined, mine
 from ..model.errors import BadInput, GitRefused
 from ..model.records import Kind, Status
 from ..project import location
+from ..share.scopes.outer import personal as personal_store
 from ..store import lookup
 from ..store.workspace import Workspace
 from ..transfer import following, learned, unlearning
@@ -21,9 +22,9 @@ from ..transfer.importing import Options
 from ..transfer.reports import Progress, Report
 from ..transfer.source import Source
 from ..transfer.unlearning import Unlearned
-from . import Memory
-
-__all__ = ["Learned", "Unlearned", "learn", "unlearn"]
+from . import sources
+from .history import mining
+from .unlearning import bring_back
 
 
 @dataclass
@@ -47,20 +48,20 @@ class Learned:
 
 
 def learn(
-    memory: Memory,
+    ws: Workspace,
     step: Callable[[str], AbstractContextManager[Progress]],
     *,
     dry_run: bool = False,
 ) -> Learned:
     """`step` shows the progress of one part. A part that cannot be read does not stop the rest."""
-    ws, options = memory.ws, Options(dry_run, learning=True)
+    options = Options(dry_run, learning=True)
     ws.follows_sources = False
     warnings: list[str] = []
     if not dry_run:
         ws.create_store()
     with nullcontext() if dry_run else learned.noting(ws.db):
         with step("Importing notes") as progress:
-            imports = memory.transfer.import_discovered(options, progress)
+            imports = sources.import_discovered(ws, options, progress)
         with step("Reading guides and task files") as progress:
             parts = [(tasks.FORMAT, Source(path)) for path in tasks.files_in(Path(ws.project.root))]
             try:
@@ -68,14 +69,14 @@ def learn(
             except BadInput as error:
                 guides = Report(dry_run, warnings=[str(error)])
         with step("Reading past sessions") as progress:
-            known = _personal_rules(memory)
-            sessions = memory.capture.mine(write=not dry_run, progress=progress)
-            personal = sessions.personal if dry_run else _note_personal_rules(memory, known)
+            known = _personal_rules(ws)
+            sessions = mine_sessions(ws, write=not dry_run, progress=progress)
+            personal = sessions.personal if dry_run else _note_personal_rules(ws, known)
         history = None
         with step("Reading commits") as progress:
             try:
                 if ws.project.checkout:
-                    history = memory.transfer.mine_history(progress, dry_run=dry_run)
+                    history = mining.mine(ws, progress, dry_run=dry_run)
             except (BadInput, GitRefused) as error:
                 warnings.append(str(error))
     for report in (imports, guides, *([history.report] if history else [])):
@@ -85,27 +86,42 @@ def learn(
     return Learned(imports, guides, sessions, history, personal, list(dict.fromkeys(warnings)))
 
 
-def unlearn(memory: Memory, *, dry_run: bool = False) -> Unlearned:
-    memory.ws.follows_sources = False
-    undone = unlearning.undo(memory.ws, dry_run=dry_run)
-    if not (noted := learned.personal_ids(memory.ws.db)):
+def unlearn(ws: Workspace, *, dry_run: bool = False) -> Unlearned:
+    ws.follows_sources = False
+    undone = unlearning.undo(ws, dry_run=dry_run)
+    if not (noted := learned.personal_ids(ws.db)):
         return undone
-    leaving, kept = unlearning.withdraw(memory.personal.ws, noted, dry_run=dry_run)
+    leaving, kept = unlearning.withdraw(personal_store(ws), noted, dry_run=dry_run)
     return Unlearned(undone.withdrawn + len(leaving), undone.kept + kept)
 
 
-def _personal_rules(memory: Memory) -> dict[str, str]:
-    with closing(Workspace(location.personal(memory.project.home), memory.ws.actor)) as own:
+def _personal_rules(ws: Workspace) -> dict[str, str]:
+    with closing(Workspace(location.personal(ws.project.home), ws.actor)) as own:
         found = lookup.newest(own, [Status.PROPOSED], list(Kind), None)
         return {entry.id: entry.record.text for entry in found}
 
 
-def _note_personal_rules(memory: Memory, known: Container[str]) -> list[str]:
+def _note_personal_rules(ws: Workspace, known: Container[str]) -> list[str]:
     """Bring back those of an undone run, and return the words of all that were not `known`."""
-    if earlier := learned.personal_ids(memory.ws.db):
-        unlearning.restore(memory.personal.ws, earlier)
-    new = {id: text for id, text in _personal_rules(memory).items() if id not in known}
+    if earlier := learned.personal_ids(ws.db):
+        unlearning.restore(personal_store(ws), earlier)
+    new = {id: text for id, text in _personal_rules(ws).items() if id not in known}
     if new:
-        with memory.ws.write() as db:
+        with ws.write() as db:
             learned.add_personal(db, new)
     return list(new.values())
+
+
+def mine_sessions(
+    ws: Workspace,
+    hosts: Sequence[str] = (),
+    *,
+    write: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+    moved_from: Sequence[str] = (),
+) -> Mined:
+    """Read this project's past transcripts. `progress` gets bytes done and in all."""
+    mined = mine(ws, hosts, write=write, progress=progress, moved_from=moved_from)
+    for entry in bring_back(ws) if write else ():
+        mined.count(entry.record)
+    return mined

@@ -1,19 +1,17 @@
-"""What a hook run needs with no store open: its project, its wiring, and the log of how it went."""
+"""Lines that a hook gives about Backstory itself: what has failed, and what to wire again."""
 
 from __future__ import annotations
 
 import os
 from contextlib import suppress
 
-from ..model import times
+from ..learn.reflection import readers
+from ..model.records import Status
 from ..project import ownership
 from ..project.files import read_small, write_atomically
 from ..project.git import find_checkout
-from ..project.home import find_home
-from ..project.location import SHARED_FOLDER, locate
-from ..project.sessions import forget_old, is_off, is_remembered, project_of, remember, withhold
-from ..store import failures, loss
-from ..store.failures import log, log_run
+from ..project.location import OFFER, SHARED_FOLDER, locate
+from ..store import failures, lookup, loss
 from ..text.quoting import shown
 
 TYPE_CHECKING = False
@@ -22,21 +20,7 @@ if TYPE_CHECKING:
 
     from ..hosts.host import Host, Payload
     from ..project.location import Project
-    from . import Memory
-
-__all__ = [
-    "find_home",
-    "forget_old",
-    "is_off",
-    "is_remembered",
-    "locate",
-    "log",
-    "log_run",
-    "notice",
-    "project_of",
-    "remember",
-    "withhold",
-]
+    from ..store.workspace import Workspace
 
 
 _MOST_TOLD = 20
@@ -49,17 +33,17 @@ def notice(project: Project) -> str | None:
     return "\n".join(filter(None, lines)) or None
 
 
-def reading_notice(memory: Memory, payload: Payload) -> str | None:
+def reading_notice(ws: Workspace, payload: Payload) -> str | None:
     """What reading spends, once, for someone whose mod came with a plugin or a teammate's files."""
-    project = memory.project
+    project = ws.project
     if payload.host != "claude" or not payload.attended or any(map(os.path.exists, _told(project))):
         return None
     has_mod = (
         (payload.wiring or "").endswith("/plugin")
         or os.path.isdir(os.path.join(project.root, ".claude", "skills", "backstory-reader"))
-        or memory.reflection.has_been_carried(payload.host)
+        or readers.last_carried(ws, payload.host)
     )
-    if not (has_mod and (lines := memory.reflection.spending("Claude Code", everywhere=True))):
+    if not (has_mod and (lines := readers.spending(ws, "Claude Code", everywhere=True))):
         return None
     note_reading_told(project, everywhere=True)
     return f"Backstory in {lines[0]}"
@@ -94,23 +78,6 @@ def _parents(project: Project) -> str | None:
     )
 
 
-def log_given(
-    project: Project, event: str, payload: Payload, answer: str, at: int | None = None
-) -> None:
-    """Put on record what the model reads of a hook's whole output, once the host has that."""
-    from ..hosts.host import heard_in
-    from ..recall import given
-
-    text, refused = heard_in(answer)
-    if text:
-        files = (path.removeprefix(project.root + os.sep) for path in payload.paths[:5])
-        about = payload.source if event == "session-start" else ", ".join(files)[:300]
-        line = {"at": at or times.now(), "session": (payload.session or "")[:200], "event": event}
-        details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
-        whole = {**line, **{k: v for k, v in details.items() if v}, "text": text}
-        given.add(project, whole)
-
-
 def announces(project: Project) -> bool:
     from ..project import settings
 
@@ -128,14 +95,6 @@ def failure_line(project: Project, session: str | None, event: str) -> str | Non
     return None
 
 
-def command_matters(
-    project: Project, session: str | None, command: str, output: str, *, sure: bool
-) -> bool:
-    from ..lessons.watching import matters
-
-    return matters(project, session, command, output, sure=sure)
-
-
 def newer_hooks(project: Project, host: Host, environ: Mapping[str, str]) -> str | None:
     """A line, once for each project and host, if `init` would add hooks to its wiring."""
     lacking = ", ".join(host.lacks({project.root, project.main_root}, environ))
@@ -147,3 +106,15 @@ def newer_hooks(project: Project, host: Host, environ: Mapping[str, str]) -> str
     with suppress(OSError):
         write_atomically(told, lacking, durable=False)
     return f'Backstory: "backstory init --agent {host.name}" would add new hooks ({lacking}).'
+
+
+def offer(ws: Workspace) -> str | None:
+    """The offer to make a rule personal that the last session's end prepared, once."""
+    folder = ws.project.folder
+    if not (folder and (text := read_small(path := os.path.join(folder, OFFER)))):
+        return None
+    with suppress(OSError):
+        os.remove(path)
+    id, _, offer = text.partition(" ")
+    stands = any(e.status is Status.PROPOSED for e in lookup.by_ids(ws, [id]))
+    return f"Backstory: the rule {offer}" if stands else None

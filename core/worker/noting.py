@@ -1,0 +1,229 @@
+"""A hook's side of the journal: redact an event and note it, for the worker to learn from.
+
+A hook waits for the worker only where its own answer depends on what is learned.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from zlib import crc32
+
+from ..model.errors import StoreError
+from ..model.records import Actor, Origin
+from ..store import contexts, journal, logs
+from ..store.workspace import Workspace, note_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ..hosts.host import Payload
+    from ..learn.invitations import Heard
+    from ..lessons.errors import Error, Ran
+    from ..project.location import Project
+    from ..store.private_words import Cleaner
+
+#: The notes that a session's hooks read from the journal, so that they need not be applied first.
+_READ_BY_HOOKS = (note_name(contexts.record), "guards.put")
+#: With more entries than this, the worker starts before the turn is over.
+_MOST_LEFT_WAITING = 60
+
+
+class Noting:
+    """One hook's workspace, in which it can only read, and what it adds to the journal."""
+
+    def __init__(
+        self,
+        project: Project,
+        payload: Payload,
+        deadline: float,
+        ticket: str | None,
+        sees: str,
+    ) -> None:
+        """An event that is noted twice under one `ticket` is applied once.
+
+        `sees` is as in `HookEvent`.
+        """
+        catch_up = None
+        if sees != "none":
+            from . import catching_up
+
+            catch_up = catching_up.catch_up if sees == "all" else catching_up.within_a_turn
+        actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
+        ws = self.ws = Workspace(project, actor, deadline=deadline, on_open=catch_up)
+        ws.notes = []
+        ws.ticket = _plain(ticket) if ticket else os.urandom(8).hex()
+        if not (payload.attended or ws.settings.learn_from_scripts):
+            # Nobody attends this session, so its prompts are not the person's.
+            off = ws.settings.replace(capture=False)
+            ws.loaded_settings = ws.loaded_settings.replace(settings=off)
+        #: Something was noted that the worker should not leave waiting.
+        self.needs_worker = False
+
+    def prompt(self, whole: str, typed: str, *, tells: bool) -> Heard:
+        """`tells` promises that the person will hear the result."""
+        from ..learn.invitations import Heard, may_be_answered
+        from ..store import private_words
+        from ..text.redaction import without_private
+
+        ws = self.ws
+        if without_private(whole) != whole:  # this holds with capture off too
+            with ws.catching_up():
+                ws.create_store()
+            with journal.taking_turns(ws.project.folder):
+                held, ws.notes = ws.notes, []
+                private_words.remember(ws, ws.actor.session, whole, is_now=True)
+                self.keep_notes("private")
+                ws.notes = held
+        if not (typed and ws.settings.capture):
+            return Heard()
+        text = self._cleaner().for_journal(typed)
+        if may_be_answered(ws, text):
+            heard: Heard | None = self._apply_now("prompt", {"text": text}, tells=tells)
+            return heard or Heard()
+        self._add("prompt", journal.QUIET, text=text)
+        return Heard()
+
+    def command(self, line: str, ok: bool | None, output: str) -> Ran:
+        from ..learn.elsewhere import away_for
+        from ..lessons import watching
+        from ..lessons.errors import Ran, bounded, errors_of
+        from ..text.redaction import without_private
+        from ..text.shell import Command
+
+        if ok is None or not self.ws.settings.capture:
+            return Ran.of(line, ok, output, errors_of(Command(line), output, ok=ok))
+        clean = self._cleaner()
+        command, printed = Command(clean.for_journal(line)), ""
+        if not ok or watching.may_have_failed(command, output, sure=True):
+            printed = clean(bounded(without_private(output), 3 * watching.EDGE))
+        errors = errors_of(command, printed, ok=ok, clean=str)
+        errors = [] if errors and away_for(self.ws.project, line) else errors
+        ran = Ran.of(line, ok, output, errors)
+        fields = {"line": command.line, "ok": ok, "output": printed, "signatures": ran.signatures}
+        has_failed = bool(errors) or not ok
+        if self._was_met(errors) if has_failed else self._may_end_a_failure(command.line):
+            learned: Ran | None = self._apply_now("command", fields)
+            return ran.replace(invites=bool(learned and learned.invites))
+        self._add("command", journal.FAILED if has_failed else journal.QUIET, **fields)
+        return ran
+
+    def edit(self, paths: Sequence[str]) -> None:
+        """Only while a failure is open, since the edit may be its cure."""
+        from ..lessons.watching import has_failure_open
+
+        if has_failure_open(self.ws.project, self.ws.actor.session) and self.ws.settings.capture:
+            self._add("edit", journal.QUIET, paths=list(map(self._cleaner().for_journal, paths)))
+
+    def turn(self, event: str, transcript: str | None, reply: str | None) -> None:
+        """The `event` is "stop", "pre-compact" or "session-end"."""
+        if self.ws.settings.capture:
+            text = reply and self._cleaner().for_journal(reply)
+            self._add(event, journal.URGENT, transcript=transcript, text=text)
+        elif event == "session-end" and self.ws.project.has_store:
+            self._add(event, journal.URGENT, transcript=None, text=None, capture=False)
+        self.needs_worker = self.ws.project.has_store  # for upkeep, in any case
+
+    def summary(self, text: str) -> None:
+        from ..project.sessions import is_withheld
+
+        ws = self.ws
+        if ws.settings.capture and not is_withheld(ws.project.home, ws.actor.session):
+            self._add("summary", journal.URGENT, text=self._cleaner().for_journal(text))
+
+    def answered(self) -> None:
+        """What a context was given is noted only now, in case the answer had not left."""
+        with suppress(OSError):  # a store that cannot be written can still be heard
+            self.keep_notes("notes")
+        for line in self.ws.unlogged if self.ws.project.folder else ():
+            logs.append(str(self.ws.project.folder), logs.ACTIVITY, line)
+
+    def keep_notes(self, name: str) -> None:
+        """Put the bookkeeping so far in the journal. A hook does so once under each `name`."""
+        notes, self.ws.notes = self.ws.notes, []
+        if notes and self.ws.project.has_store:
+            is_urgent = any(change not in _READ_BY_HOOKS for change, _ in notes)
+            self._write(name, journal.URGENT if is_urgent else journal.NOTES, {"notes": notes})
+
+    def _was_met(self, errors: list[Error]) -> bool:
+        """An error that comes back may make a lesson, or end one, which its answer must show."""
+        from ..store import lessons, turns
+
+        ws, signatures = self.ws, {error.signature for error in errors}
+        waiting = journal.of_session(ws.project.folder, ws.actor.session, journal.FAILED)
+        if any(signatures.intersection(entry["signatures"]) for entry in waiting):
+            return True
+        guesses = (one for one in lessons.live(ws.db, ws.view) if not one.is_read)
+        if any(one.lesson.cure and one.ref in signatures for one in guesses):
+            return True
+        met_in = (name for each in signatures for name in turns.unread_sessions_with(ws.db, each))
+        return any(name != ws.actor.session for name in met_in)
+
+    def _may_end_a_failure(self, line: str) -> bool:
+        """Then a warning about the command ends, or the agent is invited to save the cure."""
+        from ..learn.invitations import may_invite
+        from ..lessons import watching
+        from ..text.shell import Command
+
+        ws, command = self.ws, Command(line)
+        if watching.failed_last_time(ws.project, command):
+            return True
+        is_open = watching.has_failure_open(ws.project, ws.actor.session)
+        return is_open and command.is_sure and not command.only_looks and may_invite(ws)
+
+    def _cleaner(self) -> Cleaner:
+        from ..store import private_words
+
+        noted = self.ws.noted(private_words.add)
+        return private_words.Cleaner(self.ws.db, self.ws.actor.session, noted)
+
+    def _add(self, event: str, sort: str, **fields: object) -> None:
+        if self.ws.project.has_store:
+            self._write("event", sort, self._entry(event, fields))
+        else:
+            self._apply_now(event, fields)
+
+    def _apply_now(self, event: str, fields: dict[str, Any], *, tells: bool = False) -> Any:
+        """What the worker makes of the event. If it cannot say in time, the event waits."""
+        from . import applying
+
+        ws, entry = self.ws, self._entry(event, fields)
+        seconds = (ws.time_left() or 0) * 0.8
+        if not ws.project.has_store:  # the journal lies beside a store, so the first event has none
+            ws.project, outcome = applying.apply(ws.project, entry, seconds, tells=tells)
+            ws.close()
+            return outcome
+        is_failure = bool(fields.get("signatures")) or fields.get("ok") is False
+        return applying.add_and_apply(
+            ws.project,
+            lambda: self._write("event", journal.FAILED if is_failure else journal.QUIET, entry),
+            seconds,
+            tells=tells,
+        )
+
+    def _entry(self, event: str, fields: dict[str, Any]) -> dict[str, Any]:
+        """With all that may have changed by the time that it is applied."""
+        ws, project = self.ws, self.ws.project
+        checkout = project.checkout
+        who = {"host": ws.actor.host, "session": ws.actor.session, "at": ws.now()}
+        where = {"root": project.root, "package": project.package, "away": project.away}
+        head = {"branch": checkout and checkout.branch(), "commit": checkout and checkout.commit()}
+        return {"event": event, **who, **where, **head, **fields}
+
+    def _write(self, name: str, sort: str, entry: dict[str, Any]) -> journal.Waiting:
+        ws, folder = self.ws, self.ws.project.folder
+        assert folder
+        if (waiting := len(journal.waiting(folder))) >= journal.MOST:
+            raise StoreError(
+                f'{waiting:,} events are waiting for the store. Run "backstory doctor".'
+            )
+        self.needs_worker |= sort == journal.URGENT or waiting > _MOST_LEFT_WAITING
+        return journal.add(folder, f"{ws.ticket}-{name}", ws.actor.session, sort, entry)
+
+
+def _plain(ticket: str) -> str:
+    """Fit for a file's name, whatever a forwarder has sent."""
+    letters = "".join(char for char in ticket if char.isascii() and char.isalnum())
+    return f"{letters[:40]}{crc32(ascii(ticket).encode()):08x}"

@@ -1,0 +1,1 @@
+from tests.core.learn.conftest import memory  # noqa: F401
