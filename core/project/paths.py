@@ -1,4 +1,4 @@
-"""Paths inside a checkout, and the cheap signs that a file has changed. On the hook path."""
+"""Paths inside a checkout, and stamps, which tell whether a file has changed without opening it."""
 
 from __future__ import annotations
 
@@ -7,13 +7,11 @@ import stat
 import time
 from zlib import adler32, crc32
 
-from ..model.entries import Condition, Sighting
-
 #: Larger files are data or generated, and are not parsed.
 MAX_SOURCE_BYTES = 1 << 20
 
-#: Some file systems keep times only to this.
-LONGEST_TICK_NS = 2 * 10**9
+#: File times move in ticks: a few milliseconds on most file systems, and two seconds on FAT.
+_USUAL_TICK_NS, LONGEST_TICK_NS = 20_000_000, 2 * 10**9
 
 ABSENT = "-"
 NOT_A_FILE = "/"
@@ -37,9 +35,19 @@ def stamp(root: str, path: str) -> str:
         found = os.lstat(f"{root}/{path}")
     except (OSError, ValueError):
         return ABSENT
-    if not stat.S_ISREG(found.st_mode):
-        return NOT_A_FILE
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+    return _stamp_of(found) if stat.S_ISREG(found.st_mode) else NOT_A_FILE
+
+
+def stamp_through_links(path: str) -> str:
+    """The stamp of whatever `path` leads to. A folder's changes as files come and go."""
+    try:
+        return _stamp_of(os.stat(path))
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def _stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def checksum(content: bytes) -> int:
@@ -57,11 +65,13 @@ def changed_at(mark: str) -> int:
 
 
 def settled(mark: str) -> str:
-    """The stamp to remember. A second write in the same clock tick would not alter it, so one
-    that is still that young is not trusted."""
-    moment = changed_at(mark)
-    tick = 20_000_000 if moment % 1_000_000_000 else LONGEST_TICK_NS
-    return UNSETTLED if abs(time.time_ns() - moment) < tick else mark
+    """The stamp to remember, which is UNSETTLED while another write could leave it the same."""
+    return UNSETTLED if is_same_tick(changed_at(mark), time.time_ns()) else mark
+
+
+def is_same_tick(written: int, now: int) -> bool:
+    """Whether a write at `now` could give a file the time `written` again, in nanoseconds."""
+    return abs(now - written) < (_USUAL_TICK_NS if written % 10**9 else LONGEST_TICK_NS)
 
 
 def read_bytes(root: str, path: str, limit: int = MAX_SOURCE_BYTES) -> bytes | None:
@@ -74,14 +84,3 @@ def read_bytes(root: str, path: str, limit: int = MAX_SOURCE_BYTES) -> bytes | N
             return file.read()
     except (OSError, ValueError):
         return None
-
-
-def surroundings(root: str, found: Sighting) -> str:
-    """Stamps of the places, apart from the code's own file, whose change calls for a new look."""
-    marks = [stamp(root, found.anchor.path)] if found.path != found.anchor.path else []
-    if found.condition is Condition.GONE:
-        try:
-            marks.append(str(os.stat(os.path.dirname(f"{root}/{found.path}")).st_mtime_ns))
-        except (OSError, ValueError):
-            marks.append(ABSENT)
-    return "|".join(marks)

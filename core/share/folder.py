@@ -15,6 +15,7 @@ from stat import S_IFDIR, S_ISDIR, S_ISLNK
 
 from ..model.records import Kind
 from ..project.location import SHARED_FOLDER
+from ..project.paths import is_same_tick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,9 +33,6 @@ _status = attrgetter("st_mode", "st_ino", "st_size", "st_mtime_ns", "st_ctime_ns
 _OWN_FOLDERS = frozenset({"events", "progress", *(f"{kind}s" for kind in Kind)})
 _MAX_DEPTH = 8
 _ATTEMPTS = 5
-_SECOND = 1_000_000_000
-# File times move in ticks: a few milliseconds on most file systems, two seconds on FAT.
-_FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
 
 
 class Listing:
@@ -98,7 +96,7 @@ class Listing:
             path
             for path, status in self.files.items()
             for moment in status[-2:]
-            if abs(self._taken_at - moment) < (_FINE_TICK if moment % _SECOND else _COARSE_TICK)
+            if is_same_tick(moment, self._taken_at)
         }
 
     def _walk(self, folder: str, status: _Status) -> None:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 
+from ..model.entries import Condition, Sighting
 from ..model.records import Anchor
 from ..model.value import Value
+from ..project import paths
 from .entries import in_view
 from .rows import AMONG, listed
 
@@ -183,3 +186,14 @@ def update(
     """`found` are the fields of each new `Seen`."""
     forget(db, checkout, outdated)
     remember(db, (Seen(**fields) for fields in found))
+
+
+def surroundings(root: str, found: Sighting) -> str:
+    """Stamps of the places, apart from the code's own file, whose change calls for a new look."""
+    marks = [paths.stamp(root, found.anchor.path)] if found.path != found.anchor.path else []
+    if found.condition is Condition.GONE:
+        try:
+            marks.append(str(os.stat(os.path.dirname(f"{root}/{found.path}")).st_mtime_ns))
+        except (OSError, ValueError):
+            marks.append(paths.ABSENT)
+    return "|".join(marks)

@@ -121,7 +121,7 @@ class _Check:
 
     def _is_intact(self, row: Seen, last: Sighting) -> bool:
         """Whether the file that the answer rests on still holds the same bytes."""
-        if last.condition is not Condition.GONE and row.surroundings != paths.surroundings(
+        if last.condition is not Condition.GONE and row.surroundings != stored.surroundings(
             self._root, last
         ):
             return False
@@ -145,7 +145,7 @@ class _Check:
         if self._try_files:
             stamps = (paths.stamp(self._root, path) for path in self._try_files)
             return max(map(paths.changed_at, stamps)) >= row.searched_at - paths.LONGEST_TICK_NS
-        if self._thorough or row.surroundings != paths.surroundings(self._root, last):
+        if self._thorough or row.surroundings != stored.surroundings(self._root, last):
             return True
         now = time.time_ns()
         in_hook = self._ws.time_left() is not None

@@ -11,6 +11,7 @@ import os
 from contextlib import suppress
 from zlib import crc32
 
+from ..project import paths
 from ..project.files import write_atomically
 from ..project.location import SHARED_FOLDER
 
@@ -33,8 +34,8 @@ def unread_files(folder: str | None, root: str) -> str | None:
     with suppress(OSError):
         events = os.path.join(root, SHARED_FOLDER, "events")
         names = sorted(name for name in os.listdir(events) if name.startswith("guard-"))
-        times = [os.lstat(os.path.join(events, name)).st_mtime_ns for name in names]
-        stamp = f"{crc32(ascii((root, names, times)).encode()):08x}"
+        stamps = [paths.stamp(events, name) for name in names]
+        stamp = f"{crc32(ascii((root, names, stamps)).encode()):08x}"
         return stamp if names and stamp not in _read(folder).get("read", ()) else None
     return None
 

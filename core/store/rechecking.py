@@ -10,7 +10,7 @@ from ..code.anchors.checkout import Checkout
 from ..model.entries import Condition, Sighting
 from ..model.records import Anchor
 from ..project import paths
-from .anchors import Seen
+from .anchors import Seen, surroundings
 
 
 class Examiner:
@@ -64,7 +64,7 @@ class Examiner:
             line=found.line,
             stamp=checkout.stamp(found.path),
             content=paths.checksum(file.raw) if file else None,
-            surroundings=paths.surroundings(checkout.root, found),
+            surroundings=surroundings(checkout.root, found),
             searched_at=searched_at if is_gone else 0,
             rest_until=self._started + int(checkout.rest * 1e9) if is_gone else 0,
         )

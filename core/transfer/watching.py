@@ -6,7 +6,7 @@ import json
 import os
 
 from ..model.errors import NewerFormat, StoreDamaged, StoreError
-from ..project.paths import ABSENT, UNSETTLED, settled
+from ..project.paths import UNSETTLED, settled, stamp_through_links
 from ..store import meta
 
 TYPE_CHECKING = False
@@ -29,12 +29,8 @@ _TIME_NEEDED = 2.0
 
 
 def stamp(ws: Workspace, name: str) -> str:
-    """Through links, since CLAUDE.md often is one. A folder's changes as files come and go."""
-    try:
-        found = os.stat(os.path.join(ws.project.main_root, name))
-    except (OSError, ValueError):
-        return ABSENT
-    return settled(f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}")
+    """Links are followed, since CLAUDE.md often is one."""
+    return settled(stamp_through_links(os.path.join(ws.project.main_root, name)))
 
 
 def name_of(ws: Workspace, path: str | os.PathLike[str]) -> str:

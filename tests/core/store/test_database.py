@@ -25,7 +25,7 @@ for number in range(50):
 
 MIGRATOR = """
 import sys
-from core.storage import database, migrations
+from core.store import database, migrations
 migrations.MIGRATIONS.append(lambda db: db.run("CREATE TABLE added (x)"))
 database.Database(sys.argv[1]).close()
 """

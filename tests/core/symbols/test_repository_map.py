@@ -1,7 +1,8 @@
 import pytest
 
 from core.model.errors import BadInput
-from core.notes import saving
+from core.notes.write import write
+from core.symbols import repository_map
 from core.symbols.imports import Imports
 
 SOURCES = (
@@ -25,15 +26,19 @@ def test_imports_resolve_to_the_projects_files_or_to_outside_packages(path, text
     assert Imports(SOURCES.split()).of(path, text) == ({inside}, set(outside.split()))
 
 
+def save_map(ws, budget):
+    return write(ws, repository_map.draft(ws, budget))
+
+
 def test_the_map_is_one_reference_that_the_next_run_supersedes(tree):
     tree.write("src/pay.py", "import yaml\nfrom cart import total\ndef refund(): ...\n")
-    first = saving.save_map(tree.memory.ws, 500).entry
+    first = save_map(tree.memory.ws, 500).entry
     assert "src/pay.py: refund; imports src/cart.py" in first.record.text
     assert "Outside packages: yaml" in first.record.text
     assert (first.record.kind, first.anchors) == ("reference", ())
-    assert saving.save_map(tree.memory.ws, 500).action == "unchanged"
+    assert save_map(tree.memory.ws, 500).action == "unchanged"
     tree.write("src/tax.py", "class Rate: ...\n")
-    second = saving.save_map(tree.memory.ws, 500)
+    second = save_map(tree.memory.ws, 500)
     assert second.action == "superseded"
     assert [entry.id for entry in tree.memory.entries()] == [second.entry.id]
 
@@ -42,8 +47,7 @@ def test_the_map_keeps_to_its_budget_and_gains_detail_with_it(tree):
     for number in range(120):
         tree.write(f"part{number % 12}/sub{number % 5}/m{number}.py", f"def work{number}(): ...\n")
     texts = {
-        budget: saving.save_map(tree.memory.ws, budget).entry.record.text
-        for budget in (50, 300, 5000)
+        budget: save_map(tree.memory.ws, budget).entry.record.text for budget in (50, 300, 5000)
     }
     assert all(len(text) <= 4 * budget for budget, text in texts.items())
     assert texts[50].endswith("more")
@@ -52,7 +56,7 @@ def test_the_map_keeps_to_its_budget_and_gains_detail_with_it(tree):
 
 def test_an_impossible_budget_or_an_empty_project_is_refused(memory):
     with pytest.raises(BadInput, match="budget"):
-        saving.save_map(memory.ws, 0)
+        save_map(memory.ws, 0)
     with pytest.raises(BadInput, match="no files"):
-        saving.save_map(memory.ws, 500)
+        save_map(memory.ws, 500)
     assert not memory.project.has_store

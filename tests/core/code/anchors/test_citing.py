@@ -30,6 +30,7 @@ def change_total(tree):
 def loads_the_parser(project, statement):
     script = (
         "import sys; from core.api import Memory; from core.model.drafts import Draft\n"
+        "from core.recall.anchored import stale\n"
         f"memory = Memory({str(project)!r}); {statement}; print('tree_sitter' in sys.modules)"
     )
     done = subprocess.run(
@@ -127,9 +128,7 @@ def test_the_parser_loads_only_when_cited_code_has_changed(tree):
     assert not loads_the_parser(tree.root, "memory.entries()")
     change_total(tree)
     assert loads_the_parser(tree.root, "memory.entries()")
-    assert not loads_the_parser(
-        tree.root, "assert memory.entries()[-1].flags or memory.code.stale()"
-    )
+    assert not loads_the_parser(tree.root, "assert memory.entries()[-1].flags or stale(memory.ws)")
 
 
 def test_a_hook_that_is_out_of_time_keeps_the_last_answer_and_says_so(tree, open_tree):
@@ -173,9 +172,9 @@ def test_the_stale_are_counted_and_listed_by_importance_in_a_checkout_that_never
 ):
     ids = [tree.cite(TOTAL, importance=importance) for importance in (2, 5, 3)]
     git(tree.root, "worktree", "add", "-q", tmp_path / "without")
-    code = open_tree(tmp_path / "without").memory.code
-    assert (len(code.stale()), len(anchored.stale(tree.memory.ws))) == (3, 0)
-    assert [entry.id for entry in code.stale(2)] == ids[1:]
+    ws = open_tree(tmp_path / "without").memory.ws
+    assert (len(anchored.stale(ws)), len(anchored.stale(tree.memory.ws))) == (3, 0)
+    assert [entry.id for entry in anchored.stale(ws, 2)] == ids[1:]
 
 
 def test_confirming_drops_code_that_is_gone_or_cites_other_code(tree):
