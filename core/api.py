@@ -1,4 +1,4 @@
-"""`Memory`: the documented Python interface, and the way that a command opens a project."""
+"""`Memory`: the documented Python interface."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from .model.records import Action, Actor, Kind
 from .notes import saving
 from .project.location import Project, locate
 from .project.settings import Settings
+from .recall import showing
 from .recall.search import findings
 from .recall.search.answers import Query
 from .share.scopes import outer
-from .store import lookup
 from .store.workspace import Workspace
 from .worker.catching_up import catch_up
 
@@ -85,11 +85,10 @@ class Memory:
 
     def show(self, id: str) -> Detail:
         """One record in full. Looking at it does not count as using it."""
-        return lookup.detail(outer.holder(self.ws, id), id)
+        return showing.detail(self.ws, id)
 
     def history(self, id: str) -> list[Entry]:
-        ws = outer.holder(self.ws, id)
-        return lookup.history(ws, lookup.full_id(ws, id, reading=True))
+        return showing.history(self.ws, id)
 
     def entries(
         self,

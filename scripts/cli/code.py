@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from core.api import Memory
 from core.health import savings
 from core.health.why import explain
 from core.notes.write import write
 from core.project.decoding import plain_text
+from core.store.workspace import Workspace
 from core.symbols import repository_map
 from scripts.cli import output
 from scripts.cli.options import command, text_of
@@ -22,9 +22,9 @@ from scripts.cli.options import command, text_of
     "--limit", type=click.IntRange(0), default=30, metavar="N", help="Default: 30; 0 for all."
 )
 @click.option("--all", "include_all", is_flag=True, help="Add what was replaced or withdrawn.")
-def why(memory: Memory, place: str, limit: int, include_all: bool) -> None:
+def why(ws: Workspace, place: str, limit: int, include_all: bool) -> None:
     """Tell what is known about some code: decisions, lessons, reverts and sessions."""
-    known = explain(memory.ws, place, limit or None, include_all=include_all)
+    known = explain(ws, place, limit or None, include_all=include_all)
     output.show(known.as_json(), "\n".join(known.lines()).split("\n"))
     if not output.wants_json():
         output.warn(*known.warnings)
@@ -38,10 +38,10 @@ def why(memory: Memory, place: str, limit: int, include_all: bool) -> None:
     metavar="TOKENS",
     help=f"Default: {repository_map.DEFAULT_BUDGET}.",
 )
-def save_map(memory: Memory, budget: int) -> None:
+def save_map(ws: Workspace, budget: int) -> None:
     """Save the repository's structure and imports as a reference."""
     with output.progress("Indexing code") as progress:
-        receipt = write(memory.ws, repository_map.draft(memory.ws, budget, progress))
+        receipt = write(ws, repository_map.draft(ws, budget, progress))
     text = receipt.entry.record.text
     output.show({**receipt.as_json(), "text": text}, [*text.split("\n"), "", receipt.summary()])
     if not output.wants_json():
@@ -55,7 +55,7 @@ def save_map(memory: Memory, budget: int) -> None:
 @click.option("--report", metavar="DIR", help="Write report.md and SVG charts there.")
 @click.option("-k", type=int, default=5, metavar="N", help="Results per search. Default: 5.")
 def bench(
-    memory: Memory,
+    ws: Workspace,
     query: tuple[str, ...],
     expect: tuple[str, ...],
     suite: str | None,
@@ -72,7 +72,7 @@ def bench(
     else:
         questions = [savings.Question(text_of(" ".join(query)), expect)]
     with output.progress("Indexing code") as progress:
-        measured = savings.measure(memory.ws, questions, k, progress)
+        measured = savings.measure(ws, questions, k, progress)
     lines = list(savings.as_text(measured))
     if report:
         Path(report).mkdir(parents=True, exist_ok=True)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from core.api import Memory
 from core.model.errors import BackstoryError
 from core.model.records import Kind, Status
+from core.share.scopes import outer
 from core.text.quoting import excerpt
+from scripts.cli.options import workspace
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -39,8 +40,8 @@ def _ids(ctx: click.Context, _param: click.Parameter, typed: str) -> list[Comple
 
     statuses = _STATUSES.get(ctx.command.name or "")
     try:
-        with Memory(ctx.meta.get("backstory.project"), ctx.meta.get("backstory.home")) as memory:
-            found = memory.entries(limit=_MOST, include_all=bool(statuses))
+        with workspace(ctx) as ws:
+            found = outer.entries(ws, None, None, _MOST, include_all=bool(statuses))
     except (BackstoryError, OSError):
         return []
     offered: dict[str, str] = {}

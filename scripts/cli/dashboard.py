@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 
 import click
 
-from core.api import Memory
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -23,7 +23,7 @@ from scripts.cli.options import command
 )
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @click.option("--demo", is_flag=True, help="Show an invented project, in a throwaway store.")
-def dashboard(memory: Memory, port: int | None, no_open: bool, demo: bool) -> None:
+def dashboard(ws: Workspace, port: int | None, no_open: bool, demo: bool) -> None:
     """See whether memory is healthy, and fix it, in a browser."""
     # Imported here, so that --help does not wait for a web framework.
     import webbrowser
@@ -41,7 +41,7 @@ def dashboard(memory: Memory, port: int | None, no_open: bool, demo: bool) -> No
             signal.signal(getattr(signal, name), signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(server.listen(port))
-        here = Site(memory.project.root, memory.project.home, wiring=wiring_checks)
+        here = Site(ws.project.root, ws.project.home, wiring=wiring_checks)
         site = stack.enter_context(demo_site()) if demo else here
         guard = Guard(listener.getsockname()[1])
         app = create_app(site, guard)

@@ -6,12 +6,12 @@ import os
 
 import click
 
-from core.api import Memory
 from core.model.drafts import Draft
 from core.model.entries import Entry, Receipt
 from core.model.errors import BackstoryError, BadInput
 from core.notes import saving
 from core.project.decoding import plain_text
+from core.store.workspace import Workspace
 from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.completion import id_argument, kinds
@@ -30,7 +30,7 @@ from scripts.cli.write import show_receipt
 @click.option("--next", "next_steps", metavar="TEXT", help="A handoff's next steps.")
 @click.option("--object", metavar="VALUE", help="A fact's value.")
 def edit(
-    memory: Memory,
+    ws: Workspace,
     id: str,
     text: str | None,
     title: str | None,
@@ -42,7 +42,7 @@ def edit(
     object: str | None,
 ) -> None:
     """Change a memory, as a new version. With no option, its text opens in $EDITOR."""
-    entry = saving.editable(memory.ws, id)
+    entry = saving.editable(ws, id)
     triple = entry.record.triple
     if object is not None and not triple:
         raise BadInput(f"{entry.short_id} has no subject, relation and object. Use --text.")
@@ -52,16 +52,12 @@ def edit(
         triple=triple.replace(object=object) if triple and object is not None else None,
         next=next_steps,
     )
-    show_receipt(
-        in_editor(memory, entry)
-        if changes == Draft()
-        else saving.edit(memory.ws, entry.id, changes)
-    )
+    show_receipt(in_editor(ws, entry) if changes == Draft() else saving.edit(ws, entry.id, changes))
 
 
-def in_editor(memory: Memory, entry: Entry) -> Receipt:
+def in_editor(ws: Workspace, entry: Entry) -> Receipt:
     """Let the person rewrite the text. What they wrote is printed if it cannot be saved."""
-    if memory.ws.actor.unattended and not any(map(os.environ.get, ("VISUAL", "EDITOR"))):
+    if ws.actor.unattended and not any(map(os.environ.get, ("VISUAL", "EDITOR"))):
         raise BadInput("There is no terminal to edit in, and $EDITOR is not set. Use --text.")
     # As bytes, so that whichever encoding and line ends the editor saves with are read.
     saved = click.edit(f"{entry.record.text}\n".encode(), extension=".md", require_save=False)
@@ -71,7 +67,7 @@ def in_editor(memory: Memory, entry: Entry) -> Receipt:
     is_same = text.strip() == entry.record.text.replace("\r\n", "\n").strip()
     try:
         return saving.edit(
-            memory.ws, entry.id, Draft("" if is_same else text), revision=entry.record.revision
+            ws, entry.id, Draft("" if is_same else text), revision=entry.record.revision
         )
     except BackstoryError:
         click.echo(printable(text))

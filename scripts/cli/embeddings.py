@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from core.api import Memory
 from core.llm import download
 from core.model.errors import BackstoryError
 from core.recall.search import semantics
+from core.recall.search.semantics import VectorStatus
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
-
-if TYPE_CHECKING:
-    from core.recall.search.semantics import VectorStatus
 
 
 @click.group()
@@ -24,14 +21,14 @@ def embeddings() -> None:
 
 
 @command()
-def setup(memory: Memory) -> None:
+def setup(ws: Workspace) -> None:
     """Download the local model, and give this project's memories their vectors.
 
     With the embedder set to "ollama", nothing is downloaded.
     """
-    folder = download.ensure(memory.settings, memory.project.home)
+    folder = download.ensure(ws.settings, ws.project.home)
     with output.progress("Embedding") as progress:
-        state = semantics.embed_pending(memory.ws, None, progress)
+        state = semantics.embed_pending(ws, None, progress)
     if state.problem:
         raise BackstoryError(state.problem)
     where = [f"The model is in {folder}."] if folder else []
@@ -39,9 +36,9 @@ def setup(memory: Memory) -> None:
 
 
 @command()
-def status(memory: Memory) -> None:
+def status(ws: Workspace) -> None:
     """Say which model serves searches, and how many memories wait for a vector."""
-    state = semantics.status(memory.ws)
+    state = semantics.status(ws)
     output.show(state.as_json(), _describe(state))
 
 

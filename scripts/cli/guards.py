@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import click
 
-from core.api import Memory
 from core.guards import decisions
 from core.guards.in_force import in_force, times_refused
 from core.model.entries import Entry
 from core.model.errors import BadInput
 from core.model.guards import EDIT
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import enforce_option, show_receipt
@@ -25,7 +25,7 @@ from scripts.cli.write import enforce_option, show_receipt
 @click.option("--remove", is_flag=True, help="Take these guards off, or all of the memory's.")
 @click.option("--decline", metavar="PATTERN", multiple=True, help="Never suggest this guard again.")
 def guard(
-    memory: Memory,
+    ws: Workspace,
     id: str | None,
     patterns: tuple[str, ...],
     path: tuple[str, ...],
@@ -38,25 +38,25 @@ def guard(
     PATTERN is a glob over one simple command, in quotes, such as 'npm install*'. The call is
     refused once, and goes through if it is repeated. With no arguments, list the guards.
     """
-    wanted = [*patterns, *decisions.on_paths(memory.ws, path)]
+    wanted = [*patterns, *decisions.on_paths(ws, path)]
     if remove and enforce:
         raise BadInput("Give --enforce or --remove, not both.")
     if decline and (id or wanted or remove or enforce):
         raise BadInput("Give --decline by itself, once for each pattern.")
     if decline:
-        decisions.decline(memory.ws, decline)
+        decisions.decline(ws, decline)
         output.show({"declined": list(decline)}, "It will not be suggested again.")
     elif id is None and not (wanted or remove or enforce):
-        _list(memory)
+        _list(ws)
     elif remove:
-        show_receipt(decisions.remove(memory.ws, id or "", wanted))
+        show_receipt(decisions.remove(ws, id or "", wanted))
     else:
-        show_receipt(decisions.add(memory.ws, id or "", wanted, enforce=enforce))
+        show_receipt(decisions.add(ws, id or "", wanted, enforce=enforce))
 
 
-def _list(memory: Memory) -> None:
-    entries = in_force(memory.ws)
-    stopped = {entry.id: len(times_refused(memory.ws, id=entry.id)) for entry in entries}
+def _list(ws: Workspace) -> None:
+    entries = in_force(ws)
+    stopped = {entry.id: len(times_refused(ws, id=entry.id)) for entry in entries}
     results = [{**entry.as_json(), "refusals": stopped[entry.id]} for entry in entries]
     lines = [line for entry in entries for line in _lines(entry, stopped[entry.id])]
     output.show({"results": results}, lines or "No guard is set.")

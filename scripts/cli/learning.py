@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import click
 
-from core.api import Memory
+from core.store.workspace import Workspace
 from core.text.quoting import excerpt
 from core.transfer import learning
 from core.transfer.learning import Learned
@@ -21,9 +21,9 @@ _SOURCES = 5
 
 @command()
 @click.option("--dry-run", is_flag=True, help="Say what would be withdrawn, and stop.")
-def unlearn(memory: Memory, dry_run: bool) -> None:
+def unlearn(ws: Workspace, dry_run: bool) -> None:
     """Withdraw everything that "init --learn" brought in."""
-    undone = learning.unlearn(memory.ws, dry_run=dry_run)
+    undone = learning.unlearn(ws, dry_run=dry_run)
     withdrawn = output.count(undone.withdrawn, "memory", "memories")
     lines = [f"{'Would withdraw' if dry_run else 'Withdrew'} {withdrawn}."]
     if undone.kept:

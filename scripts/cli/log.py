@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import click
 
-from core.api import Memory
 from core.health.views import given
 from core.health.views.given import RETENTION, Log, SessionLog
 from core.model import times
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -25,17 +25,15 @@ _IN_FULL = 5
     metavar="N",
     help=f"How many sessions; 0 is all. Default: {_IN_FULL}, or all with --sessions.",
 )
-def log(memory: Memory, session: str | None, only_list: bool, limit: int | None) -> None:
+def log(ws: Workspace, session: str | None, only_list: bool, limit: int | None) -> None:
     """Show the very text that sessions were given, when and why.
 
     SESSION is a session's id, or the start of one.
     """
     if session is None:
-        found = given.latest(
-            memory.ws, (_IN_FULL if limit is None and not only_list else limit) or None
-        )
+        found = given.latest(ws, (_IN_FULL if limit is None and not only_list else limit) or None)
     else:
-        one = given.of_session(memory.ws, session)
+        one = given.of_session(ws, session)
         found = Log((one,), expired=int(one.expired))
     lines = [
         line for each in found.sessions for line in ([_heading(each)] if only_list else _text(each))

@@ -16,7 +16,7 @@ from scripts.cli.options import place_options
 SECTIONS = {
     "Set up": {"wiring": "init uninstall", "learning": "unlearn", "embeddings": "embeddings"},
     "Remember": {"write": "note fact handoff", "guards": "guard", "edit": "edit"},
-    "Recall": {"recall": "search ask context", "read": "list show history"},
+    "Recall": {"search": "search ask", "context": "context", "read": "list show history"},
     "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
     "Other projects": {"scopes": "move link unlink propose"},

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from core.api import Memory
 from core.hosts import every
+from core.learn.mining import Mined
+from core.store.workspace import Workspace
 from core.text.quoting import excerpt
 from core.transfer import learning
 from core.transfer.history import mining
+from core.transfer.history.mining import History
 from scripts.cli import output
 from scripts.cli.options import command
-
-if TYPE_CHECKING:
-    from core.learn.mining import Mined
-    from core.transfer.history.mining import History
-
 
 _EXAMPLE = 160
 _MINABLE = [host.name for host in every() if host.past_transcripts]
@@ -31,7 +27,7 @@ _MINABLE = [host.name for host in every() if host.past_transcripts]
 @click.option("--git", is_flag=True, help="Store what the commits explain, and read no sessions.")
 @click.option("--dry-run", is_flag=True, help="Only count, with --git too.")
 def mine(
-    memory: Memory,
+    ws: Workspace,
     write: bool,
     agent: str | None,
     moved_from: tuple[str, ...],
@@ -47,14 +43,14 @@ def mine(
         )
     if git:
         with output.progress("Reading commits") as progress:
-            history = mining.mine(memory.ws, progress, dry_run=dry_run)
+            history = mining.mine(ws, progress, dry_run=dry_run)
         output.show(history.as_json(), _history_lines(history))
         output.warn(*(() if output.wants_json() else history.report.warnings))
         return
     hosts = (agent or "").lower().replace(",", " ").split()
     with output.progress("Reading transcripts") as progress:
         mined = learning.mine_sessions(
-            memory.ws, hosts, write=write, progress=progress, moved_from=moved_from
+            ws, hosts, write=write, progress=progress, moved_from=moved_from
         )
     output.warn(*(f"Could not read {problem}." for problem in mined.unreadable))
     output.show(vars(mined), [*_lines(mined), *_namesakes(mined)])

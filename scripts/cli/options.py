@@ -1,4 +1,4 @@
-"""What every command shares: where the project is, `--json`, and an open facade."""
+"""What every command shares: where the project is, `--json`, and its open workspace."""
 
 from __future__ import annotations
 
@@ -6,16 +6,20 @@ import functools
 import os
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any, TypeVar
 
 import click
 
-from core.api import Memory
 from core.model import limits, times
 from core.model.drafts import kind_named
 from core.model.errors import BadInput
 from core.model.records import Actor, Kind, Origin
+from core.project.decoding import plain_text
+from core.project.location import locate
+from core.store.workspace import Workspace
 from core.upkeep import schedule
+from core.worker.catching_up import catch_up
 from scripts.cli import output
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,9 +47,9 @@ def json_option(function: F) -> F:
     return _kept_option("--json", is_flag=True, help="Print JSON.")(function)
 
 
-def given(name: str) -> str | None:
+def given(name: str, ctx: click.Context | None = None) -> str | None:
     """The value of `--project` or `--home`, if it was on the command line."""
-    value: str | None = click.get_current_context().meta.get(f"backstory.{name}")
+    value: str | None = (ctx or click.get_current_context()).meta.get(f"backstory.{name}")
     return value
 
 
@@ -85,30 +89,39 @@ def _unmarked(value: object) -> object:
 def command(
     name: str | None = None, *, json: bool = True, any_text: bool = False, saves: bool = False
 ) -> Callable[[Callable[..., None]], click.Command]:
-    """A command whose function gets an open `Memory` first. Print with `output.show`.
+    """A command whose function gets the project's workspace first. Print with `output.show`.
 
     With `any_text`, every argument that is not one of its options is text, dashes or not.
     One that `saves` ends with a slice of upkeep, for those who run no server and no hooks.
     """
 
     def decorate(function: Callable[..., None]) -> click.Command:
-        built = click.command(name, cls=_Command)(with_memory(function, saves=saves))
+        built = click.command(name, cls=_Command)(with_workspace(function, saves=saves))
         built.any_text = any_text
         return place_options(json_option(built) if json else built)
 
     return decorate
 
 
-def with_memory(function: Callable[..., None], *, saves: bool = False) -> Callable[..., None]:
+def with_workspace(function: Callable[..., None], *, saves: bool = False) -> Callable[..., None]:
     @functools.wraps(function)
     def opened(**arguments: object) -> None:
-        with Memory(given("project"), given("home"), _actor()) as memory:
-            function(memory, **{key: _unmarked(value) for key, value in arguments.items()})
-            output.warn(*memory.warnings)
+        with workspace() as ws:
+            function(ws, **{key: _unmarked(value) for key, value in arguments.items()})
+            output.warn(*dict.fromkeys(ws.warnings))
             if saves:
-                schedule.after_command(memory.ws)
+                schedule.after_command(ws)
 
     return opened
+
+
+def workspace(ctx: click.Context | None = None) -> closing[Workspace]:
+    """The project that the command line names, with every event before now applied.
+
+    `Memory` would do, but it loads both saving and search, and most commands need neither.
+    """
+    project = locate(given("project", ctx), given("home", ctx))
+    return closing(Workspace(project, _actor(), on_open=catch_up))
 
 
 def _actor() -> Actor:
@@ -122,8 +135,6 @@ def text_of(argument: str) -> str:
     """The argument, or standard input when it is "-"."""
     if argument != "-":
         return argument
-    from core.project.decoding import plain_text
-
     # UTF-16 takes up to twice the bytes, and the exact limit is checked where it is stored.
     raw = sys.stdin.buffer.read(2 * limits.TEXT + 3)
     if len(raw) > 2 * limits.TEXT + 2:

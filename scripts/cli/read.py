@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import click
 
-from core.api import Memory
 from core.lessons.reach import when_given
 from core.model.records import Scope
+from core.recall import showing
 from core.recall.items import described, version_line
 from core.share.scopes import outer
+from core.store.workspace import Workspace
 from core.text.quoting import as_data
 from scripts.cli import output
 from scripts.cli.completion import id_argument, kinds
@@ -34,11 +35,11 @@ _DEFAULT_LIMIT = 50
 @click.option("--all", "include_all", is_flag=True, help="Add what is not current.")
 @click.option("--scope", type=click.Choice([each.value for each in Scope]), help="Only this one.")
 def list_records(
-    memory: Memory, kind: str | None, limit: int, include_all: bool, scope: str | None
+    ws: Workspace, kind: str | None, limit: int, include_all: bool, scope: str | None
 ) -> None:
     """List current memories, newest first."""
     found = outer.entries(
-        memory.ws,
+        ws,
         Scope(scope) if scope else None,
         kind_of(kind),
         limit + 1 if limit else None,
@@ -51,9 +52,9 @@ def list_records(
 
 @command()
 @id_argument("id")
-def show(memory: Memory, id: str) -> None:
+def show(ws: Workspace, id: str) -> None:
     """Show one memory in full, with where it came from."""
-    detail = memory.show(id)
+    detail = showing.detail(ws, id)
     entry, lines = detail.entry, list(described(detail))
     if given := when_given(entry):
         lines.append(f"given: {as_data(given)}")
@@ -63,7 +64,7 @@ def show(memory: Memory, id: str) -> None:
 
 @command()
 @id_argument("id")
-def history(memory: Memory, id: str) -> None:
+def history(ws: Workspace, id: str) -> None:
     """List every version of a memory, oldest first."""
-    versions = memory.history(id)
+    versions = showing.history(ws, id)
     output.show({"results": [entry.as_json() for entry in versions]}, map(version_line, versions))

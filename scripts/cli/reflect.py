@@ -5,22 +5,18 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
 from core import hosts
-from core.api import Memory
 from core.learn.reflection import running
-from core.learn.reflection.answers import apply
+from core.learn.reflection.answers import Outcome, apply
 from core.learn.reflection.requests import waiting
 from core.model.errors import BackstoryError, BadInput, Unreadable
 from core.project import decoding, sessions
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
-
-if TYPE_CHECKING:
-    from core.learn.reflection.answers import Outcome
 
 _LARGEST = 20_000_000
 
@@ -34,7 +30,7 @@ _LARGEST = 20_000_000
 @click.option("--carry", metavar="HOST", hidden=True)
 @click.option("--session", metavar="ID", hidden=True)
 def reflect(
-    memory: Memory,
+    ws: Workspace,
     dry_run: bool,
     answers: str | None,
     by_itself: bool,
@@ -45,26 +41,26 @@ def reflect(
     if dry_run + by_itself + (answers is not None) + (carry is not None) > 1:
         raise BadInput("Give only one of --dry-run, --apply, --by-itself and --carry.")
     if carry is not None:
-        _carry(memory, carry, session)
+        _carry(ws, carry, session)
     elif by_itself:
-        running.run_by_itself(memory.ws)
+        running.run_by_itself(ws)
     elif dry_run:
-        requests = waiting(memory.ws)
+        requests = waiting(ws)
         blocks = [f"--- {each['id']}\n{each['system']}\n\n{each['prompt']}" for each in requests]
         summary = f"{output.count(len(requests), 'request')} waiting. Nothing was sent."
         output.show({"requests": requests}, [*blocks, summary])
     elif answers is None:
-        _show(running.run(memory.ws), must_all_work=True)
+        _show(running.run(ws), must_all_work=True)
     else:
-        _show(apply(memory.ws, _read(answers)), must_all_work=False)
+        _show(apply(ws, _read(answers)), must_all_work=False)
 
 
-def _carry(memory: Memory, name: str, session: str | None) -> None:
+def _carry(ws: Workspace, name: str, session: str | None) -> None:
     """A host's carrier starts this, and reads the requests that it prints."""
     if not (session and (host := hosts.named(name))):
         raise BadInput("--carry needs a host's name, and --session.")
     if not sessions.is_off(os.environ):
-        running.carry_for(memory.ws, host.name, session, sys.stdout.buffer)
+        running.carry_for(ws, host.name, session, sys.stdout.buffer)
 
 
 def _read(path: str) -> str:

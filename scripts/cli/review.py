@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from core.api import Memory
-from core.health.review import pending
+from core.health.review import Review, pending
 from core.model import limits
 from core.model.errors import BadInput
 from core.model.records import Action
 from core.notes import saving
+from core.store.workspace import Workspace
 from core.text.quoting import printable
 from core.upkeep.purge import purging
 from scripts.cli import output
@@ -22,23 +21,19 @@ from scripts.cli.options import command
 from scripts.cli.review_walk import background, walk
 from scripts.cli.write import show_receipt
 
-if TYPE_CHECKING:
-    from core.health.review import Review
-
-
 _ids = id_argument("id", nargs=-1, required=True)
 _reason = click.option("--reason", help="Kept with the decision.")
 
 
 @command()
 @click.option("--list", "only_list", is_flag=True, help="List it, and ask nothing.")
-def review(memory: Memory, only_list: bool) -> None:
+def review(ws: Workspace, only_list: bool) -> None:
     """Go through what awaits a decision. At a terminal, each takes one key."""
-    waiting = pending(memory.ws, offers=True)
+    waiting = pending(ws, offers=True)
     agenda = list(_agenda(waiting))
     at_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if agenda and at_terminal and not (only_list or output.wants_json()):
-        walk(memory, waiting)
+        walk(ws, waiting)
     else:
         output.show(waiting.as_json(), agenda or "Nothing awaits a decision.")
 
@@ -67,21 +62,21 @@ def _agenda(waiting: Review) -> Iterator[str]:
             yield f"     {output.row(offer.entry, cut=False)} (in {offer.projects} projects)"
 
 
-def _found(memory: Memory, names: tuple[str, ...], action: Action) -> list[str]:
+def _found(ws: Workspace, names: tuple[str, ...], action: Action) -> list[str]:
     """All are looked up first, so that a mistyped one changes nothing."""
     limits.few_enough("ids", names)
-    return list(dict.fromkeys(saving.find(memory.ws, name, action).id for name in names))
+    return list(dict.fromkeys(saving.find(ws, name, action).id for name in names))
 
 
-def _decide(memory: Memory, names: tuple[str, ...], action: Action, reason: str | None) -> None:
+def _decide(ws: Workspace, names: tuple[str, ...], action: Action, reason: str | None) -> None:
     """One that is refused does not hold up the others."""
     if len(names) == 1:
-        show_receipt(memory.act(names[0], action, reason))
+        show_receipt(saving.act(ws, names[0], action, reason))
         return
     receipts, errors = [], []
-    for id in _found(memory, names, action):
+    for id in _found(ws, names, action):
         try:
-            receipts.append(receipt := memory.act(id, action, reason))
+            receipts.append(receipt := saving.act(ws, id, action, reason))
         except BadInput as error:
             errors.append({"id": id, "error": str(error)})
         else:
@@ -93,8 +88,8 @@ def _decide(memory: Memory, names: tuple[str, ...], action: Action, reason: str 
 
 
 def _decision(action: Action, summary: str) -> click.Command:
-    def decide(memory: Memory, id: tuple[str, ...], reason: str | None) -> None:
-        _decide(memory, id, action, reason)
+    def decide(ws: Workspace, id: tuple[str, ...], reason: str | None) -> None:
+        _decide(ws, id, action, reason)
 
     decide.__doc__ = summary
     return command(action.value)(_ids(_reason(decide)))
@@ -112,18 +107,18 @@ restore = _decision(Action.RESTORE, "Undo forget, done, reject or eviction.")
 @id_argument("id")
 @click.option("--anchor", multiple=True, metavar="PATH[::SYMBOL]", help="Cite this code instead.")
 @_reason
-def confirm(memory: Memory, id: str, anchor: tuple[str, ...], reason: str | None) -> None:
+def confirm(ws: Workspace, id: str, anchor: tuple[str, ...], reason: str | None) -> None:
     """Say that a stale memory still holds for its code as it is now."""
-    show_receipt(saving.confirm(memory.ws, id, reason, anchor))
+    show_receipt(saving.confirm(ws, id, reason, anchor))
 
 
 @command()
 @id_argument("id")
 @id_argument("other", required=False)
 @_reason
-def distinct(memory: Memory, id: str, other: str | None, reason: str | None) -> None:
+def distinct(ws: Workspace, id: str, other: str | None, reason: str | None) -> None:
     """Say that a flagged memory and OTHER, or all it is flagged with, both hold."""
-    show_receipt(saving.distinct(memory.ws, id, other, reason))
+    show_receipt(saving.distinct(ws, id, other, reason))
 
 
 @command()
@@ -131,23 +126,23 @@ def distinct(memory: Memory, id: str, other: str | None, reason: str | None) -> 
 @_reason
 @click.option("--purge", is_flag=True, help="Erase it and its earlier versions for good.")
 @click.option("--yes", is_flag=True, help="Purge without asking.")
-def forget(memory: Memory, id: tuple[str, ...], reason: str | None, purge: bool, yes: bool) -> None:
+def forget(ws: Workspace, id: tuple[str, ...], reason: str | None, purge: bool, yes: bool) -> None:
     """Withdraw a memory. The version before it does not return."""
     if not purge:
-        _decide(memory, id, Action.FORGET, reason)
+        _decide(ws, id, Action.FORGET, reason)
         return
-    ids = _found(memory, id, Action.PURGE)
+    ids = _found(ws, id, Action.PURGE)
     if not yes:
         if not (sys.stdin and sys.stdin.isatty()):
             raise BadInput(
                 "A purge cannot be undone, and there is no terminal to ask at. Add --yes."
             )
-        doomed = {entry.id: entry for each in ids for entry in purging.would_erase(memory.ws, each)}
+        doomed = {entry.id: entry for each in ids for entry in purging.would_erase(ws, each)}
         for entry in doomed.values():
             click.echo(printable(output.row(entry)), err=True)
         what = output.count(len(doomed), "version")
         click.confirm(f"Erase {what} for good, from backups too?", abort=True, err=True)
-    purged = [purging.purge(memory.ws, each) for each in ids]
+    purged = [purging.purge(ws, each) for each in ids]
     results = [each.as_json() for each in purged]
     lines = dict.fromkeys(line for each in purged for line in each.lines())
     output.show({"results": results} if len(id) > 1 else results[0], lines)

@@ -5,28 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
-from core.api import Memory
 from core.guards import decisions
-from core.health.review import pending
+from core.guards.suggestions import Suggestion
+from core.health.review import Review, pending
 from core.lessons.reach import when_given
 from core.model import times
 from core.model.entries import Entry, Receipt
 from core.model.errors import BadInput
 from core.model.records import Action, Scope
 from core.notes import moving, saving
+from core.store.workspace import Workspace
 from core.text.quoting import printable
 from scripts.cli import output
 from scripts.cli.edit import in_editor
 from scripts.cli.keyboard import key_after
 from scripts.cli.write import show_receipt
-
-if TYPE_CHECKING:
-    from core.guards.suggestions import Suggestion
-    from core.health.review import Review
 
 #: By key, a label and what it does.
 Choices = dict[str, tuple[str, Callable[[], Receipt | None]]]
@@ -46,19 +42,19 @@ class _Question:
         return (self.heading, *(entry.id for entry in self.entries))
 
 
-def walk(memory: Memory, waiting: Review) -> None:
+def walk(ws: Workspace, waiting: Review) -> None:
     """The queue is read again after each decision, since one can settle or raise others."""
     asked: set[tuple[str, ...]] = set()
     decided = 0
-    while left := [each for each in _questions(memory, waiting) if each.name not in asked]:
+    while left := [each for each in _questions(ws, waiting) if each.name not in asked]:
         asked.add(left[0].name)
         key = _ask(left[0], f"{len(asked)} of {len(asked) + len(left) - 1}")
         if key == "q":
             break
         if key not in _SKIP:
             decided += 1
-            waiting = pending(memory.ws, offers=bool(waiting.offers))
-    still = sum(1 for _ in _questions(memory, waiting))
+            waiting = pending(ws, offers=bool(waiting.offers))
+    still = sum(1 for _ in _questions(ws, waiting))
     click.echo(f"\n{decided:,} decided, {still:,} still waiting.")
 
 
@@ -108,19 +104,19 @@ def _carried_out(choice: Callable[[], Receipt | None]) -> bool:
     return receipt.action != "unchanged"
 
 
-def _with_another_pattern(memory: Memory, suggestion: Suggestion) -> Receipt:
+def _with_another_pattern(ws: Workspace, suggestion: Suggestion) -> Receipt:
     pattern = click.prompt("Pattern", default=suggestion.patterns[0])
-    receipt = decisions.take(memory.ws, suggestion.replace(patterns=(pattern,)))
-    decisions.decline(memory.ws, [each for each in suggestion.patterns if each != pattern])
+    receipt = decisions.take(ws, suggestion.replace(patterns=(pattern,)))
+    decisions.decline(ws, [each for each in suggestion.patterns if each != pattern])
     return receipt
 
 
-def _questions(memory: Memory, waiting: Review) -> Iterator[_Question]:
+def _questions(ws: Workspace, waiting: Review) -> Iterator[_Question]:
     def act(entry: Entry, action: Action) -> Callable[[], Receipt]:
-        return partial(memory.act, entry.id, action)
+        return partial(saving.act, ws, entry.id, action)
 
     def edit(entry: Entry) -> Choices:
-        return {"e": ("edit", partial(in_editor, memory, entry))}
+        return {"e": ("edit", partial(in_editor, ws, entry))}
 
     choices: Choices
     for sides in waiting.disputes:
@@ -134,22 +130,22 @@ def _questions(memory: Memory, waiting: Review) -> Iterator[_Question]:
         yield _Question(heading, [entry, *opposed], choices)
     for first, second in waiting.duplicates:
         choices = {
-            "1": ("keep 1", partial(saving.supersede, memory.ws, first.id, second.id)),
-            "2": ("keep 2", partial(saving.supersede, memory.ws, second.id, first.id)),
-            "d": ("distinct: both hold", partial(saving.distinct, memory.ws, first.id, second.id)),
+            "1": ("keep 1", partial(saving.supersede, ws, first.id, second.id)),
+            "2": ("keep 2", partial(saving.supersede, ws, second.id, first.id)),
+            "d": ("distinct: both hold", partial(saving.distinct, ws, first.id, second.id)),
         }
         yield _Question("These may repeat or contradict each other.", [first, second], choices)
     for entry in waiting.stale:
-        choices = {"c": ("confirm", partial(saving.confirm, memory.ws, entry.id)), **edit(entry)}
+        choices = {"c": ("confirm", partial(saving.confirm, ws, entry.id)), **edit(entry)}
         choices["f"] = ("forget", act(entry, Action.FORGET))
         yield _Question("The code that it cites has changed. Does it still hold?", [entry], choices)
     for each in waiting.guards:
-        choices = {"g": ("guard", partial(decisions.take, memory.ws, each))}
-        choices["e"] = ("edit", partial(_with_another_pattern, memory, each))
-        choices["r"] = ("reject", partial(decisions.decline, memory.ws, each.patterns))
+        choices = {"g": ("guard", partial(decisions.take, ws, each))}
+        choices["e"] = ("edit", partial(_with_another_pattern, ws, each))
+        choices["r"] = ("reject", partial(decisions.decline, ws, each.patterns))
         heading = f"Stop `{'`, `'.join(each.patterns)}` with a guard? Suggested as {each.why}."
         yield _Question(heading, [each.entry] if each.entry else [], choices)
     for offer in waiting.offers:
-        move = partial(moving.move, memory.ws, offer.entry.id, Scope.PERSONAL)
+        move = partial(moving.move, ws, offer.entry.id, Scope.PERSONAL)
         heading = f"Taught in {offer.projects} projects. Does it hold in all of yours?"
         yield _Question(heading, [offer.entry], {"p": ("make it personal", move)})

@@ -2,39 +2,35 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
-from core.api import Memory
 from core.model.records import Scope
 from core.notes import moving
 from core.share.scopes import linking
+from core.share.scopes.linking import Link
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
-
-if TYPE_CHECKING:
-    from core.share.scopes.linking import Link
 
 
 @command()
 @click.argument("id")
 @click.option("--to", required=True, type=click.Choice([Scope.PERSONAL.value, Scope.PROJECT.value]))
-def move(memory: Memory, id: str, to: str) -> None:
+def move(ws: Workspace, id: str, to: str) -> None:
     """Make a memory personal, or bring a personal one into this project alone."""
-    show_receipt(moving.move(memory.ws, id, Scope(to)))
+    show_receipt(moving.move(ws, id, Scope(to)))
 
 
 @command()
 @click.argument("path", required=False)
-def link(memory: Memory, path: str | None) -> None:
+def link(ws: Workspace, path: str | None) -> None:
     """Read another checkout's shared memory here. Without PATH, list the links."""
     if path is not None:
-        made = linking.link(memory.ws, path)
+        made = linking.link(ws, path)
         output.show(made.as_dict(), f"Linked {_line(made)}")
         return
-    links = linking.listed(memory.ws)
+    links = linking.listed(ws)
     none = 'No links. Add one with "backstory link PATH".'
     output.show({"results": [each.as_dict() for each in links]}, list(map(_line, links)) or none)
 
@@ -46,18 +42,18 @@ def _line(link: Link) -> str:
 
 @command()
 @click.argument("path")
-def unlink(memory: Memory, path: str) -> None:
+def unlink(ws: Workspace, path: str) -> None:
     """Stop reading a linked checkout, given by its path or name."""
-    gone = linking.unlink(memory.ws, path)
+    gone = linking.unlink(ws, path)
     output.show({"name": gone.name, "path": gone.path}, f"Unlinked {gone.path}")
 
 
 @command()
 @click.argument("id")
 @click.argument("link", required=False)
-def propose(memory: Memory, id: str, link: str | None) -> None:
+def propose(ws: Workspace, id: str, link: str | None) -> None:
     """Offer a memory to a linked repository, as an uncommitted file there."""
-    done = moving.propose(memory.ws, id, link)
+    done = moving.propose(ws, id, link)
     replaces = ", ".join(id[:8] for id in done.replaces)
     lines = [
         f"Wrote {done.path}" + (f", which replaces {replaces} there." if replaces else ""),

@@ -3,39 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from core.api import Memory
 from core.model.errors import BackstoryError
 from core.notes import saving
 from core.share import checking
+from core.share.checking import Report
+from core.store.workspace import Workspace
 from core.text.quoting import excerpt, shown
 from scripts.cli import output
 from scripts.cli.completion import id_argument
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
 
-if TYPE_CHECKING:
-    from core.share.checking import Report
-
-
 _EXCERPT = 120
 
 
 @command()
 @id_argument("id")
-def share(memory: Memory, id: str) -> None:
+def share(ws: Workspace, id: str) -> None:
     """Put a private memory in .backstory/, for git to carry to the team."""
-    show_receipt(saving.share(memory.ws, id))
+    show_receipt(saving.share(ws, id))
 
 
 @command()
-def check(memory: Memory) -> None:
+def check(ws: Workspace) -> None:
     """Validate .backstory/: bad files, secrets, open disputes.
 
     It is made for a team's CI. It reads only the files, and neither needs a store nor makes one.
     """
-    report = checking.check(memory.project)
+    report = checking.check(ws.project)
     output.show(report.as_json(), _lines(report))
     if not report.ok:
         counts = {"problem": len(report.problems), "open dispute": len(report.disputes)}

@@ -8,20 +8,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
 import click
 
-from core.api import Memory
+from core.health.status import Standing
 from core.health.stoppages import stoppages
 from core.model import times
 from core.project import sessions
+from core.store.workspace import Workspace
 from scripts.cli import output, status_line
-from scripts.cli.options import given, json_option, place_options, with_memory
+from scripts.cli.options import given, json_option, place_options, with_workspace
 from scripts.cli.output import count
-
-if TYPE_CHECKING:
-    from core.health.status import Standing
 
 _MARGIN = 10
 _LEARNED = {
@@ -50,15 +47,15 @@ def status(line: bool) -> None:
         found = status_line.line(given("project"), given("home"))
         output.show(found, found["line"])
     else:
-        with_memory(_screen)()
+        with_workspace(_screen)()
 
 
-def _screen(memory: Memory) -> None:
+def _screen(ws: Workspace) -> None:
     from core.health.status import gather
     from scripts.hosts.checks import as_checks, check_hosts
 
-    wiring = check_hosts(memory.project, try_out=False)
-    found, stopped = gather(memory.ws, as_checks(wiring)), stoppages(memory.project)
+    wiring = check_hosts(ws.project, try_out=False)
+    found, stopped = gather(ws, as_checks(wiring)), stoppages(ws.project)
     verdict = _BY_CONDITION[found.condition]
     if verdict != "failing" and sessions.is_off(os.environ):
         verdict = "off"

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from core.api import Memory
 from core.recall.providers import asking
 from core.recall.search import semantics
 from core.share import watching
+from core.store.workspace import Workspace
 from core.symbols import syncing
 from scripts.cli import output
 from scripts.cli.options import command
 
 
 @command()
-def sync(memory: Memory) -> None:
+def sync(ws: Workspace) -> None:
     """Catch up shared files, the code index, vectors and a recall provider's copy now."""
-    shared = watching.read_afresh(memory.ws)
-    semantics.sync_others(memory.ws)
+    shared = watching.read_afresh(ws)
+    semantics.sync_others(ws)
     with output.progress("Indexing code") as progress:
-        code = syncing.sync(memory.ws, progress)
+        code = syncing.sync(ws, progress)
     with output.progress("Embedding") as progress:
-        vectors = semantics.embed_pending(memory.ws, None, progress)
+        vectors = semantics.embed_pending(ws, None, progress)
     with output.progress("Copying to the recall provider") as progress:
-        copy = asking.catch_up(memory.ws, progress)
+        copy = asking.catch_up(ws, progress)
     lines = [str(code), "Vectors: none, so search uses keywords."]
     if vectors.model:
         lines[1] = f"Vectors: {vectors.embedded:,} by {vectors.model}, {vectors.pending:,} pending."

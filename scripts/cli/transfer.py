@@ -9,9 +9,10 @@ from pathlib import Path
 
 import click
 
-from core.api import Memory
 from core.project.decoding import read_just_past
 from core.project.files import write_atomically
+from core.share.scopes import outer
+from core.store.workspace import Workspace
 from core.transfer import archive, document, sources
 from core.transfer.formats import FORMATS
 from core.transfer.importing import Options
@@ -41,7 +42,7 @@ _PLACES_SHOWN = 3
 )
 @click.option("--personal", is_flag=True, help="Into personal memory, for all your projects.")
 def import_(
-    memory: Memory,
+    ws: Workspace,
     path: str | None,
     format_name: str | None,
     everything: bool,
@@ -63,17 +64,17 @@ def import_(
     if not path and any((format_name, name, source_project, all_projects, encoding, personal)):
         raise click.UsageError("Give the PATH that these options are for.")
     if not path and not everything:
-        found = sources.discover(memory.ws)
+        found = sources.discover(ws)
         output.show({"found": [each.as_dict() for each in found]}, _offer(found))
         return
     options = Options(dry_run, strict, name, source_project, all_projects, follow=follow)
     with output.progress("Importing") as progress:
         if not path:
-            report = sources.import_discovered(memory.ws, options, progress)
+            report = sources.import_discovered(ws, options, progress)
         else:
             data = _piped(path)
             report = sources.import_path(
-                (memory.personal if personal else memory).ws,
+                outer.personal(ws) if personal else ws,
                 path if data is None else "stdin",
                 format_name,
                 options,
@@ -98,14 +99,14 @@ def import_(
 @click.option("--output", "-o", "path", metavar="FILE", help="Write here, not to standard output.")
 @click.option("--personal", is_flag=True, help="Your personal memory instead.")
 def export(
-    memory: Memory, format_name: str, include_all: bool, path: str | None, personal: bool
+    ws: Workspace, format_name: str, include_all: bool, path: str | None, personal: bool
 ) -> None:
     """Write out this project's memory."""
-    memory = memory.personal if personal else memory
+    ws = outer.personal(ws) if personal else ws
     if format_name == "jsonl":
-        lines = archive.lines(memory.ws)
+        lines = archive.lines(ws)
     else:
-        lines = document.lines(memory.ws, include_all=include_all)
+        lines = document.lines(ws, include_all=include_all)
     if path and path != "-":
         _save(os.path.realpath(path), "".join(f"{line}\n" for line in lines))
         output.show({"path": path, "format": format_name}, f"Wrote {path}.")

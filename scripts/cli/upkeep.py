@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from core.api import Memory
+from core.recall import showing
+from core.store.workspace import Workspace
 from core.upkeep import eviction, sweep
+from core.upkeep.eviction import Evicted
+from core.upkeep.sweep import Swept
 from scripts.cli import output
 from scripts.cli.options import command, kind_of
-
-if TYPE_CHECKING:
-    from core.upkeep.eviction import Evicted
-    from core.upkeep.sweep import Swept
-
 
 _LISTED = 20
 _dry_run = click.option(
@@ -25,10 +22,10 @@ _dry_run = click.option(
 
 @command()
 @_dry_run
-def consolidate(memory: Memory, dry_run: bool) -> None:
+def consolidate(ws: Workspace, dry_run: bool) -> None:
     """Archive what has gone cold. This also runs by itself."""
-    evicted = eviction.consolidate(memory.ws, dry_run=dry_run)
-    output.show(evicted.as_json(), _evictions(memory, evicted))
+    evicted = eviction.consolidate(ws, dry_run=dry_run)
+    output.show(evicted.as_json(), _evictions(ws, evicted))
 
 
 @command()
@@ -41,27 +38,27 @@ def consolidate(memory: Memory, dry_run: bool) -> None:
 )
 @click.option("--kind", metavar="KIND", help="Only this kind.")
 @_dry_run
-def prune(memory: Memory, days: int, kind: str | None, dry_run: bool) -> None:
+def prune(ws: Workspace, days: int, kind: str | None, dry_run: bool) -> None:
     """Archive old, unused memories now, whatever their score."""
-    evicted = eviction.prune(memory.ws, days, kind_of(kind), dry_run=dry_run)
-    output.show(evicted.as_json(), _evictions(memory, evicted))
+    evicted = eviction.prune(ws, days, kind_of(kind), dry_run=dry_run)
+    output.show(evicted.as_json(), _evictions(ws, evicted))
 
 
 @command()
 @_dry_run
-def dedupe(memory: Memory, dry_run: bool) -> None:
+def dedupe(ws: Workspace, dry_run: bool) -> None:
     """Flag memories that repeat or contradict each other."""
     with output.progress("Comparing") as progress:
-        swept = sweep.dedupe(memory.ws, dry_run=dry_run, progress=progress)
+        swept = sweep.dedupe(ws, dry_run=dry_run, progress=progress)
     output.show(swept.as_json(), _pairs(swept))
 
 
-def _evictions(memory: Memory, evicted: Evicted) -> Iterator[str]:
+def _evictions(ws: Workspace, evicted: Evicted) -> Iterator[str]:
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in evicted.by_kind.items())
     verb = "Would evict" if evicted.dry_run else "Evicted"
     gone = output.count(len(evicted.ids), "memory", "memories")
     yield f"{verb} {gone} ({kinds})." if kinds else "Nothing to evict."
-    yield from ("  " + output.row(memory.show(id).entry) for id in evicted.ids[:_LISTED])
+    yield from ("  " + output.row(showing.detail(ws, id).entry) for id in evicted.ids[:_LISTED])
     if len(evicted.ids) > _LISTED:
         yield f"  and {len(evicted.ids) - _LISTED:,} more; --json lists every id."
     if evicted.protected:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from core.api import Memory
 from core.health import notices
 from core.hosts import DEFAULT, named
 from core.hosts.host import Host
@@ -16,6 +15,7 @@ from core.learn.reflection import readers
 from core.model.errors import BadInput, quoted
 from core.share import enabling
 from core.store import database
+from core.store.workspace import Workspace
 from core.transfer import learning
 from core.transfer.sources import discover
 from scripts.cli import output
@@ -52,7 +52,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, 
 )
 @_dry_run
 def init(
-    memory: Memory,
+    ws: Workspace,
     agents: tuple[str, ...],
     scope: str,
     share: bool,
@@ -60,50 +60,50 @@ def init(
     dry_run: bool,
 ) -> None:
     """Wire an agent to this project's memory; Claude Code unless --agent says otherwise."""
-    site, hosts = install.site_of(memory.project), _hosts(agents) or [HOSTS[DEFAULT]]
+    site, hosts = install.site_of(ws.project), _hosts(agents) or [HOSTS[DEFAULT]]
     # Tried first, so that a refusal comes before anything is written.
     database.require_usable_sqlite(thorough=True)
-    sharing = Path(enabling.enable(memory.project, dry_run=True).path) if share else None
+    sharing = Path(enabling.enable(ws.project, dry_run=True).path) if share else None
     outcome = install.install(site, hosts, scope, dry_run=dry_run)
     claude, everywhere = HOSTS["claude"], scope == "user"
-    spending = readers.spending(memory.ws, claude.title, everywhere=everywhere)
+    spending = readers.spending(ws, claude.title, everywhere=everywhere)
     if tells_spending := spending and claude in hosts:
         outcome.notes.extend(spending)
     if sharing:
-        _share(memory, sharing, outcome, dry_run)
+        _share(ws, sharing, outcome, dry_run)
     # User scope may be set up from anywhere, and a store would make that folder a project.
     learned = None
-    if scope != "user" or memory.project.checkout or learn:
+    if scope != "user" or ws.project.checkout or learn:
         if not dry_run:
-            memory.ws.create_store()
+            ws.create_store()
         if learn or (learn is None and not dry_run and _wants_to_learn()):
-            learned = learning.learn(memory.ws, output.progress, dry_run=dry_run)
+            learned = learning.learn(ws, output.progress, dry_run=dry_run)
         else:
-            outcome.notes.extend(_importable(memory, site))
+            outcome.notes.extend(_importable(ws, site))
     if not dry_run:
         _compile_server()
         if tells_spending:
-            notices.note_reading_told(memory.project, everywhere=everywhere)
+            notices.note_reading_told(ws.project, everywhere=everywhere)
     titles = ", ".join(host.title for host in hosts)
-    where = "every project" if scope == "user" else memory.project.name
+    where = "every project" if scope == "user" else ws.project.name
     heading = f"{'Would wire' if dry_run else 'Wired'} {titles} for {where} ({scope} scope)."
-    _report(memory, site, heading, outcome, dry_run, learned)
+    _report(ws, site, heading, outcome, dry_run, learned)
 
 
 @command()
 @_agent
 @click.option("--scope", type=_scope, help="Default: local and project.")
 @_dry_run
-def uninstall(memory: Memory, agents: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
+def uninstall(ws: Workspace, agents: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
     """Remove what init wrote, for every agent unless --agent says otherwise. Memories stay."""
-    site, hosts = install.site_of(memory.project), _hosts(agents) or list(HOSTS.values())
+    site, hosts = install.site_of(ws.project), _hosts(agents) or list(HOSTS.values())
     scopes = [scope] if scope else ["local", "project"]
     outcome = install.uninstall(site, hosts, scopes, dry_run=dry_run)
     if not outcome.changes:
         heading = f"Found no {' or '.join(scopes)} wiring to remove."
     else:
         heading = f"{'Would remove' if dry_run else 'Removed'} the wiring. Memories are kept."
-    _report(memory, site, heading, outcome, dry_run)
+    _report(ws, site, heading, outcome, dry_run)
 
 
 def _hosts(agents: tuple[str, ...]) -> list[Host]:
@@ -136,23 +136,23 @@ def _compile_server() -> None:
         importlib.import_module(spec.name)
 
 
-def _share(memory: Memory, file: Path, outcome: install.Outcome, dry_run: bool) -> None:
+def _share(ws: Workspace, file: Path, outcome: install.Outcome, dry_run: bool) -> None:
     existed = file.exists()
-    enabled = enabling.enable(memory.project, dry_run=dry_run)
+    enabled = enabling.enable(ws.project, dry_run=dry_run)
     action = "unchanged" if not enabled.changed else "updated" if existed else "created"
     outcome.changes.append(Change(file, action, ("sharing",)))
     outcome.notes.extend(enabled.notes)
 
 
-def _importable(memory: Memory, site: Site) -> list[str]:
-    sources = [f"{site.show(Path(found.path))} ({found.count:,})" for found in discover(memory.ws)]
+def _importable(ws: Workspace, site: Site) -> list[str]:
+    sources = [f"{site.show(Path(found.path))} ({found.count:,})" for found in discover(ws)]
     if not sources:
         return []
     return [f'Found notes in {", ".join(sources)}. "backstory import --all" brings them in.']
 
 
 def _report(
-    memory: Memory,
+    ws: Workspace,
     site: Site,
     heading: str,
     outcome: install.Outcome,
@@ -165,8 +165,8 @@ def _report(
             action = _WOULD.get(change.action, change.action) if dry_run else change.action
             parts = ", ".join(change.parts)
             yield f"  {action:<{12 if dry_run else 9}}  {site.show(change.path)}  ({parts})"
-        if memory.project.folder:
-            yield f"Memory is in {memory.project.folder}"
+        if ws.project.folder:
+            yield f"Memory is in {ws.project.folder}"
         yield from outcome.notes
         yield from summary(learned, dry_run=dry_run) if learned else ()
 
@@ -174,7 +174,7 @@ def _report(
         {"path": str(change.path), "action": change.action, "parts": change.parts}
         for change in outcome.changes
     ]
-    store = memory.project.database
+    store = ws.project.database
     data = {"files": files, "notes": outcome.notes, "store": store, "dry_run": dry_run}
     output.show(data | ({"learned": learned.as_json()} if learned else {}), lines())
     if learned and not output.wants_json():

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import click
 
-from core.api import Memory
 from core.guards import decisions
 from core.model.drafts import Draft, guards_from
 from core.model.entries import Receipt
 from core.model.records import Kind, Triple
+from core.notes import saving
+from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.completion import kinds
 from scripts.cli.options import command, kind_of, text_of, time_of
@@ -52,7 +53,7 @@ enforce_option = click.option(
 @_share
 @_personal
 def note(
-    memory: Memory,
+    ws: Workspace,
     text: str,
     kind: str | None,
     key: str | None,
@@ -83,11 +84,11 @@ def note(
         anchors=anchor,
         pin=pin,
         append=append,
-        guards=guards_from([*guard, *decisions.on_paths(memory.ws, guard_path)], enforce=enforce),
+        guards=guards_from([*guard, *decisions.on_paths(ws, guard_path)], enforce=enforce),
         share=share,
         personal=personal,
     )
-    show_receipt(memory.write(draft))
+    show_receipt(saving.save(ws, draft))
 
 
 @command(saves=True)
@@ -101,7 +102,7 @@ def note(
 @_share
 @_personal
 def fact(
-    memory: Memory,
+    ws: Workspace,
     subject: str,
     relation: str,
     object: str,
@@ -122,15 +123,15 @@ def fact(
         share=share,
         personal=personal,
     )
-    show_receipt(memory.write(draft))
+    show_receipt(saving.save(ws, draft))
 
 
 @command(saves=True)
 @click.argument("text")
 @click.option("--next", "next_steps", metavar="TEXT", help="What to do next.")
-def handoff(memory: Memory, text: str, next_steps: str | None) -> None:
+def handoff(ws: Workspace, text: str, next_steps: str | None) -> None:
     """Say where the work on this branch stopped, for the next session."""
-    show_receipt(memory.write(Draft(text_of(text), Kind.HANDOFF, next=next_steps)))
+    show_receipt(saving.save(ws, Draft(text_of(text), Kind.HANDOFF, next=next_steps)))
 
 
 def show_receipt(receipt: Receipt) -> None:
