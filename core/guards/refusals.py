@@ -14,7 +14,6 @@ from ..model.ids import derived_id
 from ..model.limits import storable
 from ..model.records import Action, Scope
 from ..model.times import SECOND
-from ..model.value import Value
 from ..recall import page
 from ..recall.injections import Window
 from ..store import guards
@@ -27,18 +26,16 @@ from .screening import edited_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from ..model.entries import Entry
     from ..model.guards import Guard
     from ..store.workspace import Workspace
 
 _ROOM, _MOST_QUOTED = 2_400, 3
-#: Some hosts run their hooks one after another, and each may take its whole timeout.
+#: Reports of one call can be this far apart, since some hosts run their hooks one after another.
 _SAME_CALL = 10 * SECOND
 #: A model sends several edits of a file at once. It cannot have answered a refusal this soon.
 _SAME_BATCH = 2 * SECOND
-#: The times that an agent overrides a learned guard before it ends.
+#: A learned guard ends once agents have overridden it for this many calls.
 _OVERRIDES = 2
 _ONCE = "Follow it, or if this {0} is right after all, {1} the same {0} again."
 _ALWAYS = (
@@ -47,64 +44,61 @@ _ALWAYS = (
 )
 
 
-class Call(Value):
-    """A command or an edit that is about to be made, as one wiring reports it."""
-
-    command: str
-    files: tuple[str, ...] = ()  #: from the checkout's root
-    change: str = ""  #: tells one edit of them from another
-    powershell: bool = False
-    agent: str | None = None
-    id: str | None = None  #: the host's, for the tool call
-    wiring: str = "-"
-
-    def matcher(self) -> Callable[[str], bool]:
-        return matcher(self.command, self.files, powershell=self.powershell)
-
-
 def rule_on(ws: Workspace, payload: Payload, *, can_note: bool = True) -> str:
     """Why the call must not be made, or "" if it may.
 
-    Where no note of it can be kept, a refusal that is meant for once would come every time. Then
-    only enforced guards refuse.
+    A refusal that cannot be noted would come every time, so then only enforced guards refuse.
     """
-    what = payload.command or "", edited_files(ws.project, payload), payload.change
-    call = Call(*what, payload.powershell, payload.agent, payload.call, payload.wiring)
-    matching = [
-        (entry, guard)
-        for entry, guard in _matching(ws, call.matcher())
-        if (_stops(ws, call, entry, guard) if can_note else guard.enforced)
-    ]
-    return _reason(ws, call, matching[:_MOST_QUOTED]) if matching else ""
+    files = edited_files(ws.project, payload)
+    if not (matching := _matching(ws, payload, files)):
+        return ""
+    if can_note and _has_store_for_notes(ws):
+        attempt = _attempt_id(ws, payload, files)
+        matching = [pair for pair in matching if _stops(ws, payload, attempt, *pair)]
+    else:
+        matching = [(entry, guard) for entry, guard in matching if guard.enforced]
+    return _reason(ws, payload, matching[:_MOST_QUOTED]) if matching else ""
 
 
-def _matching(ws: Workspace, matches: Callable[[str], bool]) -> list[tuple[Entry, Guard]]:
+def _matching(ws: Workspace, payload: Payload, files: tuple[str, ...]) -> list[tuple[Entry, Guard]]:
     """Each current record that has a matching guard, the enforced first."""
+    matches = matcher(payload.command or "", files, powershell=payload.powershell)
     entries = in_force(ws, lambda guard: matches(guard.pattern))
     pairs = [(entry, max(entry.guards, key=lambda guard: guard.enforced)) for entry in entries]
     return sorted(pairs, key=lambda pair: not pair[1].enforced)
 
 
-def _stops(ws: Workspace, call: Call, entry: Entry, guard: Guard) -> bool:
-    """Every wiring that reports one call gives the same answer, and it counts once."""
-    now, actor = ws.now(), ws.actor
-    what = storable(call.command).split() or map(storable, call.files)
-    attempt = derived_id(actor.session or "", call.agent or "", *what)
-    attempt += f"/{call.change}" if call.files else ""
+def _has_store_for_notes(ws: Workspace) -> bool:
+    """A personal guard can match in a project that has no store yet, so one is made."""
+    with suppress(StoreError, OSError), ws.catching_up():
+        ws.create_store()
+    return ws.project.has_store
+
+
+def _attempt_id(ws: Workspace, payload: Payload, files: tuple[str, ...]) -> str:
+    """It names the context and the command or files. After a "/" comes an edit's change."""
+    what = storable(payload.command or "").split() or map(storable, files)
+    id = derived_id(ws.actor.session or "", payload.agent or "", *what)
+    return f"{id}/{payload.change}" if files else id
+
+
+def _stops(ws: Workspace, payload: Payload, attempt: str, entry: Entry, guard: Guard) -> bool:
+    """Every wiring that reports one call gives the same answer, and the call counts once."""
+    now, call, wiring = ws.now(), payload.call, payload.wiring
     if last := _latest(ws, attempt, entry.id):
         is_exact = last.attempt == attempt
-        may_be_same = is_exact and (call.id == last.call or not (call.id and last.call))
+        may_be_same = is_exact and (call == last.call or not (call and last.call))
         is_recent = abs(now - last.at) < _SAME_CALL and not last.repeated
-        if may_be_same and is_recent and call.wiring not in last.wirings.split():
-            ws.note(guards.put, last.replace(wirings=f"{last.wirings} {call.wiring}").as_dict())
+        if may_be_same and is_recent and wiring not in last.wirings.split():
+            ws.note(guards.put, last.replace(wirings=f"{last.wirings} {wiring}").as_dict())
             return True
-        is_answer = is_exact or last.repeated or abs(now - last.at) >= _SAME_BATCH
-        if is_answer and not guard.enforced:
+        is_override = is_exact or last.repeated or abs(now - last.at) >= _SAME_BATCH
+        if is_override and not guard.enforced:
             ws.note(guards.put, last.replace(repeated=True).as_dict())
             _end_if_overridden(ws, entry, guard, attempt)
             return False
-    who = actor.session, call.agent, actor.host
-    refused = Attempt(entry.id, now, *who, guard.enforced, False, attempt, call.id, call.wiring)
+    who = ws.actor.session, payload.agent, ws.actor.host
+    refused = Attempt(entry.id, now, *who, guard.enforced, False, attempt, call, wiring)
     ws.note(guards.put, refused.as_dict())
     return True
 
@@ -112,17 +106,20 @@ def _stops(ws: Workspace, call: Call, entry: Entry, guard: Guard) -> bool:
 def _latest(ws: Workspace, attempt: str, id: str) -> Attempt | None:
     """The latest refusal of this very call, or else of another edit of its files."""
     alike = attempt.partition("/")[0]
-    noted = [Attempt(**fields) for (fields,) in ws.noted(guards.put)]
     known = guards.attempts(ws.db, attempt, id)
-    known += (each for each in noted if each.id == id and each.attempt.startswith(alike))
+    known += (each for each in _noted(ws, id) if each.attempt.startswith(alike))
     return max(reversed(known), key=lambda each: (each.attempt == attempt, each.at), default=None)
+
+
+def _noted(ws: Workspace, id: str) -> list[Attempt]:
+    """The session's refusals for this record that are still in the journal."""
+    return [Attempt(**fields) for (fields,) in ws.noted(guards.put) if fields["id"] == id]
 
 
 def _end_if_overridden(ws: Workspace, entry: Entry, guard: Guard, attempt: str) -> None:
     if not (guard.learned and entry.scope is Scope.PROJECT):
         return
-    noted = [fields for (fields,) in ws.noted(guards.put) if fields["id"] == entry.id]
-    overridden = [attempt, *(fields["attempt"] for fields in noted if fields["repeated"])]
+    overridden = [attempt, *(each.attempt for each in _noted(ws, entry.id) if each.repeated)]
     overridden += guards.overridden(ws.db, entry.id)
     if len({each.partition("/")[0] for each in overridden}) >= _OVERRIDES:
         data = guard_data([guard.pattern], NEVER, entry.anchors)
@@ -130,15 +127,15 @@ def _end_if_overridden(ws: Workspace, entry: Entry, guard: Guard, attempt: str) 
             commit(ws, events=[new_event(ws, Action.GUARD, entry.id, "overridden twice", data)])
 
 
-def _reason(ws: Workspace, call: Call, matching: list[tuple[Entry, Guard]]) -> str:
+def _reason(ws: Workspace, payload: Payload, matching: list[tuple[Entry, Guard]]) -> str:
     entries, guard = [entry for entry, _ in matching], matching[0][1]
     sections: dict[str, list[Entry]] = {}
     for entry in entries:
         section = page.MEMORIES if entry.is_current else page.section_of(entry)
         sections.setdefault(page.OUTER.get(entry.scope, section), []).append(entry)
-    quoted = Window(ws, call.agent).offer(
+    quoted = Window(ws, payload.agent).offer(
         "before-command", _ROOM, sections, guard.pattern, {entry.id for entry in entries}
     )
-    what, verb = ("command", "run") if call.command else ("edit", "make")
+    what, verb = ("command", "run") if payload.command else ("edit", "make")
     opening = f"Backstory stopped this {what}: it matches the guard `{as_data(guard.pattern)}`."
     return "\n".join((opening, quoted, (_ALWAYS if guard.enforced else _ONCE).format(what, verb)))

@@ -1,5 +1,6 @@
 """A guard through the life of its record: versions, sharing, export, eviction and purge."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.api import Memory
-from core.guards import decisions, in_force, refusals
+from core.guards import decisions, in_force
 from core.guards.screening import may_stop
 from core.hosts.host import Payload
 from core.model.drafts import Draft
@@ -23,12 +24,11 @@ RULE = Draft("We use pnpm.", key="pm", guards=NPM)
 
 
 def reason(folder, command="npm install", session=None, agent=None):
-    """As the hook finds it, in a new session unless one is named."""
-    actor = Actor(Origin.HOOK, "claude", session or os.urandom(4).hex())
-    with Memory(str(folder), actor=actor) as hook:
-        if not may_stop(hook.project, Payload("claude", command=command)):
-            return ""
-        return refusals.rule_on(hook.ws, Payload("claude", command=command, agent=agent))
+    """Why the hook refuses the command, in a new session unless one is named."""
+    call = {"tool_name": "Bash", "tool_input": {"command": command}, "agent_id": agent}
+    payload = {"session_id": session or os.urandom(4).hex(), "cwd": str(folder), **call}
+    said = Command(folder)("hook", "before-command", "--host", "claude", stdin=json.dumps(payload))
+    return json.loads(said)["hookSpecificOutput"]["permissionDecisionReason"] if said else ""
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import pytest
 
 from core.guards import decisions
 from core.health.review import pending
+from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.guards import Guard
 from core.model.records import Actor, Origin
@@ -14,7 +15,7 @@ REFUSED = "fatal: authentication failed for the registry"
 
 @pytest.fixture
 def session(open_memory, project):
-    return lambda name: open_memory(project, Actor(Origin.HOOK, "claude", name)).capture
+    return lambda name: Capture(open_memory(project, Actor(Origin.HOOK, "claude", name)).ws)
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def test_a_failure_that_was_never_cured_becomes_a_note_with_a_guard(session, bac
     assert "`make publish`" in text and REFUSED in text and patterns == ["make publish*"]
 
 
-def test_the_facade_takes_a_suggestion_with_or_without_a_record(session, memory):
+def test_a_suggestion_is_taken_with_or_without_a_record(session, memory):
     for name in ("s1", "s2"):
         session(name).command("make publish", False, REFUSED)
     memory.write(Draft("Never run `terraform apply`."))

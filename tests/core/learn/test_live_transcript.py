@@ -7,7 +7,7 @@ import pytest
 
 from core.model.drafts import Draft
 from core.model.records import Kind
-from core.store import states
+from core.store import sessions, states
 from core.work.last_state import where_work_stopped
 from tests.core.learn.talk import agent, append, candidates, episodes, note, purge, tool, user
 
@@ -78,11 +78,11 @@ def test_a_fork_adds_only_what_was_said_after_it(hooks, memory, tmp_path):
     assert len(candidates(memory)) == 1
 
 
-def test_lines_are_read_once_and_those_skipped_are_counted(hooks, tmp_path):
+def test_lines_are_read_once_and_those_skipped_are_counted(hooks, memory, tmp_path):
     path = append(tmp_path / "s1.jsonl", {"type": "brand-new"}, "just a string", user("Add tax."))
     hooks().turn(path, None)
     hooks().turn(append(tmp_path / "s1.jsonl", agent("Tax is in.")), None)
-    assert hooks().skipped() == {"unknown": 1, "unreadable": 1}
+    assert sessions.skipped(memory.ws.db) == {"unknown": 1, "unreadable": 1}
 
 
 def test_a_replaced_transcript_is_read_from_its_start(hooks, memory, tmp_path):
@@ -192,7 +192,7 @@ def test_a_huge_transcript_is_read_whole_in_little_memory(hooks, memory, tmp_pat
     tracemalloc.stop()
     assert candidates(memory) == ["We decided to keep SQLite."]
     assert note(memory).text == "Asked: Rework the importer."
-    assert hooks().skipped() == {"too long": 1}
+    assert sessions.skipped(memory.ws.db) == {"too long": 1}
     assert peak < 20_000_000
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from core.learn.capture import Capture
+from core.learn.reflection import answers, requests
 from core.model.drafts import Draft
 from core.model.records import Actor, Kind, Origin
 from core.work.last_state import open_elsewhere, where_work_stopped
@@ -260,16 +261,16 @@ def test_each_package_keeps_its_own_open_work(turn, told, project):
 @pytest.fixture
 def reader(open_memory, project, clock):
     def opened():
-        return open_memory(project, clock=clock).reflection
+        return open_memory(project, clock=clock).ws
 
     def answer(request, task="", steps="", closed=()):
         work = {"task": task, "next": steps, "closed": list(closed)}
         given = json.dumps({"id": request["id"], "lessons": [], "work": work})
-        assert opened().apply(given).answered == 1
+        assert answers.apply(opened(), given).answered == 1
 
     def request(session):
         Capture(open_memory(project, Actor(Origin.HOOK, "claude", session), clock=clock).ws).end()
-        return opened().requests()[0]
+        return requests.waiting(opened())[0]
 
     return request, answer
 
