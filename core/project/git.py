@@ -1,4 +1,8 @@
-"""What a checkout's `.git` says, read without running git."""
+"""A checkout, its branches and its author.
+
+Every hook needs the branch, so refs are read from `.git` without running git. Git is run for the
+author, and for the refs of a repository that keeps them in a reftable, which is a binary format.
+"""
 
 from __future__ import annotations
 
@@ -7,10 +11,11 @@ from contextlib import suppress
 
 from ..model.value import Value
 from .files import read_small
+from .git_program import ask_patiently, configuration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 _HEADS = "refs/heads/"
 _ORIGIN = "refs/remotes/origin/"
@@ -18,6 +23,9 @@ _TRUNKS = ("main", "master", "trunk", "develop")
 _RENAMED = f"Branch: renamed {_HEADS}".encode()
 _COMMITTED = (b"commit: ", b"commit (")
 _BLOCK = 256 * 1024
+
+#: For each question about a reftable, the lists of tables when it was asked, and git's answer.
+_answers: dict[tuple[str, ...], tuple[list[str | None], str]] = {}
 
 
 class Checkout(Value):
@@ -31,14 +39,10 @@ class Checkout(Value):
         parent, name = os.path.split(self.common_dir)
         return parent if name == ".git" else self.root
 
-    def head(self) -> str:
-        """A commit, or "ref: " and a branch's full name."""
-        return _ref(self.git_dir, "HEAD")
-
     def branch(self) -> str | None:
         # A rebase detaches HEAD, and remembers the branch it will return to.
         for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
-            said = self.head() if name == "HEAD" else _first_line(self.git_dir, name)
+            said = self._head() if name == "HEAD" else _first_line(self.git_dir, name)
             if (ref := said.removeprefix("ref: ")).startswith(_HEADS):
                 return ref.removeprefix(_HEADS)
         return None
@@ -65,35 +69,44 @@ class Checkout(Value):
 
     def trunks(self) -> tuple[str, ...]:
         """The branches whose work is everybody's: the remote's default, and the usual names."""
-        default = _ref(self.common_dir, f"{_ORIGIN}HEAD").partition(_ORIGIN)[2]
+        default = self._ref(f"{_ORIGIN}HEAD").partition(_ORIGIN)[2]
         return (default, *_TRUNKS) if default else _TRUNKS
 
     def is_only_begun(self, branch: str) -> bool:
         """Whether it is checked out and has no commit of its own, so that its work is in none."""
         if any(mark in block for block in self._log(branch) for mark in _COMMITTED):
             return False
+        if self._has_reftable():
+            listed = ask_patiently(self.root, "worktree", "list", "--porcelain", "-z") or ""
+            return f"branch {_HEADS}{branch}" in listed.split("\0")
         folders = [self.common_dir]
         with suppress(OSError), os.scandir(os.path.join(self.common_dir, "worktrees")) as linked:
             folders += [each.path for each in linked]
-        return any(_ref(folder, "HEAD") == f"ref: {_HEADS}{branch}" for folder in folders)
+        return any(_first_line(folder, "HEAD") == f"ref: {_HEADS}{branch}" for folder in folders)
 
     def commit(self) -> str | None:
-        head = self.head()
+        head = self._head()
         if not head.startswith("ref: "):
             return head or None
         return self._tip(head.removeprefix("ref: "))
 
     def author(self) -> str | None:
-        """The name that git would give a commit made here."""
-        from .git_config import settings
-
+        """The name that git would give a commit made here. This runs git."""
         if name := os.environ.get("GIT_AUTHOR_NAME"):
             return name
-        found = settings(self)
+        found = configuration(self.root) or {}
         return found.get("author.name") or found.get("user.name") or None
 
+    def _head(self) -> str:
+        """A commit, or "ref: " and a branch's full name."""
+        if not self._has_reftable():
+            return _first_line(self.git_dir, "HEAD")
+        if branch := self._ask("symbolic-ref", "-q", "HEAD").strip():
+            return f"ref: {branch}"
+        return self._ask("rev-parse", "-q", "--verify", "HEAD").strip()
+
     def _tip(self, ref: str) -> str | None:
-        if loose := _ref(self.common_dir, ref):
+        if loose := self._ref(ref):
             return loose
         for block in _blocks(os.path.join(self.common_dir, "packed-refs")):
             before, found, _ = block.partition(f" {ref}\n".encode())
@@ -101,12 +114,34 @@ class Checkout(Value):
                 return before.rpartition(b"\n")[2].decode("ascii", "replace")
         return None
 
-    def _log(self, branch: str) -> Iterator[bytes]:
-        if _has_reftable(self.common_dir):
-            from . import reftable
+    def _ref(self, name: str) -> str:
+        """What the ref's own file says, or would say: a commit, "ref: " and a name, or nothing."""
+        if not self._has_reftable():
+            return _first_line(self.common_dir, name)
+        layout = "--format=%(refname) %(if)%(symref)%(then)ref: %(symref)%(else)%(objectname)%(end)"
+        listed = self._ask("for-each-ref", layout, _HEADS, f"{_ORIGIN}HEAD")
+        return f"\n{listed}".partition(f"\n{name} ")[2].partition("\n")[0]
 
-            return reftable.logs(self.common_dir)
-        return _blocks(os.path.join(self.common_dir, "logs", _HEADS + branch))
+    def _log(self, branch: str) -> Iterable[bytes]:
+        """Blocks of whole lines, which hold the messages of the branch's reflog."""
+        if not self._has_reftable():
+            return _blocks(os.path.join(self.common_dir, "logs", _HEADS + branch))
+        messages = ("log", "--walk-reflogs", "--no-show-signature", "--format=%gs")
+        return [os.fsencode(self._ask(*messages, _HEADS + branch, "--"))]
+
+    def _has_reftable(self) -> bool:
+        return os.path.isdir(os.path.join(self.common_dir, "reftable"))
+
+    def _ask(self, *arguments: str) -> str:
+        """An answer holds until a ref changes, which always changes a list of tables."""
+        folders = (self.common_dir, self.git_dir)
+        tables = [read_small(os.path.join(each, "reftable", "tables.list")) for each in folders]
+        question = (self.root, *arguments)
+        if (known := _answers.get(question)) and known[0] == tables:
+            return known[1]
+        if (answer := ask_patiently(self.root, *arguments)) is not None:
+            _answers[question] = tables, answer
+        return answer or ""
 
 
 def find_checkout(start: str) -> Checkout | None:
@@ -130,18 +165,6 @@ def ancestors(folder: str) -> Iterator[str]:
 
 def _first_line(*path: str) -> str:
     return (read_small(os.path.join(*path)) or "").partition("\n")[0].strip()
-
-
-def _ref(git_dir: str, name: str) -> str:
-    if _has_reftable(git_dir):  # the files in it are then stand-ins, for older gits
-        from . import reftable
-
-        return reftable.read(git_dir, name)
-    return _first_line(git_dir, name)
-
-
-def _has_reftable(git_dir: str) -> bool:
-    return os.path.isdir(os.path.join(git_dir, "reftable"))
 
 
 def _blocks(path: str) -> Iterator[bytes]:

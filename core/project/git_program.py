@@ -3,22 +3,12 @@
 from __future__ import annotations
 
 import os
-import subprocess
 from contextlib import suppress
 
 from ..model.errors import GitRefused
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .git import Checkout
-
-
 # Inside a git hook these name a repository, which need not be this one.
 _FOREIGN = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-
-_MOST_COMMITS = "--max-count=500"
-#: A shorter subject, such as "wip", could be anybody's.
-_TELLING = 12
 
 
 def ask_briefly(root: str, *arguments: str) -> str | None:
@@ -28,8 +18,26 @@ def ask_briefly(root: str, *arguments: str) -> str | None:
     return None
 
 
+def configuration(root: str, *options: str) -> dict[str, str] | None:
+    """The last value of each of git's settings, by its dotted name. None if git cannot tell."""
+    listed = ask_patiently(root, "config", "-z", "--list", *options)
+    if listed is None:
+        return None
+    pairs = (each.partition("\n") for each in listed.split("\0")[:-1])
+    return {name: value for name, _, value in pairs}
+
+
+def ask_patiently(root: str, *arguments: str) -> str | None:
+    """For an answer that may be stored. The work goes on without it if git refuses."""
+    with suppress(GitRefused, ValueError):
+        return ask(root, *arguments, timeout=5)
+    return None
+
+
 def ask(root: str, *arguments: str, timeout: float) -> str | None:
     """What git prints, or None when there is no git, it fails, or it takes too long."""
+    import subprocess  # most hooks run no git, and are spared this import
+
     try:
         done = subprocess.run(
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
@@ -49,40 +57,3 @@ def ask(root: str, *arguments: str, timeout: float) -> str | None:
             'add it with "git config --global --add safe.directory".'
         )
     return None if done.returncode else os.fsdecode(done.stdout)
-
-
-def is_merged(checkout: Checkout, tip: str, into: str) -> bool:
-    """False also where git cannot tell."""
-
-    def git(*arguments: str) -> str:
-        return ask_briefly(checkout.root, *arguments) or ""
-
-    base = git("merge-base", "--end-of-options", tip, into).strip()
-    if base in ("", tip, into):
-        return base == tip
-    raw = ("--raw", "--no-abbrev", "--no-renames")
-    theirs = _versions(git("diff-tree", "-r", *raw, base, tip))
-    since = git("log", _MOST_COMMITS, "--format=%B", *raw, f"{base}..{into}")
-    # A squash leaves the same files, except those that both sides changed.
-    if len(theirs & _versions(since)) * 2 > len(theirs):
-        return True
-    subjects = git("log", _MOST_COMMITS, "--no-merges", "--format=%s", f"{base}..{tip}")
-    telling = [subject for subject in subjects.splitlines() if len(subject) >= _TELLING]
-    if telling and all(subject in since for subject in telling):
-        return True
-    paths = [path for _blob, path in theirs]
-    if not paths or len(paths) > 50:
-        return False
-    wanted = _added(git("diff-tree", "-r", "-p", "-U0", base, tip))
-    found = _added(git("diff-tree", "-r", "-p", "-U0", base, into, "--", *paths))
-    return bool(wanted) and wanted <= found
-
-
-def _versions(raw: str) -> set[tuple[str, str]]:
-    """The blob and the path of each change in git's raw format."""
-    rows = (line.partition("\t") for line in raw.splitlines() if line.startswith(":"))
-    return {(about.split()[3], path) for about, _, path in rows if len(about.split()) == 5}
-
-
-def _added(patch: str) -> set[str]:
-    return {line for line in patch.splitlines() if line.startswith("+")}

@@ -27,6 +27,7 @@ SHARED_FOLDER = ".backstory"
 #: Beside the store: the offer that the next session's start is to make.
 OFFER = "offer"
 DATABASE = "memory.db"
+BACKUPS = "backups"
 STORE_PREFIX = ownership.STORE_PREFIX
 
 #: One path a line, in the project's private folder. It is no setting, so no commit can add one.

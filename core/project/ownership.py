@@ -21,8 +21,8 @@ from contextlib import suppress
 from itertools import islice
 
 from ..model import ids
-from ..model.errors import GitRefused
 from .files import read_small, write_atomically
+from .git_program import ask_patiently, configuration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ _RECORD = "project.json"
 #: A hard link to the repository's id file. Its count of links says whether that still exists,
 #: wherever it has moved.
 _WITNESS = "project.witness"
-_GIT_PATIENCE = 1.0
+#: Stands for the remotes where git could not list them. No other repository has it in common.
+_UNKNOWN = "unknown"
 
 
 def id_file(common_dir: str) -> str:
@@ -214,16 +215,12 @@ def _earlier_clones(home: str, checkout: Checkout) -> str | None:
 
 def _is_clone(checkout: Checkout, known: dict[str, str]) -> bool:
     """It has a remote in common, or, where the old one had none, that one's commit."""
-    remotes = _remotes(checkout)
+    remotes = _remotes(checkout) - {_UNKNOWN}
     if known.get("remotes") or not (remotes and known.get("commit", "").isalnum()):
         return not remotes.isdisjoint(known.get("remotes", "").split())
-    from .git_program import ask
-
     # A partial clone would try to fetch what it lacks.
     question = ("-c", "protocol.allow=never", "cat-file", "-e", known["commit"])
-    with suppress(GitRefused):
-        return ask(checkout.root, *question, timeout=_GIT_PATIENCE) is not None
-    return False
+    return ask_patiently(checkout.root, *question) is not None
 
 
 def _lives_elsewhere(folder: str, known: dict[str, str], here: str) -> bool | None:
@@ -256,7 +253,9 @@ def _is_up_to_date(known: dict[str, str], checkout: Checkout) -> bool:
     """Remotes and a first commit come after `git init`, and a later clone is known by them."""
     if known.get("config") != _changed(os.path.join(checkout.common_dir, "config")):
         return False
-    return bool(known.get("commit")) or not checkout.commit()
+    if known.get("commit") and known.get("remotes") != _UNKNOWN:
+        return True
+    return known.get("commit", "") == (checkout.commit() or "")
 
 
 def _remember_repository(folder: str, checkout: Checkout) -> None:
@@ -281,7 +280,6 @@ def _remember_repository(folder: str, checkout: Checkout) -> None:
 
 
 def _remember_folder(folder: str, root: str) -> None:
-
     known = {"root": root, "changed": _changed(root), "born": birth(root), "store": birth(folder)}
     # A folder's time moves with every file made in it, which is too often to wait for the disk.
     _write(folder, known, durable=record(folder).get("born") != known["born"])
@@ -293,14 +291,20 @@ def _write(folder: str, known: dict[str, str], *, durable: bool = True) -> None:
 
 def _remotes(checkout: Checkout) -> set[str]:
     """Hashes, since an address may hold a password. SSH and HTTPS spell one remote alike."""
-    from .git_config import in_file, is_remote
 
     def place(url: str) -> str:
         host_and_path = url.rpartition("://")[2].rpartition("@")[2].replace(":", "/")
         return host_and_path.rstrip("/").removesuffix(".git").rstrip("/")
 
-    found = dict(in_file(os.path.join(checkout.common_dir, "config")))
-    urls = {name: url for name, url in found.items() if is_remote(name)}
+    # Git reads a file that it is given even in a folder where it refuses to work.
+    found = configuration(checkout.root, "--file", os.path.join(checkout.common_dir, "config"))
+    if found is None:
+        return {_UNKNOWN}
+    urls = {
+        name: url
+        for name, url in found.items()
+        if name.startswith("remote.") and name.endswith(".url")
+    }
     # Two projects made from one template may both keep it as a second remote.
     chosen = [urls["remote.origin.url"]] if "remote.origin.url" in urls else urls.values()
     return {ids.derived_id(place(url)) for url in chosen}

@@ -90,20 +90,20 @@ def build(
 
 
 def _is_news(ws: Workspace, entry: Entry, held: Set[str] | None) -> bool:
-    record, here = entry.record, ws.provenance()
+    record = entry.record
     if entry.status is Status.PROPOSED and not (
         record.is_candidate and record.lesson and record.lesson.reach is Reach.ALWAYS
     ):
         return False  # it waits until the work calls for it, or until a person accepts it
     if record.provenance.source == GIT_SOURCE:
         return False  # a mined commit is history, however lately it was read
-    if record.kind is Kind.HANDOFF and record.provenance.branch != here.branch:
+    if record.kind is Kind.HANDOFF and record.provenance.branch != ws.branches[0]:
         return False
     if ws.host_loads(record) and not entry.state.rivals:
         return False
     if held is None or entry.state.rivals:
         return True
-    said_here = record.is_candidate and record.provenance.session == here.session
+    said_here = record.is_candidate and record.provenance.session == ws.actor.session
     return entry.id not in held and not said_here
 
 

@@ -7,6 +7,7 @@ import time
 
 from ..model import times
 from ..model.records import Kind, Origin
+from ..project import since
 from . import meta
 
 TYPE_CHECKING = False
@@ -69,9 +70,7 @@ def has_arrived(
         return bool(verdict)
     if not may_ask or ((left := ws.time_left()) is not None and left < _SPARE):
         return None
-    from ..project.git_program import is_merged
-
-    merged = is_merged(checkout, subject, into)
+    merged = since.is_merged(checkout, subject, into)
     verdicts.pop(name, None)
     latest = [*verdicts.items(), (name, [subject, occasion, "merged" * merged])]
     ws.note(meta.put, _VERDICTS, json.dumps(dict(latest[-_MOST_VERDICTS:])))

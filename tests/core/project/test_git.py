@@ -1,46 +1,75 @@
-import shutil
-from pathlib import Path
+import subprocess
 
 import pytest
 
+from core.model.drafts import Draft
+from core.model.ids import derived_id
 from core.project.git import find_checkout
+from core.project.location import locate
+from core.project.ownership import record
 from tests.scratch import git
 
-#: Written by git 2.56 with blocks of 256 bytes. It renamed "first" to "second" to "größe/third",
-#: packed the refs, deleted "topic/20" and added a worktree. `branches.txt` is what it then listed.
-REFTABLES = Path(__file__).with_name("reftables")
+
+@pytest.fixture
+def reftable(tmp_path):
+    root = tmp_path / "reftable"
+    made = subprocess.run(
+        ["git", "init", "-q", "-b", "first", "--ref-format=reftable", root], capture_output=True
+    )
+    if made.returncode:
+        pytest.skip("Reftables need git 2.45 or later.")
+    return root
 
 
-@pytest.fixture(params=["sha1", "sha256"])
-def tips(request, project, tmp_path):
-    """Turns the project and a worktree into reftable ones, and gives each branch's commit."""
-    git(project, "worktree", "add", "-q", tmp_path / "linked")
-    for name, git_dir in (("main", ".git"), ("linked", ".git/worktrees/linked")):
-        shutil.copytree(REFTABLES / request.param / name, project / git_dir / "reftable")
-        (project / git_dir / "HEAD").write_text("ref: refs/heads/.invalid\n", encoding="utf-8")
-    shutil.rmtree(project / ".git/refs/heads")
-    lines = (REFTABLES / request.param / "branches.txt").read_text(encoding="utf-8").splitlines()
-    return {name: commit for commit, name in map(str.split, lines)}
-
-
-def test_a_reftable_repository_has_its_branches_commits_and_renames(project, tmp_path, tips):
-    for root, branch in ((project, "größe/third"), (tmp_path / "linked", "linked")):
-        checkout = find_checkout(str(root))
-        assert (checkout.branch(), checkout.commit()) == (branch, tips[branch])
-    checkout = find_checkout(str(project))
-    assert all(map(checkout.has_branch, tips))
-    assert not any(map(checkout.has_branch, ["topic/20", "topic/2", "a", "zz", "first"]))
+def test_a_reftable_repository_has_its_branches_commits_and_renames(reftable, tmp_path):
+    checkout = find_checkout(str(reftable))
+    assert (checkout.branch(), checkout.commit()) == ("first", None)
+    git(reftable, "commit", "-q", "--allow-empty", "-m", "Begin")
+    commit = git(reftable, "rev-parse", "HEAD")
+    git(reftable, "branch", "-m", "second")
+    git(reftable, "branch", "-m", "größe/third")
+    git(reftable, "worktree", "add", "-q", tmp_path / "linked")
+    git(reftable, "update-ref", "refs/remotes/origin/stable", commit)
+    git(reftable, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/stable")
+    linked = find_checkout(str(tmp_path / "linked"))
     assert checkout.branch_names() == ["größe/third", "second", "first"]
+    assert (checkout.commit(), linked.branch(), linked.commit()) == (commit, "linked", commit)
+    assert not any(map(checkout.has_branch, ["first", "größe", "link"]))
+    assert checkout.trunks()[0] == "stable"
+    assert checkout.is_only_begun("linked") and not checkout.is_only_begun("größe/third")
+    git(linked.root, "checkout", "-q", "--detach")
+    assert (linked.branch(), linked.commit()) == (None, commit)
 
 
-def test_a_reftable_that_is_cut_short_gives_no_wrong_branch_and_no_error(project, tips):
-    checkout = find_checkout(str(project))
-    for table in (project / ".git/reftable").glob("*.ref"):
-        whole = table.read_bytes()
-        for size in range(0, len(whole), 37):
-            table.write_bytes(whole[:size])
-            assert checkout.branch_names()[0] in ("größe/third", None)
-        table.write_bytes(whole)
+def test_refs_that_git_cannot_give_are_no_branch_and_lose_no_write(project, memory, monkeypatch):
+    (project / ".git/reftable").mkdir()
+    (project / ".git/HEAD").write_text("ref: refs/heads/.invalid\n", encoding="utf-8")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("USER", "login")
+    who = memory.write(Draft("Totals round up")).entry.record.provenance
+    assert (who.author, who.branch, who.commit) == ("login", None, None)
+
+
+def test_finding_a_known_project_and_its_branch_runs_no_git(project, memory, monkeypatch):
+    memory.write(Draft("Totals round up"))
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: pytest.fail("Git was run."))
+    found = locate(project)
+    assert found.has_store and found.checkout.commit()
+    assert found.checkout.branch_names() == ["main"]
+
+
+def test_remotes_that_git_could_not_list_are_learned_at_the_next_commit(
+    project, memory, monkeypatch
+):
+    git(project, "remote", "add", "origin", "https://example.invalid/team/shop.git")
+    with monkeypatch.context() as without_git:
+        without_git.setenv("PATH", "")
+        memory.write(Draft("Totals round up"))
+    folder = memory.project.folder
+    assert record(folder)["remotes"] == "unknown"
+    git(project, "commit", "-q", "--allow-empty", "-m", "Go on")
+    assert locate(project).folder == folder
+    assert record(folder)["remotes"] == derived_id("example.invalid/team/shop")
 
 
 def test_a_branch_is_found_far_into_packed_refs_and_a_rename_far_into_its_log(project):
@@ -103,9 +132,3 @@ def test_a_worktree_can_have_an_author_of_its_own(project, tmp_path):
     git(project, "config", "extensions.worktreeConfig", "true")
     git(linked, "config", "--worktree", "user.name", "dev-b")
     assert [find_checkout(str(root)).author() for root in (project, linked)] == ["dev-a", "dev-b"]
-
-
-def test_a_configuration_that_includes_itself_is_read_once(project):
-    with (project / ".git/config").open("a", encoding="utf-8") as file:
-        file.write("[include]\n" + "path = config\n" * 20 + "[user]\nname = dev-b\n")
-    assert find_checkout(str(project)).author() == "dev-b"

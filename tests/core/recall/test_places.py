@@ -63,9 +63,7 @@ def test_a_memory_from_a_branch_that_was_thrown_away_still_names_it(digest, proj
 def test_git_is_not_asked_again_while_neither_branch_moves(digest, side, monkeypatch):
     commit(side, "Makefile", ["traced:\n"])
     first = digest()
-    monkeypatch.setattr(
-        "core.project.git_program.is_merged", lambda *_: pytest.fail("Git was asked.")
-    )
+    monkeypatch.setattr("core.project.since.is_merged", lambda *_: pytest.fail("Git was asked."))
     assert digest() == first
 
 
