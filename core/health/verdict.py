@@ -9,9 +9,9 @@ from enum import StrEnum
 from ..model import times
 from ..model.checks import UNWIRED, Check, Level
 from ..model.records import SESSION_KINDS
+from ..project.location import BACKUPS
 from ..store import failures, states
 from ..store.failures import Failure
-from ..store.migrations import BACKUPS
 from ..store.workspace import Workspace
 from . import activity, checks
 from .stats import Stats, gather

@@ -17,7 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    from ..store.database import Database, Row
+    from ..store.connection import Row
+    from ..store.database import Database
     from ..store.entries import Stored
     from ..store.workspace import Workspace
 

@@ -1,4 +1,4 @@
-"""One connection to a store: transactions, locking, and SQLite's errors in plain words.
+"""Opening a store, bringing it to today's format, and writing to it under its lock.
 
 A store uses WAL, except on a network filesystem. Deliberate writes are synced before they are
 acknowledged. Hooks skip that, since what they capture can be read again from the transcript.
@@ -12,18 +12,15 @@ import sys
 import time
 from contextlib import closing, contextmanager, suppress
 
-from ..model.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
+from ..model.errors import NewerFormat, StoreBusy, StoreError
 from ..project.files import locked
 from . import loss, migrations
+from .connection import ERRORS, NO_ACCESS, OLDEST, Connection, unusable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Iterator
     from contextlib import AbstractContextManager
-    from typing import Any
-
-    Row = tuple[Any, ...]
-    Params = Sequence[Any] | Mapping[str, Any]
 
 
 _NETWORK = ("nfs", "cifs", "smb", "afpfs", "webdav", "9p", "ceph", "lustre", "afs", "fuse.sshfs")
@@ -31,12 +28,7 @@ _NETWORK = ("nfs", "cifs", "smb", "afpfs", "webdav", "9p", "ceph", "lustre", "af
 
 #: Seconds to wait for another writer. Long enough to outlast a large import.
 DEFAULT_WAIT = 60.0
-# The second comes when SQLite's message quotes a damaged schema.
-_ERRORS = (sqlite3.Error, UnicodeDecodeError)
-_NO_ACCESS = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 _WAL_LIMIT = 8 * 1024 * 1024
-
-_OLDEST = (3, 34)
 
 
 def is_on_network(folder: str) -> bool:
@@ -67,12 +59,11 @@ def mounts() -> list[tuple[str, str]]:
         return []
 
 
-class Database:
+class Database(Connection):
     """The store at `path`, made or migrated as needed. With no path, an empty one in memory.
 
-    Results are fetched whole: an unfinished cursor would pin the WAL and make the next write
-    fail. Never open the file by other means while it is in use, since closing that
-    descriptor drops this process's SQLite locks.
+    Never open the file by other means while it is in use, since closing that descriptor drops
+    this process's SQLite locks.
     """
 
     def __init__(
@@ -84,39 +75,7 @@ class Database:
         self._writing = False
         #: It can be read, and every write is refused.
         self.read_only = path is not None and loss.is_read_only(path)
-        self._connection: sqlite3.Connection
         self._connect()
-
-    def rows(self, sql: str, params: Params = ()) -> list[Row]:
-        try:
-            return self._connection.execute(sql, params).fetchall()
-        except _ERRORS as error:
-            raise self._explained(error) from error
-
-    def row(self, sql: str, params: Params = ()) -> Row | None:
-        rows = self.rows(sql, params)
-        return rows[0] if rows else None
-
-    def value(self, sql: str, params: Params = ()) -> Any:
-        """The first column of the first row, or None."""
-        rows = self.rows(sql, params)
-        return rows[0][0] if rows else None
-
-    def column(self, sql: str, params: Params = ()) -> list[Any]:
-        return [row[0] for row in self.rows(sql, params)]
-
-    def run(self, sql: str, params: Params = ()) -> int:
-        """Run a statement and return the rowid of the row it inserted, if it did."""
-        try:
-            return self._connection.execute(sql, params).lastrowid or 0
-        except _ERRORS as error:
-            raise self._explained(error) from error
-
-    def run_many(self, sql: str, rows: Iterable[Params]) -> None:
-        try:
-            self._connection.executemany(sql, rows)
-        except _ERRORS as error:
-            raise self._explained(error) from error
 
     @contextmanager
     def write(self, wait: float | None = None) -> Iterator[Database]:
@@ -147,9 +106,6 @@ class Database:
             )
         return write_lock(self.path, self.wait if wait is None else wait)
 
-    def close(self) -> None:
-        self._connection.close()
-
     def _connect(self) -> None:
         self._open()
         try:
@@ -170,7 +126,7 @@ class Database:
             return self._require_known_format()
         except StoreError as error:
             code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
-            if self.read_only or code not in _NO_ACCESS or not (self.path and _is_whole(self.path)):
+            if self.read_only or code not in NO_ACCESS or not (self.path and _is_whole(self.path)):
                 raise
         self._connection.close()
         self.read_only = True
@@ -185,7 +141,7 @@ class Database:
             self._connection = copy
             try:
                 original.backup(copy)
-            except _ERRORS as error:
+            except ERRORS as error:
                 raise self._explained(error) from error
         with self._transaction():
             migrations.apply(self, self.value("PRAGMA user_version"))
@@ -243,7 +199,6 @@ class Database:
             raise self._damaged("the file has been emptied")
 
     def _choose_journal(self, path: str) -> None:
-
         if is_on_network(os.path.dirname(path)):
             return
         give_up = time.monotonic() + self.wait
@@ -270,45 +225,14 @@ class Database:
             if self._connection.in_transaction:
                 self.run("ROLLBACK")
 
-    def _damaged(self, cause: object) -> StoreDamaged:
-        return StoreDamaged(
-            f"The memory at {self.path} is damaged ({cause}). "
-            'The file was kept; run "backstory doctor --fix".'
-        )
-
-    def _explained(self, error: Exception) -> Exception:
-        if isinstance(error, UnicodeDecodeError):
-            return self._damaged("its schema is unreadable")
-        if str(error) == "no such module: fts5":
-            return _unusable("was built without FTS5")
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
-            ("no such table", "Could not decode", "unsupported file format", "vtable constructor")
-        ):
-            return self._damaged(str(error)[:80].partition(" with text")[0])
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            return StoreBusy("Another process is holding this memory's database. Try again.")
-        if code == sqlite3.SQLITE_FULL:
-            return StoreError(f"The disk holding {self.path} is full. Nothing was written.")
-        if code in _NO_ACCESS:
-            return StoreError(f"Cannot use {self.path} ({error}). Check free space and access.")
-        return StoreError(f'The memory store failed ({error}). Run "backstory doctor".')
-
 
 def require_usable_sqlite(*, thorough: bool = False) -> None:
     """To be `thorough` is to try FTS5 now, which opening a store finds out only when it is used."""
-    if sqlite3.sqlite_version_info < _OLDEST:
-        raise _unusable("is too old")
+    if sqlite3.sqlite_version_info < OLDEST:
+        raise unusable("is too old")
     if thorough:
         with closing(Database(None)):
             pass
-
-
-def _unusable(fault: str) -> StoreError:
-    return StoreError(
-        f"This Python's SQLite, {sqlite3.sqlite_version}, {fault}. Backstory needs "
-        f"{_OLDEST[0]}.{_OLDEST[1]} or later with FTS5; install it with a newer Python."
-    )
 
 
 @contextmanager

@@ -6,9 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..project.location import Project
+from ..project.location import BACKUPS, Project
 
 #: The sort of the last backup of a store that was then deleted. It is never rotated away.
 LOST = "lost"
@@ -83,8 +81,6 @@ def _went(database: str) -> str:
 
 
 def _last_backup(database: str) -> str | None:
-    from .migrations import BACKUPS  # it loads SQLite, which some hooks do without
-
     folder = os.path.join(os.path.dirname(database), BACKUPS)
     with suppress(OSError, ValueError):
         names = (name for name in os.listdir(folder) if name.endswith(".db"))

@@ -8,26 +8,24 @@ from contextlib import suppress
 
 from ..model import times
 from ..project import files
+from ..project.location import BACKUPS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .database import Database
+    from .connection import Connection
 
 
-BACKUPS = "backups"
-
-
-def create_format_1(db: Database) -> None:
+def create_format_1(db: Connection) -> None:
     _run_scripts(db, "format1")
 
 
-def add_learning(db: Database) -> None:
+def add_learning(db: Connection) -> None:
     _run_scripts(db, "format2")
 
 
-def add_reading(db: Database) -> None:
+def add_reading(db: Connection) -> None:
     _run_scripts(db, "format3")
     if db.row("SELECT 1 FROM records LIMIT 1"):  # a new store is spared the imports
         from . import older_learning
@@ -39,21 +37,21 @@ def add_reading(db: Database) -> None:
         older_learning.keep_lessons(db, is_personal=owner == "personal")
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [create_format_1, add_learning, add_reading]
+MIGRATIONS: list[Callable[[Connection], None]] = [create_format_1, add_learning, add_reading]
 
 
 def latest() -> int:
     return len(MIGRATIONS)
 
 
-def apply(db: Database, version: int) -> None:
+def apply(db: Connection, version: int) -> None:
     """Run what follows `version`, inside the caller's transaction."""
     for migration in MIGRATIONS[version:]:
         migration(db)
     db.run(f"PRAGMA user_version = {latest()}")
 
 
-def back_up(db: Database, path: str, version: int) -> None:
+def back_up(db: Connection, path: str, version: int) -> None:
     """Keep the store as the previous format left it."""
     folder = os.path.join(os.path.dirname(path), BACKUPS)
     os.makedirs(folder, mode=0o700, exist_ok=True)
@@ -64,7 +62,7 @@ def back_up(db: Database, path: str, version: int) -> None:
     files.replace(scratch, os.path.join(folder, f"{times.now()}-format{version}.db"))
 
 
-def _run_scripts(db: Database, name: str) -> None:
+def _run_scripts(db: Connection, name: str) -> None:
     """Statement by statement, since `executescript` would commit the open transaction."""
     folder = os.path.join(os.path.dirname(__file__), name)
     for script in sorted(name for name in os.listdir(folder) if name.endswith(".sql")):

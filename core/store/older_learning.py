@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
-from ..model.records import Kind, Lesson, Reach
+from ..model.records import Kind, Lesson, Reach, Record
 from ..text import clarity, everywhere, rules
 from . import rows
-
-if TYPE_CHECKING:
-    from ..model.records import Record
-    from .database import Database
+from .connection import Connection
 
 _READ = "SELECT episode FROM reflections WHERE done"
 #: How a guess at a cure names its error.
 _ERROR = re.compile(r' failed with "(.+?)"\.')
 
 
-def keep_sessions(db: Database) -> None:
+def keep_sessions(db: Connection) -> None:
     """Open work stays open, and the episodes that no model has read go on waiting for one."""
     # Without its commit, nothing would show that a session's next steps are still to be done.
     db.run(
@@ -38,7 +34,7 @@ def keep_sessions(db: Database) -> None:
     db.run("DELETE FROM reflections WHERE done")
 
 
-def keep_lessons(db: Database, *, is_personal: bool) -> None:
+def keep_lessons(db: Connection, *, is_personal: bool) -> None:
     """A model's lessons are still given, and those guesses that would be made today.
 
     The others are left without a lesson, so they can be searched for and are never pushed.
@@ -64,7 +60,7 @@ def keep_lessons(db: Database, *, is_personal: bool) -> None:
                 db.run("UPDATE records SET lesson = ? WHERE seq = ?", (stored, seq))
 
 
-def _moments(db: Database, session: str | None) -> defaultdict[int, list[Record]]:
+def _moments(db: Connection, session: str | None) -> defaultdict[int, list[Record]]:
     """What hooks took from a session, by time. A record has the time of what it came from."""
     seqs = db.column("SELECT seq FROM records WHERE session = ? AND origin = 'hook'", [session])
     found = defaultdict(list)

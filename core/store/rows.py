@@ -17,7 +17,7 @@ from ..model.records import (
     Record,
     Triple,
 )
-from .database import Database
+from .connection import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,25 +94,25 @@ def lesson_as_stored(lesson: Lesson | None) -> str | None:
     return json.dumps(list(lesson.as_dict().values()), ensure_ascii=False) if lesson else None
 
 
-def seq_of(db: Database, id: str, revision: str = "") -> int | None:
+def seq_of(db: Connection, id: str, revision: str = "") -> int | None:
     seq: int | None = db.value(
         "SELECT seq FROM records WHERE id = ? AND revision = ?", (id, revision)
     )
     return seq
 
 
-def revisions(db: Database, ids: Iterable[str]) -> dict[int, Record]:
+def revisions(db: Connection, ids: Iterable[str]) -> dict[int, Record]:
     """Every stored revision of these ids, in any view, by seq."""
     rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.id {AMONG}", [listed(ids)])
     return {row[0]: to_record(row[1:]) for row in rows}
 
 
-def by_seqs(db: Database, seqs: Iterable[int]) -> dict[int, Record]:
+def by_seqs(db: Connection, seqs: Iterable[int]) -> dict[int, Record]:
     rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.seq {AMONG}", [listed(seqs)])
     return {row[0]: to_record(row[1:]) for row in rows}
 
 
-def after(db: Database, seq: int, limit: int) -> dict[int, Record]:
+def after(db: Connection, seq: int, limit: int) -> dict[int, Record]:
     """The next records in the order they were stored, for walking the whole store."""
     rows = db.rows(
         f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.seq > ? ORDER BY r.seq LIMIT ?",
@@ -121,18 +121,18 @@ def after(db: Database, seq: int, limit: int) -> dict[int, Record]:
     return {row[0]: to_record(row[1:]) for row in rows}
 
 
-def ids_starting(db: Database, prefix: str, limit: int) -> list[str]:
+def ids_starting(db: Connection, prefix: str, limit: int) -> list[str]:
     return db.column(
         "SELECT DISTINCT id FROM records WHERE id >= ?1 AND id < ?1 || '~' LIMIT ?2",
         (prefix, limit),
     )
 
 
-def short_id(db: Database, id: str) -> str:
+def short_id(db: Connection, id: str) -> str:
     return short_ids(db, [id])[id]
 
 
-def short_ids(db: Database, ids: Iterable[str]) -> dict[str, str]:
+def short_ids(db: Connection, ids: Iterable[str]) -> dict[str, str]:
     """For each id the shortest prefix, of at least 8 characters, that names only its record."""
     short = {id: id[:SHORT_LENGTH] for id in ids}
     for id, other in db.rows(
@@ -146,36 +146,36 @@ def short_ids(db: Database, ids: Iterable[str]) -> dict[str, str]:
     return short
 
 
-def ids_in_slot(db: Database, slot: str) -> list[str]:
+def ids_in_slot(db: Connection, slot: str) -> list[str]:
     return db.column("SELECT id FROM records WHERE slot = ?", [slot])
 
 
-def ids_with_value(db: Database, value: str) -> list[str]:
+def ids_with_value(db: Connection, value: str) -> list[str]:
     return db.column("SELECT id FROM records WHERE value = ?", [value])
 
 
-def events_on(db: Database, ids: Iterable[str]) -> list[Event]:
+def events_on(db: Connection, ids: Iterable[str]) -> list[Event]:
     """The events of these records in every view, oldest first."""
     return _events(db, f"target {AMONG}", [listed(ids)])
 
 
-def events_of(db: Database, action: Action) -> list[Event]:
+def events_of(db: Connection, action: Action) -> list[Event]:
     return _events(db, "action = ?", [action.value])
 
 
-def events_since(db: Database, at: int) -> list[Event]:
+def events_since(db: Connection, at: int) -> list[Event]:
     return _events(db, f"action {AMONG} AND at >= ?", [listed(Action), at])
 
 
-def last_seq(db: Database) -> int:
+def last_seq(db: Connection) -> int:
     return int(db.value("SELECT ifnull(max(seq), 0) FROM records"))
 
 
-def all_events(db: Database) -> list[Event]:
+def all_events(db: Connection) -> list[Event]:
     return _events(db, "1", [])
 
 
-def _events(db: Database, where: str, params: Sequence[object]) -> list[Event]:
+def _events(db: Connection, where: str, params: Sequence[object]) -> list[Event]:
     rows = db.rows(f"SELECT {EVENT_COLUMNS} FROM events WHERE {where} ORDER BY at, id", params)
     return [
         Event(id, Action(action), target, at, Origin(origin), author, reason,

@@ -9,7 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from .database import Database, Row
+    from .connection import Row
+    from .database import Database
 
 #: In place of a record's id, while a sentence has been said too seldom to have one.
 UNPROVEN = ""

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..model.records import Event
-    from .database import Database, Row
+    from .connection import Row
+    from .database import Database
 
 
 EVERY_VIEW = 0

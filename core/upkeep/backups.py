@@ -12,8 +12,8 @@ from ..model import times
 from ..model.errors import BadInput, StoreDamaged
 from ..model.value import Value
 from ..project.files import locked, read_small, write_atomically
+from ..project.location import BACKUPS
 from ..store.database import DEFAULT_WAIT
-from ..store.migrations import BACKUPS
 from . import maintenance
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    from ...store.database import Database, Row
+    from ...store.connection import Row
+    from ...store.database import Database
     from ...store.workspace import Workspace
 
     Lines = dict[str, tuple[int, str, Sequence[str]]]

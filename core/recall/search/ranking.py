@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    from ...store.database import Row
+    from ...store.connection import Row
     from ...store.workspace import Workspace
     from .answers import Query
     from .eligible import Scope, Standing

@@ -12,7 +12,7 @@ from ...store.keyword_index import RECORD_COUNT
 from ...store.rows import AMONG, COLUMNS, listed, to_record
 
 if TYPE_CHECKING:
-    from ...store.database import Row
+    from ...store.connection import Row
 
 
 class Scale(Value):

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ...model.records import Kind
-    from ...store.database import Database, Row
+    from ...store.connection import Row
+    from ...store.database import Database
 
 _JOINED = "records r CROSS JOIN states s ON s.seq = r.seq"
 #: Current, or a candidate. A proposal that awaits review is given to nobody.

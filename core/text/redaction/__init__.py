@@ -13,6 +13,8 @@ from __future__ import annotations
 from ...model.limits import storable
 from ...model.value import Value
 from . import names, shapes
+from .spans import MARK, SHORTEST_TOKEN, Span
+from .values import looks_random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,16 +22,21 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from ...model.drafts import Draft
-    from .shapes import Span
 
     T = TypeVar("T")
 
 
-__all__ = ["MARK", "redact", "without_private"]
+__all__ = [
+    "MARK",
+    "notice",
+    "public_items",
+    "redact",
+    "scrubbed",
+    "scrubbed_draft",
+    "without_private",
+]
 
-MARK = "[REDACTED]"
 _PRIVATE = "private text"
-SHORTEST_TOKEN = 16
 #: Every token has a long run of letters, digits, "_" and "-". This table makes each an "a".
 _RUNS = bytes.maketrans(b"bcdefghijklmnopqrstuvwxyz0123456789_-", b"a" * 37)
 _LONG_RUN = b"a" * (SHORTEST_TOKEN - 1)
@@ -78,10 +85,8 @@ def _redact(text: str, removed: list[str]) -> tuple[str, list[str]]:
 def _without(text: str, secrets: list[str]) -> str:
     """Without these secrets, except those that could as well be ordinary words."""
     for secret in secrets[:_MOST_REPEATED]:
-        if secret in text:
-            from .values import looks_random
-
-            text = text.replace(secret, MARK) if looks_random(secret, 8) else text
+        if secret in text and looks_random(secret, 8):
+            text = text.replace(secret, MARK)
     return text
 
 

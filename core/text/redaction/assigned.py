@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .names import FAINT, SURE
+from .names import FAINT, SURE, Name
+from .spans import Span
 from .values import (
     is_code,
     is_machine_made,
@@ -15,11 +16,6 @@ from .values import (
     repeats_name,
     stands_in,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .names import Name
-    from .shapes import Span
 
 _LOOKUPS = ("os.", "process.", "env", "getenv", "config", "settings.", "secrets.", "self.")
 _LINK = (

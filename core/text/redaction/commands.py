@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 
 from .names import SURE, Name
+from .spans import Span
 from .values import is_machine_made, passes_for, stands_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .shapes import Span
 
 _REGISTRIES = "docker|podman|nerdctl|buildah|skopeo|oras|acr|registry"
 #: Substrings of which the lowered text must hold one; the programs; their flags; what parts

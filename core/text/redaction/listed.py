@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from .names import FAINT, VARIANTS
+from .names import FAINT, VARIANTS, Name
+from .spans import Span
 from .spoken import WRAPPING, carries_on
 from .values import is_hexadecimal, is_machine_made, passes_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .names import Name
-    from .shapes import Span
 
 _LONGEST_HEAD, _LONGEST_LINE, _MOST_SKIPPED = 80, 4_096, 4
 #: How a line ends that announces a value: in prose, in code or in YAML.

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from . import listed, spoken
+from .names import Name
+from .spans import Span
 from .values import is_commit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .names import Name
-    from .shapes import Span
 
 _FIELDS = (
     "value:", "value=", 'value"', "value'", "value =", "value>", "-value", "default =", "default=",

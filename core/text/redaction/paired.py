@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 
-from .names import SURE
+from .names import SURE, Name
+from .spans import Span
 from .values import is_code, is_machine_made, passes_for, stands_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .names import Name
-    from .shapes import Span
 
 _QUOTED = r"""["']([^"'\n]{1,4096})["']"""
 _FIELD = (

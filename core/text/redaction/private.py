@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from . import MARK
+from .spans import MARK
 
 # An attribute has "=", which tells a tag from a placeholder such as <private key>.
 _TAG = r"(?i)<(\\?/)? ?private(?:\s{1,8}[\w-]{1,40}=[^<>]{0,200}|\s{0,8})>"

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from .spans import Span
+from .values import is_machine_made, looks_random, stands_in
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    Span = tuple[int, int, str]
 
 
 # A password may hold "@" or "/"; the host follows the last "@".
@@ -86,8 +87,6 @@ def _in_manifests(text: str) -> Iterator[Span]:
 
 
 def _passwords(matches: Iterator[re.Match[str]]) -> Iterator[Span]:
-    from .values import stands_in
-
     for match in matches:
         if not stands_in(match[group := match.lastindex or 0]):
             yield *match.span(group), "password"
@@ -100,8 +99,6 @@ def _in_addresses(text: str) -> Iterator[Span]:
 
 
 def _made_up(pattern: str, text: str) -> Iterator[Span]:
-    from .values import looks_random, stands_in
-
     for match in re.finditer(pattern, text):
         value = match[1].rstrip(".")
         if looks_random(value.replace(" ", ""), 8) and not stands_in(value):
@@ -110,8 +107,6 @@ def _made_up(pattern: str, text: str) -> Iterator[Span]:
 
 def _authorizations(text: str, lowered: str) -> Iterator[Span]:
     if any(f"authorization{sign}" in lowered for sign in (":", "=", " =", '"', "'", "\\")):
-        from .values import is_machine_made, looks_random, stands_in
-
         for match in re.finditer(_AUTHORIZATION, text):
             scheme, value = (match[1] or "").lower(), match[2]
             if scheme in ("basic", "token", "apikey", "bot"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from .names import ATTRIBUTES, FAINT, LIKELY, SURE, VARIANTS, Name
+from .spans import Span
 from .values import (
     is_hexadecimal,
     is_machine_made,
@@ -18,8 +19,6 @@ from .values import (
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .shapes import Span
 
 _REACH, _MOST_WORDS, _LONGEST_BEFORE = 200, 14, 1_000
 _VERBS = (

@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 
+from .names import Name
+from .spans import Span
 from .values import passes_for
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .names import Name
-    from .shapes import Span
 
 _LONGEST_LINE = 2_000
 _LONGEST_HEADING = 40

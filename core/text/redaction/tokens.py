@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 
-from . import SHORTEST_TOKEN
+from .spans import SHORTEST_TOKEN, Span
+from .values import is_machine_made
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .shapes import Span
 
 # For prefixes that also end ordinary words, as in "task-". An escaped newline is a boundary.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
@@ -86,8 +85,6 @@ def find(text: str) -> Iterator[Span]:
                 if "X" * 16 not in match[0].upper():  # as in a manual's example
                     yield *match.span(), kind
     if "AKIA" in long_words or "ASIA" in long_words:
-        from .values import is_machine_made
-
         for match in re.finditer(_AWS_SECRET, text):
             if is_machine_made(match[1]) and not match[1].islower():
                 yield *match.span(1), "AWS key"

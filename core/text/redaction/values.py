@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import re
 
-from . import MARK
-from .names import FAINT, SURE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .names import Name
+from .names import FAINT, SURE, Name
+from .spans import MARK
 
 _ORDINARY = (
     " none null nil undefined true false yes no on off str string int bool bytes text any optional"
