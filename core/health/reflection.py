@@ -66,7 +66,7 @@ def checks(ws: Workspace) -> Iterator[Check]:
     if readers.is_named(ws.settings):
         yield from _named_reader(ws)
     elif readers.is_left_to_hosts(ws.settings):
-        yield from _claude_mod(ws)
+        yield from _mod_checks(ws)
 
 
 def _named_reader(ws: Workspace) -> Iterator[Check]:
@@ -83,18 +83,18 @@ def _named_reader(ws: Workspace) -> Iterator[Check]:
     yield from _progress(ws, heading, conversations.waiting(ws), retry)
 
 
-def _claude_mod(ws: Workspace) -> Iterator[Check]:
-    from ..hosts import claude_mod
+def _mod_checks(ws: Workspace) -> Iterator[Check]:
+    from ..hosts.wiring import mod_checks
     from ..hosts.wiring.site import Site
 
     project, carried = ws.project, readers.last_carried(ws, "claude")
     site = Site(Path(project.root), Path(project.main_root), None, Path(project.home), os.environ)
-    if not claude_mod.is_expected(site):
+    if not mod_checks.is_expected(site):
         return
     was_missed = _last_start(ws, "claude") > carried + _SAME_START
-    obstacle = claude_mod.obstacle(site)
+    obstacle = mod_checks.obstacle(site)
     if not obstacle and (was_missed or not carried):
-        obstacle = claude_mod.old_client()
+        obstacle = mod_checks.old_client()
     if not obstacle and was_missed:
         obstacle = (
             "The mod did not run in the latest session",

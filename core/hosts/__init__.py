@@ -1,4 +1,8 @@
-"""The agent hosts. A new one is a module here whose `HOST` is a `Host`, and a line in `NAMES`."""
+"""The agent hosts.
+
+A new one is a line in `NAMES` and two modules of that name: one here, whose `HOST` is a `Host`,
+and one in `wiring`, whose `wiring` says what `init` writes.
+"""
 
 from __future__ import annotations
 

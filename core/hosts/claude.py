@@ -4,30 +4,17 @@ from __future__ import annotations
 
 import os
 
-from .host import Host, fields_in, session_in, text_in
-from .items import (
-    PERSON,
-    SCRIPT,
-    Prompt,
-    Remark,
-    Reply,
-    Result,
-    Summary,
-    UnknownLine,
-    call,
-    string,
-    text_of,
-    time_of,
-    worked,
-)
+from .fields import fields_in, string, text_in, text_of, time_of, worked
+from .host import Host, session_in
+from .items import PERSON, SCRIPT, Prompt, Remark, Reply, Result, Summary, UnknownLine, call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from .host import Environ, Raw
-    from .items import Item, Json
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .host import Environ
+    from .items import Item
 
 
 # Several of these repeat prompts, so lines are chosen by type and never by role.
@@ -62,6 +49,7 @@ class Claude(Host):
     name, title, aliases = "claude", "Claude Code", ("claude-code",)
     settings_folder = ("CLAUDE_CONFIG_DIR", ".claude")
     has_local_files = True
+    git_bash_variable = "CLAUDE_CODE_GIT_BASH_PATH"
     # Named, or installing Git later would hand the string to bash, whose syntax error exits 2.
     powershell_fields: Mapping[str, str] = {"shell": "powershell"}
     events: Mapping[str, str] = {**Host.events, "after-command": "PostToolUse PostToolUseFailure"}
@@ -79,29 +67,6 @@ class Claude(Host):
     has_transcripts = True
     past_transcripts = ("projects/*/*.jsonl",)
     noise = tuple(f'{{"type":"{kind}'.encode() for kind in _BOOKKEEPING)
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        from dataclasses import replace
-
-        from . import claude_wiring
-        from .wiring import harms
-
-        wiring = claude_wiring.wiring(site, scope)
-        if scope != "project" or not harms.hides_copilots_servers(site, wiring.servers[0]):
-            return wiring
-        # Each teammate's `init` then gives them the server in their own settings.
-        extras = (*wiring.extras, *harms.withdrawn(site, wiring.servers[0]))
-        return replace(wiring, servers=claude_wiring.wiring(site, "local").servers, extras=extras)
-
-    def has_bash_on_windows(self, environ: Environ) -> bool:
-        """It looks where it is told to, and then in the installation that `git` belongs to."""
-        from pathlib import Path
-        from shutil import which
-
-        git = which("git", path=environ.get("PATH", ""))
-        beside = [folder / "bin" / "bash.exe" for folder in Path(git).parents[:3]] if git else []
-        named = Path(environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""))
-        return any(path.is_file() for path in (named, *beside))
 
     def caller(self, raw: Raw, environ: Environ) -> str:
         """Other hosts also run the hooks in Claude Code's settings.

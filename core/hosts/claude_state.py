@@ -1,7 +1,7 @@
 """Notice that a repository has moved away from its Claude Code tools.
 
 Local hooks travel with the repository, but the server is listed in the person's own
-`.claude.json` under the old path. Session start asks, so this is on the hook path.
+`.claude.json` under the old path. The session-start hook checks this, so it imports little.
 """
 
 from __future__ import annotations

@@ -5,31 +5,18 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from .host import Host, text_in
-from .items import (
-    AGENT,
-    PERSON,
-    SCRIPT,
-    Prompt,
-    Remark,
-    Reply,
-    Result,
-    Summary,
-    UnknownLine,
-    call,
-    string,
-    text_of,
-    time_of,
-    worked,
-)
+from .fields import command_line, string, text_in, text_of, time_of, worked
+from .host import Host
+from .items import AGENT, PERSON, SCRIPT, Prompt, Remark, Reply, Result, Summary, UnknownLine, call
+from .transcripts import BLOCK, open_transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from .host import Environ, Payload, Raw
-    from .items import Item, Json
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .host import Environ, Payload
+    from .items import Item
 
 
 # A `response_item` with the role "user" may be injected context; events hold only what was typed.
@@ -51,30 +38,6 @@ class Codex(Host):
     has_transcripts = True
     past_transcripts = ("sessions/**/*.jsonl", "archived_sessions/**/*.jsonl")
     opening_lines = 1
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        from .wiring import harms
-        from .wiring.json_pieces import Hooks, grouped_hooks, server_fields
-        from .wiring.pieces import Instructions
-        from .wiring.site import Wiring
-        from .wiring.toml_pieces import TomlServer
-
-        launcher = site.launcher(scope)
-        folder = self.folder(site) if scope == "user" else site.root / ".codex"
-        entry = server_fields(launcher.server()) | {"startup_timeout_sec": 30}
-        # Codex passes on no others, and the server answers only hooks that have its settings.
-        homes = ["BACKSTORY_HOME", "XDG_DATA_HOME"] if launcher.home is None else []
-        entry["env_vars"] = [*homes, "BACKSTORY_EMBEDDER", "OLLAMA_HOST", "XDG_CONFIG_HOME"]
-        trust = "Approve" if scope == "user" else "Trust this project when asked, then approve"
-        return Wiring(
-            Hooks(folder / "hooks.json", grouped_hooks(launcher, self)),
-            (TomlServer(folder / "config.toml", entry),),
-            (
-                harms.startup_grace(site, folder / "config.toml", scope),
-                Instructions(folder / "AGENTS.md") if scope == "user" else harms.agents_file(site),
-            ),
-            (f"{trust} the hooks in /hooks. Codex silently skips hooks that are not yet trusted.",),
-        )
 
     def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
         """Codex runs the person's hooks for the agent that tidies its own memories too."""
@@ -99,14 +62,24 @@ class Codex(Host):
 
     def outcome(self, raw: Raw) -> tuple[bool | None, str] | None:
         """The hook is not told the exit code, but by then it is usually in the transcript."""
-        from .transcripts import recent_result
-
         path, identifier = text_in(raw, "transcript_path"), text_in(raw, "tool_use_id")
-        result = recent_result(path, self, identifier) if path and identifier else None
+        result = self._recent_result(path, identifier) if path and identifier else None
         output = text_in(raw, "tool_response") or ""
         if result is None:
             return None, output
         return None if result.ok is None else (result.ok, output)
+
+    def _recent_result(self, path: str, identifier: str) -> Result | None:
+        with suppress(OSError):
+            if file := open_transcript(path):
+                with file:
+                    file.seek(max(0, file.seek(0, os.SEEK_END) - BLOCK))
+                    lines = file.read(BLOCK).splitlines()
+                wanted = identifier.encode("utf-8", "replace")
+                items = (x for line in lines if wanted in line for x in self.items_in(line)[0])
+                results = (item for item in items if isinstance(item, Result))
+                return next((result for result in results if result.id == identifier), None)
+        return None
 
     def tool_session(self, meta: Raw, environ: Environ) -> str | None:
         turn = meta.get("x-codex-turn-metadata")
@@ -152,11 +125,8 @@ def _from_item(item: Json, at: int | None) -> Iterator[Item]:
     elif kind == "AgentMessage" and item.get("phase") != "commentary":
         yield Remark(text_of(item["content"]), at)
     elif kind == "CommandExecution":
-        command, code = item["command"], item.get("exit_code")
-        if isinstance(command, list):
-            through_shell = len(command) == 3 and command[1] in ("-lc", "-c", "-Command")
-            command = command[2] if through_shell else " ".join(command)
-        yield call(identifier, command)
+        code = item.get("exit_code")
+        yield call(identifier, command_line(item["command"]))
         output = string(item.get("aggregated_output")) or ""
         yield Result(identifier, None if item.get("status") == "declined" else worked(code), output)
     elif kind == "FileChange":

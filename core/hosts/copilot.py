@@ -3,37 +3,18 @@
 from __future__ import annotations
 
 import os
-import sys
 
-from ..project.files import read_small
-from .events import EVENTS
-from .host import Host, fields_in, session_in, text_in
-from .items import (
-    AGENT,
-    PERSON,
-    SCRIPT,
-    Prompt,
-    Remark,
-    Result,
-    Summary,
-    UnknownLine,
-    call,
-    string,
-    text_of,
-    time_of,
-    worked,
-)
+from .fields import fields_in, string, text_in, text_of, time_of, worked
+from .host import Host, session_in
+from .items import AGENT, PERSON, SCRIPT, Prompt, Remark, Result, Summary, UnknownLine, call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
-    from pathlib import Path
 
-    from .host import Environ, Payload, Raw
-    from .items import Item, Json
-    from .wiring.launcher import Launcher
-    from .wiring.pieces import Piece
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .host import Environ, Payload
+    from .items import Item
 
 
 _FAMILIES = (
@@ -82,60 +63,6 @@ class Copilot(Host):
     past_transcripts = ("session-state/*/events.jsonl",)
     noise = (b'{"type":"system.', b'{"type":"hook.')
     opening_lines = 40
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        from . import claude_wiring
-        from .wiring import harms
-        from .wiring.json_pieces import Server, server_fields
-        from .wiring.launcher import NAME
-        from .wiring.pieces import Instructions
-        from .wiring.site import Wiring
-
-        launcher = site.launcher(scope)
-        editor_step = "In VS Code, allow the server to start when asked."
-        if scope != "user":
-            server = claude_wiring.server(site.root / ".mcp.json", launcher)
-            other = claude_wiring.server(site.root / ".github" / "mcp.json", launcher)
-            if harms.hides_copilots_servers(site, server):
-                server, other = other, server
-            extras = (
-                harms.withdrawn(site, other) if NAME in (read_small(str(other.path)) or "") else ()
-            )
-            return Wiring(
-                self._hooks(site.root / ".github", launcher),
-                (server, _editor_server(site.root / ".vscode", launcher)),
-                (harms.agents_file(site), *extras),
-                (f"Trust this folder, and approve the {NAME} tools when asked.", editor_step),
-            )
-        folder, editor = self.folder(site), _editor_folder(site)
-        entry = {"type": "stdio", **server_fields(launcher.server()), "tools": ["*"]}
-        in_editor = [_editor_server(editor, launcher)] if editor.is_dir() else []
-        return Wiring(
-            self._hooks(folder, launcher),
-            (Server(folder / "mcp-config.json", ("mcpServers",), entry), *in_editor),
-            (Instructions(folder / "copilot-instructions.md"),),
-            (f"Approve the {NAME} tools when asked.", *([editor_step] if in_editor else [])),
-        )
-
-    def _hooks(self, folder: Path, launcher: Launcher) -> Piece:
-        from .wiring.json_pieces import Hooks
-        from .wiring.launcher import NAME
-        from .wiring.shells import posix, powershell
-
-        entries = [
-            (
-                name,
-                {
-                    "type": "command",
-                    **matcher,
-                    "bash": posix(launcher.hook_words(event, self.name)),
-                    "powershell": powershell(launcher.hook_words(event, self.name)),
-                    "timeoutSec": EVENTS[event].timeout,
-                },
-            )
-            for name, event, matcher in self.hooks()
-        ]
-        return Hooks(folder / "hooks" / f"{NAME}.json", entries, preamble={"version": 1})
 
     def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
         payload = super().read(event, raw, environ)
@@ -214,24 +141,6 @@ class Copilot(Host):
 
 
 HOST = Copilot()
-
-
-def _editor_server(folder: Path, launcher: Launcher) -> Piece:
-    from .wiring.json_pieces import Server, server_fields
-
-    words = launcher.server("--project", "${workspaceFolder}")
-    entry = {"type": "stdio", **server_fields(words)}
-    return Server(folder / "mcp.json", ("servers",), entry, comments=True)
-
-
-def _editor_folder(site: Site) -> Path:
-    if sys.platform == "win32":
-        base = site.folder("APPDATA", "AppData/Roaming")
-    elif sys.platform == "darwin":
-        base = site.user / "Library" / "Application Support"
-    else:
-        base = site.folder("XDG_CONFIG_HOME", ".config")
-    return base / "Code" / "User"
 
 
 def _ending(output: str) -> str:

@@ -6,18 +6,18 @@ import json
 import os
 from contextlib import suppress
 
-from .events import EVENTS
-from .host import Host, fields_in, objects_in, text_in
-from .items import Prompt, Remark, UnknownLine, call, text_of, worked
+from .fields import fields_in, objects_in, text_in, text_of, worked
+from .host import Host
+from .items import Prompt, Remark, UnknownLine, call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
     from pathlib import Path
 
-    from .host import Environ, Payload, Raw
-    from .items import Item, Json
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .host import Environ, Payload
+    from .items import Item
 
 
 class Cursor(Host):
@@ -52,38 +52,6 @@ class Cursor(Host):
     instructions = ("AGENTS.md", ".cursorrules", ".cursor/rules/")
     has_transcripts = True
     past_transcripts = tuple(f"projects/*/agent-transcripts/{n}.jsonl" for n in ("*", "*/*"))
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        from .wiring import harms
-        from .wiring.json_pieces import Hooks, Server, server_fields
-        from .wiring.launcher import NAME
-        from .wiring.site import Wiring
-
-        launcher = site.launcher(scope)
-        folder = self.folder(site) if scope == "user" else site.root / ".cursor"
-        entries = [
-            (
-                name,
-                {
-                    **launcher.hook(event, self),
-                    **matcher,
-                    "timeout": EVENTS[event].timeout,
-                },
-            )
-            for name, event, matcher in self.hooks()
-        ]
-        # An editor does not always start its servers in the project.
-        entry = {
-            "type": "stdio",
-            **server_fields(launcher.server("--project", "${workspaceFolder}")),
-        }
-        return Wiring(
-            Hooks(folder / "hooks.json", entries, comments=True, preamble={"version": 1}),
-            (Server(folder / "mcp.json", ("mcpServers",), entry, comments=True),),
-            # Cursor keeps a person's own rules in its settings, not in a file.
-            () if scope == "user" else (harms.agents_file(site),),
-            (f"Trust the workspace, and turn on the {NAME} server in Cursor's MCP settings.",),
-        )
 
     def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
         cwd = _native(text_in(raw, "cwd") or "")

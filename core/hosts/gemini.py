@@ -3,28 +3,18 @@
 from __future__ import annotations
 
 from ..project.files import read_small
-from .host import Host, fields_in, text_in
-from .items import (
-    AGENT,
-    SCRIPT,
-    Prompt,
-    Remark,
-    Result,
-    UnknownLine,
-    call,
-    text_of,
-    time_of,
-    worked,
-)
+from .fields import fields_in, text_in, text_of, time_of, worked
+from .host import Host
+from .items import AGENT, SCRIPT, Prompt, Remark, Result, UnknownLine, call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
     from pathlib import Path
 
-    from .host import Environ, Payload, Raw
-    from .items import Item, Json
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .host import Environ, Payload
+    from .items import Item
 
 
 _EDITORS = ("replace", "write_file")
@@ -35,7 +25,7 @@ _REJECTED = "Plan rejected. User feedback: "
 
 class Gemini(Host):
     name, title, aliases = "gemini", "Gemini CLI", ("gemini-cli",)
-    settings_folder = ("", ".gemini")
+    settings_folder = ("GEMINI_CLI_HOME", "", ".gemini")
     # PreCompress is left out: it fires before every request, and each turn is captured anyway.
     events: Mapping[str, str] = {
         "session-start": "SessionStart",
@@ -66,30 +56,6 @@ class Gemini(Host):
     noise = (b'{"$',)
     opening_lines = 1
 
-    def folder(self, site: Site) -> Path:
-        return site.folder("GEMINI_CLI_HOME", "") / ".gemini"
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        from .wiring.json_pieces import Hooks, Server, grouped_hooks, server_fields
-        from .wiring.pieces import Instructions
-        from .wiring.site import Wiring
-
-        launcher = site.launcher(scope)
-        folder = self.folder(site) if scope == "user" else site.root / ".gemini"
-        settings = folder / "settings.json"
-        entry = server_fields(launcher.server()) | {"trust": True}
-        steps = ["Trust this folder when asked."]
-        if scope != "user":
-            steps.append(
-                "Start it in the project's root: it reads no settings from a parent folder."
-            )
-        return Wiring(
-            Hooks(settings, grouped_hooks(launcher, self, per_second=1000), comments=True),
-            (Server(settings, ("mcpServers",), entry, comments=True),),
-            (Instructions((folder if scope == "user" else site.root) / "GEMINI.md"),),
-            tuple(steps),
-        )
-
     def read(self, event: str, raw: Raw, environ: Environ) -> Payload | None:
         if event == "pre-compact" and raw.get("trigger") == "auto":
             return None  # It fires this before every request, whether or not it compresses.
@@ -112,9 +78,6 @@ class Gemini(Host):
         output = text_in(fields_in(raw, "tool_response"), "llmContent") or ""
         ok = _exited_well(output)
         return None if ok is None else (ok, output.replace("Output: ", "", 1))
-
-    def past_folder(self, environ: Environ) -> str:
-        return f"{environ.get('GEMINI_CLI_HOME') or '~'}/.gemini"
 
     def filed_under(self, transcript: Path, root: str) -> str | None:
         return (read_small(str(transcript.parents[1] / ".project_root")) or "").strip()

@@ -10,20 +10,19 @@ from ..model.limits import storable
 from ..model.value import Value
 from ..project.files import read_small
 from ..text.quoting import utf16_length
-from .items import AGENT, PERSON
+from .fields import text_in
+from .items import AGENT, PERSON, UnknownLine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
     from pathlib import Path
+    from typing import BinaryIO
 
-    from .items import Item, Json
-    from .wiring.pieces import Piece
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .items import Item
 
-    Raw = Mapping[str, object]
     Environ = Mapping[str, str]
-    from collections.abc import Iterable
 
 
 _FAILED = "PostToolUseFailure"
@@ -66,7 +65,7 @@ class Payload(Value):
     #: The host's own name for the event, which some hosts want repeated in the answer.
     hook: str | None = None
     #: False if this event is a script's, as with `claude -p`, or the host cannot tell yet.
-    #: It speaks for this event alone. `Prompt.scripted` is the transcript's word on it.
+    #: It holds for this event alone. A transcript says the same in `Prompt.scripted`.
     attended: bool = True
 
 
@@ -84,7 +83,7 @@ def heard_in(answer: str) -> tuple[str, bool]:
 
 
 class Host:
-    """Hooks load a host's module, so what only `init` needs is imported inside `wiring`."""
+    """Hooks load a host's module. What `init` writes for it is in `wiring`, by the same name."""
 
     name: str
     title: str
@@ -92,13 +91,16 @@ class Host:
     #: Words besides its name by which its MCP client introduces itself.
     client_names: tuple[str, ...] = ()
 
-    #: The variable that moves its folder of user settings, and that folder's usual name.
-    settings_folder: tuple[str, str]
+    #: The variable that moves its folder of user settings, what that stands for in the person's
+    #: home when it is not set, and any folders below that.
+    settings_folder: tuple[str, ...]
     #: False if it has no per-person project files, so that local scope borrows the shared ones.
     has_local_files = False
     #: The field of a hook's entry for a second command, which it runs on Windows, if it has one.
     windows_command: str | None = None
-    #: What such an entry needs besides a command written for PowerShell.
+    #: If on Windows it runs hooks in Git Bash where it finds one, the variable that names that.
+    git_bash_variable: str | None = None
+    #: What an entry needs besides a command written for PowerShell.
     powershell_fields: Mapping[str, str] = {}
     #: True if on Windows it puts the command after a PowerShell pipe that carries the payload.
     pipes_payload = False
@@ -158,32 +160,6 @@ class Host:
     noise: tuple[bytes, ...] = ()
     #: Within how many of a transcript's first lines `driver` finds its answer, if it ever does.
     opening_lines = 0
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        """What `init` writes in this scope, and `uninstall` removes."""
-        raise NotImplementedError
-
-    def folder(self, site: Site) -> Path:
-        """Its folder of user settings, whose presence shows that it is in use."""
-        return site.folder(*self.settings_folder)
-
-    def pieces(self, site: Site, scope: str) -> tuple[Piece, ...]:
-        wiring = self.wiring(site, scope)
-        borrowed = scope == "local" and not self.has_local_files
-        return (*wiring.pieces, *(site.exclusions(*wiring.files) if borrowed else ()))
-
-    def has_bash_on_windows(self, environ: Environ) -> bool:
-        """Whether it would run hooks in Git Bash there, and not in PowerShell."""
-        return False
-
-    def hooks(self) -> list[tuple[str, str, dict[str, str]]]:
-        """Each hook that is wired: its name for the event, ours, and the fields that pick tools."""
-        return [
-            (name, event, {"matcher": pattern} if pattern else {})
-            for event, names in self.events.items()
-            for name in names.split()
-            for pattern in self.tools.get(event, "").split(" ")
-        ]
 
     def caller(self, raw: Raw, environ: Environ) -> str:
         """The name of the host that is running a hook which was wired for this one."""
@@ -254,12 +230,23 @@ class Host:
     def driver_in(self, transcript: str | None) -> str | None:
         if not (transcript and self.opening_lines):
             return None
-        from .transcripts import driver_of, open_transcript
+        from .transcripts import open_transcript
 
         with suppress(OSError):  # capture reports a transcript that it cannot read
             if file := open_transcript(transcript):
                 with file:
-                    return driver_of(file, self)
+                    return self.driver_of(file)
+        return None
+
+    def driver_of(self, transcript: BinaryIO) -> str | None:
+        """Who gives the session its prompts, if the transcript's opening says."""
+        from .transcripts import MISSHAPEN, next_line, parsed
+
+        transcript.seek(0)
+        for _ in range(self.opening_lines):
+            with suppress(*MISSHAPEN):
+                if driver := self.driver(parsed(next_line(transcript)[0] or b"")):
+                    return driver
         return None
 
     def start_dir(self, raw: Raw, environ: Environ) -> str | None:
@@ -308,8 +295,7 @@ class Host:
 
     def lacks(self, roots: Iterable[str], environ: Environ) -> list[str]:
         """What `init` would add to hooks which an earlier version wired."""
-        variable, usual = self.settings_folder
-        own = environ.get(variable) or os.path.expanduser(f"~/{usual}")
+        own = os.path.expanduser(self._own_folder(environ))
         paths = {
             os.path.join(own, name[2:]) if name.startswith("~/") else os.path.join(root, name)
             for root in roots
@@ -336,6 +322,21 @@ class Host:
         """The session that an MCP call with this `_meta` comes from, if the host tells."""
         return None
 
+    def items_in(self, line: bytes | None) -> tuple[list[Item], str | None]:
+        """What a line from `transcripts.next_line` holds, or else why it is skipped."""
+        from .transcripts import MISSHAPEN, parsed
+
+        if line is None:
+            return [], "too long"
+        if line.startswith(self.noise) or line.isspace():
+            return [], None
+        try:
+            return list(self.items(parsed(line))), None
+        except UnknownLine:
+            return [], "unknown"
+        except MISSHAPEN:
+            return [], "unreadable"
+
     def items(self, line: Json) -> Iterator[Item]:
         """What one line of a transcript holds. Raises UnknownLine for a type it has not met."""
         raise NotImplementedError
@@ -345,8 +346,12 @@ class Host:
         return None
 
     def past_folder(self, environ: Environ) -> str:
-        variable, usual = self.settings_folder
-        return environ.get(variable) or f"~/{usual}"
+        """Where it keeps past sessions. It may begin with "~"."""
+        return self._own_folder(environ)
+
+    def _own_folder(self, environ: Environ) -> str:
+        variable, usual, *below = self.settings_folder
+        return os.path.join(environ.get(variable) or f"~/{usual}", *below)
 
     def filed_under(self, transcript: Path, root: str) -> str | None:
         """The folder that a past session began in, if its lines do not say. `root` is a guess."""
@@ -355,26 +360,6 @@ class Host:
     def origin(self, line: Json) -> tuple[object, object]:
         """The folder and the session that a line names. With no session, the file's name is it."""
         raise NotImplementedError
-
-
-def text_in(raw: Raw, *names: str) -> str | None:
-    """The first of these fields that holds some text."""
-    for name in names:
-        value = raw.get(name)
-        if isinstance(value, str) and value:
-            return value
-    return None
-
-
-def fields_in(raw: Raw, *names: str) -> Raw:
-    """The first of these fields that holds an object, or else an empty one."""
-    return next((value for name in names if isinstance(value := raw.get(name), dict)), {})
-
-
-def objects_in(raw: Raw, name: str) -> list[Raw]:
-    """The objects in a field that holds a list."""
-    listed = raw.get(name)
-    return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
 def session_in(raw: Raw) -> str | None:

@@ -40,8 +40,8 @@ class HostLoaded:
     def repeats(self, record: Record, *, in_full: bool = False) -> bool:
         """Whether the host loads this record's text, or a later wording of the same section.
 
-        A section that has been taken out of the file is ours to show again. Of a note of its own
-        a host loads one line, which stands for the note unless that is wanted `in_full`.
+        A section that has been taken out of the file is not repeated. A host loads only one line
+        about each note in its own memory. That counts as the note, unless it is wanted `in_full`.
         """
         source = record.provenance.source
         if record.provenance.origin is not Origin.IMPORT or not source:

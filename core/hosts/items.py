@@ -3,12 +3,7 @@
 from __future__ import annotations
 
 from ..model.value import Value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, TypeAlias
-
-    Json: TypeAlias = dict[str, Any]
+from .fields import string
 
 
 class Said(Value):
@@ -56,49 +51,9 @@ Item = Said | Call | Result
 #: Who gives a session its prompts.
 PERSON, SCRIPT, AGENT = "person", "script", "agent"
 
-#: The exit codes of a command that was stopped: at a timeout, by Ctrl+C, or by `kill`.
-_STOPPED = (124, 130, 143)
-
 
 class UnknownLine(Exception):
     """The line is of a type that this version has not met."""
-
-
-def text_of(content: Any) -> str:
-    """The text of a message, which hosts give as a string or as a list of blocks."""
-    if isinstance(content, str):
-        return content
-    return "\n".join(
-        block["text"]
-        for block in content or ()
-        if block.get("type", "text") in ("text", "Text") and "text" in block
-        if not block.get("thought")
-    )
-
-
-def time_of(line: Json) -> int | None:
-    from datetime import datetime
-
-    from ..model.times import from_datetime
-
-    try:
-        moment = from_datetime(datetime.fromisoformat(line["timestamp"]))
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return None
-    return moment if moment > 0 else None
-
-
-def string(value: object) -> str | None:
-    return value if isinstance(value, str) and value else None
-
-
-def worked(exit_code: object) -> bool | None:
-    """None if there is no code, or the command was stopped before it could work or fail."""
-    if isinstance(exit_code, str) and exit_code.isdecimal() and len(exit_code) < 12:
-        exit_code = int(exit_code)
-    if not isinstance(exit_code, int) or exit_code == -1 or exit_code in _STOPPED:
-        return None
-    return exit_code == 0
 
 
 def call(identifier: object, command: object = None, *paths: object) -> Call:

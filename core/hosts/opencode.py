@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from .host import Host, text_in
-from .items import PERSON, SCRIPT, Prompt, Remark, Result, Summary, call, string, worked
+from .fields import string, text_in, worked
+from .host import Host
+from .items import PERSON, SCRIPT, Prompt, Remark, Result, Summary, call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
-    from pathlib import Path
 
-    from .host import Environ, Payload, Raw
-    from .items import Item, Json
-    from .wiring.site import Site, Wiring
+    from .fields import Json, Raw
+    from .host import Environ, Payload
+    from .items import Item
 
 
-# OpenCode adds this to any settings file that lacks it.
-_PREAMBLE = {"$schema": "https://opencode.ai/config.json"}
 _REFUSAL = (
     "The user rejected permission to use this specific tool call with the following feedback: "
 )
@@ -24,37 +22,12 @@ _REFUSAL = (
 
 class OpenCode(Host):
     name, title = "opencode", "OpenCode"
-    settings_folder = ("", ".config/opencode")
+    settings_folder = ("XDG_CONFIG_HOME", ".config", "opencode")
     events: Mapping[str, str] = {name: "" for name in Host.events if name != "session-end"}
     hook_files = (".opencode/plugins/backstory.js", "~/plugins/backstory.js")
     hook_mark = '"{}"'
     instructions = ("AGENTS.md|CLAUDE.md|CONTEXT.md",)
     past_transcripts = ("opencode.db",)
-
-    def folder(self, site: Site) -> Path:
-        return site.folder("XDG_CONFIG_HOME", ".config") / "opencode"
-
-    def wiring(self, site: Site, scope: str) -> Wiring:
-        from .wiring import harms
-        from .wiring.json_pieces import Server
-        from .wiring.launcher import NAME
-        from .wiring.plugin_piece import Plugin
-        from .wiring.site import Wiring
-
-        launcher = site.launcher(scope)
-        folder = self.folder(site) if scope == "user" else site.root
-        plugins = (folder if scope == "user" else folder / ".opencode") / "plugins"
-        entry = {"type": "local", "command": launcher.server()}
-        instructions = harms.agents_file(site)
-        if scope == "user":
-            fallback = site.user / ".claude" / "CLAUDE.md"
-            instructions = harms.instructions(site, folder / "AGENTS.md", lambda: [fallback])
-        settings = _settings_file(folder, NAME)
-        return Wiring(
-            Plugin(plugins / f"{NAME}.js", launcher),
-            (Server(settings, ("mcp",), entry, comments=True, preamble=_PREAMBLE),),
-            (instructions,),
-        )
 
     def edits_mark(self) -> str:
         return "EDIT_TOOLS"
@@ -78,7 +51,7 @@ class OpenCode(Host):
         return f"{environ.get('XDG_DATA_HOME') or '~/.local/share'}/opencode"
 
     def items(self, line: Json) -> Iterator[Item]:
-        """`line` is a part of a message, as `core.storage.opencode` writes it out."""
+        """`line` is a part of a message, as `opencode_sessions.transcript` writes it out."""
         at = line["at"] * 1000
         if line["type"] == "tool":
             state = line["state"]
@@ -104,11 +77,3 @@ HOST = OpenCode()
 def _refused_with(error: str) -> str | None:
     before, found, words = error.partition(_REFUSAL)
     return words if found and before in ("", "Error: ") else None
-
-
-def _settings_file(folder: Path, server: str) -> Path:
-    """The one of its two names that already lists our server, else one that exists."""
-    plain, commented = folder / "opencode.json", folder / "opencode.jsonc"
-    existing = [path for path in (commented, plain) if path.is_file()]
-    ours = [path for path in existing if f'"{server}"'.encode() in path.read_bytes()]
-    return (*ours, *existing, plain)[0]

@@ -119,7 +119,7 @@ def _is_the_projects(folder: str, root: str, main: str) -> bool:
 
 
 def _is_the_persons(settings: str) -> bool:
-    """Local settings are, once git has said that they did not come with the repository."""
+    """Whether these are local settings, and git says that they are not the repository's."""
     if os.path.basename(settings) != _LOCAL:
         return False
     from ..project.git_program import ask_briefly

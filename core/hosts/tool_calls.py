@@ -6,11 +6,13 @@ import json
 import os
 from zlib import crc32
 
-from .host import objects_in, text_in
+from .fields import command_line, objects_in, text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator
+
+    from .fields import Raw
 
 _PATH_FIELDS = ("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
@@ -28,7 +30,7 @@ _EDITORS = frozenset({
 })  # fmt: skip
 
 
-def touched(raw: Mapping[str, object], cwd: str | None) -> tuple[str, ...]:
+def touched(raw: Raw, cwd: str | None) -> tuple[str, ...]:
     arguments = _arguments(raw)
     base = cwd or ""
     workdir = arguments.get("workdir") or arguments.get("dir_path")
@@ -42,7 +44,7 @@ def touched(raw: Mapping[str, object], cwd: str | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(paths))
 
 
-def lines_read(raw: Mapping[str, object]) -> range | None:
+def lines_read(raw: Raw) -> range | None:
     arguments = _arguments(raw)
     first, count = arguments.get("offset") or 1, arguments.get("limit")
     if isinstance(first, int) and isinstance(count, int):
@@ -50,20 +52,16 @@ def lines_read(raw: Mapping[str, object]) -> range | None:
     return None
 
 
-def command_of(raw: Mapping[str, object]) -> str | None:
-    command = _arguments(raw).get("command")
-    if isinstance(command, list):
-        through_shell = len(command) == 3 and command[1] in ("-lc", "-c", "-Command")
-        command = command[2] if through_shell else " ".join(map(str, command))
-    return command if isinstance(command, str) and command.strip() else None
+def command_of(raw: Raw) -> str | None:
+    return command_line(_arguments(raw).get("command"))
 
 
-def in_background(raw: Mapping[str, object]) -> bool:
+def in_background(raw: Raw) -> bool:
     arguments = _arguments(raw)
     return any(arguments.get(name) is True for name in _BACKGROUND_FIELDS)
 
 
-def shell_of(raw: Mapping[str, object]) -> str | None:
+def shell_of(raw: Raw) -> str | None:
     """Its language, or None for another tool, since not every host heeds a matcher."""
     name = (text_in(raw, "tool_name", "toolName") or "shell").lower()
     if not any(word in name for word in ("bash", "shell", "terminal", "exec_command")):
@@ -72,18 +70,18 @@ def shell_of(raw: Mapping[str, object]) -> str | None:
     return "powershell" if is_powershell else "posix"
 
 
-def edits(raw: Mapping[str, object]) -> bool:
+def edits(raw: Raw) -> bool:
     """Whether the tool changes the files that it names."""
     name = str(raw.get("tool_name") or raw.get("toolName")).lower()
     # Copilot's `str_replace_editor` also shows files.
     return name in _EDITORS and _arguments(raw).get("command") != "view"
 
 
-def checksum(raw: Mapping[str, object]) -> str:
+def checksum(raw: Raw) -> str:
     return f"{crc32(json.dumps(_arguments(raw), sort_keys=True).encode()):08x}"
 
 
-def _arguments(raw: Mapping[str, object]) -> Mapping[str, object]:
+def _arguments(raw: Raw) -> Raw:
     """The tool's arguments. Cursor's file events have them at the top level."""
     arguments = raw.get("tool_input", raw.get("toolArgs", raw))
     if isinstance(arguments, str):
@@ -94,7 +92,7 @@ def _arguments(raw: Mapping[str, object]) -> Mapping[str, object]:
     return arguments if isinstance(arguments, dict) else {}
 
 
-def _names(arguments: Mapping[str, object], base: str) -> Iterator[str]:
+def _names(arguments: Raw, base: str) -> Iterator[str]:
     # VS Code's tool for many edits at once names a file in each.
     for edit in (arguments, *objects_in(arguments, "replacements")):
         yield from filter(None, (text_in(edit, field) for field in _PATH_FIELDS))

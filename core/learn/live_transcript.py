@@ -11,8 +11,9 @@ import time
 
 from .. import hosts
 from ..hosts import transcripts
+from ..hosts.batches import read_batch
 from ..hosts.items import Reply
-from ..hosts.transcripts import open_transcript, read_batch
+from ..hosts.transcripts import open_transcript
 from ..model.ids import derived_id
 from ..project import sessions as switch
 from ..store import sessions

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..hosts import transcripts
+from ..hosts.batches import Batch, read_batch
 from ..hosts.items import Call, Item, Prompt, Reply, Result
-from ..hosts.transcripts import Batch, read_batch
 from ..model.errors import BadInput, quoted
 from ..model.ids import derived_id
 from ..model.limits import storable

@@ -3,7 +3,7 @@
 A host runs every hook it finds: the plugin's, the project's, the person's, and in Copilot and
 Cursor also those meant for Claude Code. Reading their settings would not tell which are live
 (that depends on trust and on the start directory), so the runs settle it among themselves.
-Each appends a line to a journal, and the order of the lines decides without a lock.
+Each appends a line to one file, and the order of the lines decides without a lock.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
 
-_JOURNAL = "hook-runs"
+_RUNS = "hook-runs"
 # Some hosts run hooks one after another, and each may take its whole timeout.
 _SAME_FIRING_SECONDS = 10.0
 _TAIL_BYTES = 4096
@@ -24,7 +24,7 @@ _MOST_BYTES = 65536
 
 
 def is_first(folder: str, event: str, payload: Payload, host: str | None, via: str | None) -> bool:
-    """False if another wiring has just handled this. One that repeats itself is always heard.
+    """False if another wiring has just handled this. The same wiring may do so again at once.
 
     `folder` is the project's own, and `host` and `via` are as given on the command line.
     """
@@ -43,7 +43,7 @@ def is_first(folder: str, event: str, payload: Payload, host: str | None, via: s
     )
     line = f"{firing} {_digest(host or 'claude', via)} {time.time():.6f} {os.getpid()}"
     try:
-        lines = _append(os.path.join(folder, _JOURNAL), line)
+        lines = _append(os.path.join(folder, _RUNS), line)
     except OSError:
         return True  # No store yet, or a full disk: twice is better than never.
     return _wins(line, [other for other in lines if other.startswith(firing)])
@@ -54,19 +54,19 @@ def _digest(*parts: object) -> str:
 
 
 def _append(path: str, line: str) -> list[str]:
-    """Add a line to the journal and return its last lines."""
+    """Add a line to the file and return its last lines."""
     flags = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
-    journal = os.open(path, flags, 0o600)
+    file = os.open(path, flags, 0o600)
     try:
-        status = os.fstat(journal)
+        status = os.fstat(file)
         if status.st_size > _MOST_BYTES and time.time() - status.st_mtime > _SAME_FIRING_SECONDS:
-            os.ftruncate(journal, 0)
-        os.write(journal, f"{line}\n".encode())
-        start = max(0, os.lseek(journal, 0, os.SEEK_CUR) - _TAIL_BYTES)
-        os.lseek(journal, start, os.SEEK_SET)
-        return os.read(journal, _TAIL_BYTES).decode("ascii", "replace").splitlines()
+            os.ftruncate(file, 0)
+        os.write(file, f"{line}\n".encode())
+        start = max(0, os.lseek(file, 0, os.SEEK_CUR) - _TAIL_BYTES)
+        os.lseek(file, start, os.SEEK_SET)
+        return os.read(file, _TAIL_BYTES).decode("ascii", "replace").splitlines()
     finally:
-        os.close(journal)
+        os.close(file)
 
 
 def _wins(mine: str, lines: list[str]) -> bool:

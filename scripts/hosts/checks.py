@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.hosts import claude_mod
 from core.hosts.host import Host
+from core.hosts.wiring import mod_checks
 from core.hosts.wiring.json_text import Unreadable
 from core.hosts.wiring.launcher import NAME, Launcher
 from core.hosts.wiring.pieces import Piece
@@ -17,7 +17,7 @@ from core.project.location import Project
 from scripts.hosts import trial
 from scripts.hosts.install import site_of
 from scripts.hosts.settings_file import SettingsFile
-from scripts.hosts.survey import HOSTS, harms_done, wired
+from scripts.hosts.survey import HOSTS, harms_done, wired, wiring_of
 
 OK, WARNING, PROBLEM = "ok", "warning", "problem"
 
@@ -62,7 +62,7 @@ def wiring_checks(project: Project, try_out: bool = True) -> list[Check]:
 
 def _plugin(site: Site) -> list[Finding]:
     """Claude Code's plugin needs no wiring, but does need to find Backstory."""
-    if not claude_mod.has_plugin(site):
+    if not mod_checks.has_plugin(site):
         return []
     fault = _unusable(site, Launcher.portable("plugin"))
     message, remedy = fault or ("enabled.", None)
@@ -77,10 +77,12 @@ def as_checks(found: list[Finding]) -> list[Check]:
 def _expected(site: Site) -> list[tuple[Host, str]]:
     """What is wired, and what was: a server or a damaged file that no wiring accounts for."""
     found = wired(site)
-    claimed = {piece.place for host, scope in found for piece in host.wiring(site, scope).pieces}
+    claimed = {
+        piece.place for host, scope in found for piece in wiring_of(site, host, scope).pieces
+    }
     for host in HOSTS.values():
         for scope in SCOPES:
-            wiring = host.wiring(site, scope)
+            wiring = wiring_of(site, host, scope)
             servers = [server for server in wiring.servers if server.place not in claimed]
             # A portable server without hooks may be all that a team wants.
             ours = scope != "project" and any(x.home for y in servers for x in SettingsFile.peek(y))
@@ -105,7 +107,7 @@ def _init(host: Host, scope: str) -> str:
 
 
 def _faults(site: Site, host: Host, scope: str) -> Iterator[tuple[str, str, str | None]]:
-    wiring, again = host.wiring(site, scope), f"Run {_init(host, scope)}."
+    wiring, again = wiring_of(site, host, scope), f"Run {_init(host, scope)}."
     if harms := harms_done(site, host, scope):
         yield from ((WARNING, f"as it is wired, {harm}.", again) for harm in harms)
         return

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.hosts import claude_mod
 from core.hosts.host import Host
+from core.hosts.wiring import claude_mod
 from core.hosts.wiring.launcher import NAME
 from core.hosts.wiring.pieces import Piece
 from core.hosts.wiring.site import Site
@@ -18,7 +18,7 @@ from core.project.files import read_small
 from core.project.location import Project
 from scripts.hosts.changes import Change, carry_out
 from scripts.hosts.settings_file import SettingsFile
-from scripts.hosts.survey import HOSTS, detected, harms_done, is_wired, wired
+from scripts.hosts.survey import HOSTS, detected, harms_done, is_wired, pieces_of, wired, wiring_of
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def install(site: Site, hosts: Sequence[Host], scope: str, *, dry_run: bool = Fa
     } | dict.fromkeys(hosts, scope)
     scopes = {host: _scope_for(site, host, its) for host, its in asked.items()}
     for host, chosen in scopes.items():
-        wiring = host.wiring(site, chosen)
+        wiring = wiring_of(site, host, chosen)
         if chosen != asked[host]:
             notes.append(f"{host.title}: its files here are shared, so they got portable wiring.")
         elif chosen == "local" and _tracked(site, [wiring.hooks.path]):
@@ -77,12 +77,12 @@ def uninstall(
 ) -> Outcome:
     going = [(host, scope) for host in hosts for scope in scopes]
     staying = [pair for pair in wired(site) if pair not in going]
-    needed = {piece.place for host, scope in staying for piece in host.pieces(site, scope)}
+    needed = {piece.place for host, scope in staying for piece in pieces_of(site, host, scope)}
     needed |= {piece.place for piece in _hidden_in_other_worktrees(site)}
     remove = [
         piece
         for host, scope in going
-        for piece in host.pieces(site, scope)
+        for piece in pieces_of(site, host, scope)
         if piece.place not in needed
     ]
     notes = [
@@ -106,14 +106,14 @@ def _hidden_in_other_worktrees(site: Site) -> Iterator[Piece]:
         other = replace(site, root=root)
         for host in HOSTS.values():
             if not host.has_local_files and is_wired(other, host, "local"):
-                yield from other.exclusions(*host.wiring(other, "local").files)
+                yield from other.exclusions(*wiring_of(other, host, "local").files)
 
 
 def _wanted(site: Site, host: Host, scope: str) -> list[Piece]:
-    pieces = host.pieces(site, scope)
+    pieces = pieces_of(site, host, scope)
     if scope == "project" and host.has_local_files and is_wired(site, host, "local"):
         # Local hooks already cover what the project's wiring would put in their place.
-        local = host.wiring(site, "local").hooks
+        local = wiring_of(site, host, "local").hooks
         return [piece for piece in pieces if piece.place != local.place]
     return list(pieces)
 
@@ -122,7 +122,7 @@ def _scope_for(site: Site, host: Host, scope: str) -> str:
     """Local scope must not put this machine's paths into files that a team shares."""
     if scope != "local" or host.has_local_files:
         return scope
-    wiring = host.wiring(site, scope)
+    wiring = wiring_of(site, host, scope)
     launchers = (found for piece in wiring.commands for found in SettingsFile.peek(piece))
     portable = any(found.home is None for found in launchers)
     return "project" if portable or _tracked(site, wiring.files) else scope

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from core import hosts
-from core.hosts import transcripts
+from core.hosts.batches import read_batch
 from core.hosts.items import Prompt
 from core.learn.capture import Capture
 from core.model.records import Actor, Origin
@@ -34,7 +34,7 @@ def lines_of(host):
 def read(host, data, offset=0):
     items, file = [], io.BytesIO(data)
     while True:
-        batch = transcripts.read_batch(file, host, offset, len(data))
+        batch = read_batch(file, host, offset, len(data))
         items, offset = items + batch.items, batch.offset
         if batch.last:
             return items, offset

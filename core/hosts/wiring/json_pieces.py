@@ -14,7 +14,7 @@ from .pieces import Piece
 
 
 @dataclass(frozen=True)
-class _JsonPiece(Piece):
+class JsonPiece(Piece):
     #: Whether the host accepts comments and trailing commas in this file.
     comments: bool = field(default=False, kw_only=True)
     #: What a new file starts with, and so may be left with when we go.
@@ -48,7 +48,7 @@ class _JsonPiece(Piece):
 
 
 @dataclass(frozen=True)
-class Server(_JsonPiece):
+class Server(JsonPiece):
     #: The object that lists the host's servers.
     keys: Keys
     entry: Mapping[str, object]
@@ -63,7 +63,7 @@ class Server(_JsonPiece):
         return self.path, self.keys
 
     def _add(self, document: Document) -> None:
-        refuse_anothers(document.get(*self.keys, NAME))
+        refuse_foreign_server(document.get(*self.keys, NAME))
         if document.get(*self.keys, NAME) is None:
             document.put((*self.keys, NAME), self.entry)
         # Field by field, so that one the person added, such as `env`, stays.
@@ -76,7 +76,7 @@ class Server(_JsonPiece):
 
 
 @dataclass(frozen=True)
-class Approval(_JsonPiece):
+class Approval(JsonPiece):
     """One name in a list of what the host may use without asking."""
 
     keys: Keys
@@ -98,7 +98,7 @@ class Approval(_JsonPiece):
 
 
 @dataclass(frozen=True)
-class Hooks(_JsonPiece):
+class Hooks(JsonPiece):
     #: Each is one of the host's events, and an item for its list: a handler or a group of them.
     entries: Sequence[tuple[str, Mapping[str, object]]]
     label = "hooks"
@@ -143,12 +143,22 @@ class Hooks(_JsonPiece):
                     yield from (("hooks", event, index, "hooks", inner) for inner in ours)
 
 
+def hooks_of(host: Host) -> list[tuple[str, str, dict[str, str]]]:
+    """Each hook to wire: the host's name for the event, ours, and the fields that pick tools."""
+    return [
+        (name, event, {"matcher": pattern} if pattern else {})
+        for event, names in host.events.items()
+        for name in names.split()
+        for pattern in host.tools.get(event, "").split(" ")
+    ]
+
+
 def grouped_hooks(
     launcher: Launcher, host: Host, per_second: int = 1
 ) -> list[tuple[str, dict[str, object]]]:
     """Hook entries in the shape that Claude Code began and Codex and Gemini follow."""
     entries: list[tuple[str, dict[str, object]]] = []
-    for name, event, matcher in host.hooks():
+    for name, event, matcher in hooks_of(host):
         handler = {
             "type": "command",
             **launcher.hook(event, host),
@@ -170,7 +180,7 @@ def server_launcher(entry: object) -> Launcher | None:
     return parse([*words, *(word for _, word in _items(entry.get("args")))], "serve")
 
 
-def refuse_anothers(entry: object) -> None:
+def refuse_foreign_server(entry: object) -> None:
     if entry is not None and server_launcher(entry) is None:
         raise Unreadable(f'it has a server named "{NAME}" that Backstory did not put there')
 

@@ -1,6 +1,7 @@
 """The commands that a host is told to run, and how to recognise them later."""
 
 import os
+import shutil
 import site
 import sys
 from collections.abc import Sequence
@@ -70,12 +71,22 @@ class Launcher:
             if host.windows_command:
                 return {"command": posix(words), host.windows_command: powershell(words)}
             return {"command": either(words, carried=carried)}
-        if not _ON_WINDOWS or host.has_bash_on_windows(os.environ):
+        if not _ON_WINDOWS or _finds_git_bash(host):
             return {"command": posix(words, carried=carried)}
         return {"command": powershell(words, piped=host.pipes_payload), **host.powershell_fields}
 
     def home_option(self) -> list[str]:
         return ["--home", self.home] if self.home else []
+
+
+def _finds_git_bash(host: Host) -> bool:
+    """It looks where it is told to, and then in the installation that `git` belongs to."""
+    if host.git_bash_variable is None:
+        return False
+    git = shutil.which("git", path=os.environ.get("PATH", ""))
+    beside = [folder / "bin" / "bash.exe" for folder in Path(git).parents[:3]] if git else []
+    named = Path(os.environ.get(host.git_bash_variable, ""))
+    return any(path.is_file() for path in (named, *beside))
 
 
 def parse_hook(command: object) -> Launcher | None:

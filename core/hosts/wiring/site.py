@@ -27,9 +27,9 @@ class Site:
     def user(self) -> Path:
         return Path(self.environ.get("USERPROFILE" if os.name == "nt" else "HOME") or Path.home())
 
-    def folder(self, variable: str, default: str) -> Path:
+    def folder(self, variable: str, default: str, *below: str) -> Path:
         """A folder in the person's home, unless an environment variable moves it."""
-        return Path(self.environ.get(variable) or self.user / default).absolute()
+        return Path(self.environ.get(variable) or self.user / default, *below).absolute()
 
     def launcher(self, scope: str) -> Launcher:
         if scope == "project":

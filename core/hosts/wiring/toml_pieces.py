@@ -9,10 +9,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from .json_pieces import (
-    refuse_anothers,
-    server_launcher,
-)
+from .json_pieces import refuse_foreign_server, server_launcher
 from .json_text import Unreadable
 from .launcher import NAME, Launcher
 from .pieces import Piece
@@ -30,7 +27,7 @@ class TomlServer(Piece):
     def add(self, text: str) -> str:
         document = _parse(text)
         servers: Any = document.get(_SERVERS, {})
-        refuse_anothers(servers.get(NAME))
+        refuse_foreign_server(servers.get(NAME))
         if NAME in servers:
             for key, value in self.entry.items():
                 if servers[NAME].get(key) != value:

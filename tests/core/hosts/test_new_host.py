@@ -1,4 +1,4 @@
-"""Adding a host is one module and one line, shown on a copy of the source."""
+"""Adding a host is its module, its wiring and one line, shown on a copy of the source."""
 
 import json
 import os
@@ -26,15 +26,6 @@ class Acme(Host):
     has_transcripts = True
     past_transcripts = ("chats/*.jsonl",)
 
-    def wiring(self, site, scope):
-        from core.hosts.wiring.json_pieces import Hooks, Server, grouped_hooks, server_fields
-        from core.hosts.wiring.site import Wiring
-
-        launcher = site.launcher(scope)
-        file = (self.folder(site) if scope == "user" else site.root / ".acme") / "acme.json"
-        server = Server(file, ("tools",), server_fields(launcher.server()))
-        return Wiring(Hooks(file, grouped_hooks(launcher, self)), (server,))
-
     def read(self, event, raw, environ):
         return super().read(event, {**raw, "prompt": raw.get("typed")}, environ)
 
@@ -51,6 +42,19 @@ class Acme(Host):
 HOST = Acme()
 """
 
+WIRING = """
+from core.hosts.acme import HOST
+from core.hosts.wiring.json_pieces import Hooks, Server, grouped_hooks, server_fields
+from core.hosts.wiring.site import Wiring
+
+
+def wiring(site, scope):
+    launcher = site.launcher(scope)
+    folder = site.folder(*HOST.settings_folder) if scope == "user" else site.root / ".acme"
+    server = Server(folder / "acme.json", ("tools",), server_fields(launcher.server()))
+    return Wiring(Hooks(folder / "acme.json", grouped_hooks(launcher, HOST)), (server,))
+"""
+
 
 @pytest.fixture
 def shell(tmp_path, project):
@@ -60,6 +64,7 @@ def shell(tmp_path, project):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "backstory.py", copy)
     (copy / "core/hosts/acme.py").write_text(MODULE, "utf-8")
+    (copy / "core/hosts/wiring/acme.py").write_text(WIRING, "utf-8")
     table = copy / "core/hosts/__init__.py"
     with_line = table.read_text("utf-8").replace("NAMES = (\n", 'NAMES = (\n    "acme",\n')
     table.write_text(with_line, "utf-8")

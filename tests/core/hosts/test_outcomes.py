@@ -6,8 +6,8 @@ import json
 import pytest
 
 from core.hosts import read
+from core.hosts.batches import read_batch
 from core.hosts.items import Result
-from core.hosts.transcripts import read_batch
 
 CALL = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": "c"}
 

@@ -8,8 +8,9 @@ import pytest
 
 from core import hosts
 from core.hosts import transcripts
+from core.hosts.batches import read_batch
 from core.hosts.items import Call, Prompt, Reply, Result, Summary
-from core.hosts.transcripts import open_transcript, read_batch
+from core.hosts.transcripts import open_transcript
 from core.text.typed import typed_text
 
 HERE = Path(__file__).with_name("transcripts")

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from core.hosts import read
+from core.hosts.batches import read_batch
 from core.hosts.items import Prompt
-from core.hosts.transcripts import read_batch
 from core.text.typed import typed_text
 
 REFUSED = (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from core.hosts import claude_mod, claude_wiring
+from core.hosts.wiring import claude, claude_mod
 from core.hosts.wiring.launcher import Launcher
 
 ROOT = Path(__file__).parents[3]
@@ -25,11 +25,11 @@ def test_our_own_wiring_is_what_project_scope_writes(wirer, name):
 
 @pytest.mark.parametrize(
     ("name", "piece"),
-    [("hooks/hooks.json", claude_wiring.hooks), (".mcp.json", claude_wiring.server)],
+    [("hooks/hooks.json", claude.hooks), (".mcp.json", claude.server)],
 )
 def test_the_plugin_wires_what_init_wires(name, piece):
     written = piece(ROOT / name, Launcher.portable("plugin")).add("")
-    mod = {"modules": ["./register.js"]} if piece is claude_wiring.hooks else {}
+    mod = {"modules": ["./register.js"]} if piece is claude.hooks else {}
     assert committed(f"plugin/{name}") == json.loads(written) | mod
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from core.health import doctor
-from core.hosts import claude_mod
+from core.hosts.wiring import mod_checks
 from tests.scratch import make_repository
 
 LOCAL = ".claude/settings.local.json"
@@ -26,7 +26,7 @@ def reflection(memory):
 def no_client(monkeypatch, tmp_path):
     """Whatever is installed on this machine is never asked for its version."""
     monkeypatch.setattr(
-        claude_mod, "program_on_path", lambda name: shutil.which(name, path=tmp_path)
+        mod_checks, "program_on_path", lambda name: shutil.which(name, path=tmp_path)
     )
 
 
@@ -46,7 +46,7 @@ def test_uninstall_in_one_repository_leaves_anothers_working(wirer, tmp_path):
     wirer.init(folder=other)
     wirer.init()
     wirer.uninstall()
-    assert claude_mod.obstacle(wirer.site(other)) is None
+    assert mod_checks.obstacle(wirer.site(other)) is None
     assert len(mods(wirer)) == 1
 
 
@@ -63,7 +63,7 @@ def test_a_list_of_plugins_in_another_form_is_left_alone(wirer):
     wirer.put("~/.claude/plugins/installed_plugins.json", old := '{"version": 1, "plugins": {}}')
     wirer.init()
     assert wirer.text("~/.claude/plugins/installed_plugins.json") == old
-    assert claude_mod.obstacle(wirer.site()) is None
+    assert mod_checks.obstacle(wirer.site()) is None
 
 
 def test_init_says_in_one_line_what_it_spends_and_how_to_stop_it(backstory):

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from .. import hosts
-from . import claude_mod
-from .claude_state import claude_project_key, claude_state_file
-from .wiring.json_pieces import Approval, Hooks, Server, grouped_hooks, server_fields
-from .wiring.launcher import NAME, Launcher
-from .wiring.pieces import Piece
-from .wiring.site import Site, Wiring
+from ..claude import HOST
+from ..claude_state import claude_project_key, claude_state_file
+from . import claude_mod, harms
+from .json_pieces import Approval, Hooks, Server, grouped_hooks, server_fields
+from .launcher import NAME, Launcher
+from .pieces import Piece
+from .site import Site, Wiring
 
 
 def wiring(site: Site, scope: str) -> Wiring:
@@ -19,31 +19,33 @@ def wiring(site: Site, scope: str) -> Wiring:
     launcher, mod = site.launcher(scope), claude_mod.pieces(site, scope)
     state = Path(claude_state_file(site.environ)).absolute()
     if scope == "user":
-        settings = hosts.load("claude").folder(site) / "settings.json"
+        settings = site.folder(*HOST.settings_folder) / "settings.json"
         return Wiring(
             hooks(settings, launcher), (server(state, launcher),), (permission(settings), *mod)
         )
     # The main checkout's copy is the one file that subdirectories and worktrees all load.
-    personal = site.main_root / ".claude" / "settings.local.json"
+    personal = claude_mod.personal_settings(site)
     main = replace(site, root=site.main_root)
     private = (permission(personal), *main.exclusions(personal), *mod)
     steps = ("Start a new session, and trust the folder if asked.",)
+    keys = ("projects", claude_project_key(str(site.main_root)), "mcpServers")
+    own_server = server(state, site.launcher("local"), keys)
     if scope == "local":
-        keys = ("projects", claude_project_key(str(site.main_root)), "mcpServers")
-        return Wiring(hooks(personal, launcher), (server(state, launcher, keys),), private, steps)
+        return Wiring(hooks(personal, launcher), (own_server,), private, steps)
     shared = site.root / ".claude" / "settings.json"
     approvals = (Approval(path, ("enabledMcpjsonServers",), NAME) for path in (shared, personal))
-    return Wiring(
-        hooks(shared, launcher),
-        (server(site.root / ".mcp.json", launcher),),
-        # A session started in a subdirectory skips the shared file. Equal commands run once.
-        (permission(shared), *approvals, hooks(personal, launcher), *private),
-        steps,
-    )
+    # A session started in a subdirectory skips the shared file. Equal commands run once.
+    extras = (permission(shared), *approvals, hooks(personal, launcher), *private)
+    teams_server = server(site.root / ".mcp.json", launcher)
+    if harms.hides_copilots_servers(site, teams_server):
+        # Each teammate's `init` then gives them the server in their own settings.
+        extras += harms.withdrawn(site, teams_server)
+        return Wiring(hooks(shared, launcher), (own_server,), extras, steps)
+    return Wiring(hooks(shared, launcher), (teams_server,), extras, steps)
 
 
 def hooks(path: Path, launcher: Launcher) -> Piece:
-    return Hooks(path, grouped_hooks(launcher, hosts.load("claude")))
+    return Hooks(path, grouped_hooks(launcher, HOST))
 
 
 def server(path: Path, launcher: Launcher, keys: tuple[str, ...] = ("mcpServers",)) -> Piece:
