@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from ..model import times
 from ..model.checks import Check, Level
-from ..model.errors import GitRefused
+from ..model.errors import GitRefused, StoreBusy, StoreError
 from ..project.files import read_small, write_atomically
 from ..project.sessions import is_off
-from ..store import failures, loss
+from ..store import failures, journal, loss
 from ..upkeep import backups
 from . import activity
 from .stoppages import unwritable
@@ -28,6 +28,7 @@ FIX = 'Run "backstory doctor --fix".'
 _SEEN = "failures.seen"
 _PROBLEM_DAYS, _WARNING_DAYS = 1, 14
 _SPARE_BYTES = 20_000_000
+_LONGEST_WAIT = 600 * times.SECOND
 _LAST_RUNS = 20
 _LISTED = 10
 
@@ -104,6 +105,38 @@ def clear_hook_failures(ws: Workspace) -> Iterator[Check]:
         yield Check("hooks", Level.FIXED, message)
     else:
         yield from hook_failures(ws)
+
+
+def journal_waiting(ws: Workspace) -> Iterator[Check]:
+    """Opening the store applies the journal, so an old entry that is still there is stuck."""
+    folder, entries = ws.project.folder, journal.waiting(ws.project.folder)
+    if not (folder and entries):
+        return
+    try:
+        since = os.stat(entries[0].path).st_mtime_ns // 1000
+    except FileNotFoundError:  # the worker is getting on with them
+        return
+    if ws.now() - since > _LONGEST_WAIT:
+        cause, remedy = _why_stuck(ws, folder)
+        count = f"Events from hooks that wait to be stored: {len(entries):,}"
+        message = f"{count}, the first since {times.day(since)}. {cause}"
+        level = Level.PROBLEM if len(entries) >= journal.MOST else Level.WARNING
+        yield Check("journal", level, message, f"None of them is lost. {remedy}")
+
+
+def _why_stuck(ws: Workspace, folder: str) -> tuple[str, str]:
+    if reason := unwritable(ws.project):
+        return reason, "Free some space or correct its access."
+    try:
+        with journal.working(folder, 0), ws.db.write(0):
+            pass
+    except StoreBusy:
+        return "Another process is holding the store.", "Wait for it, or end it if it hangs."
+    except StoreError as error:
+        return str(error), "They are stored once that is mended."
+    if failed := [each for each in _unseen(ws) if each.event == "worker"]:
+        return f"The last try failed: {failed[-1].error}", "They are stored once that is mended."
+    return "There were too many for one command.", "Each command and hook stores more."
 
 
 def hook_paths(ws: Workspace) -> Iterator[Check]:

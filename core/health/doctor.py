@@ -67,6 +67,7 @@ def examine_project(ws: Workspace, *, fix: bool = False, whole: bool = True) -> 
         found += _guarded("reflect", reflection.checks(ws))
     found += _guarded("backups", checks.backed_up(ws)) + _guarded("upgrade", checks.upgraded(ws))
     found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
+    found += _guarded("journal", checks.journal_waiting(ws))
     hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures
     return found + _guarded("hooks", chain(hooks(ws), checks.payloads(ws), checks.hook_paths(ws)))
 

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from ..store import meta
 from ..store.workspace import Workspace
-from . import watching
 from .source import Source, pulled_in_by
-from .watching import name_of
+from .stamps import HOOK_STAMPS, MOST_FOR_HOOKS, STAMPS, name_of, stamp
 
 #: A larger source is an archive, and is read only when it is imported.
 MOST_BYTES, MOST_PATHS = 5_000_000, 2_000
@@ -70,7 +69,7 @@ def stamps_of(ws: Workspace, path: Path) -> dict[str, str]:
             yield from (Path(folder, name) for name in (*folders, *names) if name[0] != ".")
 
     names = (name_of(ws, each) for each in islice(within(), MOST_PATHS + 1))
-    return {name: watching.stamp(ws, name) for name in names}
+    return {name: stamp(ws, name) for name in names}
 
 
 def size(ws: Workspace, stamps: dict[str, str]) -> int:
@@ -85,12 +84,12 @@ def load(ws: Workspace) -> dict[str, Followed]:
 
 def save(ws: Workspace, followed: dict[str, Followed]) -> None:
     every = followed.values()
-    stamps = {name: stamp for one in every for name, stamp in one.stamps.items()}
+    stamps = {name: was for one in every for name, was in one.stamps.items()}
     roots = {one.path for one in every}
     # The sources themselves, and then whatever changed last, which is likeliest to change again.
     likeliest = sorted(stamps, key=lambda n: (n in roots, stamps[n].split()[-1]), reverse=True)
-    few = {name: stamps[name] for name in likeliest[: watching.MOST_FOR_HOOKS]}
+    few = {name: stamps[name] for name in likeliest[:MOST_FOR_HOOKS]}
     with ws.write() as db:
         meta.put(db, _FOLLOWED, json.dumps([asdict(one) for one in every]))
-        meta.put(db, watching.STAMPS, json.dumps(stamps) if stamps else None)
-        meta.put(db, watching.HOOK_STAMPS, json.dumps(few) if few else None)
+        meta.put(db, STAMPS, json.dumps(stamps) if stamps else None)
+        meta.put(db, HOOK_STAMPS, json.dumps(few) if few else None)

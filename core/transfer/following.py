@@ -23,7 +23,7 @@ from ..store import imported, lookup, meta
 from ..store.commit import commit
 from ..store.workspace import Workspace
 from ..text.quoting import shown
-from . import followed, importing, inheriting, learned, watching
+from . import followed, importing, inheriting, learned
 from .corrections import REMOVED
 from .followed import Followed
 from .formats import FORMATS
@@ -32,6 +32,7 @@ from .importing import Options
 from .reports import Progress, Report, silent
 from .rows import is_instruction_file
 from .source import Format, Source
+from .stamps import BEHIND, MET, VISITED, have_changed, name_of
 
 #: A hook leaves a larger source to the next command or tool call.
 _MOST_BYTES_IN_A_HOOK, _MOST_OF_A_HOSTS_BYTES = 100_000, 300_000
@@ -57,7 +58,7 @@ def take(ws: Workspace, parts: Sequence[Part], options: Options, progress: Progr
         for (format_, source), one, reading in zip(parts, wanted, report.readings, strict=True):
             had = _held(one, known)
             for copy in _copies(followed.located(ws, format_.name, source.path), known):
-                if one or copy.path == watching.name_of(ws, source.path):
+                if one or copy.path == name_of(ws, source.path):
                     del known[copy.key]
             if one is None:
                 kept += len(reading.missing)
@@ -99,7 +100,7 @@ def catch_up(ws: Workspace, new_folders: Sequence[str] = ()) -> None:
             for one in followed.load(ws).values():
                 if one.unasked and not (ws.follows_own_memories and one.source(ws).path.exists()):
                     _let_go(ws, one)
-                elif watching.have_changed(ws, one.stamps):
+                elif have_changed(ws, one.stamps):
                     _read_again(ws, one)
     finally:
         ws.actor = actor
@@ -107,7 +108,7 @@ def catch_up(ws: Workspace, new_folders: Sequence[str] = ()) -> None:
 
 def _take_up(ws: Workspace, folder: str) -> None:
     """Follow a host's memory folder, in place of the one that its settings named before."""
-    meta.put(ws.db, watching.MET, json.dumps([*_met(ws), folder]))
+    meta.put(ws.db, MET, json.dumps([*_met(ws), folder]))
     one, real = followed.located(ws, CLAUDE, Path(folder)), Path(folder).resolve()
     known = followed.load(ws).values()
     if any(one.is_copy_of(other) or other.source(ws).path.resolve() == real for other in known):
@@ -124,12 +125,12 @@ def _let_go(ws: Workspace, one: Followed) -> None:
     path, known = one.source(ws).path, followed.load(ws)
     if not path.exists():
         _withdraw(ws, _held(one, known), set(), dry_run=False)
-    meta.put(ws.db, watching.MET, json.dumps([each for each in _met(ws) if Path(each) != path]))
+    meta.put(ws.db, MET, json.dumps([each for each in _met(ws) if Path(each) != path]))
     followed.save(ws, {key: other for key, other in known.items() if key != one.key})
 
 
 def _met(ws: Workspace) -> list[str]:
-    return list(json.loads(meta.get(ws.db, watching.MET) or "[]"))
+    return list(json.loads(meta.get(ws.db, MET) or "[]"))
 
 
 def _read_again(ws: Workspace, one: Followed) -> None:
@@ -137,7 +138,7 @@ def _read_again(ws: Workspace, one: Followed) -> None:
     stamps = followed.stamps_of(ws, source.path)
     most = _MOST_OF_A_HOSTS_BYTES if one.format == CLAUDE else _MOST_BYTES_IN_A_HOOK
     if ws.time_left() is not None and followed.size(ws, stamps) > most:
-        ws.warnings.append(watching.BEHIND)
+        ws.warnings.append(BEHIND)
         return
     options = Options(False, False, one.name, one.project, one.all_projects, follow=True)
     try:
@@ -173,7 +174,7 @@ def _to_follow(
     one = followed.located(ws, format_.name, source.path)
     before = known.get(one.key)
     if main := next((copy for copy in _copies(one, known) if copy.path == one.within), None):
-        visited = replace(main, stamps={main.path: watching.VISITED})
+        visited = replace(main, stamps={main.path: VISITED})
         return None if options.follow is False or source.is_piped else visited
     one.within = before.within if before and not one.within else one.within
     is_ours = _is_inside(ws, source.path) or (options.only_ours and format_.mirrored)
@@ -190,7 +191,7 @@ def _to_follow(
         return None
     one.name, one.project, one.all_projects = options.name, options.project, options.all_projects
     one.encoding = source.encoding
-    one.alongside = [watching.name_of(ws, place) for place in source.alongside or ()]
+    one.alongside = [name_of(ws, place) for place in source.alongside or ()]
     one.learned = before.learned if before else options.learning
     one.unasked = bool(before and before.unasked)
     return one
@@ -241,7 +242,7 @@ def _read_others(
         source = one.source(ws)
         may_copy = has_rules and is_instruction_file(one.path)
         may_return = source.path not in read and not kin.isdisjoint(one.lineages)
-        is_visited = watching.VISITED in one.stamps.values()
+        is_visited = VISITED in one.stamps.values()
         if (may_copy or may_return) and not is_visited and _is_inside(ws, source.path):
             with suppress(BadInput, Unreadable):  # that is told when it changes itself
                 options = Options(False, False, one.name, one.project, one.all_projects)

@@ -12,6 +12,7 @@ from ..hosts.own_memory import INDEX, own_memories
 from ..recall.own_memory import disagreements
 from ..store import meta
 from . import watching
+from .stamps import MET, STAMPS, have_changed, name_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,17 +26,17 @@ def follow(ws: Workspace, memories: Sequence[OwnMemory]) -> None:
     """Each folder is taken up once, so that a person who has stopped following it is heeded."""
     if not (memories and ws.follows_own_memories):
         return
-    met = json.loads(meta.get(ws.db, watching.MET) or "[]")
+    met = json.loads(meta.get(ws.db, MET) or "[]")
     new = [
         each.folder
         for each in memories
         if each.folder not in met and os.path.isfile(os.path.join(each.folder, INDEX))
     ]
     # Other hooks look at only a few paths, and would miss an edit to an older note.
-    stamps = json.loads(meta.get(ws.db, watching.STAMPS) or "{}")
-    folders = tuple(watching.name_of(ws, each.folder) for each in memories)
+    stamps = json.loads(meta.get(ws.db, STAMPS) or "{}")
+    folders = tuple(name_of(ws, each.folder) for each in memories)
     within = {name: was for name, was in stamps.items() if name.startswith(folders)}
-    if new or watching.have_changed(ws, within):
+    if new or have_changed(ws, within):
         watching.read_changes(ws, new)
 
 

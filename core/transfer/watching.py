@@ -1,13 +1,12 @@
-"""Noticing that an imported file has changed. Every reader comes through here first."""
+"""Reading imported files again once they have changed. Every reader comes through here first."""
 
 from __future__ import annotations
 
 import json
-import os
 
 from ..model.errors import NewerFormat, StoreDamaged, StoreError
-from ..project.paths import UNSETTLED, settled, stamp_through_links
 from ..store import meta
+from .stamps import BEHIND, HOOK_STAMPS, STAMPS, have_changed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,35 +14,8 @@ if TYPE_CHECKING:
 
     from ..store.workspace import Workspace
 
-#: In `meta`, the stamp of each followed path, and of the few that a hook looks at.
-STAMPS, HOOK_STAMPS = "imports/stamps", "imports/hook stamps"
-MOST_FOR_HOOKS = 6
-#: In `meta`, the hosts' memory folders that have been met.
-MET = "imports/hosts' folders"
-#: The stamp of a source whose copy in a linked worktree was imported in its place.
-VISITED = "visited"
-
-BEHIND = 'An imported file has changed, and memory is behind it. "backstory sync" catches up now.'
 #: Seconds that a hook must have left to load the parsers and read a source.
 _TIME_NEEDED = 2.0
-
-
-def stamp(ws: Workspace, name: str) -> str:
-    """Links are followed, since CLAUDE.md often is one."""
-    return settled(stamp_through_links(os.path.join(ws.project.main_root, name)))
-
-
-def name_of(ws: Workspace, path: str | os.PathLike[str]) -> str:
-    root = os.path.join(ws.project.main_root, "")
-    return (os.path.join(path, "").removeprefix(root).rstrip(os.sep) or ".").replace(os.sep, "/")
-
-
-def have_changed(ws: Workspace, stamps: dict[str, str]) -> bool:
-    is_main = ws.project.root == ws.project.main_root
-    return any(
-        is_main if was == VISITED else was == UNSETTLED or stamp(ws, name) != was
-        for name, was in stamps.items()
-    )
 
 
 def follow_sources(ws: Workspace) -> None:
@@ -60,6 +32,7 @@ def read_changes(ws: Workspace, new_folders: Sequence[str] = ()) -> None:
         ws.warnings.append(BEHIND)
         return
 
+    # Hooks come through this module, and rarely need the importer.
     from .following import catch_up
 
     try:

@@ -8,20 +8,22 @@ from ..lessons import candidates
 from ..model.errors import StoreError
 from ..model.times import DAILY, DAY
 from ..store import duplicates, keyword_index, meta, tombstones
+from ..store.workspace import Workspace
 from . import ageing, backups
+from .eviction import consolidate_after
+from .purge.scrubbing import scrub
+from .sweep import judge_open, sweep_after
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..store.workspace import Workspace
-
 _BATCH = 200
 #: Hosts drop a session's transcript at about this age, and it can no longer be resumed.
 _CONTEXT_DAYS = 30
-#: A copy cannot be done in slices, so a hook starts one only if it would finish at this slow rate.
+#: The file cannot be copied in slices, so that starts only if it would end in time at this rate.
 _BYTES_A_SECOND = 8_000_000
 _UNBACKED = 7 * DAY
-#: Records that a hook or command compares in a day.
+#: Records that the worker or a command compares in a day.
 _FEW = 30
 #: A scrub rewrites the whole file, so one that a reader spoiled is not tried again at once.
 _RETRY = DAY // 24
@@ -32,10 +34,9 @@ def _scrub(ws: Workspace) -> bool:
     now = ws.now()
     if (
         tombstones.unscrubbed(ws.db)
+        and _can_copy_in_time(ws)
         and not 0 <= now - (meta.get(ws.db, _SCRUB_TRIED) or 0) < _RETRY
     ):
-        from .purge.scrubbing import scrub
-
         _remember(ws, _SCRUB_TRIED, now)
         if scrub(ws).finished:
             _remember(ws, _SCRUB_TRIED, None)
@@ -47,8 +48,6 @@ def _lapse(ws: Workspace) -> bool:
 
 
 def _consolidate(ws: Workspace) -> bool:
-    from .eviction import consolidate_after
-
     if not ws.settings.upkeep:
         return False
     reached = consolidate_after(ws, meta.get(ws.db, _CONSOLIDATED) or 0)
@@ -67,27 +66,19 @@ def _trim(ws: Workspace) -> bool:
 
 
 def _backup(ws: Workspace) -> bool:
-    if ageing.last_seq(ws.db) and not _is_backed_up(ws, within=DAILY):
+    if not ageing.last_seq(ws.db) or _is_backed_up(ws, within=DAILY):
+        return False
+    if _can_copy_in_time(ws):
         backups.take(ws, backups.AUTOMATIC, wait=0)
-    return False
-
-
-def _backup_if_small(ws: Workspace) -> bool:
-    return _is_small(ws) and _backup(ws)
-
-
-def _backup_or_complain(ws: Workspace) -> bool:
-    if _is_small(ws):
-        return _backup(ws)
-    if not _is_backed_up(ws, within=_UNBACKED):
+    elif not _is_backed_up(ws, within=_UNBACKED):
         raise StoreError(
-            "The memory has no backup from the last week, and is too large for a hook to copy. "
+            "The memory has no backup from the last week, and is too large to copy after a hook. "
             'Run "backstory backup", or connect the MCP server, which does it daily.'
         )
     return False
 
 
-def _is_small(ws: Workspace) -> bool:
+def _can_copy_in_time(ws: Workspace) -> bool:
     left = ws.time_left()
     return left is None or backups.bytes_on_disk(ws.db.path) <= left * _BYTES_A_SECOND
 
@@ -98,8 +89,6 @@ def _is_backed_up(ws: Workspace, within: int) -> bool:
 
 
 def _dedupe(ws: Workspace, limit: int | None = None) -> bool:
-    from .sweep import sweep_after
-
     start, last = meta.get(ws.db, _COMPARED) or 0, ageing.last_seq(ws.db)
     if not ws.settings.upkeep or start >= last:
         return False
@@ -116,7 +105,6 @@ def _dedupe_a_little(ws: Workspace) -> bool:
 def _judge(ws: Workspace) -> bool:
     if not (ws.settings.upkeep and ws.settings.llm_model):
         return False
-    from .sweep import judge_open
 
     def next_pair() -> object:
         return duplicates.open_pairs(ws.db, ws.view, 1, unjudged=True)
@@ -139,8 +127,8 @@ CHORES: dict[str, Callable[[Workspace], bool]] = {
     "trim": _trim,
     "refold": _refold,
     "backup": _backup,
-    "backup if small": _backup_if_small,
-    "backup or complain": _backup_or_complain,
+    # It is timed under a name of its own, so that running out of time does not put the server off.
+    "backup in time": _backup,
     "dedupe": _dedupe,
     "dedupe a little": _dedupe_a_little,
     "judge": _judge,

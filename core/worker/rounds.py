@@ -21,9 +21,8 @@ def after_hook(project: Project, event: str, seconds: float, *, with_upkeep: boo
     with closing(Workspace(project, Actor(Origin.HOOK), deadline=deadline, on_open=catch_up)) as ws:
         if event == "session-end":
             forget_old(project.home)
-            schedule.run_slice(ws)
-        elif event == "stop" and with_upkeep:
-            schedule.after_turn(ws)
+        if event == "session-end" or (event == "stop" and with_upkeep):
+            schedule.run_briefly(ws)
 
 
 def in_server(ws: Workspace) -> bool:

@@ -110,7 +110,7 @@ def with_workspace(function: Callable[..., None], *, saves: bool = False) -> Cal
             function(ws, **{key: _unmarked(value) for key, value in arguments.items()})
             output.warn(*dict.fromkeys(ws.warnings))
             if saves:
-                schedule.after_command(ws)
+                schedule.run_briefly(ws)
 
     return opened
 

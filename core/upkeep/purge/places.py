@@ -57,7 +57,7 @@ _FILES = {
     File.GIVEN: "given",
     File.JOURNAL: "backlog",
     # A short word can be found again from its checksum in `watched`.
-    File.CACHE: "card offer watched *.slow ollama-*.failed",
+    File.CACHE: "card offer prepared-* watched *.slow ollama-*.failed",
     File.GUARDS: "guards.json",
     File.PROVIDER: "providers",
     File.SHARED: ".backstory",

@@ -230,8 +230,10 @@ def _rewrite(path: str, traces: Traces) -> None:
     """A file of JSON lines. What was searched for goes whatever it says, as it may be any part."""
 
     def field(name: str, value: Any) -> Any:
-        if name == "paths":
-            return list(map(traces.without, value))
+        if isinstance(value, dict):
+            return cleaned(value)
+        if isinstance(value, list):
+            return [field(name, each) for each in value]
         return traces.without(value) if _is_prose(name, value) else value
 
     def cleaned(fields: dict[str, Any]) -> dict[str, Any]:
@@ -244,7 +246,7 @@ def _rewrite(path: str, traces: Traces) -> None:
 def _is_prose(name: str, value: object) -> bool:
     """The other fields are our own vocabulary, ids and paths, which must go on working."""
     is_path = name in ("root", "place", "transcript")
-    is_text = name in ("text", "error", "line", "output")
+    is_text = name in ("text", "error", "line", "output", "paths")
     return isinstance(value, str) and not is_path and (is_text or " " in value)
 
 

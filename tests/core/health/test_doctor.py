@@ -7,7 +7,7 @@ import pytest
 
 from core.health import doctor, stats
 from core.model import times
-from core.store import failures
+from core.store import failures, journal
 from core.store.database import write_lock
 from tests.core.upkeep.steps import note, texts
 from tests.scratch import make_repository
@@ -129,3 +129,22 @@ def test_fresh_clone_is_pointed_to_the_memory_it_left_behind(memory, open_memory
     assert remedy() is None
     project.rename(project.with_name("gone"))
     assert f"projects link {os.path.basename(memory.project.folder)}" in remedy()
+
+
+def test_doctor_says_why_old_journal_entries_still_wait(memory):
+    note(memory, "kept")
+    folder = memory.project.folder
+    entry = journal.add(folder, "a", "s1", journal.NOTES, {"notes": []})
+
+    def found():
+        return [check for check in doctor.examine(memory.ws) if check.name == "journal"]
+
+    with journal.working(folder, 0):
+        os.utime(entry.path, ns=(memory.ws.now() * 1000,) * 2)
+        assert found() == []
+        os.utime(entry.path, ns=((memory.ws.now() - times.DAY) * 1000,) * 2)
+        [check] = found()
+    assert "wait to be stored: 1, " in check.message
+    assert "Another process is holding the store." in check.message
+    memory.close()
+    assert found() == []

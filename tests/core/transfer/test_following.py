@@ -4,7 +4,7 @@ import time
 import pytest
 
 from core.model.records import Action, Status
-from core.transfer import sources, watching
+from core.transfer import sources, stamps
 from core.transfer.importing import Options
 from tests.scratch import git, make_repository
 
@@ -148,17 +148,17 @@ def test_with_nothing_changed_a_hook_looks_at_a_few_paths_and_reads_none(reopen,
         put(f".claude/rules/{number}.md", f"## Rule {number}\n\nThe limit of step {number} is 5.\n")
     time.sleep(0.05)
     sources.import_discovered(reopen().ws, Options())
-    looked, stamp = [], watching.stamp
-    monkeypatch.setattr(watching, "stamp", lambda *of: looked.append(of) or stamp(*of))
+    looked, stamp = [], stamps.stamp
+    monkeypatch.setattr(stamps, "stamp", lambda *of: looked.append(of) or stamp(*of))
     assert len(reopen(deadline=time.monotonic() + 60).entries()) == 30
-    assert len(looked) == watching.MOST_FOR_HOOKS
+    assert len(looked) == stamps.MOST_FOR_HOOKS
 
 
 def test_a_hook_that_is_short_of_time_says_that_it_is_behind(reopen, put):
     sources.import_path(reopen().ws, put("CLAUDE.md", YARN))
     put("CLAUDE.md", CENTS)
     hurried = reopen(deadline=time.monotonic() + 1)
-    assert (texts(hurried), hurried.warnings) == (["Install with yarn."], [watching.BEHIND])
+    assert (texts(hurried), hurried.warnings) == (["Install with yarn."], [stamps.BEHIND])
 
 
 def test_a_memory_bank_and_serenas_memories_are_found(reopen, put):

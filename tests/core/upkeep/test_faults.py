@@ -27,14 +27,16 @@ WRITER = """
 import itertools, os, sys
 from core.api import Memory
 from core.model.drafts import Draft
+from core.upkeep import backups
+from core.upkeep.purge import purging
 for n in itertools.count():
     with Memory() as memory:
         entry = memory.write(Draft(f"{sys.argv[1]}x{n} " + "word " * 200, key=f"k{n % 3}")).entry
         os.write(1, f"{entry.id}\\n".encode())
         if n % 4 == 1:
-            memory.upkeep.back_up()
+            backups.back_up(memory.ws)
         if n % 4 == 3:
-            memory.upkeep.purge(memory.write(Draft(f"doomed{sys.argv[1]}x{n}")).entry.id)
+            purging.purge(memory.ws, memory.write(Draft(f"doomed{sys.argv[1]}x{n}")).entry.id)
 """
 
 

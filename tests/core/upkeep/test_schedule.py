@@ -25,8 +25,7 @@ def test_upkeep_evicts_flags_lapses_trims_and_backs_up(memory, open_memory, proj
     Capture(hook.ws).command("python build.py", False, "zsh: command not found: python")
     Capture(hook.ws).command("python3 build.py", True)
     with memory.ws.write() as db:
-        contexts.touch(db, "s1", clock())
-        contexts.give(db, "s1", [old.id], "prompt", clock())
+        contexts.record(db, "s1", clock(), None, [], {old.id: "prompt"})
     assert len(pending(memory.ws).proposals) == 1
     work(memory, clock, 90)
     arrive(memory, "timeout is 5s", "timeout is 30s")
@@ -66,10 +65,10 @@ def test_upkeep_turned_off_still_backs_up_and_evicts_nothing(memory, clock, monk
     assert (texts(memory), len(backups.existing(memory.project.folder))) == (["stays"], 1)
 
 
-def test_hook_leaves_a_large_backup_to_the_server(memory, open_memory, project, clock, monkeypatch):
+def test_worker_leaves_a_big_backup_to_the_server(memory, open_memory, project, clock, monkeypatch):
     monkeypatch.setattr(chores, "_BYTES_A_SECOND", 0)
     note(memory, "kept")
-    run(open_memory(project, clock=clock, deadline=time.monotonic() + 60))
+    schedule.run_briefly(open_memory(project, clock=clock, deadline=time.monotonic() + 60).ws)
     assert backups.existing(memory.project.folder) == []
     run(memory)
     assert len(backups.existing(memory.project.folder)) == 1
@@ -90,11 +89,12 @@ def test_project_without_a_store_gets_none(memory, home):
     assert (schedule.run_slice(memory.ws), home.exists()) == (False, False)
 
 
-def test_hook_with_nothing_due_opens_no_database_and_loads_little(memory, project):
+def test_worker_with_nothing_due_opens_no_database_and_loads_little(memory, project):
     note(memory, "kept")
     script = (
         "import sys, time; from core.api import Memory\n"
-        "memory = Memory(deadline=time.monotonic() + 60); memory.upkeep.run_if_due()\n"
+        "from core.upkeep import schedule\n"
+        "memory = Memory(deadline=time.monotonic() + 60); schedule.run_briefly(memory.ws)\n"
         "print('core.upkeep.chores' in sys.modules, memory.ws._db is not None)"
     )
     runs = [
@@ -111,7 +111,7 @@ def test_commands_alone_back_up_evict_and_flag(memory, clock):
     work(memory, clock, 90)
     arrive(memory, "timeout is 5s", "timeout is 30s")
     for _ in range(3):  # a loaded machine may need more than one slice
-        schedule.after_command(memory.ws)
+        schedule.run_briefly(memory.ws)
     assert status(memory, old.id) is Status.EVICTED
     assert (
         len(backups.existing(memory.project.folder)),
@@ -119,15 +119,16 @@ def test_commands_alone_back_up_evict_and_flag(memory, clock):
     ) == (1, 1)
 
 
-def test_end_of_a_turn_steps_in_only_when_nobody_else_has(memory, open_memory, project, clock):
+def test_worker_makes_no_second_backup_on_a_day_that_has_one(memory, open_memory, project, clock):
     note(memory, "kept")
-    hook = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
+    run(memory)
+    worker = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
     made = []
     for _ in range(3):
-        schedule.after_turn(hook.ws)
+        schedule.run_briefly(worker.ws)
         made.append(len(backups.existing(memory.project.folder)))
         clock.advance(1)
-    assert made == [0, 0, 1]
+    assert made == [1, 2, 3]
 
 
 def test_store_too_large_for_hooks_is_reported_until_it_is_backed_up(
@@ -136,12 +137,11 @@ def test_store_too_large_for_hooks_is_reported_until_it_is_backed_up(
     monkeypatch.setattr(chores, "_BYTES_A_SECOND", 0)
     note(memory, "kept")
     hook = open_memory(project, clock=clock, deadline=time.monotonic() + 600)
-    for _ in range(2):
-        schedule.after_turn(hook.ws)
-        clock.advance(2)
+    schedule.run_briefly(hook.ws)
+    clock.advance(2)
     assert 'Run "backstory backup"' in failures.notice(memory.project)
     backups.back_up(memory.ws)
-    schedule.after_turn(hook.ws)
+    schedule.run_briefly(hook.ws)
     assert len(failures.recent(memory.project)) == 1
 
 
@@ -165,7 +165,6 @@ def test_a_command_that_saves_leaves_a_backup_and_one_that_reads_does_not(backst
 def test_stop_hook_backs_up_for_a_host_that_reports_no_end(backstory, open_memory, project):
     earlier = open_memory(project, clock=lambda: times.now() - 3 * times.DAY)
     note(earlier, "kept")
-    schedule.after_turn(earlier.ws)
     assert backups.existing(earlier.project.folder) == []
     backstory.hook("stop", last_assistant_message="The tests pass now.")
     assert len(backups.existing(earlier.project.folder)) == 1

@@ -4,7 +4,7 @@ import pytest
 
 from core.model.errors import BadInput
 from core.store import migrations
-from core.transfer import sources, watching
+from core.transfer import sources, stamps
 from core.transfer.formats import tasks
 from core.transfer.source import Source
 
@@ -103,7 +103,7 @@ def test_a_guide_that_an_earlier_format_misread_is_withdrawn_though_it_never_cha
     (project / "TESTING.md").write_text("# Tests\n\nIn your app, run `pytest`.\n", encoding="utf-8")
     with monkeypatch.context() as earlier:
         earlier.setattr(tasks, "_instructions", lambda text, _: {"Tests": text})
-        earlier.setattr(watching, "settled", str)
+        earlier.setattr(stamps, "settled", str)
         sources.import_path(memory.ws, project / "TESTING.md", "tasks")
     assert len(open_memory(project).entries()) == 1
     memory.ws.db.run("DROP INDEX records_by_origin")

@@ -14,56 +14,55 @@ import mcp
 import pytest
 
 import core
-from core.store import tombstones
+from core.store import journal, tombstones
 from core.store.database import Database
-from core.upkeep.purge import places
+from core.upkeep.purge import places, purging
+from core.worker.applying import work_off
 from mcp_server.server import Server
 from scripts.hooks.hook_run import HookRun
 from tests.core.learn import talk
+from tests.core.upkeep.steps import files_holding, note
 from tests.scratch import Command, make_repository
 
 #: Each module that writes files, with the names that it makes in the home or a store's folder.
 WRITERS = {
-    "base/files": "",
-    "base/locks": "any.lock",
-    "capture/lessons/watching": "watched",
-    "capture/reflection/readers": "carried-claude",
-    "capture/reflection/running": "reflection.calls",
-    "commit/given_text": "given",
-    "commit/ledger": "purges.jsonl purges.linked.jsonl",
     "health/checks": "failures.seen",
     "health/configuring": "config.toml",
+    "health/notices": "failure.told wiring-claude.told reading.told",
     "health/stoppages": ".trial.0a1b2c3d.tmp",
-    "memory/backlog": "backlog",
-    "memory/runs": "failure.told wiring-claude.told reading.told",
-    "memory/scopes": "offer",
-    "models/clients": "",
-    "models/ollama": "ollama-0.failed",
+    "learn/reflection/readers": "carried-claude",
+    "learn/reflection/running": "reflection.calls",
+    "lessons/watching": "watched",
+    "llm/clients": "",
+    "llm/ollama": "ollama-0.failed",
+    "notes/offers": "offer",
+    "project/files": "any.lock",
+    "project/location": "folders repositories withheld links",
     "project/ownership": "project.json project.witness",
-    "project/pointers": "folders repositories withheld",
-    "project/scopes": "links",
-    "project/sessions": "sessions",
+    "project/sessions": "sessions off",
     "project/settings": "user.settings.cache",
-    "project/switch": "off",
-    "scopes/cards": "card",
-    "scopes/following": ".backstory",
-    "scopes/twins": "moves proposed",
-    "search/providers/asking": "indexkit.slow",
-    "search/providers/copies": "providers providers.erase",
-    "search/providers/mempalace": "providers",
-    "sharing/outgoing": ".backstory",
-    "storage/database": "memory.db memory.db.made",
-    "storage/failures": "failures.log failures.told",
-    "storage/given": "given given.purged",
-    "storage/guard_list": "guards.json",
-    "storage/journal": "activity.log.1 failures.log.1",
+    "recall/given": "given given.purged",
+    "recall/prepared": "prepared-0",
+    "recall/providers/asking": "indexkit.slow",
+    "recall/providers/copies": "providers providers.erase",
+    "recall/providers/mempalace": "providers",
+    "share/outgoing": ".backstory",
+    "share/scopes/cards": "card",
+    "share/scopes/following": ".backstory",
+    "share/scopes/twins": "moves proposed",
+    "store/database": "memory.db memory.db.made",
+    "store/failures": "failures.log failures.told",
+    "store/guard_list": "guards.json",
+    "store/journal": "backlog backlog.lock hooks.lock",
+    "store/logs": "activity.log.1 failures.log.1",
+    "store/tombstones": "purges.jsonl purges.linked.jsonl",
+    "store/workspace": "activity.log",
     "upkeep/backups": "backups backups.elsewhere",
-    "upkeep/purge/scrubbing": "",
     "upkeep/schedule": "upkeep.json",
-    "workspace": "activity.log",
+    "worker/noting": "activity.log",
 }
 WRITES = re.compile(
-    r"write_atomically\(|journal\.append\(|\.write_(text|bytes)\(|O_CREAT|copyfile\("
+    r"write_atomically\(|logs\.append\(|\.write_(text|bytes)\(|O_CREAT|copyfile\("
     r"""|open\(.*, "[wax]b?"[,)]"""
 )
 
@@ -79,6 +78,24 @@ def test_every_module_that_writes_files_has_them_on_the_list():
     found = {path.relative_to(top).with_suffix("").as_posix() for path in writing}
     assert found - WRITERS.keys() == set()
     assert [name for name in " ".join(WRITERS.values()).split() if not places.of_file(name)] == []
+
+
+def test_purge_reaches_entries_that_wait_in_the_journal_and_a_prepared_digest(memory):
+    secret = "The vault phrase is kqvwxzbcd7 for now."
+    id, project = note(memory, secret).id, memory.project
+    who = {"host": "claude", "session": "s1", "at": memory.ws.now(), "branch": None}
+    prompt = {"event": "prompt", "root": project.root, "text": f"Open the shop. {secret}", **who}
+    journal.add(project.folder, "a", "s1", journal.QUIET, prompt)
+    journal.add(project.folder, "b", "s1", journal.NOTES, {"notes": [["meta.put", ["x", secret]]]})
+    Path(project.folder, "prepared-0").write_text(secret, encoding="utf-8")
+
+    purging.purge(memory.ws, id)
+
+    memory.close()
+    assert (len(journal.waiting(project.folder)), files_holding(project.home, "kqvwx")) == (2, [])
+    work_off(project, 60)
+    assert journal.waiting(project.folder) == []
+    assert "Open the shop" in memory.ws.db.value("SELECT text FROM records WHERE kind = 'episode'")
 
 
 class World:
