@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from core.model.entries import Detail, Entry, Receipt
-from core.recall.items import CUT, described, item
+from core.recall.details import described
+from core.recall.items import CUT, item
 from core.recall.page import Digest
 from core.recall.search.answers import Verdict
 from core.text.quoting import as_data, excerpt

@@ -1,4 +1,4 @@
-"""The data folder, and scratch projects loaded from it through the facade."""
+"""The data folder, and scratch projects loaded from it."""
 
 from __future__ import annotations
 

@@ -1,18 +1,26 @@
-"""What the prompt hook would inject: the right memory when there is one, and else nothing."""
+"""What the prompt hook injects: the right memory when there is one, and else nothing."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks.retrieval.data import Data, Question
-from core.recall.search import prompt_matches
+from core.model.records import Actor, Origin
+from core.project.location import Project
+from core.recall import given, moments
+from core.store import lookup
+from core.store.workspace import Workspace
+from core.text.typed import typed_text
 
 _PROJECTS = Path(__file__).with_name("projects")
 _LONG_WORDS = 190
 _PADDINGS = 5
 _REAL_PROMPTS = 300
+#: Characters that a host allows. The hook keeps to far fewer by itself.
+_HOSTS_LIMIT = 10_000
 
 
 def injections(data: Data) -> Iterator[list[str]]:
@@ -61,23 +69,26 @@ def _padded(question: Question, prose: Sequence[str], chance: random.Random) -> 
 
 
 def _row(data: Data, label: str, asked: Sequence[Question]) -> list[str]:
-    ways = [_shares(data, asked, by_meaning) for by_meaning in sorted({False, data.has_vectors})]
+    ways = [_shares(data, asked, warm) for warm in sorted({False, data.has_vectors})]
     right, other = (
         " / ".join(f"{share:.0f}" for share in each) for each in zip(*ways, strict=True)
     )
     return [label, asked[0].store, str(len(asked)), right if asked[0].gold else "-", other]
 
 
-def _shares(data: Data, asked: Sequence[Question], by_meaning: bool) -> tuple[float, float]:
+def _shares(data: Data, asked: Sequence[Question], warm: bool) -> tuple[float, float]:
     right = other = 0
     for question in asked:
-        memory = data.memory(question.store)
-        refs = {
-            e.record.ref
-            for e in prompt_matches.strong_matches(
-                memory.ws, question.text, set(), by_meaning=by_meaning
-            )
-        }
+        refs = _injected(data.memory(question.store).project, question.text, warm)
         right += bool(refs & question.gold)
         other += bool(refs - question.gold)
     return 100 * right / len(asked), 100 * other / len(asked)
+
+
+def _injected(project: Project, prompt: str, warm: bool) -> set[str | None]:
+    """The refs of the records in the hook's answer, for a context that holds nothing yet."""
+    with closing(Workspace(project, Actor(Origin.HOOK))) as ws:
+        ws.notes, ws.is_warm = [], warm  # as in a hook, so the store stays as it is
+        typed = typed_text(prompt)
+        text = moments.prompt(ws, typed, _HOSTS_LIMIT) if typed else ""
+        return {lookup.one(ws, id).record.ref for id in given.ids_in(text)}

@@ -12,7 +12,7 @@ from ..model.errors import BadInput, quoted
 from ..model.guards import EDIT, NEVER, checked_patterns
 from ..model.records import SESSION_KINDS, Action, Kind, Status
 from ..notes import saving, succession
-from ..notes.decisions import act_here
+from ..notes.decisions import decide
 from ..notes.write import write
 from ..project.paths import within
 from ..store import guards, lookup
@@ -31,7 +31,7 @@ def _add(ws: Workspace, prefix: str, patterns: Sequence[str], *, enforce: bool) 
     wanted = redaction.scrubbed(guards_from(patterns, enforce=enforce), secrets)
     with ws.write():
         entry = _guardable(ws, id)
-        accepted = act_here(ws, id, Action.ACCEPT) if entry.status is Status.PROPOSED else None
+        accepted = decide(ws, id, Action.ACCEPT) if entry.status is Status.PROPOSED else None
         entry = accepted.entry if accepted else entry
         is_new = succession.put(ws, entry, wanted) or accepted
         notes = ("It was a proposal, and is now accepted.", *accepted.warnings) if accepted else ()

@@ -15,7 +15,7 @@ from ..project import settings
 from ..project.decoding import read_text
 from ..project.files import locked, write_atomically
 from ..share import outgoing
-from ..share.scopes.following import follow_setting
+from ..share.scopes.outer import follow_setting
 
 if TYPE_CHECKING:
     from ..project.location import Project

@@ -13,7 +13,7 @@ from ..store import duplicates, lookup
 from ..store.commit import commit, new_event
 from ..text import redaction
 from . import dismissal, editing, predecessors, succession
-from .duplicates import guard
+from .duplicates import flag_alike
 from .write import needs_review, took_over, write
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ _FOR_A_PERSON = (Action.ACCEPT, Action.FORGET, Action.PIN, Action.UNPIN, Action.
 _CAN_BE_DONE = (Kind.TODO, Kind.HANDOFF, Kind.PROGRESS, Kind.NOTE)
 
 
-def act_here(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -> Receipt:
+def decide(ws: Workspace, prefix: str, action: Action, reason: str | None = None) -> Receipt:
     """Append one decision. On a side of a dispute, accept keeps it and reject forgets it."""
     id = lookup.full_id(ws, prefix, action)
     with ws.write():
@@ -53,7 +53,7 @@ def act_here(ws: Workspace, prefix: str, action: Action, reason: str | None = No
             action = Action.FORGET
         _require_standing(ws, entry, action)
         if entry.state.rivals and action is Action.ACCEPT:
-            return revise_here(ws, id, Draft())
+            return revise(ws, id, Draft())
         if not _has_effect(entry, action):
             return Receipt(entry, "unchanged")
         relatives = {other.id: other for other in lookup.history(ws, id) if other.is_current}
@@ -69,13 +69,13 @@ def act_here(ws: Workspace, prefix: str, action: Action, reason: str | None = No
         return Receipt(lookup.one(ws, after.id), action.value, tuple(replaced), tuple(warnings))
 
 
-def share_here(ws: Workspace, prefix: str) -> Receipt:
+def accept_and_share(ws: Workspace, prefix: str) -> Receipt:
     """Give a record to the team. Whoever shares a candidate has accepted it by doing so."""
     id = lookup.full_id(ws, prefix)
     with ws.write():
         if not _is_open_candidate(lookup.one(ws, id)):
             return publishing.share(ws, id)
-        accepted = act_here(ws, id, Action.ACCEPT)
+        accepted = decide(ws, id, Action.ACCEPT)
         shared = publishing.share(ws, accepted.entry.id)
     notes = [*accepted.warnings, *shared.warnings]
     # It is private no longer, so what was said of replacing a shared record alone does not hold.
@@ -125,7 +125,7 @@ def _succeed(ws: Workspace, heir: Entry, ended: list[Entry]) -> tuple[Entry, lis
     return heir, succession.notices(heir, ended)
 
 
-def revise_here(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
+def revise(ws: Workspace, prefix: str, changes: Draft) -> Receipt:
     """Write a new version of a record, keeping whatever `changes` leaves out."""
     entry = lookup.one(ws, prefix)
     record = entry.record
@@ -191,7 +191,7 @@ def _event(ws: Workspace, entry: Entry, action: Action, reason: str | None) -> E
 def _consequences(ws: Workspace, entry: Entry, action: Action) -> list[str]:
     """What the caller may not have expected."""
     if action in (Action.ACCEPT, Action.RESTORE):
-        return guard(ws, lookup.one(ws, entry.id))
+        return flag_alike(ws, lookup.one(ws, entry.id))
     if action is not Action.FORGET:
         return []
     heirs = lookup.heirs(entry.id, lookup.states_at(ws, [entry.id], None, None))
@@ -201,7 +201,7 @@ def _consequences(ws: Workspace, entry: Entry, action: Action) -> list[str]:
     ]
 
 
-def distinct_here(ws: Workspace, prefix: str, other: str | None, reason: str | None) -> Receipt:
+def mark_distinct(ws: Workspace, prefix: str, other: str | None, reason: str | None) -> Receipt:
     """Record that both hold. With no `other`, that settles every pair the record is in."""
     id = lookup.full_id(ws, prefix)
     named = None if other is None else lookup.one(ws, other)
@@ -220,8 +220,3 @@ def distinct_here(ws: Workspace, prefix: str, other: str | None, reason: str | N
         done = publishing.save(ws, events)
         warnings = tuple(redaction.notice(done.secrets))
         return Receipt(lookup.one(ws, id), Action.DISTINCT.value, warnings=warnings)
-
-
-def supersede_here(ws: Workspace, kept: str, retired: str, *, share: bool | None = None) -> Receipt:
-    """Save `kept` again, as the successor of both."""
-    return revise_here(ws, kept, Draft(supersedes=(retired,), share=share))

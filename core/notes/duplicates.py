@@ -34,7 +34,7 @@ _PER_QUERY = 8
 _MOST = 3
 _REMEMBERED = 20_000
 
-_GUARDED = (Status.CURRENT, Status.PROPOSED)
+_FLAGGED = (Status.CURRENT, Status.PROPOSED)
 _VERBS = {Likeness.REPEATS: "nearly repeats", Likeness.CONTRADICTS: "may contradict"}
 _QUOTED = 100
 
@@ -160,9 +160,9 @@ def _parts(text: str) -> set[str]:
     return {part for word in words for part in word.parts or [word.term]}
 
 
-def guard(ws: Workspace, entry: Entry) -> list[str]:
+def flag_alike(ws: Workspace, entry: Entry) -> list[str]:
     """Flag what a record just written collides with, and return a warning for each."""
-    if entry.status not in _GUARDED or entry.record.kind in NEVER_COMPARED:
+    if entry.status not in _FLAGGED or entry.record.kind in NEVER_COMPARED:
         return []
     with ws.write() as db:
         found = Finder(ws).alike(entry.seq)

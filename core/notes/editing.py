@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _EDITABLE = (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
 
 
-def edit_here(ws: Workspace, name: str, changes: Draft, revision: str | None = None) -> Receipt:
+def edit(ws: Workspace, name: str, changes: Draft, revision: str | None = None) -> Receipt:
     """What `changes` leaves as None stays, and an empty title, key or `next` clears it.
 
     A version that has been replaced is refused. So is a shared one whose file is no longer at

@@ -82,7 +82,7 @@ def move(ws: Workspace, prefix: str, to: Scope) -> Receipt:
             f'run "backstory forget {entry.short_id}".'
         )
     else:
-        decisions.act_here(
+        decisions.decide(
             source, entry.id, Action.FORGET, f"moved to {to} memory as {saved.entry.id}"
         )
     if record.anchors:

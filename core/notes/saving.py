@@ -52,12 +52,12 @@ def find(ws: Workspace, id: str, action: Action) -> Entry:
 
 def act(ws: Workspace, id: str, action: Action, reason: str | None = None) -> Receipt:
     id, reason = find(ws, id, action).id, reason and kept_from(ws, reason)
-    return change(ws, id, lambda there: decisions.act_here(there, id, action, reason))
+    return change(ws, id, lambda there: decisions.decide(there, id, action, reason))
 
 
 def revise(ws: Workspace, id: str, changes: Draft) -> Receipt:
     def revised(public: Draft) -> Receipt:
-        return change(ws, id, lambda there: decisions.revise_here(there, id, public))
+        return change(ws, id, lambda there: decisions.revise(there, id, public))
 
     return _without_private_words(ws, changes, revised)
 
@@ -70,7 +70,7 @@ def edit(ws: Workspace, id: str, changes: Draft, *, revision: str | None = None)
     """
 
     def edited(public: Draft) -> Receipt:
-        return change(ws, id, lambda there: editing.edit_here(there, id, public, revision))
+        return change(ws, id, lambda there: editing.edit(there, id, public, revision))
 
     return _without_private_words(ws, changes, edited)
 
@@ -93,7 +93,7 @@ def share(ws: Workspace, id: str) -> Receipt:
         raise BadInput(
             'That memory is personal. To share it, first run "backstory move ID --to project".'
         )
-    return decisions.share_here(ws, id)
+    return decisions.accept_and_share(ws, id)
 
 
 def unshare(ws: Workspace, id: str) -> Receipt:
@@ -106,12 +106,12 @@ def distinct(
 ) -> Receipt:
     """Settle a pair by saying that both hold; with no `other`, every pair that `id` is in."""
     reason = reason and kept_from(ws, reason)
-    return decisions.distinct_here(holder(ws, id, to_change=True), id, other, reason)
+    return decisions.mark_distinct(holder(ws, id, to_change=True), id, other, reason)
 
 
 def supersede(ws: Workspace, kept: str, retired: str) -> Receipt:
-    """Settle a pair by letting one side replace the other."""
-    return decisions.supersede_here(holder(ws, kept, to_change=True), kept, retired)
+    """Settle a pair by saving `kept` again, as the successor of both."""
+    return revise(ws, kept, Draft(supersedes=(retired,)))
 
 
 def _without_private_words(

@@ -22,7 +22,7 @@ from ..store.commit import new_event
 from ..text import redaction
 from . import predecessors, succession
 from .anchoring import for_draft
-from .duplicates import guard
+from .duplicates import flag_alike
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class Write:
             succession.put(self.ws, lookup.one(self.ws, record.id), self.draft.guards)
         self._close_candidates(record)
         self._outdate_statements(record)
-        self.warnings += guard(self.ws, lookup.one(self.ws, record.id))
+        self.warnings += flag_alike(self.ws, lookup.one(self.ws, record.id))
         replaced = took_over(self.ws, record, before)
         return self._receipt(record.id, "superseded" if replaced else "created", replaced)
 

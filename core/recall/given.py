@@ -7,30 +7,24 @@ without a store has its lines in the home, marked with its root.
 from __future__ import annotations
 
 import os
-import re
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
 
 from ..hosts.host import heard_in
 from ..model import times
 from ..model.errors import StoreBusy
-from ..model.ids import SHORT_LENGTH, derived_id
+from ..model.ids import derived_id
 from ..project.files import locked, read_small, write_atomically
 from ..store import logs
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable
+    from typing import Any
 
     from ..hosts.host import Payload
     from ..project.location import Project
 
-
-_MARK = "[purged]"
-#: An item is a line and the indented ones after it. It opens with its record's id.
-_BETWEEN_ITEMS = re.compile(r"\n(?!  )")
-_ITEM = re.compile(r"- \[(\w+)\] ")
-_OBJECTION = re.compile(r"\n  Newer, and may replace this: [^\[\n]*\[(\w+)\]: ")
 
 FOLDER = "given"
 #: Sessions whose text is kept, and the size at which a session's log lets its older half go.
@@ -43,42 +37,19 @@ _PURGED, _PURGED_SECONDS = "given.purged", 60
 _LOCK, _WAIT = "given.purged.lock", 1.0
 
 
-class Eraser:
-    """By id, since an item may be cut or squeezed past recognition, and then `by_text`."""
+def add_answer(
+    project: Project, event: str, payload: Payload, answer: str, at: int | None = None
+) -> None:
+    """Put on record what the model reads of a hook's whole output, once the host has that."""
 
-    def __init__(self, ids: Iterable[str], by_text: Callable[[str], str] = str) -> None:
-        self._ids, self._by_text = {id[:SHORT_LENGTH] for id in ids}, by_text
-        self._done: dict[str, str] = {}
-
-    def line(self, line: dict[str, Any]) -> dict[str, Any]:
-        if not (self._ids and isinstance(text := line.get("text"), str)):
-            return line
-        items = _BETWEEN_ITEMS.split(text)
-        if line.get("refused") and any(map(self._is_purged, items)):
-            items[0] = _MARK  # it quotes the record's guard
-        cleaned = {**line, "text": "\n".join(map(self._item, items))}
-        if isinstance(about := line.get("about"), str):
-            cleaned["about"] = self._item(about)
-        return line if cleaned == line else {**cleaned, "purged": True}
-
-    def _is_purged(self, item: str) -> bool:
-        opening = _ITEM.match(item)
-        return opening is not None and opening[1][:SHORT_LENGTH] in self._ids
-
-    def _item(self, item: str) -> str:
-        if item not in self._done:  # most digests repeat the one before
-            self._done[item] = self._without(item)
-        return self._done[item]
-
-    def _without(self, item: str) -> str:
-        if self._is_purged(item):
-            return f"{item.partition('] ')[0]}] {_MARK}"
-        said = list(_OBJECTION.finditer(item))
-        ends = [*(each.start() for each in said[1:]), len(item)]
-        for each, end in reversed(list(zip(said, ends, strict=False))):
-            if each[1] in self._ids:
-                item = item[: each.end()] + _MARK + item[end:]
-        return self._by_text(item)
+    text, refused = heard_in(answer)
+    if text:
+        files = (path.removeprefix(project.root + os.sep) for path in payload.paths[:5])
+        about = payload.source if event == "session-start" else ", ".join(files)[:300]
+        line = {"at": at or times.now(), "session": (payload.session or "")[:200], "event": event}
+        details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
+        whole = {**line, **{k: v for k, v in details.items() if v}, "text": text}
+        add(project, whole)
 
 
 def add(project: Project, line: dict[str, Any]) -> None:
@@ -91,6 +62,8 @@ def add(project: Project, line: dict[str, Any]) -> None:
         os.makedirs(project.home, mode=0o700, exist_ok=True)
         with locked(os.path.join(project.home, _LOCK), _WAIT):
             if purged := _just_purged(project.home):
+                from .erasing import Eraser
+
                 line = Eraser(purged).line(line)
             _append(project, line)
 
@@ -194,18 +167,3 @@ def _make_room(folder: str) -> None:
 def _mark_expired(folder: str, line: dict[str, Any]) -> None:
     mark = {name: value for name, value in line.items() if name in ("at", "session", "root")}
     logs.append(folder, _EXPIRED, mark, _EXPIRED_BYTES)
-
-
-def add_answer(
-    project: Project, event: str, payload: Payload, answer: str, at: int | None = None
-) -> None:
-    """Put on record what the model reads of a hook's whole output, once the host has that."""
-
-    text, refused = heard_in(answer)
-    if text:
-        files = (path.removeprefix(project.root + os.sep) for path in payload.paths[:5])
-        about = payload.source if event == "session-start" else ", ".join(files)[:300]
-        line = {"at": at or times.now(), "session": (payload.session or "")[:200], "event": event}
-        details = {"host": payload.host, "agent": payload.agent, "about": about, "refused": refused}
-        whole = {**line, **{k: v for k, v in details.items() if v}, "text": text}
-        add(project, whole)

@@ -1,44 +1,21 @@
-"""One memory as text: an item of context in each format, or the record in full.
-
-Only whole words from short lists go, so code, paths, identifiers, URLs, numbers and negations
-are never altered. When it is unclear whether a line is prose, it is kept as it is.
-"""
+"""One record as an item of a model's context."""
 
 from __future__ import annotations
-
-import re
 
 from ..model import times
 from ..model.ids import SHORT_LENGTH
 from ..model.records import Kind, Status
 from ..store.imported import GIT_SOURCE
-from ..text.english import NEGATIONS
 from ..text.quoting import as_data, excerpt
 from ..text.sentences import without_next_label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ..model.entries import Detail, Entry
-
-
-_VERBATIM = re.compile(
-    r"(```.*?(?:```|\Z)|`[^`]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]*'(?!\w))", re.S
-)
-_CODE = re.compile(r"^(?:\s|[$>#])|[={}|<>\\]|;\s*$|\w\(|&&|\s--?[a-z]")
-_FILLER = re.compile(
-    r"(?<!\S)(?:[Tt]he|[Pp]lease|[Bb]asically,?|[Aa]ctually,?|really|simply|very|quite"
-    r"|[Ii]n order(?= to )|(?:[Pp]lease )?[Nn]ote that) (?=\S)"
-    # "a" can be a name, as in "plan a or b", so it goes only between a link word and a noun.
-    r"|(?:(?<=\bis )|(?<=\bas )|(?<=\bin )|(?<=\bon )|(?<=\bof )|(?<=\bfor )|(?<=\bwith ))"
-    r"an? (?!few\b|little\b|and\b|then\b|but\b|not\b)(?=[a-z]{3})"
-)
-# "not very fast" and "not the cause" mean something else without their middle word.
-_NEGATION = re.compile(rf"(?i)(?:\b(?:{'|'.join(sorted(NEGATIONS))}|nor|without)|n['’]t) $")
+    from ..model.entries import Entry
 
 
 NAME_WIDTH = 70
+_EXCERPT = 160
 FORMATS = ("full", "compact", "squeeze")
 CUT = " (cut; memory_get has the rest)"
 _READING = "a model's reading"
@@ -46,32 +23,13 @@ _READING = "a model's reading"
 _DATED_KINDS = (Kind.SESSION, Kind.EPISODE, Kind.HANDOFF, Kind.PROGRESS)
 
 
-def squeeze(text: str) -> str:
-    parts = _VERBATIM.split(text)
-    parts[::2] = [_squeezed(part, continues=index > 0) for index, part in enumerate(parts[::2])]
-    return "".join(parts)
-
-
-def _squeezed(prose: str, *, continues: bool) -> str:
-    """`continues` says that the first line began before a quoted span."""
-    return "\n".join(
-        line
-        if _CODE.search(line.lstrip() if continues and not number else line)
-        else _FILLER.sub(_dropped, line)
-        for number, line in enumerate(prose.split("\n"))
-    )
-
-
-def _dropped(match: re.Match[str]) -> str:
-    before = match.string[max(0, match.start() - 9) : match.start()]
-    return match[0] if _NEGATION.search(before) else ""
-
-
 def item(entry: Entry, format: str = "compact", text: str | None = None) -> str:
     """`text` stands in for the record's own, as a search passage does."""
     record = entry.record
     text = text or record.text or "[purged]"
     if format == "squeeze" and not record.is_candidate:
+        from .squeezing import squeeze
+
         text = squeeze(text)
     if record.title and not text.startswith(record.title):
         text = f"{record.title}: {text}"
@@ -79,7 +37,7 @@ def item(entry: Entry, format: str = "compact", text: str | None = None) -> str:
         text += f" ({record.triple})"
     if record.next:
         text += f"\nNext: {without_next_label(record.next)}"
-    text += "".join(f"\n{line}" for line in _objections(entry))
+    text += "".join(f"\n{line}" for line in objections(entry))
     notes = "; ".join(_notes(entry, format))
     return as_data(f"- [{entry.short_id}] {label(entry)}{f' ({notes})' if notes else ''}: {text}")
 
@@ -115,7 +73,7 @@ def open_work(entry: Entry) -> str:
     return as_data(f"- [{entry.short_id}] {where}: ") + excerpt(what, 2 * _EXCERPT)
 
 
-def _objections(entry: Entry) -> list[str]:
+def objections(entry: Entry) -> list[str]:
     return [
         f"Newer, and may replace this: the user said on {times.day(said.at)} "
         f"[{said.id[:SHORT_LENGTH]}]{f' ({_READING})' if said.is_reading else ''}: {said.text}"
@@ -176,57 +134,3 @@ def _notes(entry: Entry, format: str) -> list[str]:
         unsaid = [one.place for one in entry.sightings if one.moved or not one.anchor.inferred]
         notes += ["cites " + ", ".join(unsaid[:3])] if unsaid else []
     return notes
-
-
-_LISTED = 10
-_EXCERPT = 160
-
-
-def described(detail: Detail) -> Iterator[str]:
-    entry, record = detail.entry, detail.entry.record
-    yield f"[{entry.id}] {record.kind}, {_standing(entry)}"
-    yield "  " + as_data(record.text or "[purged]")
-    who = record.provenance
-    origin = [who.origin.value, who.author, who.host, who.source, who.branch and f"on {who.branch}"]
-    fields = {
-        "linked from": entry.link,
-        "place": entry.apart,
-        "title": record.title,
-        "next": record.next,
-        "key": record.key,
-        "fact": record.triple and " | ".join(record.triple.as_dict().values()),
-        "tags": ", ".join(record.tags),
-        "importance": record.importance,
-        "anchors": ", ".join(one.place if one.stale else str(one) for one in entry.sightings),
-        "stale": entry.stale,
-        "guards": ", ".join(map(str, entry.guards)),
-        "valid": _interval(entry),
-        "recorded": f"{times.day(record.recorded_at)} by {', '.join(filter(None, origin))}",
-        "commit": who.commit and who.commit[:12],
-        "superseded by": short(entry.state.successors),
-        "disputed with": short(entry.state.rivals),
-        "may repeat": short(entry.duplicates),
-    }
-    yield from (f"{name}: {as_data(str(value))}" for name, value in fields.items() if value)
-    yield from map(as_data, _objections(entry))
-    for event in detail.events[-_LISTED:]:
-        reason = f": {as_data(event.reason)}" if event.reason else ""
-        yield f"event: {times.day(event.at)} {event.action} by {event.origin}{reason}"
-    if len(detail.history) > 1:
-        yield f"history ({len(detail.history)} versions, oldest first):"
-        yield from ("  " + version_line(each, _EXCERPT) for each in detail.history[-_LISTED:])
-
-
-def version_line(entry: Entry, width: int | None = None) -> str:
-    text = excerpt(entry.record.text or "[purged]", width)
-    return f"[{entry.short_id}] {_interval(entry)}, {_standing(entry)}: {text}"
-
-
-def _standing(entry: Entry) -> str:
-    reach = "shared" if entry.is_shared else entry.scope_mark
-    return ", ".join(filter(None, [entry.status.value, *entry.flags, reach]))
-
-
-def _interval(entry: Entry) -> str:
-    start, end = entry.state.valid_from, entry.state.valid_to
-    return f"from {times.day(start)}" if end is None else f"{times.day(start)} to {times.day(end)}"

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from ..llm.ollama import InputRefused, OllamaError
+from ..model.drafts import Draft
 from ..model.value import Value
 from ..notes import decisions, judge
 from ..notes import duplicates as pairs
@@ -66,11 +67,13 @@ def _settle(ws: Workspace, pair: Pair, verdict: judge.Verdict) -> bool:
         return False
     older, newer = _by_date(pair)
     if verdict == "distinct":
-        decisions.distinct_here(
+        decisions.mark_distinct(
             ws, newer.id, older.id, f"judged distinct by {ws.settings.llm_model}"
         )
     else:
-        ws.warnings += decisions.supersede_here(ws, newer.id, older.id, share=False).warnings
+        ws.warnings += decisions.revise(
+            ws, newer.id, Draft(supersedes=(older.id,), share=False)
+        ).warnings
     return True
 
 

@@ -7,7 +7,7 @@ import click
 from core.lessons.reach import when_given
 from core.model.records import Scope
 from core.recall import showing
-from core.recall.items import described, version_line
+from core.recall.details import described, version_line
 from core.share.scopes import outer
 from core.store.workspace import Workspace
 from core.text.quoting import as_data

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from core.health import doctor
 from core.model.errors import BadInput
 from core.recall import changes
-from core.recall.items import described
+from core.recall.details import described
 from core.recall.page import Request
 from core.transfer import archive, sources
 

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 import pytest
 
 from core.model import times
-from core.recall.search import searching
+from core.recall.search import periods
 from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given, refusal
 
@@ -39,7 +39,7 @@ def test_every_spelling_of_a_day_covers_exactly_that_day():
             first, last = times.parse(text), times.parse(text, question=True)
             assert times.day(first) == times.day(last) == str(day)
             assert times.day(first - 1) < str(day) < times.day(last + 1)
-            assert searching.mentioned(f"what broke on {day:%d %B %Y}?", NOW) == (first, last)
+            assert periods.mentioned(f"what broke on {day:%d %B %Y}?", NOW) == (first, last)
 
 
 def test_a_time_with_an_offset_is_the_same_moment_in_every_zone():
@@ -58,5 +58,5 @@ def test_whatever_is_taken_for_a_time_can_be_shown_again():
     for chance in chances(1000):
         with given(text := damaged_text(chance, chance.choice(SOUND))):
             refusal(read_and_show, text, question=chance.random() < 0.5)
-            period = searching.mentioned(f"what happened in {text}", NOW)
+            period = periods.mentioned(f"what happened in {text}", NOW)
             assert period is None or period[0] <= min(period[1], NOW)

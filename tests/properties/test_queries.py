@@ -35,7 +35,7 @@ def test_no_syntax_around_a_word_hides_it_from_any_kind_of_search(memory, stocke
             assert findings.search(memory.ws, Query(text)).hits[0].entry.id == stocked
             assert stocked[:8] in changes.digest_for(memory.ws, Request(text)).text
             assert {
-                entry.id for entry in prompt_matches.strong_matches(memory.ws, text, set())
+                entry.id for entry in prompt_matches.PromptMatches(memory.ws, text).notes(set(), 3)
             } <= {stocked}
             assert all("cart.py" in str(symbol) for symbol in symbol_search.search(memory.ws, text))
             assert len(timeline(memory.ws, text, None, None, 1).results) <= 1

@@ -33,18 +33,12 @@ _RUNNER_UP, _RUNNER_UP_IN_MEANING = 0.65, 0.9
 _NEAREST, _LOOKED_AT = 8, 200
 
 
-def strong_matches(
-    ws: Workspace, prompt: str, exclude: Set[str], limit: int = 3, *, by_meaning: bool = False
-) -> list[Entry]:
-    return PromptMatches(ws, prompt, by_meaning=by_meaning).notes(exclude, limit)
-
-
 class PromptMatches:
     """One prompt against each grade of memory."""
 
-    def __init__(self, ws: Workspace, prompt: str, *, by_meaning: bool = False) -> None:
+    def __init__(self, ws: Workspace, prompt: str) -> None:
         self._ws, db, meaning = ws, ws.db, None
-        if (by_meaning or ws.is_warm) and ws.settings.embedder != "none":
+        if ws.is_warm and ws.settings.embedder != "none":
             from .prompt_meaning import Meaning
 
             meaning = Meaning(ws, prompt)

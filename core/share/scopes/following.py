@@ -11,19 +11,17 @@ import os
 from contextlib import suppress
 
 from ...model.errors import BadInput
-from ...project import settings
+from ...model.records import Scope
 from ...project.location import SHARED_FOLDER
 from ...store import meta, tombstones
 from ..folder import Listing
 from ..watching import follow_files, follow_time
 from . import queries
-from .outer import has_personal, personal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...store.database import Database
     from ...store.workspace import Workspace
-    from .outer import Outer
 
 
 #: Each folder, with the number of purges that there were when it was last cleared.
@@ -41,7 +39,7 @@ def note_change(db: Database, before: str, named: str) -> None:
     )
 
 
-def _purge_in_earlier_folders(ws: Workspace) -> list[str]:
+def purge_in_earlier_folders(ws: Workspace) -> list[str]:
     """Delete purged records' files from each. Returns what the person who purges should know."""
     if ws.db.read_only or not (folders := _load(ws.db)):
         return []
@@ -74,8 +72,8 @@ def _load(db: Database) -> dict[str, int]:
     return dict(json.loads(meta.get(db, _EARLIER) or "{}"))
 
 
-def catch_up(ws: Outer) -> None:
-    if ws.is_linked:
+def catch_up(ws: Workspace) -> None:
+    if ws.project.scope is Scope.LINKED:
         follow_files(ws)
     else:
         if _has_its_folder(ws):
@@ -85,18 +83,8 @@ def catch_up(ws: Outer) -> None:
                 from ..purging import finish_put_off
 
                 finish_put_off(ws)
-        _purge_in_earlier_folders(ws)
+        purge_in_earlier_folders(ws)
     follow_time(ws)
-
-
-def follow_setting(ws: Workspace) -> None:
-    """`personal_folder` has just changed, and the person will look for the files at once."""
-    ws.close()
-    ws.others.clear()
-    ws.loaded_settings = settings.load(ws.project)
-    if has_personal(ws):
-        with (own := personal(ws)).spared():
-            own.create_store()
 
 
 def give_files(ws: Workspace) -> None:
@@ -114,7 +102,7 @@ def give_files(ws: Workspace) -> None:
             ws.warnings.append(f"{id[:8]} has no file. {error}")
 
 
-def _has_its_folder(ws: Outer) -> bool:
+def _has_its_folder(ws: Workspace) -> bool:
     """False while the named folder is away, as on a disk that is not mounted."""
     named, before = ws.project.files or "", meta.get(ws.db, _KEPT_IN) or ""
     if named != before and not ws.db.read_only:
@@ -131,7 +119,7 @@ def _has_its_folder(ws: Outer) -> bool:
     return True
 
 
-def _carry_files(ws: Outer, before: str) -> None:
+def _carry_files(ws: Workspace, before: str) -> None:
     """With no folder named, the files wait beside the store. A folder of the person's keeps its."""
     import shutil
 

@@ -87,6 +87,16 @@ def has_personal(ws: Workspace) -> bool:
     return bool(ws.settings.personal_folder) or places.has_personal(ws.project.home)
 
 
+def follow_setting(ws: Workspace) -> None:
+    """`personal_folder` has just changed, and the person will look for the files at once."""
+    ws.close()
+    ws.others.clear()
+    ws.loaded_settings = layered.load(ws.project)
+    if has_personal(ws):
+        with (own := personal(ws)).spared():
+            own.create_store()
+
+
 def around(ws: Workspace) -> list[Outer]:
     """What this project reads besides its own store, the strongest first. Nothing is opened."""
     found = [personal(ws)] if has_personal(ws) else []

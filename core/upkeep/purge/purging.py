@@ -141,7 +141,7 @@ def purge_store(ws: Workspace, prefix: str) -> Purged:
         raise StoreError(" ".join([str(_unfinished(own.trouble)), *named]))
     accepted = [entry for entry in _readings(ws, stored[id][0]) if entry not in own.records]
     if ws.project.scope is Scope.PERSONAL:
-        warnings += following._purge_in_earlier_folders(ws)
+        warnings += following.purge_in_earlier_folders(ws)
     warnings += _proposals(ws, ids)
     warnings += filter(None, (_records_in(each) for each in readers))
     warnings += (line for each in (own, *readers) for line in _others_in(each, id))

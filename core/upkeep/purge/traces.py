@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ...model.ids import SHORT_LENGTH, is_id
 from ...project.files import locked, remove_unfinished
 from ...recall import given
-from ...recall.given import Eraser
+from ...recall.erasing import Eraser
 from ...store import logs
 from ...store.hashes import Hashes, sentences
 from ...store.tombstones import Tombstones

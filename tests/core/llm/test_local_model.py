@@ -98,10 +98,11 @@ def test_the_real_model_recalls_on_a_prompt_only_what_it_is_about(model, memory,
     for text in MEMORIES:
         note(text)
 
+    memory.ws.is_warm = True
+
     def recalled(prompt):
         return [
-            e.record.text
-            for e in prompt_matches.strong_matches(memory.ws, prompt, set(), by_meaning=True)
+            e.record.text for e in prompt_matches.PromptMatches(memory.ws, prompt).notes(set(), 3)
         ]
 
     assert recalled("Why did we choose Postgres for storing data?") == [MEMORIES[0]]

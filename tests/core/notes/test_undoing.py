@@ -42,14 +42,14 @@ def test_a_decision_is_not_undone_once_the_memory_has_moved_on(memory):
     _receipt, undo = undoable.decide(memory.ws, id, lambda: memory.act(id, Action.PIN))
     memory.write(Draft("Retry once.", key="k"))
     with pytest.raises(BadInput, match="changed since"):
-        undo(memory)
+        undo(memory.ws)
 
 
 def test_undoing_a_shared_decision_leaves_no_file_and_a_sound_store(memory, project):
     ids = [memory.write(Draft(f"The timeout is {n} s.", share=True)).entry.id for n in (5, 30)]
     files = sorted(project.glob(".backstory/**/*.md"))
     _receipt, undo = undoable.decide(memory.ws, ids[0], lambda: saving.supersede(memory.ws, *ids))
-    undo(memory)
+    undo(memory.ws)
     assert {entry.id for entry in memory.entries()} == set(ids)
     assert sorted(project.glob(".backstory/**/*.md")) == files
     assert not [each for each in doctor.examine(memory.ws) if "went from" in each.message]

@@ -10,8 +10,8 @@ from core.model.errors import BadInput
 from core.model.records import Action, Kind, Lesson, Origin, Provenance, Reach, Record
 from core.recall import order
 from core.recall.changes import digest_for
-from core.recall.items import squeeze
 from core.recall.page import Request
+from core.recall.squeezing import squeeze
 from core.store import sayings
 from core.store.commit import commit
 from core.text.quoting import CLOSING, OPENING, utf16_length

@@ -112,7 +112,7 @@ def test_what_is_learned_in_another_repository_is_not_this_ones(
         opened = open_memory(project, HOOK)
         cwd = str(folder if changes_folder else project)
         opened.ws.project = project_of(memory.project.home, None, cwd, str(project))
-        return opened.capture
+        return Capture(opened.ws)
 
     edit = tool("Edit", file_path=str(mailer / "bounce.py"))
     capture(mailer).turn(append(log, user("Fix the bounces of the mailer."), *edit), "Fixed.")

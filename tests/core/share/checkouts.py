@@ -97,3 +97,14 @@ class Checkout:
         assert old.encode() in path.read_bytes()
         path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
         return path
+
+
+#: The opening of a script that has `ws`, for the current folder, and loads only what a hook does.
+HOOKS_WORKSPACE = """
+import os, sys
+from core.model.records import Actor
+from core.project import home, location
+from core.share.watching import follow_changes
+from core.store.workspace import Workspace
+ws = Workspace(location.locate(os.getcwd(), home.find_home(None)), Actor(), on_open=follow_changes)
+"""

@@ -17,7 +17,7 @@ from core.model.records import (
     Status,
 )
 from core.notes import saving, undoable
-from core.notes.editing import edit_here
+from core.notes.editing import edit
 from core.share import checking
 from core.store.commit import commit
 
@@ -60,7 +60,7 @@ def test_a_fresh_clone_is_given_a_shared_lesson_on_its_error_and_its_topic(dev, 
 @pytest.mark.parametrize(
     "save",
     [
-        lambda memory: edit_here(memory.ws, ID, Draft(f"{TEXT} It is safe.", share=True)),
+        lambda memory: edit(memory.ws, ID, Draft(f"{TEXT} It is safe.", share=True)),
         lambda memory: memory.revise(ID, Draft(f"{TEXT} It is safe.", share=True)),
         lambda memory: memory.write(Draft(f"{TEXT} It is safe.", supersedes=(ID,), share=True)),
         lambda memory: memory.write(Draft(TEXT, share=True)),
@@ -74,13 +74,13 @@ def test_a_new_wording_keeps_the_cues(dev, learned, save):
 
 def test_a_cure_that_is_edited_out_is_no_longer_the_cure(dev, learned):
     with dev.open() as memory:
-        record = edit_here(memory.ws, ID, Draft("When the ledger is locked, wait.")).entry.record
+        record = edit(memory.ws, ID, Draft("When the ledger is locked, wait.")).entry.record
     assert record.lesson == CUES.replace(cure=None)
 
 
 def test_undoing_the_sharing_makes_it_a_candidate_again(dev, learned):
     with dev.open() as memory:
-        undoable.share(memory.ws, ID)[1](memory)
+        undoable.share(memory.ws, ID)[1](memory.ws)
     entry = dev.entry(ID)
     assert (entry.status, entry.record, dev.files()) == (Status.PROPOSED, learned, [])
 

@@ -21,6 +21,7 @@ DIE = """
 import os, sys
 from core.api import Memory
 from core.model.drafts import Draft
+from core.notes import saving
 when, renames, rename = sys.argv[1], [], os.replace
 def die(source, target):
     renames.append(target)
@@ -33,7 +34,7 @@ with Memory() as memory:
     memory.entries()
     os.replace = die
     if sys.argv[2:]:
-        memory.sharing.share(sys.argv[2])
+        saving.share(memory.ws, sys.argv[2])
     else:
         memory.write(Draft("Use Postgres", key="queue", share=True))
 """

@@ -12,6 +12,7 @@ from core.model.records import Action, Status
 from core.share import folder, intake, parsing, watching
 from core.store import shared, states
 from core.store.database import write_lock
+from tests.core.share.checkouts import HOOKS_WORKSPACE
 from tests.scratch import FROM_SOURCE
 
 
@@ -145,7 +146,7 @@ def test_the_unchanged_check_loads_no_parser(dev):
     dev.decide("Use Redis")
     time.sleep(0.05)
     dev.truth()
-    script = "import sys, core.api; core.api.Memory().ws.db; print(*sys.modules)"
+    script = HOOKS_WORKSPACE + "ws.db; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-I", "-c", FROM_SOURCE + script], cwd=dev.root
     ).split()

@@ -89,7 +89,7 @@ def test_an_upgraded_store_tells_words_apart_before_and_after_it_is_refolded(
     upgraded(PASTE, PAST)
     for _ in range(2):
         assert (found("pasting"), found("past")) == ([PASTE], [PAST])
-        recalled = prompt_matches.strong_matches(memory.ws, "where do I paste it?", set())
+        recalled = prompt_matches.PromptMatches(memory.ws, "where do I paste it?").notes(set(), 3)
         assert [entry.record.text for entry in recalled] == [PASTE]
         assert keyword_index.check(db) == []
         assert not keyword_index.refold(db)

@@ -1,7 +1,7 @@
 import pytest
 
 from core.model import times
-from core.recall.search import searching
+from core.recall.search import periods
 
 
 def turns(session, at, *texts):
@@ -65,10 +65,10 @@ def test_a_period_alone_finds_what_happened_in_it(clock, load, found):
     ],
 )
 def test_periods_are_read_as_people_write_them(query, first, last):
-    period = searching.mentioned(query, times.parse("2030-03-13 12:00"))
+    period = periods.mentioned(query, times.parse("2030-03-13 12:00"))
     assert tuple(map(times.day, period)) == (first, last)
 
 
 @pytest.mark.parametrize("query", ["it may fail", "2048 bits", "2030-13-45", "in 2099", "marching"])
 def test_other_words_and_numbers_are_no_period(query):
-    assert searching.mentioned(query, times.parse("2030-03-13")) is None
+    assert periods.mentioned(query, times.parse("2030-03-13")) is None

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.recall.search import prompt_matches
+from tests.core.share.checkouts import HOOKS_WORKSPACE
 from tests.scratch import FROM_SOURCE
 
 #: Each note, with questions that are about it and about no other.
@@ -56,7 +57,7 @@ CHATTY = (
 def recalled(memory, load):
     load(*ABOUT, *CHATTY)
     return lambda prompt: [
-        e.record.text for e in prompt_matches.strong_matches(memory.ws, prompt, set())
+        e.record.text for e in prompt_matches.PromptMatches(memory.ws, prompt).notes(set(), 3)
     ]
 
 
@@ -111,14 +112,13 @@ def test_the_passage_shown_has_the_word_in_its_other_form(note, search):
 
 def test_an_english_prompt_loads_no_other_language(project, note):
     note("The cache is kept per user")
-    code = (
-        "import sys; from core.api import Memory; memory = Memory(sys.argv[1]); "
-        "found = memory.recall.strong_matches('Is the cache per user — or not?', set()); "
-        "print(len(found), 'core.text.languages' in sys.modules)"
-    )
-    ran = subprocess.run(
-        [sys.executable, "-c", FROM_SOURCE + code, project], capture_output=True, check=True
-    )
+    script = """
+from core.recall import moments
+text = moments.prompt(ws, "Is the cache per user \\u2014 or not?", 2_000)
+print(text.count("- ["), "core.text.languages" in sys.modules)
+"""
+    command = [sys.executable, "-c", FROM_SOURCE + HOOKS_WORKSPACE + script]
+    ran = subprocess.run(command, cwd=project, capture_output=True, check=True)
     assert ran.stdout.split() == [b"1", b"False"]
 
 

@@ -19,7 +19,8 @@ def recalled(memory, load):
 
     def texts(prompt, exclude=()):
         return [
-            e.record.text for e in prompt_matches.strong_matches(memory.ws, prompt, set(exclude))
+            e.record.text
+            for e in prompt_matches.PromptMatches(memory.ws, prompt).notes(set(exclude), 3)
         ]
 
     return texts
@@ -63,8 +64,10 @@ def test_only_current_deliberate_records_are_offered(memory, load, note, recalle
 
 def test_asking_again_does_not_bring_the_next_best_and_nothing_counts_as_use(memory, load):
     load(*(f"The kiosk in hall {hall} reboots at midnight" for hall in "ABCDEF"))
-    first = prompt_matches.strong_matches(memory.ws, "when does the kiosk reboot?", set())
+    first = prompt_matches.PromptMatches(memory.ws, "when does the kiosk reboot?").notes(set(), 3)
     assert len(first) == 3
     held = {entry.id for entry in first}
-    assert prompt_matches.strong_matches(memory.ws, "when does the kiosk reboot?", held) == []
+    assert (
+        prompt_matches.PromptMatches(memory.ws, "when does the kiosk reboot?").notes(held, 3) == []
+    )
     assert memory.show(first[0].id).uses == 0

@@ -12,6 +12,7 @@ from core.model.errors import BadInput
 from core.model.records import Action, Actor, Kind, Origin, Status
 from core.recall.search import prompt_matches, searching
 from core.store import logs
+from tests.core.share.checkouts import HOOKS_WORKSPACE
 from tests.scratch import FROM_SOURCE
 
 THREE = (
@@ -47,7 +48,7 @@ def test_no_text_makes_recall_raise(memory, load, search, text):
     if not memory.project.has_store:
         load(*THREE, {"text": "deploy it", "kind": "episode", "session": "s"})
     assert len(search(text, counts_as_use=False).hits) <= 4
-    assert len(prompt_matches.strong_matches(memory.ws, text, set())) <= 3
+    assert len(prompt_matches.PromptMatches(memory.ws, text).notes(set(), 3)) <= 3
     assert all(0 <= score <= 1 for score in searching.relevance(memory.ws, text, 5).values())
 
 
@@ -222,18 +223,13 @@ def test_relevance_scores_current_records_and_counts_no_use(memory, note):
     assert memory.show(new).uses == 0
 
 
-def test_without_an_embedder_nothing_heavy_is_imported(project, note):
+def test_without_an_embedder_a_prompt_imports_nothing_heavy(project, note):
     note(THREE[0])
-    script = f"""
-import sys
-from core.api import Memory
-from core.recall.search.answers import Query
-recall = Memory({str(project)!r}).recall
-assert recall.strong_matches("which database do we use?", set())
-assert recall.search(Query("database")).hits
-print(sorted({{"numpy", "httpx", "typing", "dataclasses", "pathlib"}} & sys.modules.keys()))
+    script = """
+from core.recall import moments
+assert moments.prompt(ws, "which database do we use?", 2_000)
+print(sorted({"numpy", "httpx", "typing", "dataclasses", "pathlib"} & sys.modules.keys()))
 """
-    done = subprocess.run(
-        [sys.executable, "-I", "-c", FROM_SOURCE + script], capture_output=True, text=True
-    )
+    command = [sys.executable, "-I", "-c", FROM_SOURCE + HOOKS_WORKSPACE + script]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[]\n", "")

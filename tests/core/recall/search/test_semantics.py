@@ -90,9 +90,9 @@ def test_vectors_of_different_models_are_never_compared(
     semantics.embed_pending(memory.ws)
     ollama.models["other"] = 64
     monkeypatch.setenv("BACKSTORY_OLLAMA_MODEL", "other")
-    other = open_memory(project).recall
-    assert (other.status().model, other.status().pending) == ("ollama:other", 2)
-    assert [hit.passage for hit in other.search(Query("automobile parked")).hits] == [CAR]
+    other = open_memory(project).ws
+    assert (semantics.status(other).model, semantics.status(other).pending) == ("ollama:other", 2)
+    assert [hit.passage for hit in findings.search(other, Query("automobile parked")).hits] == [CAR]
 
 
 def test_a_warm_matrix_sees_what_other_processes_write_and_purge(backstory, note, found):
@@ -205,14 +205,14 @@ def test_an_absent_ollama_is_no_fault_until_it_is_asked_for_or_has_served(
     monkeypatch.setenv("BACKSTORY_EMBEDDER", "auto")
     note(CAR)
     models, ollama.models = ollama.models, {}
-    recall = open_memory(project).recall
-    assert recall.search(Query("garage")).degraded is None
-    assert recall.status().problem is None
-    assert "ollama pull" in recall.search(Query("garage", mode="hybrid")).degraded
+    ws = open_memory(project).ws
+    assert findings.search(ws, Query("garage")).degraded is None
+    assert semantics.status(ws).problem is None
+    assert "ollama pull" in findings.search(ws, Query("garage", mode="hybrid")).degraded
     ollama.models = models
-    recall.embed_pending(None)
+    semantics.embed_pending(ws, None)
     ollama.close()
-    assert ollama.host in recall.search(Query("garage")).degraded
+    assert ollama.host in findings.search(ws, Query("garage")).degraded
 
 
 def test_looking_for_an_absent_ollama_imports_neither_numpy_nor_httpx(
@@ -225,7 +225,7 @@ def test_looking_for_an_absent_ollama_imports_neither_numpy_nor_httpx(
 import sys
 from core.api import Memory
 from core.recall.search.answers import Query
-answer = Memory({str(project)!r}).recall.search(Query("garage"))
+answer = Memory({str(project)!r}).findings.search(ws, Query("garage"))
 print(answer.mode, answer.degraded, {{"numpy", "httpx"}} & sys.modules.keys())
 """
     done = subprocess.run(

@@ -169,7 +169,7 @@ def test_a_rule_taught_in_several_projects_is_offered_until_it_is_personal(shop,
 
 def test_looking_for_repeats_leaves_the_store_of_an_earlier_release_as_it_is(shop, home):
     (old := home / "proj_old_abcdefghijkl").mkdir(parents=True)
-    kept = Path(__file__).parents[2] / "release" / "a6b3ac9" / "memory.db.gz"
+    kept = Path(__file__).parents[3] / "release" / "a6b3ac9" / "memory.db.gz"
     (old / "memory.db").write_bytes(before := gzip.decompress(kept.read_bytes()))
     shop.note("Never force-push to main.")
     assert [path.read_bytes() for path in old.iterdir()] == [before]
@@ -179,8 +179,8 @@ def test_a_rule_said_in_two_projects_is_offered_once_at_the_next_start(shop, blo
     for each in (blog, shop):
         each.say("Always use pnpm, never npm.")
         each.in_session(lambda memory: offers.prepare(memory.ws))
-    notices = [each.do(lambda memory: notices.offer(memory.ws)) for each in (blog, shop, shop)]
-    assert notices[0] is notices[2] is None and "--to personal" in notices[1]
+    told = [each.do(lambda memory: notices.offer(memory.ws)) for each in (blog, shop, shop)]
+    assert told[0] is told[2] is None and "--to personal" in told[1]
 
 
 def test_a_damaged_personal_store_is_reported_skipped_and_mended_by_doctor(shop, home):

@@ -3,7 +3,7 @@ import pytest
 from core.model.records import Action
 from core.recall import anchored, changes
 from core.recall.page import Request
-from core.recall.search.prompt_matches import strong_matches
+from core.recall.search.prompt_matches import PromptMatches
 from core.transfer import importing
 from core.transfer.history import mining
 from core.transfer.reports import silent
@@ -106,7 +106,7 @@ def hashing(project):
 
 
 def given(memory, path):
-    prompted = strong_matches(memory.ws, "change the default hash, SHA-1 collisions", set(), 3)
+    prompted = PromptMatches(memory.ws, "change the default hash, SHA-1 collisions").notes(set(), 3)
     return len(anchored.anchored_to(memory.ws, [path])), len(prompted)
 
 
