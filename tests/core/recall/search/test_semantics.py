@@ -225,7 +225,7 @@ def test_looking_for_an_absent_ollama_imports_neither_numpy_nor_httpx(
 import sys
 from core.api import Memory
 from core.recall.search.answers import Query
-answer = Memory({str(project)!r}).findings.search(ws, Query("garage"))
+answer = Memory({str(project)!r}).search(Query("garage"))
 print(answer.mode, answer.degraded, {{"numpy", "httpx"}} & sys.modules.keys())
 """
     done = subprocess.run(

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.health import doctor
+from core.health import doctor, notices
 from core.health.review import pending
 from core.model.drafts import Draft
 from core.model.errors import BadInput, NotAllowed
