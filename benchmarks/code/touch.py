@@ -20,7 +20,7 @@ from pathlib import Path
 
 from benchmarks.code.index import Tool
 from core.api import Memory
-from core.code.anchors.checkout import Checkout
+from core.code.anchors.working_tree import WorkingTree
 from core.model.ids import new_id
 from core.model.records import Anchor, Kind, Record
 from core.recall.anchored import stale
@@ -32,7 +32,7 @@ _BASELINE = [sys.executable, "-I", "-c", "import sqlite3, json"]
 
 def fill(tool: Tool, anchored: int) -> tuple[str, str]:
     """Store the memories, two to each cited file. Returns a cited and an uncited file."""
-    dice, checkout = random.Random(1), Checkout(str(tool.root))
+    dice, checkout = random.Random(1), WorkingTree(str(tool.root))
     read = filter(None, map(checkout.file, checkout.paths))
     files = [file for file in read if len(file.symbols) > 1]
     uncited, *cited = dice.sample(files, min(len(files), anchored // 2 + 1))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -219,7 +220,7 @@ def _purges(ws: Workspace, *, fix: bool) -> Iterator[Check]:
     if faults():
         check = _mended("purge", faults, (lambda: scrub(ws)) if fix else None, "")
         # A teammate's purge waits like this until upkeep next runs, which is no fault.
-        yield check if fix else check.replace(level=Level.WARNING)
+        yield check if fix else replace(check, level=Level.WARNING)
 
 
 def _mended(

@@ -8,24 +8,24 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..code.anchors.checkout import SourceFile
 from ..code.anchors.citing import Citer
+from ..code.anchors.working_tree import SourceFile
 from ..code.mentions import has_file_ending, paths_in, read_mention
 from ..code.outline import short_name
 from ..lessons.due import Lessons
 from ..model import times
 from ..model.entries import Condition, Entry
 from ..model.errors import BadInput, NotFound
-from ..model.records import SESSION_KINDS, Anchor, Kind, Record, Status
+from ..model.records import GIT_SOURCE, SESSION_KINDS, Anchor, Kind, Record, Status
 from ..model.value import Value
 from ..project import commits, paths
 from ..recall import anchored
-from ..store import lookup, provenance
-from ..store.imported import GIT_SOURCE
+from ..store import lookup
 from ..store.workspace import Workspace
 from ..text.quoting import as_data
 from ..text.sentences import shortened
 from ..transfer.history import mining
+from . import why_queries
 
 #: Eviction is for what nobody asks about, and this is asking.
 _STANDING = (Status.CURRENT, Status.PROPOSED, Status.EVICTED)
@@ -109,9 +109,9 @@ def explain(
     history = commits.of_file(root, place.path) if has_history else {}
     names = {place.path}.union(*history.values())
     anchored.follow_moves(ws, [place.path])
-    cited = provenance.citing_within(ws.db, paths.checkout_key(root), names)
+    cited = why_queries.citing_within(ws.db, paths.checkout_key(root), names)
     ids = {*cited, *anchored.citing_folders(ws, place.path)}
-    ids.update(provenance.from_commits(ws.db, GIT_SOURCE, history))
+    ids.update(why_queries.from_commits(ws.db, GIT_SOURCE, history))
     found = lookup.by_ids(ws, ids)
     # A record's code may have left for another file, and a former name may be another file's now.
     found = [e for e in found if e.record.ref in history or _is_about(e, place, names)]
@@ -120,7 +120,7 @@ def explain(
     found += lookup.by_seqs(ws, (one.seq for one in cued if one.lesson.paths))
     if place.symbol:
         found = _about_symbol(root, place.path, place.symbol, found)
-    found += _one_a_session(lookup.by_ids(ws, provenance.changers(ws.db, names)))
+    found += _one_a_session(lookup.by_ids(ws, why_queries.changers(ws.db, names)))
     shown = {
         entry.id: entry
         for entry in sorted(found, key=lambda e: (e.state.valid_from, e.seq), reverse=True)
@@ -144,7 +144,7 @@ def _is_about(entry: Entry, place: Anchor, names: set[str]) -> bool:
 
 def _naming(ws: Workspace, path: str) -> list[Entry]:
     """Lessons, rules and imports have no anchors, but may name the file."""
-    found = lookup.by_ids(ws, provenance.naming(ws.db, posixpath.basename(path)))
+    found = lookup.by_ids(ws, why_queries.naming(ws.db, posixpath.basename(path)))
     return [
         entry
         for entry in found

@@ -19,9 +19,8 @@ from ..model.limits import storable
 from ..model.records import Origin, Provenance, Record
 from ..project import paths
 from ..project.sessions import is_withheld
-from ..store import provenance as edits
 from ..store import sessions
-from ..store.sessions import Bookmark
+from ..store.sessions import Bookmark, note_edits
 from ..store.workspace import Workspace
 from ..text.calls import outlines
 from ..work.last_state import note_id
@@ -205,7 +204,7 @@ class _Miner:
         inside = (paths.within(root, os.path.join(self._start, path)) for path in public)
         files = [storable(path) for path in inside if path]
         if files and result.ok:
-            edits.note_edits(db, files, episode)
+            note_edits(db, files, episode)
         command = call.command and harvest.clean(call.command[:4000])
         objections.add(db, (self._session, episode), outlines(command, files))
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from enum import StrEnum
-
-from .value import Value
 
 
 class Level(StrEnum):
@@ -14,7 +13,8 @@ class Level(StrEnum):
     PROBLEM = "problem"
 
 
-class Check(Value):
+@dataclass(frozen=True)
+class Check:
     name: str
     level: Level
     message: str

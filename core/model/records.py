@@ -121,6 +121,10 @@ _PARTS = (
 _HERE = (" here ", " aqui ", " ici ", " hier ", "这个包", "这里", "このパッケージ", "ここ")
 
 
+#: The source of a record that was mined from a commit.
+GIT_SOURCE = "git"
+
+
 class Provenance(Value):
     origin: Origin
     author: str | None = None

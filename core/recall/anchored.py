@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from ..model.records import Status
+from ..model.records import GIT_SOURCE, Status
 from ..project import paths
 from ..store import anchors as stored
 from ..store import entries, freshness, lookup, meta
-from ..store.imported import GIT_SOURCE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

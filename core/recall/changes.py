@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ..model.errors import BadInput, quoted
-from ..model.records import Kind, Reach, Status
+from ..model.records import GIT_SOURCE, Kind, Reach, Status
 from ..store import entries, lookup, states
-from ..store.imported import GIT_SOURCE
 from . import digest, items, page, scoped_rules
 from . import order as queries
 from .digest import outside_of, raw_tokens, room_for

@@ -10,11 +10,10 @@ from ..lessons.due import Lessons
 from ..lessons.reach import reach_of
 from ..model import times
 from ..model.errors import NotFound, quoted
-from ..model.records import APPLIES_TO, Kind, Origin, Reach, Scope, Status
+from ..model.records import APPLIES_TO, GIT_SOURCE, Kind, Origin, Reach, Scope, Status
 from ..model.value import Value
 from ..share.scopes import outer, precedence
 from ..store import lookup
-from ..store.imported import GIT_SOURCE
 from ..text.quoting import estimate_tokens
 from ..work.last_state import where_work_stopped
 from . import changes, items, page, scoped_rules

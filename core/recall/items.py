@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..model import times
 from ..model.ids import SHORT_LENGTH
-from ..model.records import Kind, Status
-from ..store.imported import GIT_SOURCE
+from ..model.records import GIT_SOURCE, Kind, Status
 from ..text.quoting import as_data, excerpt
 from ..text.sentences import without_next_label
 

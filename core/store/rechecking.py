@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from ..code.anchors import tracing
-from ..code.anchors.checkout import Checkout
+from ..code.anchors.working_tree import WorkingTree
 from ..model.entries import Condition, Sighting
 from ..model.records import Anchor
 from ..project import paths
@@ -17,7 +17,7 @@ class Examiner:
     def __init__(
         self, root: str, deadline: float | None, try_files: Sequence[str], thorough: bool
     ) -> None:
-        self._checkout = Checkout(root, deadline)
+        self._checkout = WorkingTree(root, deadline)
         self._try_files, self._thorough = try_files, thorough
         self._started = time.time_ns()
 

@@ -151,6 +151,10 @@ def said_away(db: Database, view: int, session: str, limit: int) -> list[entries
     return entries.select(db, view, where, (session, f"{AWAY}%", limit))
 
 
+def note_edits(db: Database, paths: Iterable[str], episode: str) -> None:
+    db.run_many("INSERT OR IGNORE INTO edits VALUES (?, ?)", [(path, episode) for path in paths])
+
+
 def bookmark(db: Database, transcript: str) -> Bookmark:
     row = db.row("SELECT * FROM bookmarks WHERE transcript = ?", [transcript])
     return Bookmark(*row[1:]) if row else Bookmark()

@@ -1,6 +1,7 @@
 """What a purge leaves of a record, and what it keeps out of the store afterwards.
 
-It also lets a hook honour the purges of a store that it has not opened.
+A ledger beside the store repeats its purge events, so that a hook can honour the purges of a store
+that it has not opened.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from . import states as lineage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Iterable, Mapping
 
     from ..model.records import Event, State
     from .database import Database
@@ -29,7 +30,6 @@ _FILE, _LINKED = "purges.jsonl", "purges.linked.jsonl"
 
 #: In `meta`: the purged records whose files are in a folder that was away.
 PUT_OFF = "purges put off"
-_PAGE = 500
 
 
 def read_ledger(folder: str, name: str = _FILE) -> list[Event]:
@@ -59,10 +59,10 @@ def outer_purges(folder: str) -> list[Event]:
 def add_linked(folder: str, purges: Iterable[Event]) -> None:
     """Tell the store in `folder` of a link's purges. Hold its write lock."""
     known = {event.id: event for event in (*read_ledger(folder, _LINKED), *purges)}
-    write(folder, known.values(), _LINKED)
+    write_ledger(folder, known.values(), _LINKED)
 
 
-def write(folder: str, purges: Iterable[Event], name: str = _FILE) -> None:
+def write_ledger(folder: str, purges: Iterable[Event], name: str = _FILE) -> None:
     from ..model import serial
 
     lines = [json.dumps(serial.to_json(event)) + "\n" for event in purges]
@@ -199,57 +199,3 @@ def unscrubbed(db: Database) -> dict[str, str]:
 
 def mark_scrubbed(db: Database, events: Iterable[str]) -> None:
     db.run_many("INSERT OR IGNORE INTO scrubbed VALUES (?)", zip(events))
-
-
-def records_where(db: Database, holds: Callable[[str], bool]) -> list[str]:
-    """Ids of the records whose fields, or whose events' fields, pass this test."""
-    events = db.rows("SELECT target, reason, iif(action = 'purge', NULL, data) FROM events")
-    found = [row[0] for row in events if holds(_joined(row[1:]))]
-    last = 0
-    while rows := db.rows(
-        "SELECT seq, id, text, title, next, tags, anchors, key, subject, relation, object, ref, "
-        "source, branch FROM records WHERE seq > ? ORDER BY seq LIMIT ?",
-        [last, _PAGE],
-    ):
-        found += [row[1] for row in rows if holds(_joined(row[2:]))]
-        last = rows[-1][0]
-    return list(dict.fromkeys(found))
-
-
-def tables(db: Database) -> list[str]:
-    """Those that have rows of their own, which a virtual one does not."""
-    return db.column("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")
-
-
-def tables_holding(db: Database, piece: str) -> list[str]:
-    """The tables with this text in a live row, the schema's own included."""
-
-    def holds(table: str) -> bool:
-        tests = (
-            f"""(typeof("{name}") = 'text' AND instr(lower("{name}"), lower(?1)))"""
-            for name in _columns(db, table)
-        )
-        return bool(db.row(f'SELECT 1 FROM "{table}" WHERE {" OR ".join(tests)} LIMIT 1', [piece]))
-
-    return list(filter(holds, ("sqlite_master", *tables(db))))
-
-
-def rewrite(db: Database, table: str, clean: Callable[[str], str | None]) -> None:
-    """Pass each text in a table through `clean`, where None drops its row."""
-    for name in _columns(db, table):
-        column = f'"{name}"'
-        where = f"typeof({column}) = 'text'"
-        for text in db.column(f'SELECT DISTINCT {column} FROM "{table}" WHERE {where}'):
-            if (new := clean(text)) is None:
-                db.run(f'DELETE FROM "{table}" WHERE {column} = ?', [text])
-            elif new != text:
-                sql = f'UPDATE OR REPLACE "{table}" SET {column} = ? WHERE {column} = ?'
-                db.run(sql, [new, text])
-
-
-def _columns(db: Database, table: str) -> list[str]:
-    return db.column("SELECT name FROM pragma_table_info(?)", [table])
-
-
-def _joined(fields: Iterable[object]) -> str:
-    return "\n".join(field for field in fields if isinstance(field, str))

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from ..model.entries import Entry
 from ..model.records import Action, Event, Origin, Record, Status
 from ..store import lookup, rows
-from ..store.imported import Imported
 from ..store.workspace import Workspace
 from .identities import Arrival, lineage_named, lineage_of
+from .imported import Imported
 from .rows import Skip, is_instruction_file
 
 #: Opens the reason for withdrawing a row that was stored again, as its last version had been.

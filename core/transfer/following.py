@@ -19,11 +19,11 @@ from ..model import ids
 from ..model.errors import BadInput, Unreadable
 from ..model.records import Action, Event, Origin, Status
 from ..project.paths import ABSENT, UNSETTLED
-from ..store import imported, lookup, meta
+from ..store import lookup, meta
 from ..store.commit import commit
 from ..store.workspace import Workspace
 from ..text.quoting import shown
-from . import followed, importing, inheriting, learned
+from . import followed, imported, importing, inheriting, learned
 from .corrections import REMOVED
 from .followed import Followed
 from .formats import FORMATS

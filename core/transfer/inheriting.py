@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from ..model.entries import Entry
 from ..model.records import Action, Event, Origin, Record, Status
 from ..notes import succession
-from ..store import guards, imported, lookup
+from ..store import guards, lookup
 from ..store.workspace import Workspace
-from . import returns
+from . import imported, returns
 from .identities import lineage_of
 
 

@@ -15,16 +15,14 @@ from ..project import location
 from ..share.scopes.outer import personal as personal_store
 from ..store import lookup
 from ..store.workspace import Workspace
-from ..transfer import following, learned, unlearning
-from ..transfer.formats import tasks
-from ..transfer.history.mining import History
-from ..transfer.importing import Options
-from ..transfer.reports import Progress, Report
-from ..transfer.source import Source
-from ..transfer.unlearning import Unlearned
-from . import sources
+from . import following, learned, sources, unlearning
+from .formats import tasks
 from .history import mining
-from .unlearning import bring_back
+from .history.mining import History
+from .importing import Options
+from .reports import Progress, Report
+from .source import Source
+from .unlearning import Unlearned, bring_back
 
 
 @dataclass

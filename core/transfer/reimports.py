@@ -9,9 +9,10 @@ from itertools import count
 
 from ..model.errors import quoted
 from ..model.records import Action, Record, Status, slot_of
-from ..store import imported, lookup, rows
+from ..store import lookup, rows
 from ..store.tombstones import Tombstones
 from ..store.workspace import Workspace
+from . import imported
 from .corrections import Corrections, Said
 from .identities import Arrival, lineage_named, lineage_of
 from .returns import Returns

@@ -10,12 +10,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ..model.records import Action, Event, Origin, Record, State, slot_of
-from ..store import imported, lookup
+from ..store import lookup
 from ..store import rows as records
-from ..store.imported import Imported
 from ..store.workspace import Workspace
+from . import imported
 from .corrections import REMOVED, RESTATED, UNLEARNED, last_decisions
 from .identities import Arrival, lineage_of
+from .imported import Imported
 
 
 class Returns:

@@ -10,10 +10,10 @@ from ..model.entries import Entry
 from ..model.records import Action, Event, Origin, Status
 from ..model.value import Value
 from ..share.scopes.outer import Outer
-from ..store import imported, lookup, rows
+from ..store import lookup, rows
 from ..store.commit import commit
 from ..store.workspace import Workspace
-from . import followed, learned
+from . import followed, imported, learned
 from .corrections import UNLEARNED
 from .history import mining
 from .identities import lineage_of

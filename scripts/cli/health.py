@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
 import click
 
@@ -43,7 +44,7 @@ def doctor(ws: Workspace, fix: bool) -> None:
 
     checks = [*wiring_checks(ws.project), *examine(ws, fix=fix)]
     problems = [check.name for check in checks if check.level == "problem"]
-    shown = {"ok": not problems, "checks": [check.as_dict() for check in checks]}
+    shown = {"ok": not problems, "checks": [asdict(check) for check in checks]}
     output.show(shown, (line for check in checks for line in _check_lines(check)))
     if problems:
         names = ", ".join(dict.fromkeys(problems))

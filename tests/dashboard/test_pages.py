@@ -1,6 +1,7 @@
 import asyncio
 import re
 import time
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -219,7 +220,7 @@ def test_another_project_is_read_and_written_by_its_name(client, memory, open_me
 def test_health_follows_real_hook_runs_and_agrees_with_doctor(client, memory, backstory):
     def agreed():
         served = client.get("/api/health").json()
-        found = [check.as_dict() for check in doctor.examine(memory.ws)]
+        found = [asdict(check) for check in doctor.examine(memory.ws)]
         assert sorted(served["checks"], key=str) == sorted(found, key=str)
         return served["condition"]
 

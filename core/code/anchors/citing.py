@@ -14,7 +14,7 @@ from ...model.records import Anchor
 from ...project import paths
 from ..mentions import Mention, has_file_ending, identifiers_in, read_mention
 from . import tracing
-from .checkout import Checkout, SourceFile
+from .working_tree import SourceFile, WorkingTree
 
 MAX_ANCHORS = 100
 #: A note that names more files than this is a list of files, and is about none of them.
@@ -29,7 +29,7 @@ class Citer:
     def __init__(self, root: str, text: str = "") -> None:
         """`text` is that of the memory which cites."""
         self._text = text
-        self._checkout = Checkout(root)
+        self._checkout = WorkingTree(root)
         self._folder: str | None = None
         with suppress(OSError):  # the working directory may have been removed
             self._folder = paths.within(root, os.getcwd())

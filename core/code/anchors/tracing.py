@@ -24,7 +24,6 @@ from ...model.records import Anchor
 from ...project import paths
 from ..mentions import identifiers_in
 from ..outline import short_name
-from .checkout import Checkout, SourceFile
 from .fingerprints import (
     PRESENCE,
     Fingerprint,
@@ -36,6 +35,7 @@ from .fingerprints import (
     word_marks,
 )
 from .tokens import CLOSE, OPEN
+from .working_tree import SourceFile, WorkingTree
 
 #: The share of its words that code must keep to be the same code, changed.
 RESEMBLANCE = 0.7
@@ -71,7 +71,7 @@ class Match(NamedTuple):
 
 
 def matches(
-    checkout: Checkout, anchor: Anchor, mark: Fingerprint, candidates: Iterable[str]
+    checkout: WorkingTree, anchor: Anchor, mark: Fingerprint, candidates: Iterable[str]
 ) -> Iterator[Match]:
     """Every place within reach that holds the same code, or recognisably that code changed."""
     for path in dict.fromkeys(candidates) if mark.reach else ():
@@ -182,7 +182,7 @@ def _runs(file: SourceFile) -> set[int]:
     return {crc32(b" ".join(tokens[at : at + _RUN])) for at in range(len(tokens) - _RUN + 1)}
 
 
-def take_fingerprint(checkout: Checkout, path: str, symbol: str | None, text: str = "") -> str:
+def take_fingerprint(checkout: WorkingTree, path: str, symbol: str | None, text: str = "") -> str:
     """Of a file or symbol that exists. Whatever would pass for it today is listed as a twin."""
     file = checkout.file(path)
     if file is None:
@@ -203,7 +203,7 @@ def take_fingerprint(checkout: Checkout, path: str, symbol: str | None, text: st
     return str(mark.replace(reach=Reach.NOWHERE))
 
 
-def look_in_place(checkout: Checkout, anchor: Anchor, last: Sighting | None) -> Sighting | None:
+def look_in_place(checkout: WorkingTree, anchor: Anchor, last: Sighting | None) -> Sighting | None:
     """The answer, if it can be had where the code was cited or was `last` seen."""
     unchecked = Sighting.unchecked(anchor)
     # An anchor in a shared file is someone else's text.
@@ -224,7 +224,7 @@ def look_in_place(checkout: Checkout, anchor: Anchor, last: Sighting | None) -> 
 
 
 def look_elsewhere(
-    checkout: Checkout, anchor: Anchor, last: Sighting | None, candidates: Iterable[str]
+    checkout: WorkingTree, anchor: Anchor, last: Sighting | None, candidates: Iterable[str]
 ) -> Sighting:
     """Search `candidates`, likeliest first, for code that `look_in_place` did not find."""
     mark = read_fingerprint(anchor.fingerprint)
@@ -245,7 +245,7 @@ def look_elsewhere(
     return _allowing_edits(checkout, mark, found[0].sighting) if found else lost
 
 
-def _allowing_edits(checkout: Checkout, mark: Fingerprint, found: Sighting) -> Sighting:
+def _allowing_edits(checkout: WorkingTree, mark: Fingerprint, found: Sighting) -> Sighting:
     """A whole file is still the one that was cited after a small edit."""
     if found.condition is Condition.CHANGED and found.anchor.symbol is None:
         file = checkout.file(found.path)
@@ -260,7 +260,7 @@ def gone(anchor: Anchor, last: Sighting | None) -> Sighting:
 
 
 def likely_files(
-    checkout: Checkout, path: str, *, changed_since: int = 0, everywhere: bool = False
+    checkout: WorkingTree, path: str, *, changed_since: int = 0, everywhere: bool = False
 ) -> list[str]:
     """Where to search for code that has left `path`, likeliest first."""
     family = {other: at for other, at in checkout.family(path).items() if at >= changed_since}
@@ -282,7 +282,7 @@ def _distance_from(path: str) -> Callable[[str], tuple[bool, int, str]]:
 
 
 def _shortlist(
-    checkout: Checkout, mark: Fingerprint, candidates: list[str]
+    checkout: WorkingTree, mark: Fingerprint, candidates: list[str]
 ) -> tuple[Fingerprint, list[str]]:
     """The files worth a closer look, and the fingerprint with a reach that suits their number."""
     is_symbol = bool(mark.neighbours)
@@ -299,7 +299,7 @@ def _shortlist(
 
 
 def _twins(
-    checkout: Checkout, anchor: Anchor, mark: Fingerprint, candidates: list[str]
+    checkout: WorkingTree, anchor: Anchor, mark: Fingerprint, candidates: list[str]
 ) -> tuple[int, ...] | None:
     """None if too many equal it. Of those that only resemble it, the nearest are enough."""
     equal: list[Match] = []

@@ -5,9 +5,8 @@ Nobody asked for these, so a wrong one costs more than a missed one.
 
 from __future__ import annotations
 
-from ...model.records import Kind, Status
+from ...model.records import GIT_SOURCE, Kind, Status
 from ...store import lookup
-from ...store.imported import GIT_SOURCE
 from ...text.english import is_everyday
 from . import eligible, verdicts
 from .eligible import DELIBERATE_KINDS, Scope

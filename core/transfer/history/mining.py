@@ -19,16 +19,16 @@ from typing import Any
 from ...model import ids, times
 from ...model.entries import Entry
 from ...model.errors import BadInput
-from ...model.records import DEFAULT_IMPORTANCE, Action, Event, Kind, Origin
+from ...model.records import DEFAULT_IMPORTANCE, GIT_SOURCE, Action, Event, Kind, Origin
 from ...project import commits
 from ...project.commits import Commit
 from ...recall import history
 from ...recall.history import Mined
-from ...store import imported, lookup, meta
+from ...store import lookup, meta
 from ...store.commit import commit as store
 from ...store.workspace import Workspace
 from ...text.redaction import scrubbed
-from .. import importing
+from .. import imported, importing
 from ..corrections import last_decisions
 from ..reports import Progress, Report, silent
 from ..rows import Row
@@ -95,7 +95,7 @@ def mine(ws: Workspace, progress: Progress = silent, *, dry_run: bool = False) -
     over = {h for h, s in stands.items() if s is False or (s is None and h in found.reverted)}
     named = {name for row in rows if row.ref not in over for name in row.supersedes}
     rows = [row for row in rows if row.ref not in over or row.identity in named]
-    part = Format(imported.GIT_SOURCE, lambda _: True, lambda _: rows), Source(Path(root))
+    part = Format(GIT_SOURCE, lambda _: True, lambda _: rows), Source(Path(root))
     report = importing.run(ws, [part], importing.Options(dry_run), progress)
     if not dry_run:
         _end(ws, [entry.id for entry in stored if entry.record.ref in over])
@@ -114,7 +114,7 @@ def mine(ws: Workspace, progress: Progress = silent, *, dry_run: bool = False) -
 
 def _stored(ws: Workspace) -> list[Entry]:
     """The current ones. What somebody has pinned or restored is theirs to end."""
-    mined = {one.id for one in imported.everything(ws.db) if one.source == imported.GIT_SOURCE}
+    mined = {one.id for one in imported.everything(ws.db) if one.source == GIT_SOURCE}
     found = lookup.by_ids(ws, mined - last_decisions(ws, mined).keys())
     return [entry for entry in found if entry.is_current and not entry.state.pinned]
 
@@ -160,7 +160,7 @@ class _Rows:
     def rows(self) -> list[Row]:
         """The oldest first, so that a revert finds what it ends."""
         for one in imported.everything(self._ws.db):
-            if one.source == imported.GIT_SOURCE and one.ref:
+            if one.source == GIT_SOURCE and one.ref:
                 self._names[one.ref[:_SHORT]].append((one.ref, one.ref))
         return [row for each in reversed(list(self._explained())) if (row := self._row(*each))]
 

@@ -21,7 +21,7 @@ from ...store.loss import LOST
 from ...store.tombstones import Tombstones
 from ...store.workspace import Workspace
 from .. import backups, maintenance
-from . import places
+from . import places, tables
 from . import traces as given_text
 from .places import File, Table
 from .traces import Traces
@@ -69,7 +69,7 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
     assert folder
     with ws.write() as db:
         pending = tombstones.unscrubbed(db)
-        tombstones.write(folder, events := records.events_of(db, Action.PURGE))
+        tombstones.write_ledger(folder, events := records.events_of(db, Action.PURGE))
         keyword_index.compact(db)
         guard_list.update(db)
     traces, readers = Traces(Tombstones(db).without, texts), _readers(ws)
@@ -135,7 +135,7 @@ def _scrub_store(
         # First, since it reads the whole store: a damaged one must keep its backups.
         trouble = _READING if db.path and not maintenance.squeeze(db) else None
         image = maintenance.image(db.path).lower() if db.path and traces.pieces else b""
-        live = {p: tombstones.tables_holding(db, p) for p in traces.pieces if _bytes(p) in image}
+        live = {p: tables.holding(db, p) for p in traces.pieces if _bytes(p) in image}
         # A word that the store still uses does not show that a copy ever had the text.
         signs = [*dropped, *(piece for piece in traces.pieces if not live.get(piece))]
         phrases = [piece for piece in traces.pieces if " " in piece] or traces.pieces
@@ -147,14 +147,16 @@ def _scrub_store(
             ws.warnings.append(f'No new backup was made ({error}). Run "backstory backup".')
     if not (trouble or all(live.values())):
         trouble = f"They were found again in {projects.DATABASE}."
-    holders = tombstones.records_where(db, quotes) if quotes else []
-    tables = {t for each in live.values() for t in each if places.of_table(t) is not Table.NO_TEXT}
+    holders = tables.records_where(db, quotes) if quotes else []
+    in_tables = {
+        t for each in live.values() for t in each if places.of_table(t) is not Table.NO_TEXT
+    }
     return Left(
         ws.project,
         trouble,
         removed=tuple(removed),
         records=tuple(lookup.by_ids(ws, holders)),
-        tables=() if holders else tuple(sorted(tables)),
+        in_tables=() if holders else tuple(sorted(in_tables)),
         files=(*kept, *(p for p in places.files(folder, None) if _holds(p, traces.pieces))),
     )
 
@@ -199,9 +201,9 @@ def _clean_tables(db: Database, traces: Traces, dropped: list[str]) -> None:
         return clean if isinstance(clean, str) else json.dumps(clean, ensure_ascii=False)
 
     ways = {Table.DROPPED: or_dropped, Table.BLANKED: cut}
-    for table in tombstones.tables(db):
+    for table in tables.names(db):
         if way := ways.get(places.of_table(table) or Table.BLANKED):
-            tombstones.rewrite(db, table, way)
+            tables.rewrite(db, table, way)
 
 
 def _parsed(text: str) -> Any:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.code.anchors.checkout import SourceFile
+from core.code.anchors.working_tree import SourceFile
 
 SAMPLES = {
     "a.py": (

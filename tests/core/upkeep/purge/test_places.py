@@ -14,9 +14,9 @@ import mcp
 import pytest
 
 import core
-from core.store import journal, tombstones
+from core.store import journal
 from core.store.database import Database
-from core.upkeep.purge import places, purging
+from core.upkeep.purge import places, purging, tables
 from core.worker.applying import work_off
 from mcp_server.server import Server
 from scripts.hooks.hook_run import HookRun
@@ -69,7 +69,7 @@ WRITES = re.compile(
 
 def test_every_table_is_on_the_list():
     with closing(Database(None)) as db:
-        assert [name for name in tombstones.tables(db) if not places.of_table(name)] == []
+        assert [name for name in tables.names(db) if not places.of_table(name)] == []
 
 
 def test_every_module_that_writes_files_has_them_on_the_list():

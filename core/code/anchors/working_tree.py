@@ -120,7 +120,7 @@ class SourceFile:
         return own.replace(file_words=self.sketch, neighbours=self.neighbours(symbol))
 
 
-class Checkout:
+class WorkingTree:
     """Raises TimeoutError from any read after `deadline`, a `time.monotonic()` value."""
 
     def __init__(self, root: str, deadline: float | None = None) -> None:

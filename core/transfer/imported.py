@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ..model.value import Value
-from .database import Database
-from .rows import AMONG, listed
-
-#: The `source` of a record that was mined from a commit.
-GIT_SOURCE = "git"
+from ..store.database import Database
+from ..store.rows import AMONG, listed
 
 
-class Imported(Value):
+@dataclass(frozen=True)
+class Imported:
     id: str
     source: str | None
     ref: str | None

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .database import Database
-from .rows import AMONG, listed
+from ..store.database import Database
+from ..store.rows import AMONG, listed
 
 #: `path` is one of the listed files, or lies in a listed folder.
 _WITHIN = "EXISTS (SELECT 1 FROM json_each(?1) w WHERE instr({0} || '/', w.value || '/') = 1)"
-
-
-def note_edits(db: Database, paths: Iterable[str], episode: str) -> None:
-    db.run_many("INSERT OR IGNORE INTO edits VALUES (?, ?)", [(path, episode) for path in paths])
 
 
 def citing_within(db: Database, checkout: int, paths: Iterable[str]) -> list[str]:
