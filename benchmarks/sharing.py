@@ -27,8 +27,9 @@ _PYTHON = [sys.executable, "-I"]
 _VERSIONS_PER_KEY = 4
 _TIMED = """
 import os, resource, time
-from _backstory.core.project import locate
-from _backstory.core.workspace import Actor, Workspace
+from _backstory.core.model.records import Actor
+from _backstory.core.project.location import locate
+from _backstory.core.store.workspace import Workspace
 ws = Workspace(locate(), Actor())
 ws.view
 used = lambda: time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
@@ -36,7 +37,7 @@ start = used()
 {}
 print(used() - start)
 """
-_OURS = "from _backstory.core.sharing.watching import follow_files; follow_files(ws)"
+_OURS = "from _backstory.core.share.watching import follow_files; follow_files(ws)"
 #: Ways to notice a change.
 _CHECKS = {
     "status of each file (ours)": _OURS,

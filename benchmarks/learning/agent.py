@@ -1,4 +1,4 @@
-"""Claude Code's side of the hooks, played in this process. The agent calls no memory tool."""
+"""Claude Code's side of the hooks, and the worker, in this process. No memory tool is called."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.learning.data import Row
 from core.api import Memory
 from core.model.records import Actor
+from core.store import failures
 from scripts.hooks.hook_run import HookRun
 
 #: Times a hook's deadline, so that a busy machine changes no result.
@@ -30,6 +31,7 @@ class Agent:
         with self.memory() as memory:
             memory.ws.create_store()
         self.session = ""
+        self.worker_seconds = 0.0  #: of CPU, for which no hook waits
 
     def memory(self, actor: Actor | None = None) -> Memory:
         return Memory(self.project, str(self._folder / "data"), actor)
@@ -72,6 +74,12 @@ class Agent:
     def end(self) -> str:
         return self._hook("session-end")
 
+    def require_no_failure(self) -> None:
+        """The worker only logs its failures, and a figure measured after one would be wrong."""
+        with self.memory() as memory:
+            if failed := failures.recent(memory.project):
+                raise RuntimeError(f"The worker failed at {failed[0].event}: {failed[0].error}")
+
     def _tool(self, name: str, given: dict[str, str], output: str, *, failed: bool) -> None:
         id = uuid.uuid4().hex
         self._line("assistant", [{"type": "tool_use", "id": id, "name": name, "input": given}])
@@ -86,12 +94,15 @@ class Agent:
         transcript = str(self._folder / f"{self.session}.jsonl")
         raw = {"session_id": self.session, "cwd": str(self.project), "transcript_path": transcript}
         said: list[bytes] = []
-        arguments, started = [event, "--home", str(self._folder / "data")], time.monotonic()
-        ticket = uuid.uuid4().hex if self._warm else None
-        with closing(
-            HookRun(arguments, {}, str(self.project), said.append, started, ticket)
-        ) as run:
+        arguments, cwd = [event, "--home", str(self._folder / "data")], str(self.project)
+        started, ticket = time.monotonic(), uuid.uuid4().hex
+        run = HookRun(arguments, {}, cwd, said.append, started, ticket, in_server=self._warm)
+        with closing(run):
             run.read(json.dumps(raw | fields).encode())
             run.perform(_PATIENCE)
+        # A real worker runs while the person reads and types, and is done by the next event.
+        before = time.process_time()
+        run.work()
+        self.worker_seconds += time.process_time() - before
         answer = json.loads(said[0] or "{}").get("hookSpecificOutput", {})
         return str(answer.get("additionalContext", ""))

@@ -64,15 +64,18 @@ def grow(agent: Agent, sessions: list[Session], store: Path) -> list[tuple[Path,
             "lessons in the digest": len(lessons.intersection(ids_in(agent.start()))),
         }
         stages.append((kept, defaultdict(list, {name: [n] for name, n in figures.items()})))
+    agent.require_no_failure()
     return stages
 
 
 def probe(agent: Agent, session: Session, figures: Figures) -> None:
-    given = []
+    given, agent.worker_seconds = [], 0
     for name, step in steps(agent, session):
-        began = time.process_time()
+        began = time.process_time() - agent.worker_seconds
         given.append(len(step()))
-        figures[f"{name}, ms"].append(1e3 * (time.process_time() - began))
+        figures[f"{name}, ms"].append(1e3 * (time.process_time() - agent.worker_seconds - began))
+    agent.require_no_failure()
+    figures["worker, ms a session"].append(1e3 * agent.worker_seconds)
     figures["digest, characters"].append(given[0])
     figures["session, characters"].append(sum(given))
 

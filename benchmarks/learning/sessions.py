@@ -51,6 +51,7 @@ def replay(project: Project, folder: Path, reader: str) -> Replay:
         agent.end()
         if reader != "none":
             done.sent += _read(agent, project.labels, session)
+    agent.require_no_failure()
     return done
 
 
