@@ -47,7 +47,7 @@ def scratch_memory(clock: Callable[[], int] = times.now) -> Iterator[Memory]:
 
 
 def quality(name: str, *, mistakes: bool) -> None:
-    """Each pair is written through the facade, and forgotten before the next."""
+    """Each pair is saved as a note is, and forgotten before the next."""
     seen: Counter[str] = Counter()
     flagged: Counter[str] = Counter()
     with scratch_memory() as memory:

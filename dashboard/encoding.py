@@ -11,7 +11,7 @@ from core.model import times
 from core.model.entries import Entry
 from core.model.value import Value
 from core.recall.search.answers import Hit
-from dashboard.wording import cut
+from core.text.wording import cut
 
 #: A record in a list is cut down, so that a page of the largest records is still small.
 _TEXT, _INNER_TEXT, _ITEMS = 300, 80, 8

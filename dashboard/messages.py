@@ -1,7 +1,8 @@
 """What a change did, in everyday words. A memory is named by what it says, not by its id."""
 
 from core.model.entries import Entry, Receipt
-from dashboard.wording import count, everyday, line
+from core.text.wording import count
+from dashboard.wording import everyday, line
 
 _DID = {
     "created": "Saved {}",

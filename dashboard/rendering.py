@@ -14,6 +14,7 @@ from core.model import times
 from core.model.errors import BackstoryError
 from core.project.files import size
 from core.text.quoting import printable
+from core.text.wording import count, cut
 from dashboard import messages, wording
 from dashboard.site import Visit
 
@@ -38,8 +39,8 @@ templates.filters |= {
     "ago": wording.ago,
     "author": wording.author,
     "can_choose": can_choose,
-    "counted": wording.count,
-    "cut": wording.cut,
+    "counted": count,
+    "cut": cut,
     "date": wording.date,
     "date_and_time": wording.date_and_time,
     "everyday": wording.everyday,

@@ -5,11 +5,11 @@ from datetime import datetime
 from core.health.views.versions import Overtaken
 from core.model import times
 from core.model.records import Origin, Provenance
+from core.text import wording
 from core.text.quoting import printable
 
 _MINUTE = 60 * times.SECOND
 _UNDATED = "undated"
-_STEPS = (("day", times.DAY), ("hour", 60 * _MINUTE), ("minute", _MINUTE))
 _ORIGINS = {
     Origin.AGENT: "the agent",
     Origin.PERSON: "a person",
@@ -59,10 +59,6 @@ def fate(overtaken: Overtaken) -> str:
     return f"This memory is now {'erased' if entry.purged else gone}."
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def number(value: float) -> str:
     return f"{round(value):,}"
 
@@ -98,21 +94,14 @@ def date_and_time(moment: int) -> str:
 def ago(moment: int, now: int | None = None) -> str:
     """How long ago, or the date when that is over two weeks ago or still to come."""
     age = (times.now() if now is None else now) - moment
-    if not -_MINUTE < age < 14 * times.DAY:
-        return date(moment)
-    spelled = (f"{count(age // step, unit)} ago" for unit, step in _STEPS if age >= step)
-    return next(spelled, "just now")
-
-
-def cut(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+    return wording.ago(age) if -_MINUTE < age < 14 * times.DAY else date(moment)
 
 
 def line(text: str, width: int) -> str:
-    return cut(" ".join(printable(text[: width * 4]).split()), width)
+    return wording.cut(" ".join(printable(text[: width * 4]).split()), width)
 
 
 def author(who: Provenance) -> str:
     if who.origin is Origin.PERSON and who.author:
-        return cut(who.author, 40)
-    return _ORIGINS[who.origin] + (f" ({cut(who.author, 40)})" if who.author else "")
+        return wording.cut(who.author, 40)
+    return _ORIGINS[who.origin] + (f" ({wording.cut(who.author, 40)})" if who.author else "")

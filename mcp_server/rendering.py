@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from core.health.review import Review
 from core.model.entries import Detail, Entry, Receipt
 from core.recall.details import described
 from core.recall.items import CUT, item
 from core.recall.page import Digest
 from core.recall.search.answers import Verdict
+from core.recall.search.findings import Findings
 from core.text.quoting import as_data, excerpt
-
-if TYPE_CHECKING:
-    from core.health.review import Review
-    from core.recall.search.findings import Findings
-
 
 #: Characters that Claude Code still shows inline, with some to spare for warnings.
 ROOM = 36_000

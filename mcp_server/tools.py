@@ -1,4 +1,4 @@
-"""The tools: what the model is told of each, and the facade call behind it."""
+"""The tools: what the model is told of each, and what it calls."""
 
 from __future__ import annotations
 

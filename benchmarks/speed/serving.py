@@ -1,4 +1,4 @@
-"""The command line, the facade and the MCP server."""
+"""The command line, the Python interface and the MCP server."""
 
 from __future__ import annotations
 

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import json
+import shutil
+import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from core.api import Memory
 from core.guards import refusals
@@ -13,6 +17,7 @@ from core.hosts.host import Payload
 from core.learn.capture import Capture
 from core.learn.reflection import answers, requests
 from core.model.drafts import Draft
+from core.model.errors import BadInput
 from core.model.records import Action, Kind, Origin
 from core.recall import moments
 from core.recall.search.answers import Query
@@ -20,14 +25,28 @@ from core.share.scopes import linking
 from core.upkeep import backups, eviction
 from dashboard.demo import script
 from dashboard.demo.script import fact
-
-if TYPE_CHECKING:
-    from dashboard.demo.store import Stage
+from dashboard.demo.stage import Stage
+from dashboard.site import Site
 
 _HOST_CAP = 9_000
 
 
-def tell(stage: Stage) -> None:
+@contextmanager
+def demo_site() -> Iterator[Site]:
+    if shutil.which("git") is None:
+        raise BadInput("The demo builds a small repository, so it needs git. Install git first.")
+    with tempfile.TemporaryDirectory(prefix="backstory-demo-", ignore_cleanup_errors=True) as made:
+        folder = Path(made).resolve()
+        home = folder / "home"
+        home.mkdir()
+        (home / "config.toml").write_text('embedder = "none"\n', encoding="utf-8")
+        stage = Stage(folder / "larder", home)
+        _tell(stage)
+        _tell_of_another(Stage(folder / "larder-mobile", home), stage)
+        yield Site(str(stage.root), str(home), is_demo=True)
+
+
+def _tell(stage: Stage) -> None:
     stage.put("shop/cart.py", script.CART)
     stage.put("shop/slots.py", script.SLOTS)
     stage.commit("Open the shop")
@@ -57,7 +76,7 @@ def tell(stage: Stage) -> None:
         backups.back_up(memory.ws)
 
 
-def tell_of_another(stage: Stage, first: Stage) -> None:
+def _tell_of_another(stage: Stage, first: Stage) -> None:
     """A second project, for the switcher and for the first to link."""
     _write(stage, 8, script.LINKED)
     stage.commit("Record how long old versions live")

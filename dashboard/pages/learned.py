@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from core.health import reflection
 from core.health.reflection import MOST_COUNTED
-from core.health.verdict import verdict as verdict_of
+from core.health.verdict import verdict
 from core.health.views import learning
 from core.health.views.learning import Learned, Overview, Sort
 from core.health.views.paging import Page
@@ -37,12 +37,12 @@ class Listing(Paged):
 def first_page(visit: ThisVisit) -> Response:
     with visit.memory() as memory:
         exam = visit.examiner().examine(memory, wait=False, closely=False)
-        verdict, learned = verdict_of(memory.ws, exam.checks), learning.overview(memory.ws)
+        judged, learned = verdict(memory.ws, exam.checks), learning.overview(memory.ws)
         reading = reflection.reading(memory.ws)
     return render(
         visit,
         "learned.html",
-        verdict=verdict,
+        verdict=judged,
         learned=learned,
         charts=_charts(learned),
         reading=reading,

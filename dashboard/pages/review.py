@@ -6,10 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from core.health.review import contradicting as review_contradicting
-from core.health.review import displaced, pending
+from core.health.review import contradicting, displaced, pending
 from core.health.views.versions import contrast
-from core.health.waiting import waiting as waiting_of
+from core.health.waiting import waiting
 from dashboard.encoding import as_response
 from dashboard.pages.parameters import Parameters
 from dashboard.rendering import render
@@ -30,15 +29,15 @@ def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
         review = pending(memory.ws, asked.shown + 1, offers=True)
         # What contradicts a saved memory must not wait behind a long queue of lessons.
-        contradicting = review_contradicting(memory.ws)
-        apart = {entry.id for entry in contradicting}
+        urgent = contradicting(memory.ws)
+        apart = {entry.id for entry in urgent}
         return render(
             visit,
             "review.html",
             review=review,
-            contradicting=contradicting,
+            contradicting=urgent,
             proposals=[entry for entry in review.proposals if entry.id not in apart],
-            waiting=waiting_of(memory.ws),
+            waiting=waiting(memory.ws),
             displaced_by=partial(displaced, memory.ws),
             contrast=lambda first, second: contrast(first.record.text, second.record.text),
             shown=asked.shown,
@@ -49,5 +48,5 @@ def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
 @router.get("/api/review")
 def review_json(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
-        review, waiting = pending(memory.ws, asked.shown + 1), waiting_of(memory.ws)
-        return as_response({**review.as_dict(), "waiting": waiting})
+        review = pending(memory.ws, asked.shown + 1)
+        return as_response({**review.as_dict(), "waiting": waiting(memory.ws)})

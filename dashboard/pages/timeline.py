@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from core.health.views import facts
 from core.health.views.facts import Graph
-from core.health.views.facts import graph as facts_graph
 from core.health.views.paging import Page
 from core.health.views.timeline import Lane, timeline
 from core.model import times
@@ -38,9 +38,9 @@ def timeline_json(visit: ThisVisit, asked: Annotated[Dated, Query()]) -> Respons
 
 @router.get("/graph")
 def graph_page(visit: ThisVisit, asked: Annotated[Named, Query()]) -> Response:
-    facts = _facts(visit, asked)
+    found = _facts(visit, asked)
     return render(
-        visit, "graph.html", facts=facts, drawing=graph.Drawing(facts.edges), dates=asked.moments()
+        visit, "graph.html", facts=found, drawing=graph.Drawing(found.edges), dates=asked.moments()
     )
 
 
@@ -56,6 +56,6 @@ def _lanes(visit: Visit, asked: Dated) -> Page[Lane]:
 
 def _facts(visit: Visit, asked: Named) -> Graph:
     with visit.memory() as memory:
-        return facts_graph(
+        return facts.graph(
             memory.ws, asked.q.strip(), *asked.moments(), asked.page, exact=asked.exact
         )

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from core.model.errors import BackstoryError
 from core.model.records import Kind, Status
 from core.share.scopes import outer
 from core.text.quoting import excerpt
 from scripts.cli.options import workspace
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,8 +34,6 @@ def kinds(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]
 
 
 def _ids(ctx: click.Context, _param: click.Parameter, typed: str) -> list[CompletionItem]:
-    from click.shell_completion import CompletionItem
-
     statuses = _STATUSES.get(ctx.command.name or "")
     try:
         with workspace(ctx) as ws:

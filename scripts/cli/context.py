@@ -12,6 +12,7 @@ from core.recall.explaining import Explanation
 from core.recall.items import FORMATS
 from core.recall.page import Placed, Request
 from core.store.workspace import Workspace
+from core.text.wording import count, cut
 from scripts.cli import output
 from scripts.cli.options import command, text_of
 
@@ -59,10 +60,10 @@ def _explained(found: Explanation) -> Iterator[str]:
     digest = found.digest
     if asked := found.asked:
         where = f'is in, under "{asked.section}"' if asked.section else "is out"
-        yield output.cut(output.row(asked.entry, cut=False), _WIDTH)
+        yield cut(output.row(asked.entry), _WIDTH)
         yield f"It {where}: {asked.why}."
         return
-    items = output.count(len(digest.items), "item")
+    items = count(len(digest.items), "item")
     yield f"The digest has {items} in about {digest.tokens:,} tokens; {digest.omitted:,} left out."
     order = list(dict.fromkeys(one.section for one in digest.items))
     by_section = sorted(digest.items, key=lambda one: order.index(one.section))
@@ -75,5 +76,5 @@ def _explained(found: Explanation) -> Iterator[str]:
 
 
 def _item(one: Placed) -> Iterator[str]:
-    yield "  " + output.cut(output.row(one.entry, cut=False), _WIDTH)
+    yield "  " + cut(output.row(one.entry), _WIDTH)
     yield f"            why: {one.why}"

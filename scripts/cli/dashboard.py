@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 import threading
+import webbrowser
 from contextlib import ExitStack, suppress
 
 import click
@@ -12,6 +13,7 @@ import click
 from core.store.workspace import Workspace
 from scripts.cli import output
 from scripts.cli.options import command
+from scripts.hosts.checks import wiring_checks
 
 
 @command()
@@ -26,14 +28,11 @@ from scripts.cli.options import command
 def dashboard(ws: Workspace, port: int | None, no_open: bool, demo: bool) -> None:
     """See whether memory is healthy, and fix it, in a browser."""
     # Imported here, so that --help does not wait for a web framework.
-    import webbrowser
-
     from dashboard import opening, server
     from dashboard.app import create_app
-    from dashboard.demo.store import demo_site
+    from dashboard.demo.story import demo_site
     from dashboard.guard import Guard
     from dashboard.site import Site
-    from scripts.hosts.checks import wiring_checks
 
     # Leave by the usual way out, which removes a demo's store.
     for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):

@@ -12,6 +12,7 @@ from core.model.entries import Entry
 from core.model.errors import BadInput
 from core.model.guards import EDIT
 from core.store.workspace import Workspace
+from core.text.wording import count
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import enforce_option, show_receipt
@@ -63,7 +64,7 @@ def _list(ws: Workspace) -> None:
 
 
 def _lines(entry: Entry, stopped: int) -> Iterator[str]:
-    yield output.row(entry)
+    yield output.short_row(entry)
     nouns = {"edit" if guard.pattern.startswith(EDIT) else "command" for guard in entry.guards}
     noun = nouns.pop() if len(nouns) == 1 else "attempt"
-    yield f"  {', '.join(map(str, entry.guards))}; stopped {output.count(stopped, noun)}"
+    yield f"  {', '.join(map(str, entry.guards))}; stopped {count(stopped, noun)}"

@@ -21,9 +21,11 @@ from core.recall import changes
 from core.recall.page import Request
 from core.share.scopes import outer
 from core.store.workspace import Workspace
+from core.text.wording import count
 from core.upkeep import backups
 from scripts.cli import output
 from scripts.cli.options import command
+from scripts.hosts.checks import wiring_checks
 
 
 @command()
@@ -40,15 +42,13 @@ def stats(ws: Workspace) -> None:
 @click.option("--fix", is_flag=True, help="Rebuild indexes, and recover a damaged store.")
 def doctor(ws: Workspace, fix: bool) -> None:
     """Check the wiring, the store and the hooks, and say what to do."""
-    from scripts.hosts.checks import wiring_checks
-
     checks = [*wiring_checks(ws.project), *examine(ws, fix=fix)]
     problems = [check.name for check in checks if check.level == "problem"]
     shown = {"ok": not problems, "checks": [asdict(check) for check in checks]}
     output.show(shown, (line for check in checks for line in _check_lines(check)))
     if problems:
         names = ", ".join(dict.fromkeys(problems))
-        raise BackstoryError(f"{output.count(len(problems), 'problem')} found: {names}.")
+        raise BackstoryError(f"{count(len(problems), 'problem')} found: {names}.")
 
 
 def _check_lines(check: Check) -> Iterator[str]:

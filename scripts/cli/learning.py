@@ -8,6 +8,7 @@ import click
 
 from core.store.workspace import Workspace
 from core.text.quoting import excerpt
+from core.text.wording import count
 from core.transfer import learning
 from core.transfer.learning import Learned
 from core.transfer.reports import Report
@@ -24,7 +25,7 @@ _SOURCES = 5
 def unlearn(ws: Workspace, dry_run: bool) -> None:
     """Withdraw everything that "init --learn" brought in."""
     undone = learning.unlearn(ws, dry_run=dry_run)
-    withdrawn = output.count(undone.withdrawn, "memory", "memories")
+    withdrawn = count(undone.withdrawn, "memory", "memories")
     lines = [f"{'Would withdraw' if dry_run else 'Withdrew'} {withdrawn}."]
     if undone.kept:
         lines.append(
@@ -41,19 +42,19 @@ def summary(learned: Learned, *, dry_run: bool) -> Iterator[str]:
     yield f"  Notes           {_imported(learned.imports)}"
     yield f"  Build and test  {_imported(learned.tasks)}"
     if sessions.episodes or sessions.candidates or sessions.lessons:
-        found = output.count(sessions.candidates, "rule"), output.count(sessions.lessons, "lesson")
-        hosts = ", ".join(f"{host} {count:,}" for host, count in sessions.transcripts.items())
-        episodes = output.count(sessions.episodes, "episode")
+        found = count(sessions.candidates, "rule"), count(sessions.lessons, "lesson")
+        hosts = ", ".join(f"{host} {number:,}" for host, number in sessions.transcripts.items())
+        episodes = count(sessions.episodes, "episode")
         yield f"  Past sessions   {', '.join(found)} and {episodes} ({hosts})"
     else:
         yield f"  Past sessions   {'nothing new' if sessions.transcripts else 'none found'}"
     yield from _examples(sessions.examples)
     if learned.personal:
-        rules = output.count(len(learned.personal), "rule")
+        rules = count(len(learned.personal), "rule")
         yield f"  Personal        {rules} for all your projects"
         yield from (f"    {excerpt(rule, None)}" for rule in learned.personal)
     if history and history.report.created + history.report.updated:
-        yield f"  Git history     {explained(history)} in {output.count(history.commits, 'commit')}"
+        yield f"  Git history     {explained(history)} in {count(history.commits, 'commit')}"
         yield from _examples(history.examples)
     else:
         yield f"  Git history     {'nothing new' if history else 'none read'}"
@@ -62,11 +63,11 @@ def summary(learned: Learned, *, dry_run: bool) -> Iterator[str]:
 
 
 def _imported(report: Report) -> str:
-    if not (count := report.created + report.updated):
+    if not (taken := report.created + report.updated):
         return "nothing new" if report.unchanged else "none found"
     names = [reading.name for reading in report.readings if reading.new]
     more = f" and {len(names) - _SOURCES:,} more" if names[_SOURCES:] else ""
-    return f"{count:,} from {', '.join(names[:_SOURCES])}{more}"
+    return f"{taken:,} from {', '.join(names[:_SOURCES])}{more}"
 
 
 def _examples(texts: list[str]) -> Iterator[str]:

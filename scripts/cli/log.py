@@ -10,6 +10,7 @@ from core.health.views import given
 from core.health.views.given import RETENTION, Log, SessionLog
 from core.model import times
 from core.store.workspace import Workspace
+from core.text.wording import count
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -48,7 +49,7 @@ def _heading(log: SessionLog) -> str:
     if not log.deliveries:
         return name
     last, tokens = log.deliveries[-1], sum(each.tokens for each in log.deliveries)
-    texts = output.count(len(log.deliveries), "text")
+    texts = count(len(log.deliveries), "text")
     return f"{name} ({last.host}): {texts}, about {tokens:,} tokens, last at {_when(last.at)}"
 
 
@@ -68,7 +69,7 @@ def _footer(found: Log) -> Iterator[str]:
     if found.has_more:
         yield "There are earlier sessions: --sessions lists them, and --limit 0 shows them all."
     if found.expired:
-        yield f"Retention has run out for {output.count(found.expired, 'session')}. {RETENTION}"
+        yield f"Retention has run out for {count(found.expired, 'session')}. {RETENTION}"
 
 
 def _when(moment: int) -> str:

@@ -79,7 +79,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in _MODULES and args[0][:1] != "-" and not ctx.resilient_parsing:
-            from difflib import get_close_matches
+            from difflib import get_close_matches  # every command starts here, and few need it
 
             known = {**{name: name for name in _MODULES}, **_ALSO_CALLED}
             typed = args[0][:40].lower()

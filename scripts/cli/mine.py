@@ -10,6 +10,7 @@ from core.hosts import every
 from core.learn.mining import Mined
 from core.store.workspace import Workspace
 from core.text.quoting import excerpt
+from core.text.wording import count
 from core.transfer import learning
 from core.transfer.history import mining
 from core.transfer.history.mining import History
@@ -57,9 +58,7 @@ def mine(
 
 
 def explained(history: History) -> str:
-    found = (
-        output.count(history.found[f"{name}s"], name) for name in ("revert", "cause", "decision")
-    )
+    found = (count(history.found[f"{name}s"], name) for name in ("revert", "cause", "decision"))
     return "{}, {} and {}".format(*found)
 
 
@@ -68,9 +67,9 @@ def _history_lines(history: History) -> Iterator[str]:
         yield "There are no commits that have not been read."
         return
     report = history.report
-    yield f"Read {output.count(history.commits, 'commit')}, and found {explained(history)}."
+    yield f"Read {count(history.commits, 'commit')}, and found {explained(history)}."
     yield from (f"  {excerpt(example, _EXAMPLE)}" for example in history.examples)
-    stored = output.count(report.created + report.updated, "new memory", "new memories")
+    stored = count(report.created + report.updated, "new memory", "new memories")
     yield (
         f"This was a dry run, which would store {stored}."
         if report.dry_run
@@ -79,32 +78,32 @@ def _history_lines(history: History) -> Iterator[str]:
 
 
 def _namesakes(mined: Mined) -> Iterator[str]:
-    for folder, count in mined.namesakes.items():
+    for folder, number in mined.namesakes.items():
         yield (
-            f"{output.count(count, 'transcript')} came from {folder}, which is gone. "
+            f"{count(number, 'transcript')} came from {folder}, which is gone. "
             "If that was this project, name it with --moved-from."
         )
 
 
 def _lines(mined: Mined) -> Iterator[str]:
     if mined.withheld:
-        yield f"Left out {output.count(mined.withheld, 'session')} that ran with BACKSTORY_OFF."
+        yield f"Left out {count(mined.withheld, 'session')} that ran with BACKSTORY_OFF."
     if not mined.transcripts:
         yield f"No {'other' if mined.withheld else 'past'} sessions of this project were found."
         return
-    hosts = ", ".join(f"{host} {count:,}" for host, count in mined.transcripts.items())
-    found = output.count(mined.transcripts.total(), "transcript")
+    hosts = ", ".join(f"{host} {number:,}" for host, number in mined.transcripts.items())
+    found = count(mined.transcripts.total(), "transcript")
     yield f"Found {found} ({hosts}), with {mined.bytes_read / 1e6:,.1f} MB not read before."
-    episodes = output.count(mined.episodes, "new episode")
-    candidates = output.count(mined.candidates, "candidate")
-    lessons = output.count(mined.lessons, "lesson")
+    episodes = count(mined.episodes, "new episode")
+    candidates = count(mined.candidates, "candidate")
+    lessons = count(mined.lessons, "lesson")
     yield f"{'Stored' if mined.written else 'Would store'} {episodes}, {candidates} and {lessons}."
     yield from (f"  {' '.join(example.split())}" for example in mined.examples)
     verb = "Kept" if mined.written else "Would keep"
     yield from (f'{verb} for all your projects: "{excerpt(rule, None)}"' for rule in mined.personal)
     if mined.skipped:
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in mined.skipped.items())
-        yield f"Skipped {output.count(mined.skipped.total(), 'line')}: {reasons}."
+        reasons = ", ".join(f"{number:,} {reason}" for reason, number in mined.skipped.items())
+        yield f"Skipped {count(mined.skipped.total(), 'line')}: {reasons}."
     if not mined.written:
         yield 'This was a dry run. Run "backstory mine --write" to store them.'
     elif mined.candidates:

@@ -12,6 +12,7 @@ import click
 from core.model import times
 from core.model.entries import Entry
 from core.text.quoting import printable
+from core.text.wording import cut
 
 
 def wants_json() -> bool:
@@ -32,12 +33,8 @@ def warn(*warnings: str) -> None:
         click.echo(f"warning: {printable(warning)}", err=True)
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def row(entry: Entry, text: str | None = None, *, cut: bool = True) -> str:
-    """One record on one line, cut to the width of a terminal."""
+def row(entry: Entry, text: str | None = None) -> str:
+    """One record on one line."""
     record = entry.record
     marks = [*([] if entry.is_current else [entry.status.value]), *entry.flags]
     marks += filter(None, ["shared" if entry.is_shared else entry.scope_mark])
@@ -48,22 +45,16 @@ def row(entry: Entry, text: str | None = None, *, cut: bool = True) -> str:
         f"{name}:" if name else "",
         " ".join((text or record.text or "[purged]").split()),
     ]
-    line = " ".join(filter(None, parts))
-    return _fitted(line) if cut and sys.stdout.isatty() else line
+    return " ".join(filter(None, parts))
 
 
-def _fitted(line: str) -> str:
-    from shutil import get_terminal_size
+def short_row(entry: Entry) -> str:
+    """The same, cut to the width of the terminal if there is one."""
+    if not sys.stdout.isatty():
+        return row(entry)
+    from shutil import get_terminal_size  # it loads three compression libraries
 
-    return cut(line, get_terminal_size().columns)
-
-
-def cut(line: str, width: int) -> str:
-    return line[: width - 1] + "…" if len(line) > width else line
-
-
-def show_entries(entries: list[Entry], when_empty: str) -> None:
-    show({"results": [e.as_json() for e in entries]}, map(row, entries) if entries else when_empty)
+    return cut(row(entry), get_terminal_size().columns)
 
 
 @contextmanager

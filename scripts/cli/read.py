@@ -16,6 +16,7 @@ from scripts.cli.completion import id_argument, kinds
 from scripts.cli.options import command, kind_of
 
 _DEFAULT_LIMIT = 50
+_NONE = 'Nothing here. Save one with "backstory note".'
 
 
 @command("list")
@@ -45,7 +46,9 @@ def list_records(
         limit + 1 if limit else None,
         include_all=include_all,
     )
-    output.show_entries(found[: limit or None], 'Nothing here. Save one with "backstory note".')
+    listed = found[: limit or None]
+    rows = map(output.short_row, listed) if listed else _NONE
+    output.show({"results": [entry.as_json() for entry in listed]}, rows)
     if limit and len(found) > limit and not output.wants_json():
         click.echo("There are more; --limit 0 lists them all.", err=True)
 

@@ -15,6 +15,7 @@ from core.learn.reflection.requests import waiting
 from core.model.errors import BackstoryError, BadInput, Unreadable
 from core.project import decoding, sessions
 from core.store.workspace import Workspace
+from core.text.wording import count
 from scripts.cli import output
 from scripts.cli.options import command
 
@@ -47,7 +48,7 @@ def reflect(
     elif dry_run:
         requests = waiting(ws)
         blocks = [f"--- {each['id']}\n{each['system']}\n\n{each['prompt']}" for each in requests]
-        summary = f"{output.count(len(requests), 'request')} waiting. Nothing was sent."
+        summary = f"{count(len(requests), 'request')} waiting. Nothing was sent."
         output.show({"requests": requests}, [*blocks, summary])
     elif answers is None:
         _show(running.run(ws), must_all_work=True)
@@ -87,17 +88,17 @@ def _show(outcome: Outcome, *, must_all_work: bool) -> None:
 def _lines(outcome: Outcome) -> Iterator[str]:
     if outcome.answered:
         yield (
-            f"Kept {output.count(len(outcome.lessons), 'lesson')} from "
-            f"{output.count(outcome.answered, 'answer')}, in place of "
-            f"{output.count(len(outcome.replaced), 'captured item')}."
+            f"Kept {count(len(outcome.lessons), 'lesson')} from "
+            f"{count(outcome.answered, 'answer')}, in place of "
+            f"{count(len(outcome.replaced), 'captured item')}."
         )
     for entry in outcome.lessons:
-        yield f"  {output.row(entry, cut=False)}"
+        yield f"  {output.row(entry)}"
         yield f'    from "{entry.record.quote}"'
     if outcome.dropped:
-        reasons = "; ".join(f"{count:,} {reason}" for reason, count in outcome.dropped.items())
-        yield f"Dropped {output.count(outcome.dropped.total(), 'lesson')}: {reasons}."
+        reasons = "; ".join(f"{number:,} {reason}" for reason, number in outcome.dropped.items())
+        yield f"Dropped {count(outcome.dropped.total(), 'lesson')}: {reasons}."
     if outcome.waiting:
-        yield f"{output.count(outcome.waiting, 'request')} still waiting."
+        yield f"{count(outcome.waiting, 'request')} still waiting."
     elif not outcome.answered:
         yield "No ended session is waiting."

@@ -14,6 +14,7 @@ from core.model.records import Action
 from core.notes import saving
 from core.store.workspace import Workspace
 from core.text.quoting import printable
+from core.text.wording import count
 from core.upkeep.purge import purging
 from scripts.cli import output
 from scripts.cli.completion import id_argument
@@ -49,17 +50,17 @@ def _agenda(waiting: Review) -> Iterator[str]:
         yield from [heading] if groups else []
         for group in groups:
             for number, entry in enumerate(group):
-                yield ("  vs " if number else "     ") + output.row(entry, cut=False)
+                yield ("  vs " if number else "     ") + output.row(entry)
                 yield from (f"       {line}" for line in background(entry))
     yield from (["Suggested guards: run the command, or edit it first."] if waiting.guards else [])
     for each in waiting.guards:
-        yield "     " + (output.row(each.entry, cut=False) if each.entry else each.text)
+        yield "     " + (output.row(each.entry) if each.entry else each.text)
         yield from (f"       {each.why}", f"       {each.command}")
         yield f"       or, for good: {each.declining}"
     if waiting.offers:
         yield 'Taught in several projects: "backstory move ID --to personal" if it holds in all.'
         for offer in waiting.offers:
-            yield f"     {output.row(offer.entry, cut=False)} (in {offer.projects} projects)"
+            yield f"     {output.row(offer.entry)} (in {offer.projects} projects)"
 
 
 def _found(ws: Workspace, names: tuple[str, ...], action: Action) -> list[str]:
@@ -139,8 +140,8 @@ def forget(ws: Workspace, id: tuple[str, ...], reason: str | None, purge: bool, 
             )
         doomed = {entry.id: entry for each in ids for entry in purging.would_erase(ws, each)}
         for entry in doomed.values():
-            click.echo(printable(output.row(entry)), err=True)
-        what = output.count(len(doomed), "version")
+            click.echo(printable(output.short_row(entry)), err=True)
+        what = count(len(doomed), "version")
         click.confirm(f"Erase {what} for good, from backups too?", abort=True, err=True)
     purged = [purging.purge(ws, each) for each in ids]
     results = [each.as_json() for each in purged]

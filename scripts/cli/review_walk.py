@@ -77,7 +77,7 @@ def _ask(question: _Question, position: str) -> str:
     click.secho(printable(f"{position}. {question.heading}"), bold=True)
     for number, entry in enumerate(question.entries, 1):
         side = f"{number}" if str(number) in question.choices else "vs" if number > 1 else ""
-        click.echo(printable(f"{side:>3} {output.row(entry, cut=False)}"))
+        click.echo(printable(f"{side:>3} {output.row(entry)}"))
         for line in background(entry):
             click.echo(printable(f"      {line}"))
     labels = {key: label for key, (label, _) in question.choices.items()}

@@ -9,6 +9,7 @@ from core.notes import moving
 from core.share.scopes import linking
 from core.share.scopes.linking import Link
 from core.store.workspace import Workspace
+from core.text.wording import count
 from scripts.cli import output
 from scripts.cli.options import command
 from scripts.cli.write import show_receipt
@@ -36,8 +37,8 @@ def link(ws: Workspace, path: str | None) -> None:
 
 
 def _line(link: Link) -> str:
-    count = output.count(link.records, "memory", "memories")
-    return f"{link.name} ({link.path}): {count if link.exists else 'gone'}"
+    held = count(link.records, "memory", "memories")
+    return f"{link.name} ({link.path}): {held if link.exists else 'gone'}"
 
 
 @command()

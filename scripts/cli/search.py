@@ -9,6 +9,7 @@ import click
 from core.recall.search.answers import Mode, Query
 from core.recall.search.findings import Findings, find
 from core.store.workspace import Workspace
+from core.text.wording import count
 from scripts.cli import output
 from scripts.cli.options import command, text_of, time_of
 
@@ -47,12 +48,12 @@ ask = _searching("ask", "Search, with the verdict (HIT, WEAK or MISS) first.", v
 
 def _verdict(answer: Findings) -> str:
     why = f"; {answer.degraded}" if answer.degraded else ""
-    results = output.count(len(answer.hits) + len(answer.symbols), "result")
+    results = count(len(answer.hits) + len(answer.symbols), "result")
     return f"{answer.verdict}: {results} ({answer.served_by}{why})"
 
 
 def _rows(answer: Findings) -> Iterator[str]:
     for hit in answer.hits:
         via = f" (replaces {hit.via.short_id}, which matched)" if hit.via else ""
-        yield output.row(hit.entry, hit.passage + via, cut=False)
+        yield output.row(hit.entry, hit.passage + via)
     yield from (f"{'':<22}symbol     {symbol}" for symbol in answer.symbols)

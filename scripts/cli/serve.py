@@ -14,6 +14,7 @@ from scripts.cli.options import given, place_options
 @place_options
 def serve() -> None:
     """Run the MCP server on standard input and output."""
+    # Imported here, so that --help does not wait for the MCP library.
     from mcp_server.background import Chores
     from mcp_server.server import serve
 

@@ -10,6 +10,7 @@ from core.share import checking
 from core.share.checking import Report
 from core.store.workspace import Workspace
 from core.text.quoting import excerpt, shown
+from core.text.wording import count
 from scripts.cli import output
 from scripts.cli.completion import id_argument
 from scripts.cli.options import command
@@ -35,7 +36,7 @@ def check(ws: Workspace) -> None:
     output.show(report.as_json(), _lines(report))
     if not report.ok:
         counts = {"problem": len(report.problems), "open dispute": len(report.disputes)}
-        found = (output.count(number, what) for what, number in counts.items() if number)
+        found = (count(number, what) for what, number in counts.items() if number)
         raise BackstoryError(f"The shared memory has {' and '.join(found)}.")
 
 
@@ -49,4 +50,4 @@ def _lines(report: Report) -> Iterator[str]:
             yield f"  {side.entry.short_id}  {shown(side.path)}" + (f" ({by})" if by else "")
             yield f"    {excerpt(side.entry.record.text, _EXCERPT)}"
     if report.ok:
-        yield f"{output.count(report.files, 'shared file')}, and nothing wrong."
+        yield f"{count(report.files, 'shared file')}, and nothing wrong."

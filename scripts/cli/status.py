@@ -11,14 +11,15 @@ from collections.abc import Iterator, Mapping
 
 import click
 
-from core.health.status import Standing
+from core.health.status import Standing, gather
 from core.health.stoppages import stoppages
 from core.model import times
 from core.project import sessions
 from core.store.workspace import Workspace
+from core.text.wording import ago, count, cut
 from scripts.cli import output, status_line
 from scripts.cli.options import given, json_option, place_options, with_workspace
-from scripts.cli.output import count
+from scripts.hosts.checks import as_checks, check_hosts
 
 _MARGIN = 10
 _LEARNED = {
@@ -51,9 +52,6 @@ def status(line: bool) -> None:
 
 
 def _screen(ws: Workspace) -> None:
-    from core.health.status import gather
-    from scripts.hosts.checks import as_checks, check_hosts
-
     wiring = check_hosts(ws.project, try_out=False)
     found, stopped = gather(ws, as_checks(wiring)), stoppages(ws.project)
     verdict = _BY_CONDITION[found.condition]
@@ -108,12 +106,12 @@ def _hooks(found: Standing) -> Iterator[str]:
     hooks = found.hooks
     if hooks.last_run:
         logged = count(hooks.runs, "run")
-        yield f"last ran {_ago(hooks.last_run)}; {logged} logged in {found.days} days"
+        yield f"last ran {ago(times.now() - hooks.last_run)}; {logged} logged in {found.days} days"
     else:
         yield "none has run here yet"
     if last := hooks.last_failure:
         failures = count(hooks.failures, "failure")
-        yield f"{failures}; last {_ago(last.at)} ({last.event}): {last.error}"
+        yield f"{failures}; last {ago(times.now() - last.at)} ({last.event}): {last.error}"
 
 
 def _holds(found: Standing) -> Iterator[str]:
@@ -127,7 +125,7 @@ def _holds(found: Standing) -> Iterator[str]:
 def _learned(found: Standing) -> Iterator[str]:
     yield f"in {found.days} days: {_listed(found.learned, _LEARNED) or 'nothing'}"
     for entry in found.latest_learned:
-        yield output.cut(output.row(entry, cut=False), 100 - _MARGIN)
+        yield cut(output.row(entry), 100 - _MARGIN)
 
 
 def _reading(found: Standing) -> Iterator[str]:
@@ -156,17 +154,10 @@ def _gave(found: Standing) -> Iterator[str]:
     )
     for each in found.latest_given:
         items = count(len(each.ids), "item")
-        yield f"{_ago(each.at)}, session {each.session[:8]}: {items} on {each.trigger[:50]}"
+        when = ago(times.now() - each.at)
+        yield f"{when}, session {each.session[:8]}: {items} on {each.trigger[:50]}"
     yield '"backstory log" has the text.'
 
 
 def _listed(counts: Mapping[str, int], words: Mapping[str, str] | None = None) -> str:
     return ", ".join(f"{n:,} {words[name] if words else name}" for name, n in counts.items() if n)
-
-
-def _ago(moment: int) -> str:
-    seconds = (times.now() - moment) // times.SECOND
-    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
-        if seconds >= length:
-            return f"{count(seconds // length, unit)} ago"
-    return "just now"

@@ -13,6 +13,7 @@ from core.health.stoppages import stoppages
 from core.model.errors import BackstoryError, StoreBusy
 from core.project import location, sessions
 from core.project.home import find_home
+from core.text.wording import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def _worded(counts: glance.Glance) -> str:
         "to review": counts.to_review,
         f"hook failure{'s' * (counts.failures != 1)}": counts.failures,
     }
-    held = f"{counts.memories:,} {'memory' if counts.memories == 1 else 'memories'}"
+    held = count(counts.memories, "memory", "memories")
     return ", ".join([f"Backstory: {held}", *(f"{n:,} {what}" for what, n in parts.items() if n)])
 
 

@@ -13,6 +13,7 @@ from core.project.decoding import read_just_past
 from core.project.files import write_atomically
 from core.share.scopes import outer
 from core.store.workspace import Workspace
+from core.text.wording import count
 from core.transfer import archive, document, sources
 from core.transfer.formats import FORMATS
 from core.transfer.importing import Options
@@ -138,7 +139,7 @@ def _save(path: str, text: str) -> None:
 
 def _offer(found: list[Found]) -> Iterator[str]:
     for each in found:
-        yield f"{each.format:<16} {output.count(each.count, 'memory', 'memories'):>14}  {each.path}"
+        yield f"{each.format:<16} {count(each.count, 'memory', 'memories'):>14}  {each.path}"
     if found:
         yield 'Run "backstory import PATH" for one of these, or "backstory import --all".'
     else:
@@ -154,7 +155,7 @@ def _summary(report: Report) -> Iterator[str]:
         "skipped": len(report.skips),
     }
     parts = [f"{number:,} {what}" for what, number in counts.items() if number]
-    parts += [output.count(report.events, "event")] if report.events else []
+    parts += [count(report.events, "event")] if report.events else []
     verb = "Would import" if report.dry_run else "Imported"
     formats = ", ".join(report.formats)
     yield f"{verb} from {formats}: {', '.join(parts)}." if parts else "There was nothing to import."
@@ -163,4 +164,4 @@ def _summary(report: Report) -> Iterator[str]:
         shown = "; ".join(places[:_PLACES_SHOWN]) + ("; …" if places[_PLACES_SHOWN:] else "")
         yield f"  skipped {len(places):,}: {reason.rstrip('.')} ({shown})"
     if more := reasons[_REASONS_SHOWN:]:
-        yield f"  and {output.count(len(more), 'other reason')}, which --json lists"
+        yield f"  and {count(len(more), 'other reason')}, which --json lists"

@@ -8,6 +8,7 @@ import click
 
 from core.recall import showing
 from core.store.workspace import Workspace
+from core.text.wording import count
 from core.upkeep import eviction, sweep
 from core.upkeep.eviction import Evicted
 from core.upkeep.sweep import Swept
@@ -56,9 +57,10 @@ def dedupe(ws: Workspace, dry_run: bool) -> None:
 def _evictions(ws: Workspace, evicted: Evicted) -> Iterator[str]:
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in evicted.by_kind.items())
     verb = "Would evict" if evicted.dry_run else "Evicted"
-    gone = output.count(len(evicted.ids), "memory", "memories")
+    gone = count(len(evicted.ids), "memory", "memories")
     yield f"{verb} {gone} ({kinds})." if kinds else "Nothing to evict."
-    yield from ("  " + output.row(showing.detail(ws, id).entry) for id in evicted.ids[:_LISTED])
+    for id in evicted.ids[:_LISTED]:
+        yield "  " + output.short_row(showing.detail(ws, id).entry)
     if len(evicted.ids) > _LISTED:
         yield f"  and {len(evicted.ids) - _LISTED:,} more; --json lists every id."
     if evicted.protected:
@@ -67,7 +69,7 @@ def _evictions(ws: Workspace, evicted: Evicted) -> Iterator[str]:
             "open todos and shared records are never evicted."
         )
     if evicted.lapsed:
-        waiting = output.count(len(evicted.lapsed), "unneeded guess", "unneeded guesses")
+        waiting = count(len(evicted.lapsed), "unneeded guess", "unneeded guesses")
         yield f"{waiting} {'would lapse' if evicted.dry_run else 'lapsed'}."
     yield f"Live: {evicted.tiers}."
     if kinds and not evicted.dry_run:
@@ -75,15 +77,15 @@ def _evictions(ws: Workspace, evicted: Evicted) -> Iterator[str]:
 
 
 def _pairs(swept: Swept) -> Iterator[str]:
-    compared = output.count(swept.compared, "memory", "memories")
+    compared = count(swept.compared, "memory", "memories")
     flagged = "would be flagged" if swept.dry_run else "flagged"
-    yield f"Looked at {compared}: {output.count(len(swept.open), 'pair')} {flagged}."
+    yield f"Looked at {compared}: {count(len(swept.open), 'pair')} {flagged}."
     if swept.settled:
         verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in swept.settled.items())
         yield f"Settled by the LLM: {verdicts}."
     for pair in swept.open[:_LISTED]:
-        yield f"{'':13}{output.row(pair.newer, cut=False)}"
-        yield f"{pair.likeness:>12} {output.row(pair.older, cut=False)}"
+        yield f"{'':13}{output.row(pair.newer)}"
+        yield f"{pair.likeness:>12} {output.row(pair.older)}"
     if len(swept.open) > _LISTED:
         yield f"and {len(swept.open) - _LISTED:,} more; --json lists them all."
     if swept.open:

@@ -1,13 +1,10 @@
-"""A throwaway home and repository, which the demo's story fills through the facade."""
+"""The throwaway repository in which the demo's story is played."""
 
 import json
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from core.api import Memory
@@ -17,23 +14,6 @@ from core.model import times
 from core.model.errors import BadInput
 from core.model.records import Actor, Origin
 from core.recall import given
-from dashboard.demo import story
-from dashboard.site import Site
-
-
-@contextmanager
-def demo_site() -> Iterator[Site]:
-    if shutil.which("git") is None:
-        raise BadInput("The demo builds a small repository, so it needs git. Install git first.")
-    with tempfile.TemporaryDirectory(prefix="backstory-demo-", ignore_cleanup_errors=True) as made:
-        folder = Path(made).resolve()
-        home = folder / "home"
-        home.mkdir()
-        (home / "config.toml").write_text('embedder = "none"\n', encoding="utf-8")
-        stage = Stage(folder / "larder", home)
-        story.tell(stage)
-        story.tell_of_another(Stage(folder / "larder-mobile", home), stage)
-        yield Site(str(stage.root), str(home), is_demo=True)
 
 
 class Stage:
