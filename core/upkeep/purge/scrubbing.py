@@ -156,7 +156,7 @@ def _scrub_store(
         trouble,
         removed=tuple(removed),
         records=tuple(lookup.by_ids(ws, holders)),
-        in_tables=() if holders else tuple(sorted(in_tables)),
+        tables=() if holders else tuple(sorted(in_tables)),
         files=(*kept, *(p for p in places.files(folder, None) if _holds(p, traces.pieces))),
     )
 
