@@ -8,7 +8,7 @@ import click
 
 from core.health import savings
 from core.health.why import explain
-from core.notes.write import write
+from core.notes import saving
 from core.project.decoding import plain_text
 from core.store.workspace import Workspace
 from core.symbols import repository_map
@@ -41,7 +41,7 @@ def why(ws: Workspace, place: str, limit: int, include_all: bool) -> None:
 def save_map(ws: Workspace, budget: int) -> None:
     """Save the repository's structure and imports as a reference."""
     with output.progress("Indexing code") as progress:
-        receipt = write(ws, repository_map.draft(ws, budget, progress))
+        receipt = saving.save(ws, repository_map.draft(ws, budget, progress))
     text = receipt.entry.record.text
     output.show({**receipt.as_json(), "text": text}, [*text.split("\n"), "", receipt.summary()])
     if not output.wants_json():

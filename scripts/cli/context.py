@@ -8,6 +8,7 @@ from itertools import groupby
 import click
 
 from core.recall import changes, explaining
+from core.recall.details import row
 from core.recall.explaining import Explanation
 from core.recall.items import FORMATS
 from core.recall.page import Placed, Request
@@ -60,7 +61,7 @@ def _explained(found: Explanation) -> Iterator[str]:
     digest = found.digest
     if asked := found.asked:
         where = f'is in, under "{asked.section}"' if asked.section else "is out"
-        yield cut(output.row(asked.entry), _WIDTH)
+        yield cut(row(asked.entry), _WIDTH)
         yield f"It {where}: {asked.why}."
         return
     items = count(len(digest.items), "item")
@@ -76,5 +77,5 @@ def _explained(found: Explanation) -> Iterator[str]:
 
 
 def _item(one: Placed) -> Iterator[str]:
-    yield "  " + cut(output.row(one.entry), _WIDTH)
+    yield "  " + cut(row(one.entry), _WIDTH)
     yield f"            why: {one.why}"

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 import click
 
-from core.model import times
 from core.model.entries import Entry
+from core.recall.details import row
 from core.text.quoting import printable
 from core.text.wording import cut
 
@@ -20,12 +20,15 @@ def wants_json() -> bool:
 
 
 def show(data: object, text: str | Iterable[str]) -> None:
-    """Print `data` under `--json`, else `text`, whose control characters never reach a terminal."""
+    """Print `data` under `--json`, else `text`, whose control characters never reach a terminal.
+
+    `data` may hold entries, which are turned into JSON only if that is asked for.
+    """
     if wants_json():
-        click.echo(json.dumps(data, indent=2))
+        click.echo(json.dumps(data, indent=2, default=Entry.as_json))
     else:
-        for line in [text] if isinstance(text, str) else text:
-            click.echo(printable(line))
+        lines = [text] if isinstance(text, str) else text
+        click.echo("".join(f"{printable(line)}\n" for line in lines), nl=False)
 
 
 def warn(*warnings: str) -> None:
@@ -33,23 +36,8 @@ def warn(*warnings: str) -> None:
         click.echo(f"warning: {printable(warning)}", err=True)
 
 
-def row(entry: Entry, text: str | None = None) -> str:
-    """One record on one line."""
-    record = entry.record
-    marks = [*([] if entry.is_current else [entry.status.value]), *entry.flags]
-    marks += filter(None, ["shared" if entry.is_shared else entry.scope_mark])
-    name = record.title or record.key
-    parts = [
-        f"{entry.short_id}  {times.day(entry.state.valid_from)}  {record.kind:<10}",
-        f"({', '.join(marks)})" if marks else "",
-        f"{name}:" if name else "",
-        " ".join((text or record.text or "[purged]").split()),
-    ]
-    return " ".join(filter(None, parts))
-
-
 def short_row(entry: Entry) -> str:
-    """The same, cut to the width of the terminal if there is one."""
+    """One record on one line, cut to the width of the terminal if there is one."""
     if not sys.stdout.isatty():
         return row(entry)
     from shutil import get_terminal_size  # it loads three compression libraries

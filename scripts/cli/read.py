@@ -48,7 +48,7 @@ def list_records(
     )
     listed = found[: limit or None]
     rows = map(output.short_row, listed) if listed else _NONE
-    output.show({"results": [entry.as_json() for entry in listed]}, rows)
+    output.show({"results": listed}, rows)
     if limit and len(found) > limit and not output.wants_json():
         click.echo("There are more; --limit 0 lists them all.", err=True)
 
@@ -70,4 +70,4 @@ def show(ws: Workspace, id: str) -> None:
 def history(ws: Workspace, id: str) -> None:
     """List every version of a memory, oldest first."""
     versions = showing.history(ws, id)
-    output.show({"results": [entry.as_json() for entry in versions]}, map(version_line, versions))
+    output.show({"results": versions}, map(version_line, versions))

@@ -14,6 +14,7 @@ from core.learn.reflection.answers import Outcome, apply
 from core.learn.reflection.requests import waiting
 from core.model.errors import BackstoryError, BadInput, Unreadable
 from core.project import decoding, sessions
+from core.recall.details import row
 from core.store.workspace import Workspace
 from core.text.wording import count
 from scripts.cli import output
@@ -93,7 +94,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
             f"{count(len(outcome.replaced), 'captured item')}."
         )
     for entry in outcome.lessons:
-        yield f"  {output.row(entry)}"
+        yield f"  {row(entry)}"
         yield f'    from "{entry.record.quote}"'
     if outcome.dropped:
         reasons = "; ".join(f"{number:,} {reason}" for reason, number in outcome.dropped.items())

@@ -12,6 +12,7 @@ from core.model import limits
 from core.model.errors import BadInput
 from core.model.records import Action
 from core.notes import saving
+from core.recall.details import row
 from core.store.workspace import Workspace
 from core.text.quoting import printable
 from core.text.wording import count
@@ -50,17 +51,17 @@ def _agenda(waiting: Review) -> Iterator[str]:
         yield from [heading] if groups else []
         for group in groups:
             for number, entry in enumerate(group):
-                yield ("  vs " if number else "     ") + output.row(entry)
+                yield ("  vs " if number else "     ") + row(entry)
                 yield from (f"       {line}" for line in background(entry))
     yield from (["Suggested guards: run the command, or edit it first."] if waiting.guards else [])
     for each in waiting.guards:
-        yield "     " + (output.row(each.entry) if each.entry else each.text)
+        yield "     " + (row(each.entry) if each.entry else each.text)
         yield from (f"       {each.why}", f"       {each.command}")
         yield f"       or, for good: {each.declining}"
     if waiting.offers:
         yield 'Taught in several projects: "backstory move ID --to personal" if it holds in all.'
         for offer in waiting.offers:
-            yield f"     {output.row(offer.entry)} (in {offer.projects} projects)"
+            yield f"     {row(offer.entry)} (in {offer.projects} projects)"
 
 
 def _found(ws: Workspace, names: tuple[str, ...], action: Action) -> list[str]:

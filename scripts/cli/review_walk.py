@@ -17,6 +17,7 @@ from core.model.entries import Entry, Receipt
 from core.model.errors import BadInput
 from core.model.records import Action, Scope
 from core.notes import moving, saving
+from core.recall.details import row
 from core.store.workspace import Workspace
 from core.text.quoting import printable
 from scripts.cli import output
@@ -77,7 +78,7 @@ def _ask(question: _Question, position: str) -> str:
     click.secho(printable(f"{position}. {question.heading}"), bold=True)
     for number, entry in enumerate(question.entries, 1):
         side = f"{number}" if str(number) in question.choices else "vs" if number > 1 else ""
-        click.echo(printable(f"{side:>3} {output.row(entry)}"))
+        click.echo(printable(f"{side:>3} {row(entry)}"))
         for line in background(entry):
             click.echo(printable(f"      {line}"))
     labels = {key: label for key, (label, _) in question.choices.items()}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import click
 
+from core.recall.details import row
 from core.recall.search.answers import Mode, Query
 from core.recall.search.findings import Findings, find
 from core.store.workspace import Workspace
@@ -55,5 +56,5 @@ def _verdict(answer: Findings) -> str:
 def _rows(answer: Findings) -> Iterator[str]:
     for hit in answer.hits:
         via = f" (replaces {hit.via.short_id}, which matched)" if hit.via else ""
-        yield output.row(hit.entry, hit.passage + via)
+        yield row(hit.entry, hit.passage + via)
     yield from (f"{'':<22}symbol     {symbol}" for symbol in answer.symbols)

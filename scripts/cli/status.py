@@ -15,6 +15,7 @@ from core.health.status import Standing, gather
 from core.health.stoppages import stoppages
 from core.model import times
 from core.project import sessions
+from core.recall.details import row
 from core.store.workspace import Workspace
 from core.text.wording import ago, count, cut
 from scripts.cli import output, status_line
@@ -125,7 +126,7 @@ def _holds(found: Standing) -> Iterator[str]:
 def _learned(found: Standing) -> Iterator[str]:
     yield f"in {found.days} days: {_listed(found.learned, _LEARNED) or 'nothing'}"
     for entry in found.latest_learned:
-        yield cut(output.row(entry), 100 - _MARGIN)
+        yield cut(row(entry), 100 - _MARGIN)
 
 
 def _reading(found: Standing) -> Iterator[str]:

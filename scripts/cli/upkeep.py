@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import click
 
 from core.recall import showing
+from core.recall.details import row
 from core.store.workspace import Workspace
 from core.text.wording import count
 from core.upkeep import eviction, sweep
@@ -84,8 +85,8 @@ def _pairs(swept: Swept) -> Iterator[str]:
         verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in swept.settled.items())
         yield f"Settled by the LLM: {verdicts}."
     for pair in swept.open[:_LISTED]:
-        yield f"{'':13}{output.row(pair.newer)}"
-        yield f"{pair.likeness:>12} {output.row(pair.older)}"
+        yield f"{'':13}{row(pair.newer)}"
+        yield f"{pair.likeness:>12} {row(pair.older)}"
     if len(swept.open) > _LISTED:
         yield f"and {len(swept.open) - _LISTED:,} more; --json lists them all."
     if swept.open:
