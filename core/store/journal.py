@@ -29,6 +29,8 @@ FOLDER = "backlog"
 QUIET, FAILED, NOTES = "quiet", "failed", "notes"
 #: Any other entry may change an answer, so whoever reads next has it applied first.
 URGENT = "urgent"
+#: A session's start that a prepared answer served. It changes no other session's digest.
+STARTED = "started"
 #: Entries pile up only while the store cannot be written.
 MOST = 5_000
 _TURN_SECONDS = 1.0

@@ -145,6 +145,11 @@ def due(db: Database, now: int) -> list[str]:
     return db.column("SELECT r.id FROM states s JOIN records r USING (seq) WHERE s.due <= ?", [now])
 
 
+def next_due(db: Database) -> int | None:
+    soonest: int | None = db.value("SELECT min(due) FROM states WHERE due IS NOT NULL")
+    return soonest
+
+
 def disagreements(db: Database, now: int) -> int:
     """How many cached rows differ from what the resolver says. Reads the whole store."""
     ids = db.column("SELECT id FROM records")

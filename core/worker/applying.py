@@ -18,6 +18,7 @@ from ..project.location import locate
 from ..share.watching import follow_changes
 from ..store import anchors, contexts, failures, guards, journal, meta, private_words, shared
 from ..store.workspace import Workspace, note_name
+from . import starts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +93,11 @@ def apply(
                 return ws.project, None
             for name, arguments in entry.get("notes", ()):
                 _CHANGES[name](ws.db, *arguments)
-            outcome = _learn(ws, entry, tells) if "event" in entry else None
+            outcome = None
+            if entry.get("event") == "started":
+                starts.apply(ws, entry)
+            elif "event" in entry:
+                outcome = _learn(ws, entry, tells)
             if id:
                 with ws.write() as db:
                     seq = db.run("INSERT INTO applied VALUES (NULL, ?)", [id])
@@ -125,8 +130,9 @@ def _apply_waiting(
 def _as_it_was(project: Project, entry: dict[str, Any], seconds: float) -> Workspace:
     """A workspace with the session, place and time of the event."""
     deadline = time.monotonic() + seconds
-    if "event" not in entry:
-        return Workspace(project, Actor(Origin.HOOK), deadline=deadline)
+    if entry.get("event") in (None, "started"):
+        there = project.replace(root=entry.get("root", project.root))
+        return Workspace(there, Actor(Origin.HOOK), deadline=deadline)
     if entry["root"] != project.root and os.path.isdir(entry["root"]):
         checkout = locate(entry["root"], project.home)
         project = checkout if checkout.folder == project.folder else project

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 #: How long a reader with no deadline gives the journal.
 _SECONDS = 15.0
+_NEEDED = (journal.URGENT, journal.STARTED)
 
 
 def catch_up(ws: Workspace) -> None:
@@ -25,7 +26,7 @@ def catch_up(ws: Workspace) -> None:
 def within_a_turn(ws: Workspace) -> None:
     """A hook can answer without most of what its own session has noted since the last turn."""
     waiting, session = journal.waiting(ws.project.folder), ws.actor.session
-    _catch_up(ws, any(each.sort == journal.URGENT or not each.is_of(session) for each in waiting))
+    _catch_up(ws, any(each.sort in _NEEDED or not each.is_of(session) for each in waiting))
 
 
 def _catch_up(ws: Workspace, with_journal: bool) -> None:

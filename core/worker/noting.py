@@ -135,10 +135,14 @@ class Noting:
 
     def answered(self) -> None:
         """What a context was given is noted only now, in case the answer had not left."""
+        ws, folder = self.ws, self.ws.project.folder
+        # A server may have got this far with the same event, and then failed to say so.
+        if not folder or any(each.id == f"{ws.ticket}-notes" for each in journal.waiting(folder)):
+            return
         with suppress(OSError):  # a store that cannot be written can still be heard
             self.keep_notes("notes")
-        for line in self.ws.unlogged if self.ws.project.folder else ():
-            logs.append(str(self.ws.project.folder), logs.ACTIVITY, line)
+        for line in ws.unlogged:
+            logs.append(folder, logs.ACTIVITY, line)
 
     def keep_notes(self, name: str) -> None:
         """Put the bookkeeping so far in the journal. A hook does so once under each `name`."""

@@ -24,9 +24,13 @@ assert sys.platform != "win32"
 
 def run(arguments: list[str]) -> None:
     """A host's plugin gives `--ticket` when its relay has failed, which has tried the server."""
-    given = wire.parse(arguments)[1].get("--ticket")
+    event, options = wire.parse(arguments)
+    given = options.get("--ticket")
     hand_over = HandOver(arguments, given or f"{posix.getpid():x}-{time.time_ns():x}")
-    if not given and hand_over.to_server():
+    if event == "session-start" and hand_over.is_prepared():
+        posix._exit(0)
+    # A session's server ends with it, so that event leaves a worker of its own.
+    if not given and event != "session-end" and hand_over.to_server():
         posix._exit(0)
     hand_over.to_runner()
 
@@ -38,6 +42,22 @@ class HandOver:
         """Without a `payload`, it is read from standard input."""
         self._arguments, self._ticket, self._payload = arguments, ticket, payload
         self._started, self._answer = time.monotonic(), b""
+        self._is_whole = bool(payload)
+
+    def is_prepared(self) -> bool:
+        """Whether the worker had this session's start ready, which has then been answered."""
+        try:
+            from scripts.hooks import prepared
+
+            home = _home(wire.parse(self._arguments)[1].get("--home"))
+            ready = self._has_payload() and prepared.answer(
+                home, self._arguments, self._payload, self._started
+            )
+        except Exception:
+            return False  # whatever it was, the runner can still do the work
+        if isinstance(ready, bytes):
+            _say(ready)
+        return isinstance(ready, bytes)
 
     def to_server(self) -> bool:
         """Whether a server has done all of it."""
@@ -46,11 +66,8 @@ class HandOver:
         except Exception:
             pass  # whatever it was, the runner can still do the work
         reply, said, rest = self._answer.partition(wire.SAID)
-        try:
-            while said and reply:
-                reply = reply[posix.write(1, reply) :]
-        except OSError:
-            pass  # the host has stopped listening
+        if said:
+            _say(reply)
         return rest == wire.DONE
 
     def to_runner(self) -> None:
@@ -66,7 +83,7 @@ class HandOver:
         names = posix.listdir(sockets)
         if not (names and (names := _nearest(names, cwd, options))):
             return
-        if not (self._payload or self._read_payload()):
+        if not self._has_payload():
             return
         fields = (wire.installation(), self._ticket, self._arguments, cwd, posix.environ)
         body = marshal.dumps((*fields, self._payload))
@@ -80,17 +97,18 @@ class HandOver:
         finally:
             posix.chdir(cwd)
 
-    def _read_payload(self) -> bool:
+    def _has_payload(self) -> bool:
+        """Whether all of it has come in time."""
         from select import select
 
-        blocks, ended = [], False
+        blocks = [self._payload]
         try:
-            while not ended and select([0], [], [], self._left(_PATIENCE))[0]:
+            while not self._is_whole and select([0], [], [], self._left(_PATIENCE))[0]:
                 blocks.append(posix.read(0, 1 << 16))
-                ended = not blocks[-1]
+                self._is_whole = not blocks[-1]
         finally:
             self._payload = b"".join(blocks)
-        return ended
+        return self._is_whole
 
     def _offer(self, names: list[str], request: bytes) -> None:
         import _socket
@@ -134,6 +152,14 @@ class HandOver:
 
     def _left(self, seconds: float) -> float:
         return max(self._started + seconds - time.monotonic(), 0)
+
+
+def _say(answer: bytes) -> None:
+    try:
+        while answer:
+            answer = answer[posix.write(1, answer) :]
+    except OSError:
+        pass  # the host has stopped listening
 
 
 def _home(given: str | None) -> str:

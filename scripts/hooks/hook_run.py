@@ -6,10 +6,14 @@ import json
 import os
 import sys
 import time
+from collections import ChainMap
+from contextlib import closing, suppress
+from zlib import crc32
 
 from core import hosts
 from core.hosts.events import EVENTS
 from core.hosts.host import session_in
+from core.model.errors import StoreError
 from core.project import location, sessions
 from core.project.home import find_home
 from core.store import failures
@@ -18,12 +22,13 @@ from scripts.hooks import wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, MutableMapping
     from types import ModuleType
 
     from core.hosts.host import Payload
     from core.project.location import Project
     from core.worker.noting import Noting
+    from core.worker.starts import Start
     from scripts.hooks.reply import Reply
 
 #: What a hook may add when it has to bring the digest too.
@@ -36,7 +41,7 @@ class HookRun:
     def __init__(
         self,
         arguments: list[str],
-        environ: Mapping[str, str],
+        environ: MutableMapping[str, str],
         cwd: str,
         say: Callable[[bytes], None],
         started: float,
@@ -49,9 +54,10 @@ class HookRun:
         An event that is run twice under one `ticket` is applied once.
         """
         self.event, self._options = wire.parse(arguments)
+        self._arguments, self._data = arguments, b""
         self.seconds = EVENTS[self.event].deadline if self.event in EVENTS else 1.0
         self.started = started
-        self._environ, self._cwd, self._ticket = {**environ, "PWD": cwd}, cwd, ticket
+        self._environ, self._cwd, self._ticket = ChainMap({"PWD": cwd}, environ), cwd, ticket
         self._listener: Callable[[bytes], None] | None = say
         self._payload: Payload | None = None
         self._project: Project | None = None
@@ -63,6 +69,7 @@ class HookRun:
         """Take in the host's payload, and say whether it asks for anything."""
         if self.event not in EVENTS:
             raise ValueError(f"There is no hook event {self.event!r}.")
+        self._data = data
         text = data.decode("utf-8", "replace").lstrip("\ufeff")
         fields = json.loads(text) if text.strip() else None
         if sessions.is_off(self._environ):
@@ -93,6 +100,38 @@ class HookRun:
             if self._is_wanted(handler, payload):
                 self._handle(handler, payload, self.started + self.seconds * share)
         self._say(None)
+
+    def open(self, deadline: float | None = None) -> Noting:
+        from core.worker.noting import Noting
+
+        assert self._payload
+        sees, deadline = EVENTS[self.event].sees, deadline or self.started + self.seconds
+        self._noting = Noting(self.project, self._payload, deadline, self._ticket, sees)
+        return self._noting
+
+    def rehearse(self) -> Start | None:
+        """What this session's start would be answered, with nothing said or noted."""
+        from core.worker.starts import rehearsed
+        from scripts.hooks import session_start
+
+        if not (payload := self._payload):
+            return None
+        noting = self.open()
+        with closing(noting.ws):
+            if noting.ws.settings.reflect_with not in ("", "none"):
+                return None
+            reply = self._reply(session_start, noting, payload)
+            return rehearsed(noting.ws, payload, self._worded(payload, reply) if reply else "")
+
+    def prepare_next_start(self) -> None:
+        """Only as the last act of a worker in a process of its own."""
+        is_due = self.event in ("session-start", "session-end") and sys.platform != "win32"
+        session = self._payload and self._payload.session
+        if is_due and session and (path := self._start_path()) and os.path.exists(path):
+            from scripts.hooks.preparing import prepare
+
+            with suppress(OSError, StoreError):  # the next start then goes the long way
+                prepare(os.path.dirname(path), path, session)
 
     def fail(self, error: BaseException) -> None:
         if sessions.is_off(self._environ):
@@ -152,10 +191,7 @@ class HookRun:
         return folder is None or is_first(folder, self.event, payload, *wiring)
 
     def _handle(self, handler: ModuleType, payload: Payload, deadline: float) -> None:
-        from core.worker.noting import Noting
-
-        sees = EVENTS[self.event].sees
-        noting = self._noting = Noting(self.project, payload, deadline, self._ticket, sees)
+        noting = self.open(deadline)
         try:
             reply = self._reply(handler, noting, payload)
             self._say(reply)
@@ -172,6 +208,32 @@ class HookRun:
 
             readers.start(noting.ws, self._environ)
         self._log(self._project, ok=True)
+        if self.event == "session-start" and payload.source in ("startup", "clear"):
+            self._save_start()
+
+    def _save_start(self) -> None:
+        """For the worker to repeat, when it prepares the next one."""
+        if sys.platform == "win32" or not (self._noting and (path := self._start_path())):
+            return
+        import marshal
+
+        from core.project.files import write_atomically
+        from scripts.hooks.prepared import SESSION, session_in
+
+        # A named reader is started by the hook itself.
+        is_named = self._noting.ws.settings.reflect_with not in ("", "none")
+        if (session := session_in(self._data)) and not is_named:
+            asked = self._arguments, self._cwd, self._data.replace(session, SESSION)
+            with suppress(OSError):
+                write_atomically(path, marshal.dumps(asked), durable=False)
+                self._noting.needs_worker |= not self._in_server
+
+    def _start_path(self) -> str | None:
+        project, payload = self.project, self._payload
+        if not (payload and project.folder and project.has_store):
+            return None
+        name = crc32(ascii((project.root, payload.host)).encode())
+        return os.path.join(project.folder, f"start-{name:08x}")
 
     def _reply(self, handler: ModuleType, noting: Noting, payload: Payload) -> Reply | None:
         """The handler's, after the digest if the session's start may not have brought it."""

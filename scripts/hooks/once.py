@@ -28,9 +28,12 @@ def is_first(folder: str, event: str, payload: Payload, host: str | None, via: s
 
     `folder` is the project's own, and `host` and `via` are as given on the command line.
     """
-    if payload.session is None:
-        return True
-    firing = _digest(
+    return payload.session is None or is_first_of(folder, firing(event, payload), host, via)
+
+
+def firing(event: str, payload: Payload) -> tuple[object, ...]:
+    """What is the same for every wiring that reports one thing."""
+    return (
         payload.session,
         event,
         payload.source,
@@ -41,12 +44,16 @@ def is_first(folder: str, event: str, payload: Payload, host: str | None, via: s
         payload.command,
         payload.ok,
     )
-    line = f"{firing} {_digest(host or 'claude', via)} {time.time():.6f} {os.getpid()}"
+
+
+def is_first_of(folder: str, parts: tuple[object, ...], host: str | None, via: str | None) -> bool:
+    name = _digest(*parts)
+    line = f"{name} {_digest(host or 'claude', via)} {time.time():.6f} {os.getpid()}"
     try:
         lines = _append(os.path.join(folder, _RUNS), line)
     except OSError:
         return True  # No store yet, or a full disk: twice is better than never.
-    return _wins(line, [other for other in lines if other.startswith(firing)])
+    return _wins(line, [other for other in lines if other.startswith(name)])
 
 
 def _digest(*parts: object) -> str:

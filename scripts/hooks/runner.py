@@ -65,6 +65,7 @@ def _work(hook: HookRun) -> None:
 
         if hook.project.folder and became_worker(hook.project.folder):
             hook.work()
+            hook.prepare_next_start()
 
 
 def _folder() -> str:

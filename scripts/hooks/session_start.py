@@ -19,16 +19,23 @@ from scripts.hooks.reply import NOTICE_ROOM, Reply, warnings_of, with_notices
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
+    from core.store.workspace import Workspace
     from core.worker.noting import Noting
+
+
+def catch_up(ws: Workspace) -> list[str]:
+    """The worker's work that a start waits for. Returns where a host's own memory disagrees."""
+    with ws.catching_up():
+        screening.update_list(ws)
+        clashes = own_memory.meet(ws)
+        watch_programs(ws)
+    return clashes
 
 
 def handle(hook: Noting, payload: Payload, room: int) -> Reply:
     ws, host = hook.ws, hosts.load(payload.host)
     project = ws.project
-    with ws.catching_up():
-        screening.update_list(ws)
-        clashes = "\n".join(f"Backstory: {line}" for line in own_memory.meet(ws))
-        watch_programs(ws)
+    clashes = "\n".join(f"Backstory: {line}" for line in catch_up(ws))
     room -= utf16_length(clashes) + bool(clashes)
     if host.drops_start_context:
         digest = moments.unheard_start(ws, room - NOTICE_ROOM, sure=False)

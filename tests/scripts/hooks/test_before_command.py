@@ -4,13 +4,14 @@ import json
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from core.guards import in_force
 from core.model.drafts import Draft
 from core.model.guards import Guard
-from core.store import failures
+from core.store import failures, journal
 from tests.scratch import LAUNCH
 
 RULE = "We use pnpm, since the workspace needs it."
@@ -82,11 +83,21 @@ def test_a_wiring_that_the_host_skipped_after_a_refusal_lets_the_repeat_through(
 
 @pytest.mark.stays_cold
 @pytest.mark.parametrize("enforced", [False, True])
-def test_on_a_locked_store_only_an_enforced_guard_refuses(backstory, memory, enforced):
+def test_a_locked_store_changes_nothing_for_a_guard(backstory, memory, enforced):
     guarded(memory, enforced=enforced)
     with closing(sqlite3.connect(memory.project.database, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
+        assert before(backstory)
         assert bool(before(backstory)) == enforced
+    assert not failures.recent(memory.project)
+
+
+@pytest.mark.stays_cold
+@pytest.mark.parametrize("enforced", [False, True])
+def test_where_no_refusal_can_be_noted_only_an_enforced_guard_refuses(backstory, memory, enforced):
+    guarded(memory, enforced=enforced)
+    Path(memory.project.folder, journal.FOLDER).write_bytes(b"")
+    assert bool(before(backstory)) == enforced
 
 
 def test_another_tools_command_field_is_not_a_shell_command(backstory, memory):
