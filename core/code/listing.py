@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-import subprocess
 import time
 from typing import TYPE_CHECKING
 
 from ..project.decoding import decode
+from ..project.git_program import try_asking
 from ..project.paths import read_bytes
 from ..text.sentences import vocabulary
 from .languages import EXTENSIONS, extension_of
@@ -98,23 +98,11 @@ def as_text(raw: bytes) -> bytes | None:
 
 
 def _ask_git(root: str, deadline: float | None) -> list[str] | None:
-    # Inside a git hook these variables name a repository, which need not be this one.
-    foreign = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-    try:
-        done = subprocess.run(
-            ["git", "-c", "core.fsmonitor=false", "ls-files", "-zco", "--exclude-standard"],
-            cwd=root,
-            env={name: value for name, value in os.environ.items() if name not in foreign},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=None if deadline is None else max(deadline - time.monotonic(), 0),
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        raise TimeoutError from None
-    except (OSError, subprocess.CalledProcessError):
+    left = None if deadline is None else max(deadline - time.monotonic(), 0)
+    listed = try_asking(root, "ls-files", "-zco", "--exclude-standard", timeout=left)
+    if listed is None:
         return None
-    names = dict.fromkeys(done.stdout.decode("utf-8", "replace").split("\0"))
+    names = dict.fromkeys(os.fsencode(listed).decode("utf-8", "replace").split("\0"))
     return [name for name in names if name and not name.endswith("/")]
 
 

@@ -10,6 +10,7 @@ from ..model import times
 from ..model.errors import BadInput, quoted
 from ..model.value import Value
 from ..project import location as projects
+from ..project import ownership
 from ..project.location import DATABASE, STORE_PREFIX, Project, locate
 from ..store.database import Database
 from ..store.workspace import Workspace
@@ -37,7 +38,7 @@ def listed(project: Project) -> list[Store]:
         for name in os.listdir(project.home):
             folder = os.path.join(project.home, name)
             if name.startswith(STORE_PREFIX) and os.path.isdir(folder):
-                root, path = projects.owner(folder).get("root"), os.path.join(folder, DATABASE)
+                root, path = ownership.record(folder).get("root"), os.path.join(folder, DATABASE)
                 root = root if isinstance(root, str) else None
                 exists, used = bool(root and os.path.isdir(root)), written_at(path)
                 is_this = folder == project.folder

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from ..project.settings import Settings
 from .embedder import (
     Embedder,
     EmbedderError,
@@ -14,9 +13,8 @@ from .embedder import (
     model_folder,
     network_file,
 )
-
-if TYPE_CHECKING:
-    from ..project.settings import Settings
+from .local_model import LocalModel
+from .ollama_model import connect
 
 
 def choose(settings: Settings, home: str, *, retry: bool = False) -> Embedder:
@@ -30,12 +28,8 @@ def choose(settings: Settings, home: str, *, retry: bool = False) -> Embedder:
             return local(folder)
         if settings.embedder == "local" or is_folder(settings.local_model):
             raise LocalModelError(lack)
-    from .ollama_model import connect
-
     return connect(home, settings.ollama_model, chosen=settings.embedder == "ollama", retry=retry)
 
 
 def local(folder: str) -> Embedder:
-    from .local_model import LocalModel
-
     return LocalModel(folder, network_file(folder) or folder)

@@ -9,10 +9,10 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.errors import quoted
-from ..model.value import Value
 from ..project.files import program_on_path
 from ..text.redaction import redact
 from .question import Question, Reply, Unanswered, count_in, tokens_in
@@ -41,7 +41,8 @@ _UNEXPECTED = (ValueError, LookupError, TypeError, AttributeError)
 _MOST_DOLLARS, _LISTING_SECONDS = "0.25", 30
 
 
-class _Run(Value):
+@dataclass(frozen=True)
+class _Run:
     arguments: list[str]
     text: str  #: its standard input
     variables: dict[str, str]
@@ -119,7 +120,8 @@ def _gemini_reply(output: str) -> Reply:
     return Reply(str(result["response"]), *tokens)
 
 
-class Client(Value):
+@dataclass(frozen=True)
+class Client:
     title: str
     model: str  #: unless the person names one; empty leaves it to the client
     run: Callable[[str, Question, Path], _Run]

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ..model.errors import BackstoryError
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ..project.settings import Settings
+from ..project.settings import Settings
 
 #: Where a model's folder may keep its network, the smallest first.
 NETWORK_FILES = (

@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import socket
 import time
 import zlib
 from typing import Any
@@ -74,8 +75,6 @@ class Ollama:
 
     def is_listening(self, timeout: float) -> bool:
         """Whether anything accepts connections there. Far cheaper than importing httpx."""
-        import socket
-
         try:
             socket.create_connection((self._host, self._port), timeout).close()
         except ConnectionRefusedError:

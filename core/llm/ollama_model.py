@@ -15,7 +15,7 @@ _SHORTEST_CUT = 32
 #: A model that can embed neither of these is broken, whatever it is given.
 _CONTROLS = ("ready", "This is a test.")
 #: Windows takes two seconds to refuse a connection, and most people run no Ollama.
-_GLANCE_SECONDS = 0.3
+_PROBE_SECONDS = 0.3
 
 
 def connect(home: str, model: str, *, chosen: bool, retry: bool) -> OllamaModel:
@@ -28,7 +28,7 @@ def connect(home: str, model: str, *, chosen: bool, retry: bool) -> OllamaModel:
         client.reset()
     if failure := client.recent_failure():
         raise EmbedderError(failure)
-    if not client.is_listening(CONNECT_SECONDS if chosen else _GLANCE_SECONDS):
+    if not client.is_listening(CONNECT_SECONDS if chosen else _PROBE_SECONDS):
         neither = f"No local model is set up, and Ollama is not at {client.url}. {SET_UP}"
         raise EmbedderError(client.unreachable() if chosen else neither)
     return OllamaModel(client)

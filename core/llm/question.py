@@ -6,10 +6,10 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from ..model.errors import BackstoryError
-from ..model.value import Value
 
 _TAG = "think|thinking|thought|reasoning"
 _OPENS = re.compile(rf"(?i)\s*[<\[◁](?:{_TAG})[>\]▷]")
@@ -19,7 +19,8 @@ _DECODER = json.JSONDecoder(strict=False)
 _MOST_TRIES = 200
 
 
-class Question(Value):
+@dataclass(frozen=True)
+class Question:
     system: str
     prompt: str
     schema: dict[str, Any]  #: of the JSON that is wanted in answer
@@ -33,7 +34,8 @@ class Question(Value):
         ]
 
 
-class Reply(Value):
+@dataclass(frozen=True)
+class Reply:
     text: str
     #: As the provider counted them, or 0 if it did not say.
     input_tokens: int = 0

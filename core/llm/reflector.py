@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..model.value import Value
+from ..project.location import Project
+from ..project.settings import Settings
 from . import clients, endpoint
 from .ollama import Ollama, chat
 from .question import Question, Reply, Unanswered
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..project.location import Project
-    from ..project.settings import Settings
 
 #: In tokens. Ollama loads a model again for each size of window, so there are few sizes.
 _OLLAMA_ANSWER, _SMALLEST_WINDOW, _WINDOW_STEP = 2_000, 16_384, 8_192
 _CLIENT_FOLDER = "reflecting"
 
 
-class Reflector(Value):
+@dataclass(frozen=True)
+class Reflector:
     name: str
     ask: Callable[[Question], Reply]
 

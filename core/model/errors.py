@@ -17,6 +17,15 @@ class NotAllowed(BadInput):
     """The project's review setting keeps this action for a person."""
 
 
+class Unreadable(BadInput):
+    """A file that cannot be read. The message does not name it: the caller knows how best to."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.cause = cause
+        self.line = line
+
+
 class StoreError(BackstoryError):
     """The store could not be read or written."""
 
@@ -42,12 +51,3 @@ def quoted(value: object, width: int = 60) -> str:
     text = " ".join(str(value)[: width * 4].split())
     text = "".join(char if char.isprintable() else "?" for char in text)
     return f'"{text}"' if len(text) <= width else f'"{text[:width]}…"'
-
-
-class Unreadable(BadInput):
-    """A file that cannot be read. The message does not name it: the caller knows how best to."""
-
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(f"line {line}: {cause}" if line else cause)
-        self.cause = cause
-        self.line = line

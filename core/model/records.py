@@ -1,6 +1,6 @@
 """The vocabulary: records, events, and what the resolver says about them.
 
-Every time is an integer of microseconds since 1970, UTC (see `core.base.times`).
+Every time is an integer of microseconds since 1970, UTC (see `times`).
 """
 
 from __future__ import annotations
@@ -287,6 +287,16 @@ class State(Value):
     cyclic: bool = False  #: one of its `supersedes` links is part of a cycle, and is ignored
 
 
+class Actor(Value):
+    origin: Origin = Origin.PERSON
+    host: str | None = None
+    session: str | None = None
+    #: No person is known to be present, so under `review = "required"` writes are proposals.
+    unattended: bool = False
+    #: It acts through the MCP tools, which under `review = "required"` decide nothing.
+    through_tools: bool = False
+
+
 def slot_of(key: str | None, triple: Triple | None, multi: bool = False) -> str | None:
     """What versions compete for, or None for a record that is its own slot."""
     if triple is not None:
@@ -303,13 +313,3 @@ def value_of(text: str, triple: Triple | None = None, next_steps: str | None = N
 def plain(name: str) -> str:
     """A name without regard to case or spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-class Actor(Value):
-    origin: Origin = Origin.PERSON
-    host: str | None = None
-    session: str | None = None
-    #: No person is known to be present, so under `review = "required"` writes are proposals.
-    unattended: bool = False
-    #: It acts through the MCP tools, which under `review = "required"` decide nothing.
-    through_tools: bool = False

@@ -51,14 +51,6 @@ class View(Value):
         return not dated or start <= (self.now if self.known_at is None else self.known_at)
 
 
-def resolve(versions: Iterable[Version], events: Iterable[Event], view: View) -> dict[str, State]:
-    """The state of each version that was recorded by `view.known_at`, by id."""
-    states: dict[str, State] = {}
-    for family, its_events in families(versions, events):
-        states.update(Resolution(family, its_events, view).states())
-    return states
-
-
 def families(
     versions: Iterable[Version], events: Iterable[Event]
 ) -> list[tuple[list[Version], list[Event]]]:
@@ -89,7 +81,7 @@ def seen_by(event: Event) -> Sequence[str]:
     return event.data.get("saw", ()) if event.action is Action.ACCEPT and event.data else ()
 
 
-class _Standing:
+class _VersionState:
     """One version with its own events applied."""
 
     def __init__(self, version: Version) -> None:
@@ -103,7 +95,7 @@ class _Standing:
         self.links = [*version.saw, *version.supersedes]
         self.begun = False
         self.cyclic = False
-        self.enders: list[_Standing] = []
+        self.enders: list[_VersionState] = []
         self.rivals: set[str] = set()
 
     def apply(self, event: Event) -> None:
@@ -145,7 +137,7 @@ class Resolution:
 
     def __init__(self, versions: Iterable[Version], events: Iterable[Event], view: View) -> None:
         self._view = view
-        self._all = {version.id: _Standing(version) for version in versions}
+        self._all = {version.id: _VersionState(version) for version in versions}
         self._pins: dict[str, bool] = {}
         self._apply(events)
         self.ancestry = Ancestry({id: one.links for id, one in self._all.items()})
@@ -156,7 +148,7 @@ class Resolution:
             for one in self._all.values()
             if one.accepted and not one.called_off and self._in_view(one)
         ]
-        slots: dict[str, list[_Standing]] = {}
+        slots: dict[str, list[_VersionState]] = {}
         for one in self._active:
             one.begun = view.has_begun(one.start, one.version.dated)
             slots.setdefault(one.version.slot, []).append(one)
@@ -174,7 +166,7 @@ class Resolution:
             if self._view.knows(one.version.recorded_at)
         }
 
-    def _in_view(self, one: _Standing) -> bool:
+    def _in_view(self, one: _VersionState) -> bool:
         return one.id not in self._view.hidden and self._view.knows(one.version.recorded_at)
 
     def _apply(self, events: Iterable[Event]) -> None:
@@ -190,11 +182,11 @@ class Resolution:
             if (target := self._all[event.target]).accepted:
                 self._pins[target.version.slot] = event.action is Action.PIN
 
-    def _follow_supersedes(self) -> list[list[_Standing]]:
+    def _follow_supersedes(self) -> list[list[_VersionState]]:
         """End each named target, and return the begun superseders of each."""
         links = {one.id: one.version.supersedes for one in self._active if one.version.supersedes}
         chains = Ancestry(links)
-        by_target: dict[str, list[_Standing]] = {}
+        by_target: dict[str, list[_VersionState]] = {}
         for id, targets in links.items():
             one = self._all[id]
             for target in targets:
@@ -207,7 +199,7 @@ class Resolution:
                     by_target.setdefault(target, []).append(one)
         return list(by_target.values())
 
-    def _in_order(self, members: list[_Standing]) -> list[_Standing]:
+    def _in_order(self, members: list[_VersionState]) -> list[_VersionState]:
         """By start; ties go to the one that saw the other, then to recorded_at, then id."""
         ties: dict[int, list[str]] = {}
         for one in sorted(members, key=lambda m: (m.version.recorded_at, m.id), reverse=True):
@@ -218,7 +210,7 @@ class Resolution:
             for id in reversed(self.ancestry.seers_first(ties[start]))
         ]
 
-    def _settle_slot(self, ordered: list[_Standing]) -> None:
+    def _settle_slot(self, ordered: list[_VersionState]) -> None:
         # Naming a later version in `supersedes` must not leave both of them ended.
         named = {(ender.id, one.id) for one in ordered for ender in one.enders}
         for position, one in enumerate(ordered):
@@ -228,7 +220,7 @@ class Resolution:
                     one.enders.append(later)
                     if later.begun:
                         break
-        latest_saying: dict[str, _Standing] = {}
+        latest_saying: dict[str, _VersionState] = {}
         for one in reversed(ordered):
             if one.begun and not one.ended:
                 agreeing = latest_saying.setdefault(one.version.value, one)
@@ -238,7 +230,7 @@ class Resolution:
         for id in in_force:
             self._all[id].rivals |= in_force - {id}
 
-    def _dispute_superseders(self, superseders: list[_Standing]) -> None:
+    def _dispute_superseders(self, superseders: list[_VersionState]) -> None:
         """Rival replacements of one record stay in dispute through their later versions."""
         for first, second in combinations(superseders, 2):
             if self.ancestry.related(first.id, second.id):
@@ -249,7 +241,7 @@ class Resolution:
                     one.rivals.add(other.id)
                     other.rivals.add(one.id)
 
-    def _state(self, one: _Standing) -> State:
+    def _state(self, one: _VersionState) -> State:
         if one.id in self._view.hidden and not one.purged:
             return State(Status.ELSEWHERE, one.start)
         return State(
@@ -263,7 +255,7 @@ class Resolution:
         )
 
 
-def _heirs(start: _Standing) -> list[_Standing]:
+def _heirs(start: _VersionState) -> list[_VersionState]:
     """The current versions that stand in place of this one, or itself."""
     reached, queue = {start.id}, [start]
     for one in queue:

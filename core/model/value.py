@@ -1,8 +1,8 @@
 """Immutable value classes that cost nothing to import.
 
 A hook runs on every prompt, and importing `dataclasses` or `typing` takes about as long as
-the rest of it. So modules on the hook path derive from `Value`, and guard their typing
-imports with a module-level `TYPE_CHECKING = False`, which type checkers read as true.
+the rest of it. So classes on the hook path derive from `Value`, and their modules put typing
+imports under a module-level `TYPE_CHECKING = False`, which type checkers read as true.
 """
 
 from __future__ import annotations

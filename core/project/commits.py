@@ -1,4 +1,4 @@
-"""Reading a repository's history. A hook does only to check a commit that it would give."""
+"""Reading a repository's history. A hook does so only to check a commit that it would show."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..model.errors import GitRefused
 from .files import read_small
-from .git_program import ask
+from .git_program import ask, try_asking
 
 PATIENCE = 600
 #: Whatever the user's configuration says. A partial clone must not go to the network for blobs.
@@ -55,6 +54,11 @@ def since(root: str, head: str, known: Iterable[str], most: int) -> list[Commit]
         return None
     fields = (each.split(" ", 2) for each in listed.split("\0")[:-1])
     return [Commit(name, int(at) if at.isdigit() else 0, message) for name, at, message in fields]
+
+
+def ancestry(root: str, most: int) -> set[str]:
+    listed = ask(root, "rev-list", f"--max-count={most}", "HEAD", "--", timeout=PATIENCE)
+    return set((listed or "").split())
 
 
 def is_partial(root: str) -> bool:
@@ -123,14 +127,14 @@ def committed_text(root: str, path: str) -> str | None:
 def committed_lines(
     root: str, paths: Sequence[str], patience: float
 ) -> dict[str, list[str]] | None:
-    """Of those of these files that HEAD has. None if git cannot tell."""
+    """The lines of each of these files that HEAD has. None if git cannot tell."""
     found: dict[str, list[str]] = {}
     for start in range(0, len(paths), _AT_ONCE):
         files = ("HEAD", "--", *paths[start : start + _AT_ONCE])
         every_line = ("grep", "-Iz", "--no-color", "--no-line-number", "--no-column", "-e", "")
-        listed = _tried(root, *_GIT, *every_line, *files, patience=patience)
+        listed = try_asking(root, *_GIT, *every_line, *files, timeout=patience)
         # Finding no line is a failure too.
-        if listed is None and _tried(root, *_GIT, "ls-tree", *files, patience=patience) is None:
+        if listed is None and try_asking(root, *_GIT, "ls-tree", *files, timeout=patience) is None:
             return None
         for line in (listed or "").split("\n"):
             name, _, text = line.partition("\0")
@@ -142,7 +146,7 @@ def hunks_of(root: str, hashes: Iterable[str], patience: float) -> dict[str, lis
     """What these commits changed, if this clone can tell."""
     hashes = [name for name in hashes if _HASH.fullmatch(name)]
     patches = ("--format=%x00%H", "-p", "-U0", "-M", *_PATCH, "--no-walk", "--ignore-missing")
-    listed = hashes and _tried(root, *_LOG, *patches, *hashes, "--", patience=patience)
+    listed = hashes and try_asking(root, *_LOG, *patches, *hashes, "--", timeout=patience)
     if not listed:
         return {}
     shown = re.split(r"\0([0-9a-f]{40,64})\0", listed)
@@ -157,7 +161,9 @@ def shallow_edge(git_dir: str) -> set[str]:
 
 def near_changes(root: str, path: str, patience: float) -> list[str]:
     """The committed lines of a file that have since been changed, and those beside them."""
-    patch = _tried(root, *_GIT, "diff-index", "-U2", *_PATCH, "HEAD", "--", path, patience=patience)
+    patch = try_asking(
+        root, *_GIT, "diff-index", "-U2", *_PATCH, "HEAD", "--", path, timeout=patience
+    )
     lines = (patch or "").partition("\n@@")[2].split("\n")[1:]
     return [line[1:] for line in lines if line.startswith(("-", " "))]
 
@@ -170,16 +176,3 @@ def _hunks(patch: str) -> Iterator[Hunk]:
             lines = hunk.split("\n")[1:]
             removed, added = ([x[1:] for x in lines if x[:1] == sign] for sign in "-+")
             yield Hunk(names[-1], removed, added)
-
-
-def _tried(root: str, *arguments: str, patience: float) -> str | None:
-    """Where git refuses the folder, the memories that need no history are still given."""
-    try:
-        return ask(root, *arguments, timeout=patience)
-    except GitRefused:
-        return None
-
-
-def ancestry(root: str, most: int) -> set[str]:
-    listed = ask(root, "rev-list", f"--max-count={most}", "HEAD", "--", timeout=PATIENCE)
-    return set((listed or "").split())

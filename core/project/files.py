@@ -86,13 +86,21 @@ def write_atomically(
 
 
 def remove_unfinished(folder: str, *names: str) -> None:
-    """What killed writers of these files, or of any, have left. Hold the lock that they take."""
+    """Remove what killed writers of these files, or of any, left behind. Hold the writers' lock."""
     openings = tuple(f".{name}." for name in names) or "."
     with suppress(FileNotFoundError, NotADirectoryError):
         for name in os.listdir(folder):
             if name.startswith(openings) and name.endswith(".tmp"):
                 with suppress(FileNotFoundError):
                     os.remove(os.path.join(folder, name))
+
+
+def remove_abandoned(folder: str) -> None:
+    """As `remove_unfinished`, for writers that take no lock. None of them needs a minute."""
+    with suppress(OSError), os.scandir(folder) as files:
+        for file in files:
+            if file.name.endswith(".tmp") and time.time() - file.stat().st_mtime > 60:
+                os.remove(file.path)
 
 
 def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
@@ -105,18 +113,6 @@ def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> N
             if time.monotonic() >= give_up:
                 raise
             time.sleep(0.01)
-
-
-def program_on_path(name: str) -> str | None:
-    """A relative one comes from the working directory, which may be someone else's repository."""
-    from shutil import which
-
-    path = which(name)
-    return path if path and os.path.isabs(path) else None
-
-
-def size(count: int) -> str:
-    return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"
 
 
 @contextmanager
@@ -140,9 +136,14 @@ def locked(path: str, wait: float) -> Iterator[None]:
         yield
 
 
-def remove_abandoned(folder: str) -> None:
-    """As `remove_unfinished`, for writers that take no lock. None of them needs a minute."""
-    with suppress(OSError), os.scandir(folder) as files:
-        for file in files:
-            if file.name.endswith(".tmp") and time.time() - file.stat().st_mtime > 60:
-                os.remove(file.path)
+def program_on_path(name: str) -> str | None:
+    """The program's full path. One in the working directory may be a stranger's, and is refused."""
+    from shutil import which
+
+    path = which(name)
+    return path if path and os.path.isabs(path) else None
+
+
+def size(count: int) -> str:
+    """A number of bytes as it is shown to a person."""
+    return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} KB"

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from ..model.value import Value
 from .files import read_small
-from .git_program import ask_patiently, configuration
+from .git_program import configuration, try_asking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Checkout(Value):
         if any(mark in block for block in self._log(branch) for mark in _COMMITTED):
             return False
         if self._has_reftable():
-            listed = ask_patiently(self.root, "worktree", "list", "--porcelain", "-z") or ""
+            listed = try_asking(self.root, "worktree", "list", "--porcelain", "-z") or ""
             return f"branch {_HEADS}{branch}" in listed.split("\0")
         folders = [self.common_dir]
         with suppress(OSError), os.scandir(os.path.join(self.common_dir, "worktrees")) as linked:
@@ -139,7 +139,7 @@ class Checkout(Value):
         question = (self.root, *arguments)
         if (known := _answers.get(question)) and known[0] == tables:
             return known[1]
-        if (answer := ask_patiently(self.root, *arguments)) is not None:
+        if (answer := try_asking(self.root, *arguments)) is not None:
             _answers[question] = tables, answer
         return answer or ""
 

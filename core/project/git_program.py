@@ -11,30 +11,7 @@ from ..model.errors import GitRefused
 _FOREIGN = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
-def ask_briefly(root: str, *arguments: str) -> str | None:
-    """For a hook, which goes on without the answer. Paths are taken literally."""
-    with suppress(GitRefused, ValueError):
-        return ask(root, "--literal-pathspecs", *arguments, timeout=0.5)
-    return None
-
-
-def configuration(root: str, *options: str) -> dict[str, str] | None:
-    """The last value of each of git's settings, by its dotted name. None if git cannot tell."""
-    listed = ask_patiently(root, "config", "-z", "--list", *options)
-    if listed is None:
-        return None
-    pairs = (each.partition("\n") for each in listed.split("\0")[:-1])
-    return {name: value for name, _, value in pairs}
-
-
-def ask_patiently(root: str, *arguments: str) -> str | None:
-    """For an answer that may be stored. The work goes on without it if git refuses."""
-    with suppress(GitRefused, ValueError):
-        return ask(root, *arguments, timeout=5)
-    return None
-
-
-def ask(root: str, *arguments: str, timeout: float) -> str | None:
+def ask(root: str, *arguments: str, timeout: float | None) -> str | None:
     """What git prints, or None when there is no git, it fails, or it takes too long."""
     import subprocess  # most hooks run no git, and are spared this import
 
@@ -57,3 +34,24 @@ def ask(root: str, *arguments: str, timeout: float) -> str | None:
             'add it with "git config --global --add safe.directory".'
         )
     return None if done.returncode else os.fsdecode(done.stdout)
+
+
+def try_asking(root: str, *arguments: str, timeout: float | None = 5) -> str | None:
+    """As `ask`, for work that goes on without the answer where git refuses the folder."""
+    with suppress(GitRefused, ValueError):  # the second is for a NUL in an argument
+        return ask(root, *arguments, timeout=timeout)
+    return None
+
+
+def ask_briefly(root: str, *arguments: str) -> str | None:
+    """For a hook, which cannot wait long. Paths are taken literally."""
+    return try_asking(root, "--literal-pathspecs", *arguments, timeout=0.5)
+
+
+def configuration(root: str, *options: str) -> dict[str, str] | None:
+    """The last value of each of git's settings, by its dotted name. None if git cannot tell."""
+    listed = try_asking(root, "config", "-z", "--list", *options)
+    if listed is None:
+        return None
+    pairs = (each.partition("\n") for each in listed.split("\0")[:-1])
+    return {name: value for name, _, value in pairs}

@@ -1,9 +1,9 @@
 """Which project a folder belongs to, and where its store, the person's and those of links are.
 
-A store's folder has a random name. `pointers` lead to it, and `ownership` checks that they
-do so from the right project.
+A store's folder has a random name, and `ownership` finds the one that belongs to a project.
 
-Each is described as a `Project`, so that all that reads or writes a store works on it too.
+Personal and linked memory are each described as a `Project` too, so that all code which reads or
+writes a store works on them.
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ from itertools import islice
 
 from ..model import ids
 from ..model.errors import BadInput
-from ..model.ids import derived_id
 from ..model.records import Scope
 from ..model.value import Value
 from . import ownership
@@ -124,14 +123,38 @@ def link(project: Project, folder: str) -> Project:
     return project.replace(folder=folder)
 
 
-def owner(folder: str) -> dict[str, str]:
-    """The `root`, and with git the `git_dir`, that a store last belonged to."""
-    return ownership.record(folder)
-
-
 def of_store(folder: str) -> Project:
     """Enough of a project to open the store in `folder`, wherever its checkout now is."""
-    return Project(os.path.dirname(folder), owner(folder).get("root", folder), None, folder)
+    return Project(
+        os.path.dirname(folder), ownership.record(folder).get("root", folder), None, folder
+    )
+
+
+def personal(home: str, files: str = "") -> Project:
+    """`files` is the `personal_folder` setting."""
+    folder = os.path.join(os.path.realpath(home), "personal")
+    named = os.path.realpath(os.path.expanduser(files)) if files else None
+    return Project(home, folder, None, folder, Scope.PERSONAL, named)
+
+
+def has_personal(home: str) -> bool:
+    return os.path.isdir(os.path.join(home, "personal"))
+
+
+def linked(home: str, root: str) -> Project:
+    """Its store is a cache of that checkout's shared files, apart from the checkout's own store."""
+    folder = os.path.join(home, "linked", ids.derived_id(root))
+    return Project(home, root, None, folder, Scope.LINKED)
+
+
+def links(folder: str | None) -> list[str]:
+    """The checkouts that the project with this store's folder reads."""
+    text = read_small(os.path.join(folder, _LINKS)) if folder else None
+    return [line for line in (text or "").split("\n") if line]
+
+
+def set_links(folder: str, roots: list[str]) -> None:
+    write_atomically(os.path.join(folder, _LINKS), "".join(f"{root}\n" for root in roots))
 
 
 def _user_folder() -> str:
@@ -157,30 +180,3 @@ def _is_container(home: str, folder: str, *, shares: bool) -> bool:
 def _slug(name: str) -> str:
     slug = "".join(char if char in ownership.NAME_CHARACTERS else "-" for char in name.lower())
     return slug[:32].strip("-") or "project"
-
-
-def personal(home: str, files: str = "") -> Project:
-    """`files` is the `personal_folder` setting."""
-    folder = os.path.join(os.path.realpath(home), "personal")
-    named = os.path.realpath(os.path.expanduser(files)) if files else None
-    return Project(home, folder, None, folder, Scope.PERSONAL, named)
-
-
-def has_personal(home: str) -> bool:
-    return os.path.isdir(os.path.join(home, "personal"))
-
-
-def linked(home: str, root: str) -> Project:
-    """Its store is a cache of that checkout's shared files, apart from the checkout's own store."""
-    folder = os.path.join(home, "linked", derived_id(root))
-    return Project(home, root, None, folder, Scope.LINKED)
-
-
-def links(folder: str | None) -> list[str]:
-    """The checkouts that the project with this store's folder reads."""
-    text = read_small(os.path.join(folder, _LINKS)) if folder else None
-    return [line for line in (text or "").split("\n") if line]
-
-
-def set_links(folder: str, roots: list[str]) -> None:
-    write_atomically(os.path.join(folder, _LINKS), "".join(f"{root}\n" for root in roots))

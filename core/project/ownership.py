@@ -1,6 +1,6 @@
-"""The small files that lead from a project to its store, and whether that store is really its own.
+"""The pointer files that lead from a project to its store, and whether that store is its own.
 
-A repository has one in its git common directory. The home lists, by path, each folder without
+A repository has a pointer in its git common directory. The home lists, by path, each folder without
 git, and each repository so that a fresh clone in its place can be known.
 
 Pointers get copied, and paths get used again. So a store keeps a record of its owner. While
@@ -22,7 +22,7 @@ from itertools import islice
 
 from ..model import ids
 from .files import read_small, write_atomically
-from .git_program import ask_patiently, configuration
+from .git_program import configuration, try_asking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _store_name(path: str) -> str | None:
 
 
 def birth(path: str) -> str:
-    """Empty where the system or the file system does not keep it."""
+    """When a folder was made, or "" where the system or the file system does not keep that."""
     if sys.platform != "linux":
         status = os.stat(path)
         made = status.st_ctime if sys.platform == "win32" else ""
@@ -110,7 +110,7 @@ def birth(path: str) -> str:
 
 
 def record(folder: str) -> dict[str, str]:
-    """What was last known of the store's owner."""
+    """What was last known of the store's owner, such as its `root` and its `git_dir`."""
     with suppress(ValueError):
         found = json.loads(read_small(os.path.join(folder, _RECORD)) or "")
         if isinstance(found, dict):
@@ -220,7 +220,7 @@ def _is_clone(checkout: Checkout, known: dict[str, str]) -> bool:
         return not remotes.isdisjoint(known.get("remotes", "").split())
     # A partial clone would try to fetch what it lacks.
     question = ("-c", "protocol.allow=never", "cat-file", "-e", known["commit"])
-    return ask_patiently(checkout.root, *question) is not None
+    return try_asking(checkout.root, *question) is not None
 
 
 def _lives_elsewhere(folder: str, known: dict[str, str], here: str) -> bool | None:

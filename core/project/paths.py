@@ -55,7 +55,7 @@ def checksum(content: bytes) -> int:
 
 
 def checkout_key(root: str) -> int:
-    """Names a checkout in the caches."""
+    """The number by which caches know a checkout."""
     return checksum(os.fsencode(root))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from contextlib import suppress
 
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 _FOLDER = "sessions"
 _KEEP_SECONDS = 30 * 86_400
 
-#: Each mark is an empty file. None is cleared away, since a host may keep a transcript for ever.
+#: The folder of empty files, one for each session that ran with Backstory off. None is cleared
+#: away, since a host may keep a transcript for ever.
 _WITHHELD = "off"
 #: How a transcript names its own session, and the one that it was forked from.
 _NAMED = rb'"(?:sessionId|requestSessionId|forked_from_id)": ?"([\w-]+)"'
@@ -90,8 +92,6 @@ def is_withheld(home: str, session: str | None, transcript: BinaryIO | None = No
         return False
     sessions = {session}
     if transcript:
-        import re
-
         transcript.seek(0)
         sessions.update(map(bytes.decode, re.findall(_NAMED, transcript.read(_OPENING_BYTES))))
     return any(os.path.exists(_mark(home, each)) for each in sessions if each)

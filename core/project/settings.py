@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import stat
 from contextlib import suppress
 
 from ..model.errors import BadInput, quoted
 from ..model.value import Value
 from .files import read_small, write_atomically
-from .location import SHARED_FOLDER
+from .location import SHARED_FOLDER, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
     from typing import Any
-
-    from .location import Project
 
 
 #: The value of `reflect_with` with which no model reads anything.
@@ -32,31 +31,6 @@ _MODEL = r"\w[\w.:/@+\[\]-]{0,200}"
 FILE = "config.toml"
 LARGEST = 1_000_000
 _PARSED = "settings.cache"
-
-
-def vetted(name: str, text: str, layer: str) -> str:
-    import re  # hooks load this file for NOBODY alone
-
-    if name == "reflect_with" and text.lower() == NOBODY:
-        return NOBODY  # anyone may keep conversations from being sent
-    # A repository can set the environment too, through its host's committed settings.
-    if layer == "committed" or (layer == "environment" and name == "reflect_with"):
-        raise BadInput(
-            f"{name} is a personal setting, and cannot come from a committed file"
-            f"{' or the environment' if name == 'reflect_with' else ''}. "
-            f'Use "backstory config set {name}".'
-        )
-    if name == "reflect_with" and text:
-        if text.lower() in _NAMED:
-            return text.lower()
-        if not re.fullmatch(_ADDRESS, text):  # not quoted, since it may hold a key
-            raise BadInput(
-                f"reflect_with must be {', '.join(_NAMED)}, or the URL of an OpenAI-compatible "
-                "API, with no password or query. A key goes in the variable BACKSTORY_REFLECT_KEY."
-            )
-    if name == "reflect_model" and text and not re.fullmatch(_MODEL, text):
-        raise BadInput(f"reflect_model must be a model's name, not {quoted(text)}.")
-    return text
 
 
 class Settings(Value):
@@ -208,7 +182,7 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
     _require_layer(name, layer)
     text = str(value).strip()
     if name.startswith("reflect_"):
-        text = vetted(name, text, layer)
+        text = _checked_reflection(name, text, layer)
     if name == "personal_folder" and text and not _is_whole_path(text):
         raise BadInput(f'{name} must be a whole path, or start with "~", not {quoted(value)}.')
     if isinstance(defaults[name], bool):
@@ -229,6 +203,30 @@ def checked(name: str, value: object, layer: str) -> str | int | bool:
     else:
         wanted = "text"
     raise BadInput(f"{name} must be {wanted}, not {quoted(value)}.")
+
+
+def _checked_reflection(name: str, text: str, layer: str) -> str:
+    """The value of a `reflect_` setting, which decides where conversations are sent."""
+    if name == "reflect_with" and text.lower() == NOBODY:
+        return NOBODY  # anyone may keep conversations from being sent
+    # A repository can set the environment too, through its host's committed settings.
+    if layer == "committed" or (layer == "environment" and name == "reflect_with"):
+        raise BadInput(
+            f"{name} is a personal setting, and cannot come from a committed file"
+            f"{' or the environment' if name == 'reflect_with' else ''}. "
+            f'Use "backstory config set {name}".'
+        )
+    if name == "reflect_with" and text:
+        if text.lower() in _NAMED:
+            return text.lower()
+        if not re.fullmatch(_ADDRESS, text):  # not quoted, since it may hold a key
+            raise BadInput(
+                f"reflect_with must be {', '.join(_NAMED)}, or the URL of an OpenAI-compatible "
+                "API, with no password or query. A key goes in the variable BACKSTORY_REFLECT_KEY."
+            )
+    if name == "reflect_model" and text and not re.fullmatch(_MODEL, text):
+        raise BadInput(f"reflect_model must be a model's name, not {quoted(text)}.")
+    return text
 
 
 def _require_layer(name: str, layer: str) -> None:

@@ -1,4 +1,4 @@
-"""What has become of a checkout's work, as git tells it."""
+"""Whether work has since been committed or merged, as git tells it."""
 
 from __future__ import annotations
 

@@ -163,23 +163,6 @@ def forget(db: Database, checkout: int, keys: Iterable[tuple[str, int]]) -> None
     )
 
 
-def _confirmed(data: str | None) -> tuple[Anchor, ...] | None:
-    """None unless the event names anchors. Its data may come from a file that someone edited."""
-    cited = (json.loads(data) if data else {}).get("anchors")
-    if not isinstance(cited, list):
-        return None
-    return tuple(
-        Anchor(path, _text(each, "symbol"), _text(each, "fingerprint"), bool(each.get("inferred")))
-        for each in cited
-        if isinstance(each, dict) and (path := _text(each, "path"))
-    )
-
-
-def _text(fields: dict[str, object], name: str) -> str | None:
-    value = fields.get(name)
-    return value if isinstance(value, str) else None
-
-
 def update(
     db: Database, checkout: int, outdated: Iterable[tuple[str, int]], found: list[dict[str, Any]]
 ) -> None:
@@ -197,3 +180,20 @@ def surroundings(root: str, found: Sighting) -> str:
         except (OSError, ValueError):
             marks.append(paths.ABSENT)
     return "|".join(marks)
+
+
+def _confirmed(data: str | None) -> tuple[Anchor, ...] | None:
+    """None unless the event names anchors. Its data may come from a file that someone edited."""
+    cited = (json.loads(data) if data else {}).get("anchors")
+    if not isinstance(cited, list):
+        return None
+    return tuple(
+        Anchor(path, _text(each, "symbol"), _text(each, "fingerprint"), bool(each.get("inferred")))
+        for each in cited
+        if isinstance(each, dict) and (path := _text(each, "path"))
+    )
+
+
+def _text(fields: dict[str, object], name: str) -> str | None:
+    value = fields.get(name)
+    return value if isinstance(value, str) else None

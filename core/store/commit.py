@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
 from ..model import ids, limits
-from ..model.records import Action, Event, Origin
-from ..model.value import Value
+from ..model.records import Action, Event, Origin, Record
 from ..text.redaction import scrubbed
 from . import anchors, guard_list, keyword_index, rows, states, usage, writes
+from .database import Database
 from .tombstones import Tombstones
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-    from typing import Any
-
-    from ..model.records import Record
-    from .database import Database
-    from .workspace import Workspace
+from .workspace import Workspace
 
 
-class Committed(Value):
+@dataclass(frozen=True)
+class Committed:
     added: list[str]  #: ids of the records that were new
     purged: list[str]  #: ids of those whose text was kept out, because it had been purged
     secrets: list[str]  #: the kind of each secret that was redacted
@@ -109,6 +106,28 @@ def retract(ws: Workspace, events: Sequence[Event]) -> None:
         anchors.refresh(db, targets)
 
 
+def new_event(
+    ws: Workspace,
+    action: Action,
+    target: str,
+    reason: str | None = None,
+    data: Mapping[str, Any] | None = None,
+    not_before: int = 0,
+) -> Event:
+    """An event that sorts after every one it could have seen, those of the same slot included."""
+    earlier = [event.at + 1 for family in states.load(ws.db, [target]) for event in family.events]
+    return Event(
+        ids.new_id(),
+        action,
+        target,
+        max(ws.now(), not_before, *earlier),
+        ws.actor.origin,
+        ws.provenance().author,
+        limits.within("reason", reason or "", limits.REMARK) or None,
+        data,
+    )
+
+
 def _put_over(ws: Workspace, seq: int, record: Record) -> None:
     db = ws.db
     stored = rows.revisions(db, [record.id])[seq]
@@ -132,25 +151,3 @@ def _erase(db: Database, ids: set[str], tombstones: Tombstones) -> None:
     for slot in {record.slot for record in whole.values()}:
         if not rows.ids_in_slot(db, slot):
             usage.drop_uses(db, slot)
-
-
-def new_event(
-    ws: Workspace,
-    action: Action,
-    target: str,
-    reason: str | None = None,
-    data: Mapping[str, Any] | None = None,
-    not_before: int = 0,
-) -> Event:
-    """An event that sorts after every one it could have seen, those of the same slot included."""
-    earlier = [event.at + 1 for family in states.load(ws.db, [target]) for event in family.events]
-    return Event(
-        ids.new_id(),
-        action,
-        target,
-        max(ws.now(), not_before, *earlier),
-        ws.actor.origin,
-        ws.provenance().author,
-        limits.within("reason", reason or "", limits.REMARK) or None,
-        data,
-    )

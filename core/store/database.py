@@ -1,7 +1,7 @@
 """Opening a store, bringing it to today's format, and writing to it under its lock.
 
 A store uses WAL, except on a network filesystem. Deliberate writes are synced before they are
-acknowledged. Hooks skip that, since what they capture can be read again from the transcript.
+acknowledged. What hooks have captured is not, since it can be read again from the transcript.
 """
 
 from __future__ import annotations
@@ -29,34 +29,6 @@ _NETWORK = ("nfs", "cifs", "smb", "afpfs", "webdav", "9p", "ceph", "lustre", "af
 #: Seconds to wait for another writer. Long enough to outlast a large import.
 DEFAULT_WAIT = 60.0
 _WAL_LIMIT = 8 * 1024 * 1024
-
-
-def is_on_network(folder: str) -> bool:
-    real = os.path.realpath(folder)
-    if real.startswith("\\\\"):  # a Windows share, which a mapped drive resolves to as well
-        return True
-    holding = [
-        (len(point), order, kind)
-        for order, (point, kind) in enumerate(mounts())
-        if (real + "/").startswith(point.rstrip("/") + "/")
-    ]
-    return bool(holding) and max(holding)[2].startswith(_NETWORK)
-
-
-def mounts() -> list[tuple[str, str]]:
-    """Each mount point with its filesystem type, or nothing where that cannot be read."""
-    try:
-        if sys.platform == "darwin":
-            import re
-            import subprocess
-
-            listing = subprocess.run(["/sbin/mount"], capture_output=True, text=True, check=False)
-            return re.findall(r" on (.+) \((\w+)", listing.stdout)
-        with open("/proc/self/mounts", encoding="utf-8", errors="replace") as table:
-            rows = [line.split() for line in table]
-        return [(row[1].replace("\\040", " "), row[2]) for row in rows]
-    except OSError:
-        return []
 
 
 class Database(Connection):
@@ -267,3 +239,31 @@ def _identity(path: str) -> tuple[int, int] | None:
     except FileNotFoundError:
         return None
     return status.st_dev, status.st_ino
+
+
+def is_on_network(folder: str) -> bool:
+    real = os.path.realpath(folder)
+    if real.startswith("\\\\"):  # a Windows share, which a mapped drive resolves to as well
+        return True
+    holding = [
+        (len(point), order, kind)
+        for order, (point, kind) in enumerate(mounts())
+        if (real + "/").startswith(point.rstrip("/") + "/")
+    ]
+    return bool(holding) and max(holding)[2].startswith(_NETWORK)
+
+
+def mounts() -> list[tuple[str, str]]:
+    """Each mount point with its filesystem type, or nothing where that cannot be read."""
+    try:
+        if sys.platform == "darwin":
+            import re
+            import subprocess
+
+            listing = subprocess.run(["/sbin/mount"], capture_output=True, text=True, check=False)
+            return re.findall(r" on (.+) \((\w+)", listing.stdout)
+        with open("/proc/self/mounts", encoding="utf-8", errors="replace") as table:
+            rows = [line.split() for line in table]
+        return [(row[1].replace("\\040", " "), row[2]) for row in rows]
+    except OSError:
+        return []

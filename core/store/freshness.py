@@ -11,8 +11,7 @@ import time
 from ..model.entries import Condition, Sighting
 from ..model.records import Status
 from ..project import paths
-from . import anchors as stored
-from . import entries
+from . import anchors, entries
 from .anchors import Seen
 
 TYPE_CHECKING = False
@@ -41,7 +40,7 @@ def of_records(
     rows = list(stored_rows)
     cited = anchors_of(ws, (record for _, record, _ in rows))
     over = {record.id for _, record, state in rows if state.status not in CHECKED}
-    live = {id: anchors for id, anchors in cited.items() if id not in over}
+    live = {id: its_anchors for id, its_anchors in cited.items() if id not in over}
     unchecked = {id: tuple(map(Sighting.unchecked, cited[id])) for id in over.intersection(cited)}
     return sightings(ws, live, thorough=thorough) | unchecked
 
@@ -49,8 +48,8 @@ def of_records(
 def anchors_of(ws: Workspace, records: Iterable[Record]) -> dict[str, tuple[Anchor, ...]]:
     """What each record cites today, by id. Records that cite nothing are left out."""
     own = {record.id: record.anchors for record in records}
-    cited = own | stored.confirmed(ws.db, ws.view, own) if own else own
-    return {id: anchors for id, anchors in cited.items() if anchors}
+    cited = own | anchors.confirmed(ws.db, ws.view, own) if own else own
+    return {id: its_anchors for id, its_anchors in cited.items() if its_anchors}
 
 
 def sightings(
@@ -78,9 +77,26 @@ def in_changed_files(ws: Workspace, most_files: int | None = None) -> list[str]:
     """Ids of the records whose code was last seen in a file that has since been written."""
     root = ws.project.root
     checkout = paths.checkout_key(root)
-    known = stored.stamps(ws.db, checkout)
+    known = anchors.stamps(ws.db, checkout)
     changed = [path for path, was in known if paths.stamp(root, path) != was]
-    return stored.seen_in(ws.db, checkout, changed[:most_files]) if changed else []
+    return anchors.seen_in(ws.db, checkout, changed[:most_files]) if changed else []
+
+
+def stale_seqs(ws: Workspace, *, thorough: bool = False) -> list[int]:
+    """If `thorough`, every record is checked, and code that is gone is sought in every file."""
+    if thorough:
+        ids = {id for _, id in anchors.cited_after(ws.db, 0)}
+    else:
+        in_doubt = anchors.in_doubt(ws.db, paths.checkout_key(ws.project.root), ws.view)
+        ids = {*in_doubt, *in_changed_files(ws)}
+    found = of_records(ws, entries.by_ids(ws.db, ws.view, ids), thorough=thorough)
+    flagged = [id for id, sightings in found.items() if any(one.stale for one in sightings)]
+    return anchors.foremost(ws.db, ws.view, flagged, len(flagged))
+
+
+def lag(ws: Workspace) -> list[str]:
+    """A notice, if time ran out before every anchor shown so far had been checked."""
+    return [BEHIND] if BEHIND in ws.warnings else []
 
 
 class _Check:
@@ -90,7 +106,7 @@ class _Check:
         self._ws, self._root = ws, ws.project.root
         self._try_files, self._thorough = try_files, thorough
         self._checkout = paths.checkout_key(self._root)
-        self._known = stored.seen(ws.db, self._checkout, ids)
+        self._known = anchors.seen(ws.db, self._checkout, ids)
         self._outdated = set(self._known)
         self._learned: list[Seen] = []
         self._stamps: dict[str, str] = {}
@@ -117,11 +133,11 @@ class _Check:
     def save(self) -> None:
         if self._learned or self._outdated:
             learned = [seen.as_dict() for seen in self._learned]
-            self._ws.note(stored.update, self._checkout, sorted(self._outdated), learned)
+            self._ws.note(anchors.update, self._checkout, sorted(self._outdated), learned)
 
     def _is_intact(self, row: Seen, last: Sighting) -> bool:
         """Whether the file that the answer rests on still holds the same bytes."""
-        if last.condition is not Condition.GONE and row.surroundings != stored.surroundings(
+        if last.condition is not Condition.GONE and row.surroundings != anchors.surroundings(
             self._root, last
         ):
             return False
@@ -145,7 +161,7 @@ class _Check:
         if self._try_files:
             stamps = (paths.stamp(self._root, path) for path in self._try_files)
             return max(map(paths.changed_at, stamps)) >= row.searched_at - paths.LONGEST_TICK_NS
-        if self._thorough or row.surroundings != stored.surroundings(self._root, last):
+        if self._thorough or row.surroundings != anchors.surroundings(self._root, last):
             return True
         now = time.time_ns()
         in_hook = self._ws.time_left() is not None
@@ -165,20 +181,3 @@ class _Check:
             )
             self._examiner = Examiner(self._root, deadline, self._try_files, self._thorough)
         return self._examiner.examine(anchor, last, row)
-
-
-def stale_seqs(ws: Workspace, *, thorough: bool = False) -> list[int]:
-    """If `thorough`, every record is checked, and code that is gone is sought in every file."""
-    if thorough:
-        ids = {id for _, id in stored.cited_after(ws.db, 0)}
-    else:
-        in_doubt = stored.in_doubt(ws.db, paths.checkout_key(ws.project.root), ws.view)
-        ids = {*in_doubt, *in_changed_files(ws)}
-    found = of_records(ws, entries.by_ids(ws.db, ws.view, ids), thorough=thorough)
-    flagged = [id for id, sightings in found.items() if any(one.stale for one in sightings)]
-    return stored.foremost(ws.db, ws.view, flagged, len(flagged))
-
-
-def lag(ws: Workspace) -> list[str]:
-    """A notice, if time ran out before every anchor shown so far had been checked."""
-    return [BEHIND] if BEHIND in ws.warnings else []

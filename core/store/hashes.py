@@ -1,6 +1,6 @@
 """Recognising a purged text, even inside a longer one, from salted hashes alone. Pure.
 
-Each hash reads "salt:length:sieve:digest", with ":part" added for a single sentence. The length
+Each hash reads "salt:length:sieve:hash", with ":part" added for a single sentence. The length
 is in words, and the sieve is a 10-bit sum over them, which lets a window slide along a text and
 be hashed only where it may match.
 """
@@ -57,7 +57,7 @@ def sentences(text: str) -> list[str]:
 
 class _Hash(Value):
     salt: str
-    digest: str
+    value: str
     at: int
     is_part: bool
 
@@ -71,10 +71,10 @@ class Hashes:
         self._known: dict[int, dict[int, list[_Hash]]] = {}
         for event in purges:
             for hash in (event.data or {}).get("hashes", ()):
-                salt, length, sieve, digest, part = [*str(hash).split(":"), *[""] * 4][:5]
+                salt, length, sieve, value, part = [*str(hash).split(":"), *[""] * 4][:5]
                 if length.isdecimal() and sieve.isdecimal() and len(length + sieve) < 12:
                     alike = self._known.setdefault(int(length), {}).setdefault(int(sieve), [])
-                    alike.append(_Hash(salt, digest, event.at, part == _PART))
+                    alike.append(_Hash(salt, value, event.at, part == _PART))
 
     def cover(self, text: str) -> bool:
         """Whether this is the whole of a purged text."""
@@ -108,7 +108,7 @@ class Hashes:
         alike = [
             h for n in (_WHOLE_ONLY, len(words)) for h in self._known.get(n, {}).get(sieve, ())
         ]
-        return [hash for hash in alike if ids.derived_id(hash.salt, *words) == hash.digest]
+        return [hash for hash in alike if ids.derived_id(hash.salt, *words) == hash.value]
 
     def _within(self, words: list[str]) -> Iterator[tuple[int, int, _Hash]]:
         sums = _sums(words)
@@ -116,7 +116,7 @@ class Hashes:
             for first in range(len(words) - length + 1 if length else 0):
                 end = first + length
                 for hash in sieves.get((sums[end] - sums[first]) % _SIEVE, ()):
-                    if ids.derived_id(hash.salt, *words[first:end]) == hash.digest:
+                    if ids.derived_id(hash.salt, *words[first:end]) == hash.value:
                         yield first, end, hash
 
 

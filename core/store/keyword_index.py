@@ -7,7 +7,7 @@ from collections import Counter
 from ..model.errors import StoreDamaged
 from ..model.records import SESSION_KINDS
 from ..text.terms import joined_stems, terms
-from . import rows as records
+from . import rows
 from .rows import AMONG, listed
 
 TYPE_CHECKING = False
@@ -69,7 +69,7 @@ def refold(db: Database) -> bool:
         )
         db.run("DELETE FROM search_terms WHERE term = ?", [FORMER_THROUGH])
         left = _REFOLDED_CHARACTERS
-        for count, (seq, record) in enumerate(sorted(records.by_seqs(db, seqs).items())[::-1], 1):
+        for count, (seq, record) in enumerate(sorted(rows.by_seqs(db, seqs).items())[::-1], 1):
             if _stored(db, seq) != _columns(record):
                 _drop_terms(db, seq)
                 add(db, seq, record)
@@ -140,7 +140,7 @@ def _disagreements(db: Database) -> list[str]:
 
 def _records(db: Database) -> Iterator[tuple[int, Record]]:
     last = 0
-    while batch := records.after(db, last, _BATCH):
+    while batch := rows.after(db, last, _BATCH):
         yield from ((seq, record) for seq, record in batch.items() if record.text)
         last = max(batch)
 
@@ -189,13 +189,13 @@ def term_counts(db: Database, terms: Iterable[str]) -> dict[str, int]:
 
 def held_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
     """The terms of each record's names and of its content. A purged record is left out."""
-    rows = db.rows(
+    found = db.rows(
         f"SELECT rowid, head, body || talk FROM search WHERE rowid {AMONG}", [listed(seqs)]
     )
-    return {seq: (head, content) for seq, head, content in rows}
+    return {seq: (head, content) for seq, head, content in found}
 
 
 def due_terms(db: Database, seqs: Iterable[int]) -> dict[int, tuple[str, str]]:
     """What `held_terms` will give once `refold` has reached these records."""
-    due = {seq: _columns(record) for seq, record in records.by_seqs(db, seqs).items()}
+    due = {seq: _columns(record) for seq, record in rows.by_seqs(db, seqs).items()}
     return {seq: (head, body + talk) for seq, (head, body, talk) in due.items()}

@@ -10,6 +10,8 @@ import json
 import os
 from contextlib import suppress
 
+from ..project.files import write_atomically
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -61,7 +63,6 @@ def files(folder: str, name: str) -> tuple[str, str]:
 
 def rewrite(path: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> bool:
     """Pass each line of a log through `change`. Returns whether any came out different."""
-    from ..project.files import write_atomically
 
     def changed(line: str) -> str:
         try:

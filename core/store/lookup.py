@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from ..model import ids as id_rules
 from ..model import limits
 from ..model.entries import Detail, Entry, Objection
 from ..model.errors import BadInput, NotFound, quoted
-from ..model.ids import SHORT_LENGTH
+from ..model.ids import ALPHABET, SHORT_LENGTH
 from ..model.limits import NAME, storable
 from ..model.records import AWAY, Action, Kind, Scope, Status, slot_of, value_of
 from ..model.resolver import Resolution, View
-from . import anchors, branches, duplicates, entries, guards, sayings, usage
-from . import rows as records
-from . import states as lineage
+from . import anchors, branches, duplicates, entries, guards, rows, sayings, states, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,8 +68,8 @@ def full_id(
     wanted = prefix.strip().strip("[]#`").lower()
     if not wanted:
         raise BadInput(f"The id is empty. {_FINDING_IDS}")
-    found = [] if wanted.strip(id_rules.ALPHABET) else records.ids_starting(ws.db, wanted, 2)
-    is_plainly_an_id = found and len(wanted) >= id_rules.SHORT_LENGTH
+    found = [] if wanted.strip(ALPHABET) else rows.ids_starting(ws.db, wanted, 2)
+    is_plainly_an_id = found and len(wanted) >= SHORT_LENGTH
     if not is_plainly_an_id and (versions := _versions_of(ws, prefix)):
         return meant(prefix, versions, action, reading=reading)
     if not found:
@@ -110,25 +107,25 @@ def by_seqs(ws: Workspace, seqs: Iterable[int]) -> list[Entry]:
 
 
 def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
-    rows = list(stored)
-    if not rows:
+    given = list(stored)
+    if not given:
         return []
-    ids = [record.id for _, record, _ in rows]
+    ids = [record.id for _, record, _ in given]
     sightings, scope = {}, ws.project.scope
     if scope is Scope.PROJECT and anchors.any_cites(ws.db, ids):
         from . import freshness
 
-        sightings = freshness.of_records(ws, rows)
+        sightings = freshness.of_records(ws, given)
     alike = duplicates.partners(ws.db, ws.view, ids)
-    short = records.short_ids(ws.db, ids)
+    short = rows.short_ids(ws.db, ids)
     guarded = guards.of(ws.db, ws.view, ids)
-    captured = [record.id for _, record, _ in rows if record.is_candidate]
+    captured = [record.id for _, record, _ in given if record.is_candidate]
     needed = sayings.needed(ws.db, captured) if captured else {}
     objections: dict[str, tuple[Objection, ...]] = {}
-    current = (record.id for _, record, state in rows if state.status is Status.CURRENT)
+    current = (record.id for _, record, state in given if state.status is Status.CURRENT)
     for id, *said in sayings.against(ws.db, ws.view, current):
         objections[id] = (*objections.get(id, ()), Objection(*said))
-    unmerged = branches.apart(ws, (record for _, record, _ in rows))
+    unmerged = branches.apart(ws, (record for _, record, _ in given))
     return [
         Entry(
             seq,
@@ -144,7 +141,7 @@ def to_entries(ws: Workspace, stored: Iterable[entries.Stored]) -> list[Entry]:
             ws.project.root if scope is Scope.LINKED else None,
             "; ".join(filter(None, (_place(ws, record), unmerged.get(record.id)))) or None,
         )
-        for seq, record, state in rows
+        for seq, record, state in given
     ]
 
 
@@ -162,13 +159,13 @@ def states_at(
     ws: Workspace, ids: Iterable[str], as_of: int | None, known_at: int | None
 ) -> dict[str, State]:
     """The states of these records and of all their relatives, on either time axis."""
-    states: dict[str, State] = {}
+    found: dict[str, State] = {}
     view = ws.view
-    for family in lineage.load(ws.db, ids):
+    for family in states.load(ws.db, ids):
         chosen, events, hidden = family.in_view(view)
         versions = [revision.version for revision in chosen.values()]
-        states |= Resolution(versions, events, View(ws.now(), as_of, known_at, hidden)).states()
-    return states
+        found |= Resolution(versions, events, View(ws.now(), as_of, known_at, hidden)).states()
+    return found
 
 
 def heirs(id: str, states: dict[str, State]) -> list[str]:
@@ -193,12 +190,12 @@ def newest(
 
 def saying(ws: Workspace, text: str) -> list[Entry]:
     """Every note with exactly this text, spacing aside, whatever its status."""
-    return by_ids(ws, records.ids_with_value(ws.db, value_of(text)))
+    return by_ids(ws, rows.ids_with_value(ws.db, value_of(text)))
 
 
 def history(ws: Workspace, id: str) -> list[Entry]:
     """A record's slot and all that `supersedes` ties to it, oldest first."""
-    relatives = lineage.load(ws.db, [id])[0].revisions
+    relatives = states.load(ws.db, [id])[0].revisions
     found = by_ids(ws, (revision.version.id for revision in relatives))
     return sorted(found, key=lambda e: (e.state.valid_from, e.record.recorded_at, e.seq))
 
@@ -206,7 +203,7 @@ def history(ws: Workspace, id: str) -> list[Entry]:
 def events(ws: Workspace, ids: Iterable[str]) -> list[Event]:
     """The events of these records that apply in this checkout, oldest first."""
     wanted, view = set(ids), ws.view
-    found = [e for family in lineage.load(ws.db, wanted) for e in family.in_view(view)[1]]
+    found = [e for family in states.load(ws.db, wanted) for e in family.in_view(view)[1]]
     return sorted((e for e in found if e.target in wanted), key=lambda e: (e.at, e.id))
 
 

@@ -1,4 +1,4 @@
-"""A store that is gone or cannot be written, which no log beside it could be trusted to tell."""
+"""Noticing that a store has been deleted or cannot be written, and saying so."""
 
 from __future__ import annotations
 

@@ -27,7 +27,9 @@ def add_learning(db: Connection) -> None:
 
 def add_reading(db: Connection) -> None:
     _run_scripts(db, "format3")
-    if db.row("SELECT 1 FROM records LIMIT 1"):  # a new store is spared the imports
+    if db.row(
+        "SELECT 1 FROM records LIMIT 1"
+    ):  # a new store has nothing to convert, and skips the import
         from . import older_learning
 
         # A copy that is being repaired lies further down in its store's folder.

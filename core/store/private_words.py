@@ -7,6 +7,8 @@ talk, so there only a short text as a whole and the words that look like codes a
 
 from __future__ import annotations
 
+import re
+
 from ..model.ids import derived_id, new_id
 from ..model.limits import storable
 from ..model.records import Triple
@@ -172,8 +174,6 @@ def _masked(text: str, is_private: Callable[[str], bool]) -> str:
 
 def _parts(word: str) -> list[str]:
     """The words in a name such as `pay_quillon` or `QuillonReport`, and a plural's singular."""
-    import re
-
     if word.isalpha() and word[1:].islower():
         return [word[:-1].lower()] if word.endswith("s") else []
     return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", word)]

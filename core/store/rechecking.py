@@ -17,7 +17,7 @@ class Examiner:
     def __init__(
         self, root: str, deadline: float | None, try_files: Sequence[str], thorough: bool
     ) -> None:
-        self._checkout = WorkingTree(root, deadline)
+        self._tree = WorkingTree(root, deadline)
         self._try_files, self._thorough = try_files, thorough
         self._started = time.time_ns()
 
@@ -28,31 +28,31 @@ class Examiner:
 
         `intact` is the row of code that was gone, when its last file has not changed since.
         """
-        checkout = self._checkout
-        if found := tracing.look_in_place(checkout, anchor, last):
+        tree = self._tree
+        if found := tracing.look_in_place(tree, anchor, last):
             return found, self._row(found, self._started)
         if intact and self._try_files:
-            found = tracing.look_elsewhere(checkout, anchor, last, self._try_files)
+            found = tracing.look_elsewhere(tree, anchor, last, self._try_files)
             return found, intact if found == last else self._row(found, 0)
         since = intact.searched_at - paths.LONGEST_TICK_NS if intact and not self._thorough else 0
         try:
             candidates = tracing.likely_files(
-                checkout, anchor.path, changed_since=since, everywhere=self._thorough
+                tree, anchor.path, changed_since=since, everywhere=self._thorough
             )
-            found = tracing.look_elsewhere(checkout, anchor, last, candidates)
+            found = tracing.look_elsewhere(tree, anchor, last, candidates)
         except TimeoutError:
             # It has left its place, which is worth saying. A command will finish the search.
             gone = tracing.gone(anchor, last)
             return gone.replace(behind=True), self._row(gone, 0)
         row = self._row(found, self._started)
         nothing_new = intact and found == last and row.surroundings == intact.surroundings
-        if intact and nothing_new and not (candidates or checkout.rest or checkout.is_hurried):
+        if intact and nothing_new and not (candidates or tree.rest or tree.is_hurried):
             return found, intact
         return found, row
 
     def _row(self, found: Sighting, searched_at: int) -> Seen:
-        checkout = self._checkout
-        file = checkout.already_read(found.path)
+        tree = self._tree
+        file = tree.already_read(found.path)
         is_gone = found.condition is Condition.GONE
         return Seen(
             id="",
@@ -62,9 +62,9 @@ class Examiner:
             path=found.path,
             symbol=found.symbol,
             line=found.line,
-            stamp=checkout.stamp(found.path),
+            stamp=tree.stamp(found.path),
             content=paths.checksum(file.raw) if file else None,
-            surroundings=surroundings(checkout.root, found),
+            surroundings=surroundings(tree.root, found),
             searched_at=searched_at if is_gone else 0,
-            rest_until=self._started + int(checkout.rest * 1e9) if is_gone else 0,
+            rest_until=self._started + int(tree.rest * 1e9) if is_gone else 0,
         )

@@ -49,6 +49,14 @@ def set_departures(db: Database, view: int, found: Iterable[Departure]) -> None:
     meta.put(db, f"departed {view}", json.dumps([[*each.as_dict().values()] for each in found]))
 
 
+def settle_departures(
+    db: Database, view: int, examined: list[int], lost: list[dict[str, Any]]
+) -> None:
+    """Of the departures at the `examined` paths, keep only those whose fields are in `lost`."""
+    since = [each for each in departures(db, view) if each.path not in examined]
+    set_departures(db, view, [*(Departure(**fields) for fields in lost), *since])
+
+
 def last_seen(db: Database, root: str) -> tuple[str | None, dict[str, str]] | None:
     """The folder's signature and its problems by stamp, or None for a checkout with no view."""
     row = db.row(
@@ -163,11 +171,3 @@ def hold_event(db: Database, view: int, id: str, held: bool = True) -> None:
 def is_held(db: Database, view: int, id: str) -> bool:
     query = "SELECT 1 FROM records CROSS JOIN held_records USING (seq) WHERE id = ? AND view = ?"
     return db.row(query, (id, view)) is not None
-
-
-def settle_departures(
-    db: Database, view: int, examined: list[int], lost: list[dict[str, Any]]
-) -> None:
-    """Of the departures at the `examined` paths, keep only those whose fields are in `lost`."""
-    since = [each for each in departures(db, view) if each.path not in examined]
-    set_departures(db, view, [*(Departure(**fields) for fields in lost), *since])

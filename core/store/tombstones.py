@@ -14,8 +14,7 @@ from ..model.errors import BadInput
 from ..model.records import SESSION_KINDS, Action, Kind, Origin, Provenance, Record
 from ..model.resolver import Resolution, View
 from ..project.files import write_atomically
-from . import rows as records
-from . import states as lineage
+from . import rows, states
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,7 +93,7 @@ class Tombstones:
 
     def __init__(self, db: Database, events: Iterable[Event] = ()) -> None:
         self._db = db
-        self._purges = records.events_of(db, Action.PURGE)
+        self._purges = rows.events_of(db, Action.PURGE)
         self._purges += [event for event in events if event.action is Action.PURGE]
         self.ids = {event.target for event in self._purges}
         outer = outer_purges(os.path.dirname(db.path)) if db.path else []
@@ -179,7 +178,7 @@ def predecessors(states: Mapping[str, State]) -> dict[str, list[str]]:
 
 
 def _states_in_any_view(db: Database, record: Record, now: int) -> dict[str, State]:
-    families = lineage.load(db, [record.id, *records.ids_in_slot(db, record.slot)])
+    families = states.load(db, [record.id, *rows.ids_in_slot(db, record.slot)])
     versions = {one.version.id: one.version for family in families for one in family.revisions}
     versions[record.id] = record.version()
     events = [event for family in families for event in family.events]

@@ -1,19 +1,14 @@
-"""Every statement that changes a record or an event. Only `core.commit` may import this."""
+"""Every statement that changes a record or an event. Only `commit` may import this."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Collection, Iterable, Sequence
 
 from ..model.records import Event, Record
 from ..model.resolver import seen_by
+from .database import Database
 from .rows import AMONG, EVENT_COLUMNS, NAMES, events_on, lesson_as_stored, listed, revisions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
-
-    from .database import Database
-
 
 _WRITTEN = ["seq", "slot", "value", "size", *NAMES]
 
@@ -67,6 +62,11 @@ def relink(db: Database, ids: Collection[str]) -> None:
         _link(db, event.target, seen_by(event))
 
 
+def drop_private_events(db: Database, ids: Iterable[str]) -> None:
+    """For events that are being replaced by their shared form, or undone."""
+    db.run(f"DELETE FROM events WHERE NOT shared AND id {AMONG}", [listed(ids)])
+
+
 def _link(db: Database, source: str, targets: Sequence[str]) -> None:
     if targets:
         db.run_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(id, source) for id in targets])
@@ -74,8 +74,3 @@ def _link(db: Database, source: str, targets: Sequence[str]) -> None:
 
 def _json(value: object) -> str | None:
     return json.dumps(value, ensure_ascii=False) if value else None
-
-
-def drop_private_events(db: Database, ids: Iterable[str]) -> None:
-    """For events that are being replaced by their shared form, or undone."""
-    db.run(f"DELETE FROM events WHERE NOT shared AND id {AMONG}", [listed(ids)])

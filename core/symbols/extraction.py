@@ -15,6 +15,7 @@ from ..code.languages import language_of
 from ..code.outline import Definition, outline
 from ..code.parsing import text_of, without_prose
 from ..text.redaction import redact
+from ..text.wording import cut
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -63,7 +64,7 @@ def symbols_in(path: str, text: bytes) -> list[Symbol]:
     symbols = [_file_entry(path, file_doc, top_names.encode())]
     for each, signature, doc, body in zip(listed, signatures, docs, bodies, strict=True):
         scope, _, name = each.name.rpartition(".")
-        shown = each.name, each.kind, each.line, _cut(signature, _SIGNATURE_LENGTH), _summary(doc)
+        shown = each.name, each.kind, each.line, cut(signature, _SIGNATURE_LENGTH), _summary(doc)
         where = f"{place} {name_terms(scope)}"
         symbols.append(
             Symbol(*shown, name_terms(name), where, prose_terms(doc[:_DOC_LENGTH]), body)
@@ -158,8 +159,4 @@ def _without_marks(comment: str) -> str:
 
 def _summary(doc: str) -> str:
     sentence, stop, _ = " ".join(doc.partition("\n\n")[0].split()).partition(". ")
-    return _cut(sentence + stop.strip(), _SUMMARY_LENGTH)
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+    return cut(sentence + stop.strip(), _SUMMARY_LENGTH)

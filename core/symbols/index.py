@@ -14,16 +14,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from threading import Thread
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..code import listing
 from ..model.errors import StoreBusy, StoreError
 from ..project import paths
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
-    from .extraction import Symbol
-
+from ..store.rows import AMONG
+from ..store.workspace import Workspace
+from .extraction import Symbol, symbols_in
 
 #: The stamp of a file that is listed and has yet to be read.
 PENDING = ""
@@ -41,7 +39,6 @@ _SCHEMA = (
     "tokenize = \"ascii tokenchars '.'\")",
     "CREATE VIRTUAL TABLE vocabulary USING fts5vocab(terms, row)",
 )
-_AMONG = "IN (SELECT value FROM json_each(?))"
 #: What a term is worth in a symbol's name, its path and enclosing class, its doc and its body.
 FIELD_WEIGHTS = (5.0, 3.0, 2.0, 1.0)
 
@@ -147,7 +144,7 @@ class Index:
     def note_changes(self, changed: Sequence[str], removed: Sequence[str]) -> None:
         with self._transaction():
             self._drop_symbols(removed)
-            self._db.execute(f"DELETE FROM files WHERE path {_AMONG}", [json.dumps(removed)])
+            self._db.execute(f"DELETE FROM files WHERE path {AMONG}", [json.dumps(removed)])
             marked = [(path, PENDING) for path in changed]
             self._db.executemany("REPLACE INTO files VALUES (?, ?)", marked)
 
@@ -198,7 +195,7 @@ class Index:
 
     def _drop_symbols(self, of_files: Sequence[str]) -> None:
         among = [json.dumps(of_files)]
-        ids = self._db.execute(f"SELECT id FROM symbols WHERE path {_AMONG}", among).fetchall()
+        ids = self._db.execute(f"SELECT id FROM symbols WHERE path {AMONG}", among).fetchall()
         self._db.executemany("DELETE FROM terms WHERE rowid = ?", ids)
         self._db.executemany("DELETE FROM symbols WHERE id = ?", ids)
 
@@ -302,8 +299,6 @@ def read_files(index: Index, wanted: Sequence[str], deadline: float | None = Non
     for path in wanted:
         if len(read) >= _FEWEST_FILES and deadline is not None and time.monotonic() > deadline:
             break
-        from .extraction import symbols_in
-
         stamp = paths.settled(paths.stamp(index.root, path))
         text = listing.read_source(index.root, path)
         read[path] = stamp, [] if text is None else symbols_in(path, text)

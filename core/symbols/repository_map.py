@@ -5,20 +5,17 @@ from __future__ import annotations
 import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..code import listing
 from ..code.languages import extension_of
 from ..model.drafts import Draft
 from ..model.errors import BadInput
 from ..model.records import Kind
+from ..store.workspace import Workspace
 from ..text.quoting import estimate_tokens
-from . import index as indexing
 from .imports import Imports
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
-    from .index import Index
+from .index import PATIENT, Index, Progress, catch_up, with_index
 
 KEY = "repository-map"
 DEFAULT_BUDGET = 1000
@@ -34,7 +31,7 @@ class Source(NamedTuple):
     packages: Collection[str]
 
 
-def draft(ws: Workspace, budget: int, progress: indexing.Progress | None = None) -> Draft:
+def draft(ws: Workspace, budget: int, progress: Progress | None = None) -> Draft:
     if not SMALLEST_BUDGET <= budget <= LARGEST_BUDGET:
         raise BadInput(f"The budget runs from {SMALLEST_BUDGET} to {LARGEST_BUDGET:,} tokens.")
     root = ws.project.root
@@ -44,10 +41,10 @@ def draft(ws: Workspace, budget: int, progress: indexing.Progress | None = None)
     ws.create_store()
 
     def outlines(index: Index) -> dict[str, list[str]]:
-        indexing.catch_up(index, progress)
+        catch_up(index, progress)
         return index.top_level_names()
 
-    names = indexing.with_index(ws, outlines, indexing.PATIENT)
+    names = with_index(ws, outlines, PATIENT)
     imports = Imports(names)
     sources = {
         path: Source(symbols, *imports.of(path, (listing.read_source(root, path) or b"").decode()))

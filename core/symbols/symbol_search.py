@@ -6,20 +6,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 from ..code import listing
 from ..code.identifiers import joined, query_terms
 from ..model import times
 from ..model.errors import StoreError
 from ..model.ids import SHORT_LENGTH, derived_id
-from ..model.value import Value
 from ..project import paths
-from . import index as indexing
-from .index import Candidate, Index
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
+from ..store.workspace import Workspace
+from .index import Candidate, Index, catch_up_briefly, read_files, with_index
 
 SYMBOL_KIND = "symbol"
 
@@ -35,7 +32,8 @@ _NAMED = 1000.0
 _WAIT = 0.5
 
 
-class SymbolMatch(Value):
+@dataclass(frozen=True)
+class SymbolMatch:
     path: str
     name: str
     symbol_kind: str  #: function, method, class, variable... or "file" for a file as a whole
@@ -95,19 +93,19 @@ def search(ws: Workspace, query: str, limit: int = 5) -> list[SymbolMatch]:
     listing_time = 3.0 if project.checkout or project.has_store else 1.0
 
     def work(index: Index) -> list[SymbolMatch]:
-        if behind := indexing.catch_up_briefly(index, query, listing_time):
+        if behind := catch_up_briefly(index, query, listing_time):
             ws.warnings.append(behind)
         best = _best(index, asked, query, limit)
         # A huge tree is not listed for every search, but what is shown must be true now.
         outdated = {each.path for each in best if each.stamp != paths.stamp(index.root, each.path)}
-        if indexing.read_files(index, sorted(outdated)):
+        if read_files(index, sorted(outdated)):
             best = _best(index, asked, query, limit)
         return [_match(index.root, each, query) for each in best]
 
     if not (asked or joined(query)) or limit < 1 or ws.time_left() is not None:
         return []
     try:
-        return indexing.with_index(ws, work, _WAIT)
+        return with_index(ws, work, _WAIT)
     except StoreError as error:  # memories are still worth returning
         ws.warnings.append(f"Symbols were not searched. {error}")
         return []

@@ -2,27 +2,15 @@
 
 from __future__ import annotations
 
-from ..model.value import Value
+from dataclasses import dataclass
+
 from ..store import freshness
 from ..store.workspace import Workspace
-from . import index as indexing
-from .index import Index, Progress
+from .index import PATIENT, Index, Progress, catch_up, with_index
 
 
-def sync(ws: Workspace, progress: Progress | None = None) -> Synced:
-    """Bring the index and every anchor up to date, making the store if there is none."""
-
-    def work(index: Index) -> tuple[int, int, int]:
-        read = indexing.catch_up(index, progress)
-        index.discard_orphans()
-        return *index.counts(), read
-
-    ws.create_store()
-    files, symbols, read = indexing.with_index(ws, work, indexing.PATIENT)
-    return Synced(files, symbols, read, len(freshness.stale_seqs(ws, thorough=True)))
-
-
-class Synced(Value):
+@dataclass(frozen=True)
+class Synced:
     files: int  #: in the index
     symbols: int
     read: int  #: files that were new or had changed
@@ -33,3 +21,16 @@ class Synced(Value):
         if self.stale:
             return f'{index} Stale memories: {self.stale:,}; see "backstory review".'
         return index
+
+
+def sync(ws: Workspace, progress: Progress | None = None) -> Synced:
+    """Bring the index and every anchor up to date, making the store if there is none."""
+
+    def work(index: Index) -> tuple[int, int, int]:
+        read = catch_up(index, progress)
+        index.discard_orphans()
+        return *index.counts(), read
+
+    ws.create_store()
+    files, symbols, read = with_index(ws, work, PATIENT)
+    return Synced(files, symbols, read, len(freshness.stale_seqs(ws, thorough=True)))

@@ -7,23 +7,19 @@ time that is at most its length times the command's, and both are bounded.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from ..model.guards import EDIT
+from .globs import names
 from .shell import INTERPRETERS, QUOTED, WRAPPERS, commands_in, layers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
 
 _LONGEST_COMMAND = 10_000
 #: Options that are known to take no value. Any other may take the word after it.
 _SWITCHES = ("--no-", "--quiet", "--silent", "--verbose")
 
-_LONGEST = 160
+_LONGEST_OUTLINE = 160
 
 
 class CommandLine:
@@ -108,8 +104,6 @@ def matcher(
 ) -> Callable[[str], bool]:
     """Tells whether a pattern matches the call. `files` are from the root, with slashes."""
     if not command:
-        from .globs import names
-
         return lambda it: it.startswith(EDIT) and any(names(it[len(EDIT) :], f) for f in files)
 
     return CommandLine(command, powershell=powershell).matches
@@ -119,7 +113,7 @@ def outlines(command: str | None, files: Sequence[str]) -> list[str]:
     """As much of a call as a pattern can match, which leaves out all that is quoted."""
     if not command:
         return [EDIT + path for path in files]
-    spelled = (" ".join(each.masked)[:_LONGEST] for each in commands_in(command))
+    spelled = (" ".join(each.masked)[:_LONGEST_OUTLINE] for each in commands_in(command))
     return [each.replace(QUOTED, '"…"') for each in spelled if each]
 
 

@@ -6,6 +6,8 @@ product lists, or those of a solution, so the person has to call them their own.
 
 from __future__ import annotations
 
+import re
+
 from . import rules, sentences
 from .clarity import Phrases, clauses, is_clear
 from .sentences import vocabulary
@@ -50,8 +52,6 @@ def found_in(typed: str) -> list[str]:
     """Word for word, each as it stands in `typed`."""
     if not any(map(f" {typed.lower()}".__contains__, _SIGNS)):
         return []
-    import re
-
     found: list[str] = []
     said = rules.said_in(typed)
     for at, sentence in enumerate(said):

@@ -86,7 +86,7 @@ class Fields(Value):
             raise Unreadable(f"{quoted(key)} must be a number, not {quoted(text)}") from None
 
     def date(self, *keys: str, utc: bool = False) -> str | None:
-        """A time for `core.times.parse`. With `utc`, one that names no zone is in UTC."""
+        """A time for `times.parse`. With `utc`, one that names no zone is in UTC."""
         text = self.text(*keys)
         if text is None:
             return None

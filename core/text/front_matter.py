@@ -39,7 +39,7 @@ class Document(Fields):
 
 
 def parse(text: str, *, allow_conflict_markers: bool = False) -> Document:
-    """Read text from `core.transfer.text`. Without front matter, all of it is the body."""
+    """The text must have plain line ends. Without front matter, all of it is the body."""
     if not allow_conflict_markers:
         refuse_conflicts(text)
     opening = _OPENING.match(text)

@@ -8,9 +8,9 @@ tests here decide nothing that a later session is told.
 from __future__ import annotations
 
 from . import english, sentences
-from . import typed as pastes
 from .clarity import Phrases, clauses, is_clear, is_meant, is_question, without_quotations
 from .sentences import vocabulary
+from .typed import prose_lines
 
 #: More rules than this in one prompt are a pasted document.
 MOST = 15
@@ -227,7 +227,7 @@ def takes_back(typed: str) -> bool:
 def own_lines(typed: str) -> list[str]:
     """Quotation marks round a whole prompt set it apart from nothing."""
     is_wrapped = typed[:1] == typed[-1:] == '"' and typed.count('"') == 2
-    return list(pastes.own_lines(typed[1:-1] if is_wrapped else typed))
+    return list(prose_lines(typed[1:-1] if is_wrapped else typed))
 
 
 def _sentences(line: str) -> list[str]:
@@ -254,7 +254,7 @@ def _picks_a_tool(words: list[str]) -> bool:
     """As in "use pnpm, not npm". A project makes such a choice once."""
     if len(words) > 9 or "use" not in words or not _WARNING_OFF.within(words):
         return False
-    from .likeness.vocabulary import TOOLS
+    from .likeness.lexicon import TOOLS
 
     named = {word for word in words if word in TOOLS}
     is_bare = _PICKING.issuperset(set(words) - named)

@@ -12,10 +12,11 @@ from .sentences import vocabulary
 QUOTED = "\0"
 
 _LONGEST, _DEEPEST, _MOST_WRAPPERS = 200_000, 20, 12
-_PLAIN = re.compile(r"""[^\s;&|()<>'"`\\$]+""")
-_IN_QUOTES = re.compile(r'[^"`\\$]+')
-_REDIRECTION = re.compile(r"<<<|<<-?|&>>?|[<>][<>&|]?")
-_JOINT = re.compile(r"&&|\|[|&]?|[;&\n)]")
+# These are compiled when first used, since most hooks that load this module read no command.
+_PLAIN = r"""[^\s;&|()<>'"`\\$]+"""
+_IN_QUOTES = r'[^"`\\$]+'
+_REDIRECTION = r"<<<|<<-?|&>>?|[<>][<>&|]?"
+_JOINT = r"&&|\|[|&]?|[;&\n)]"
 
 _KEYWORDS = vocabulary("if then elif else while until do ! {")
 #: They run what follows as it is. Beside each are its options that take a value.
@@ -143,12 +144,12 @@ class _Reader:
         while self._at < len(text) and (char := text[self._at]) != closing:
             if char == "#":
                 self._skip_to("\n")
-            elif redirection := _REDIRECTION.match(text, self._at):
+            elif redirection := re.compile(_REDIRECTION).match(text, self._at):
                 self._redirect(redirection, closing, depth)
             elif char == "(":
                 is_argument = bool(command.words) or text[self._at - 1 : self._at] in ("<", ">")
                 self._bracketed(depth, is_inner=is_inner or is_argument, run=run)
-            elif joint := _JOINT.match(text, self._at):
+            elif joint := re.compile(_JOINT).match(text, self._at):
                 self._at = joint.end()
                 if run and command.words:
                     found.append(command)
@@ -177,7 +178,7 @@ class _Reader:
         """The next word without its quotation marks, and masked."""
         text, bare, masked = self._text, [], list[str]()
         while self._at < len(text) and (char := text[start := self._at]) != closing:
-            if plain := _PLAIN.match(text, start):
+            if plain := re.compile(_PLAIN).match(text, start):
                 part = mask = plain[0]
                 self._at = plain.end()
             elif char == self._escape:
@@ -231,7 +232,7 @@ class _Reader:
         """Text in which only escapes and substitutions count."""
         text, parts = self._text, []
         while self._at < len(text) and (char := text[self._at]) != closing:
-            if plain := _IN_QUOTES.match(text, self._at):
+            if plain := re.compile(_IN_QUOTES).match(text, self._at):
                 part, self._at = plain[0], plain.end()
             elif char == self._escape:
                 part, self._at = text[self._at : self._at + 2], self._at + 2

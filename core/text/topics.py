@@ -1,4 +1,4 @@
-"""What a sentence is about, and whether two say much the same. Pure."""
+"""The terms that say what a sentence is about. Pure."""
 
 from __future__ import annotations
 

@@ -56,7 +56,7 @@ _BUILT_IN = frozenset((
 _CHAT_SIGNS = (" user=", " user_id=", " sender=", "telegram", "discord", "slack", "imessage")
 
 
-def own_lines(typed: str) -> Iterator[str]:
+def prose_lines(typed: str) -> Iterator[str]:
     """The lines, or the first parts of lines, that the person wrote as prose."""
     lines = [line for line in sentences.unfenced_lines(typed[:_EXAMINED]) if line.strip()]
     for number, line in enumerate(lines):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 from core.recall.providers import asking
 from core.recall.search import semantics
 from core.share import watching
@@ -28,7 +30,7 @@ def sync(ws: Workspace) -> None:
     output.show(
         {
             "shared": shared.as_json(),
-            "code": code.as_dict(),
+            "code": asdict(code),
             "vectors": vectors.as_json(),
             "provider": copy.as_dict() if copy else None,
         },

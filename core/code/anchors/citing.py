@@ -29,10 +29,11 @@ class Citer:
     def __init__(self, root: str, text: str = "") -> None:
         """`text` is that of the memory which cites."""
         self._text = text
-        self._checkout = WorkingTree(root)
+        self._tree = WorkingTree(root)
         self._folder: str | None = None
         with suppress(OSError):  # the working directory may have been removed
             self._folder = paths.within(root, os.getcwd())
+        self._is_citing = True
         self.warnings: list[str] = []
 
     def given(self, specs: Sequence[str]) -> list[Anchor]:
@@ -43,13 +44,13 @@ class Citer:
 
     def place(self, spec: str) -> Anchor:
         """What `spec` names, for a question. A file's name will do, if no other has it."""
+        self._is_citing = False
         written, mark, symbol = spec.strip().partition("::")
         path, found = self._place_given(
-            f"{os.path.join(self._checkout.root, named)}{mark}{symbol}"
+            f"{os.path.join(self._tree.root, named)}{mark}{symbol}"
             if (named := written.isprintable() and self._file_named(written))
             else spec
         )
-        self.warnings = [warning.partition(", so ")[0] + "." for warning in self.warnings]
         return Anchor(path, found)
 
     def inferred(self, mentions: Sequence[Mention], text: str) -> list[Anchor]:
@@ -81,42 +82,42 @@ class Citer:
                 )
         return list(dict.fromkeys(anchors))
 
+    def _warn(self, finding: str, consequence: str) -> None:
+        """A question cites nothing, so it is told only the finding."""
+        self.warnings.append(f"{finding}, so {consequence}" if self._is_citing else f"{finding}.")
+
     def _holds(self, path: str, symbol: str | None) -> bool:
-        file = self._checkout.file(path)
+        file = self._tree.file(path)
         return file is not None and (symbol is None or symbol in file.symbols)
 
     def _cite(self, path: str, symbol: str | None) -> Anchor:
-        if not self._checkout.exists(path):
+        if not self._tree.exists(path):
             return Anchor(path, symbol)
-        return Anchor(
-            path, symbol, tracing.take_fingerprint(self._checkout, path, symbol, self._text)
-        )
+        return Anchor(path, symbol, tracing.take_fingerprint(self._tree, path, symbol, self._text))
 
     def _place_given(self, spec: str) -> tuple[str, str | None]:
         spec = spec.strip()
         if not spec.partition("::")[0] or len(spec) > _MAX_SPEC_LENGTH or not spec.isprintable():
             raise BadInput(f"{quoted(spec)} is not an anchor. Write PATH or PATH::Symbol.")
         literal = self._inside(spec)
-        mention = (
-            Mention(spec) if literal and self._checkout.exists(literal) else read_mention(spec)
-        )
+        mention = Mention(spec) if literal and self._tree.exists(literal) else read_mention(spec)
         path = self._inside(mention.path)
         if path is None or path == ".":
             what = "the whole project" if path else "outside the project"
             raise BadInput(
-                f"The anchor {quoted(spec)} is {what}. Name a file under {self._checkout.root}."
+                f"The anchor {quoted(spec)} is {what}. Name a file under {self._tree.root}."
             )
-        if not self._checkout.exists(path):
-            self.warnings.append(f"There is no file {quoted(path)}, so its anchor is not checked.")
+        if not self._tree.exists(path):
+            self._warn(f"There is no file {quoted(path)}", "its anchor is not checked.")
             return path, mention.symbol
-        file = self._checkout.file(path)
+        file = self._tree.file(path)
         if mention.symbol:
             return path, self._symbol_given(path, file, mention.symbol)
         return path, _symbol_at(file, mention.line)
 
     def _symbol_given(self, path: str, file: SourceFile | None, name: str) -> str | None:
         if file is None or file.language is None:
-            self.warnings.append(f"Symbols in {path} are not read, so the whole file is cited.")
+            self._warn(f"Symbols in {path} are not read", "the whole file is cited.")
             return None
         matches = _symbols_called(file, name)
         if len(matches) > 1:
@@ -127,16 +128,14 @@ class Citer:
         if not matches:
             close = difflib.get_close_matches(name, file.symbols, 1)
             hint = f" Did you mean {close[0]}?" if close else ""
-            self.warnings.append(
-                f"{path} defines no {quoted(name)}, so the whole file is cited.{hint}"
-            )
+            self._warn(f"{path} defines no {quoted(name)}", f"the whole file is cited.{hint}")
         return matches[0] if matches else None
 
     def _symbols_meant(
         self, path: str, mentions: list[Mention], names: list[str]
     ) -> Sequence[str | None]:
         """The file's symbols that the text also names, so that the rest of it can change."""
-        file = self._checkout.file(path)
+        file = self._tree.file(path)
         if file is None or file.language is None:
             return [None]
         written = [mention.symbol for mention in mentions if mention.symbol] or names
@@ -147,22 +146,22 @@ class Citer:
 
     def _file_named(self, written: str) -> str | None:
         path = self._inside(written)
-        if path and os.path.isfile(f"{self._checkout.root}/{path}"):
+        if path and os.path.isfile(f"{self._tree.root}/{path}"):
             return path
         if path is None or not has_file_ending(written):
             return None
-        endings = [other for other in self._checkout.paths if other.endswith("/" + written)]
-        return endings[0] if len(endings) == 1 and self._checkout.file(endings[0]) else None
+        endings = [other for other in self._tree.paths if other.endswith("/" + written)]
+        return endings[0] if len(endings) == 1 and self._tree.file(endings[0]) else None
 
     def _inside(self, written: str) -> str | None:
         """A path as the checkout knows it: from the working directory if it is there."""
-        root = self._checkout.root
+        root = self._tree.root
         written = os.path.expanduser(written.replace("\\", "/"))
         if written[1:3] == ":/" and not os.path.isabs(written):
             return None  # a drive letter, on a system that has none
         if self._folder:
             nearby = paths.within(root, posixpath.join(self._folder, written))
-            if nearby and self._checkout.exists(nearby):
+            if nearby and self._tree.exists(nearby):
                 return nearby
         return paths.within(root, written)
 

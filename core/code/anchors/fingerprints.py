@@ -25,7 +25,7 @@ _MARKS = r"((?:[0-9a-f]{4}){0,99})"
 _FORM = rf"{ALGORITHM}:([0-9a-f]{{16}})\.([0-4])\.{_MARKS}\.{_MARKS}\.{_MARKS}\.{_MARKS}"
 
 
-class Reach(IntEnum):
+class Radius(IntEnum):
     """How far code can be followed. The shorter or commoner it is, the less equality proves."""
 
     NOWHERE = 0
@@ -39,13 +39,13 @@ class Reach(IntEnum):
 
 
 class Fingerprint(Value):
-    digest: str
-    reach: Reach
+    code_hash: str
+    radius: Radius
     #: Marks of its longest words. A file that lacks them need not be parsed to be ruled out.
     words: tuple[int, ...]
     #: The same of its whole file, by which that is known under another name.
     file_words: tuple[int, ...] = ()
-    #: For a symbol, marks of the names before and after it. For a file, its `substance.sample`.
+    #: For a symbol, marks of the names before and after it. For a file, its `sampling.sample`.
     neighbours: tuple[int, ...] = ()
     #: Marks of the places that already held such code when it was cited, so that deleting the
     #: original is not taken for a move to one of them.
@@ -53,7 +53,7 @@ class Fingerprint(Value):
 
     def __str__(self) -> str:
         lists = map(_hex, (self.words, self.file_words, self.neighbours, self.twins))
-        return ".".join([f"{ALGORITHM}:{self.digest}", str(self.reach.value), *lists])
+        return ".".join([f"{ALGORITHM}:{self.code_hash}", str(self.radius.value), *lists])
 
 
 def read_fingerprint(text: str | None) -> Fingerprint | None:
@@ -62,7 +62,7 @@ def read_fingerprint(text: str | None) -> Fingerprint | None:
     if found is None:
         return None
     lists = map(_marks, found.groups()[2:])
-    return Fingerprint(found[1], Reach(int(found[2])), *lists)
+    return Fingerprint(found[1], Radius(int(found[2])), *lists)
 
 
 def fingerprint(pieces: list[list[bytes]], own_name: str = "") -> Fingerprint:
@@ -71,13 +71,13 @@ def fingerprint(pieces: list[list[bytes]], own_name: str = "") -> Fingerprint:
     # A backslash may join a letter to the next word in one spelling of a string and not another.
     text = b" ".join(token for token in said if b"\\" not in token)
     words = longest_words(text, own_name)
-    reach = Reach.BY_NAME if len(said) < 6 else Reach.BY_NAME_OR_FILE
+    radius = Radius.BY_NAME if len(said) < 6 else Radius.BY_NAME_OR_FILE
     if len(said) >= 8 and len(words) >= 4:
-        reach = Reach.ANYWHERE
-    return Fingerprint(digest(pieces, [own_name]), reach, words)
+        radius = Radius.ANYWHERE
+    return Fingerprint(code_hash(pieces, [own_name]), radius, words)
 
 
-def digest(pieces: list[list[bytes]], own_names: Iterable[str] = ()) -> str:
+def code_hash(pieces: list[list[bytes]], own_names: Iterable[str] = ()) -> str:
     """Equal for equal code, whichever of `own_names` it calls itself and in whatever order
     its overloads stand."""
     names = {name.encode() for name in own_names if name}

@@ -2,7 +2,7 @@
 
 Whatever the usual formatters change (quotes, trailing commas, spare brackets, optional
 semicolons) is left out, and everything else stays. Fingerprints hash this form, so a change to
-these rules needs a new algorithm name in `core.code.fingerprints`.
+these rules needs a new algorithm name in `fingerprints`.
 """
 
 from __future__ import annotations

@@ -14,8 +14,8 @@ from ..outline import Definition, Outline, outline, short_name
 from ..parsing import without_prose
 from .fingerprints import (
     Fingerprint,
-    Reach,
-    digest,
+    Radius,
+    code_hash,
     fingerprint,
     longest_words,
     mark_of,
@@ -103,7 +103,7 @@ class SourceFile:
     @cached_property
     def whole(self) -> Fingerprint:
         if self.is_opaque:
-            return Fingerprint(digest([[self.text]]), Reach.ANYWHERE, ())
+            return Fingerprint(code_hash([[self.text]]), Radius.ANYWHERE, ())
         return fingerprint([self.tokens])
 
     @cached_property

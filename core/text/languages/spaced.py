@@ -1,4 +1,4 @@
-"""The wording of rules in languages that put spaces between words."""
+"""The grammar words and word forms of languages that put spaces between words."""
 
 from __future__ import annotations
 

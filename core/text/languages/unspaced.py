@@ -1,4 +1,4 @@
-"""The wording of rules in languages that put no spaces between words.
+"""Finding the topic words in languages that put no spaces between words.
 
 There is no dictionary. The grammar is listed, and a pair of characters that the store holds is
 likelier to lie inside a word than one that it does not.

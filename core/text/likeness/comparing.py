@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from . import vocabulary as english
+from . import lexicon
 from .statement import Place, Statement, Word
 from .wording import are_swapped
 
@@ -78,9 +78,9 @@ def _are_rival_values(
 def _choices(statement: Statement, words: list[Word]) -> set[str]:
     """The known sets of alternatives that these words pick from, where they are not the subject."""
     return {
-        english.RIVALS[word.spelled.lower()]
+        lexicon.RIVALS[word.spelled.lower()]
         for word in words
-        if word.spelled.lower() in english.RIVALS
+        if word.spelled.lower() in lexicon.RIVALS
         and (word is not statement.words[0] or word.place is not Place.SUBJECT)
     }
 
@@ -99,7 +99,7 @@ def _is_a_value(statement: Statement, words: list[Word]) -> bool:
 
 def _describes(word: str) -> bool:
     is_plain = word.isalpha() and word.islower()
-    return is_plain and (word in english.DESCRIBING or word.endswith(english.DESCRIBING_ENDINGS))
+    return is_plain and (word in lexicon.DESCRIBING or word.endswith(lexicon.DESCRIBING_ENDINGS))
 
 
 def _stand_in_one_place(

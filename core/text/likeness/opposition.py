@@ -13,7 +13,7 @@ from ...model.times import MONTHS
 from .. import terms
 from ..english import FROM_NOW_ON, IN_THIS_PROJECT, OPENERS, SECOND_THOUGHTS, is_everyday
 from ..sentences import vocabulary, words
-from . import vocabulary as english
+from . import lexicon
 from .comparing import Likeness, compare
 from .statement import Place, Statement
 from .wording import gist
@@ -50,8 +50,8 @@ _CHANGING = (
     r"switch(?:ed|ing)? (?:back )?to|renamed to|correction|we now|now(?=\W*$))\b|^no[,.!]"
 )
 _ADDING = vocabulary("also too additionally import add include")
-_RIVALS = english.RIVALS | dict.fromkeys(MONTHS, "month")
-_SLIGHT = english.FILLERS | vocabulary(
+_RIVALS = lexicon.RIVALS | dict.fromkeys(MONTHS, "month")
+_SLIGHT = lexicon.FILLERS | vocabulary(
     "push pushed back postponed switch switching rescheduled next got"
 )
 _FEW = 3
@@ -103,10 +103,10 @@ def overturns(later: str, earlier: str) -> bool:
 
 def alternatives(text: str) -> set[str]:
     """The index terms of the known rivals of what a text names, such as "npm" for "pnpm"."""
-    families = {english.RIVALS[word] for word in words(text) if word in english.RIVALS}
+    families = {lexicon.RIVALS[word] for word in words(text) if word in lexicon.RIVALS}
     if not families:
         return set()
-    return _terms(" ".join(word for word, family in english.RIVALS.items() if family in families))
+    return _terms(" ".join(word for word, family in lexicon.RIVALS.items() if family in families))
 
 
 def lean_apart(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from .. import terms
-from . import vocabulary as english
+from . import lexicon
 
 #: Of a longer text, this much is read from each end.
 _END = 1_500
@@ -62,16 +62,16 @@ class Statement:
     def _number(self, at: int) -> int:
         """Read a number with its unit, and return how many chunks that took."""
         before, chunk, after = self._around[at : at + 3]
-        found = re.fullmatch(_NUMBER, english.NUMBER_WORDS.get(chunk, chunk))
-        if not found or (found[2] and found[2] not in english.UNITS):
+        found = re.fullmatch(_NUMBER, lexicon.NUMBER_WORDS.get(chunk, chunk))
+        if not found or (found[2] and found[2] not in lexicon.UNITS):
             return 0
-        digits, unit = found[1], english.UNITS.get(found[2] or after, "")
-        if chunk[0] == "#" or (before in english.LABELS and not unit):
+        digits, unit = found[1], lexicon.UNITS.get(found[2] or after, "")
+        if chunk[0] == "#" or (before in lexicon.LABELS and not unit):
             is_label = True
         elif digits.count("-") == 2:  # a date tells events apart, unless it is being set
             is_label = self._place is not Place.VALUE
         else:  # "worker 3 handles mail", but "Gunicorn starts 3 workers"
-            ends_subject = after in english.VERBS or (len(self.words) == 1 and after.isalpha())
+            ends_subject = after in lexicon.VERBS or (len(self.words) == 1 and after.isalpha())
             in_subject = ends_subject and bool(self.words) and not self._has_verb
             is_label = in_subject and not unit and digits.isdigit()
         (self.labels if is_label else self.values).add(digits + unit)
@@ -79,14 +79,14 @@ class Statement:
 
     def _word(self, spelled: str, at: int) -> int:
         before, chunk, after, later = self._around[at : at + 4]
-        if chunk in english.NEGATIONS or chunk.endswith(("n't", "n’t")):
+        if chunk in lexicon.NEGATIONS or chunk.endswith(("n't", "n’t")):
             self.negated ^= True
-        elif chunk in english.OPPOSITES or chunk == "before":
+        elif chunk in lexicon.OPPOSITES or chunk == "before":
             self.negated ^= chunk != "before"
-            self._add(english.OPPOSITES.get(chunk, chunk), Place.OTHER)
+            self._add(lexicon.OPPOSITES.get(chunk, chunk), Place.OTHER)
         elif len(spelled) == 1 and spelled.isupper() and spelled != "I" and before.isalpha():
             self.labels.add(spelled)  # "plan A"
-        elif chunk not in english.FILLERS:
+        elif chunk not in lexicon.FILLERS:
             names_the_one = after == "is" and later in ("the", "our") and not self._has_verb
             self._add(spelled, Place.VALUE if names_the_one else self._place)
         self._move_on(before, chunk)
@@ -99,15 +99,15 @@ class Statement:
         """Work out the place of the words that follow."""
         if chunk in (".", ";", "!", "?", "\n"):
             self._place, self._has_verb = Place.SUBJECT, False
-        elif chunk in english.ASSIGNING or (
-            chunk in english.PREPOSITIONS and before in english.PLACING
+        elif chunk in lexicon.ASSIGNING or (
+            chunk in lexicon.PREPOSITIONS and before in lexicon.PLACING
         ):
             self._place, self._has_verb = Place.VALUE, bool(self.words)
-        elif chunk in english.CHOOSING:
+        elif chunk in lexicon.CHOOSING:
             self._place, self._has_verb = Place.CHOICE, True
-        elif chunk in english.NARROWING:
+        elif chunk in lexicon.NARROWING:
             self._place = Place.CASE
-        elif chunk in english.VERBS:
+        elif chunk in lexicon.VERBS:
             self._has_verb = True
             self._place = Place.OTHER if self.words else self._place
 

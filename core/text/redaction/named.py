@@ -1,4 +1,4 @@
-"""Where each name's value may be. Tests without patterns come first, which most mentions fail."""
+"""Looking for the secret beside each name. Cheap tests come first, and most mentions fail them."""
 
 from __future__ import annotations
 

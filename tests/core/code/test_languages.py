@@ -42,7 +42,7 @@ SAMPLES = {
 
 
 def digest(path, text, symbol=None):
-    return SourceFile(path, text.encode()).fingerprint(symbol).digest
+    return SourceFile(path, text.encode()).fingerprint(symbol).code_hash
 
 
 @pytest.mark.parametrize("path", SAMPLES)
@@ -56,7 +56,7 @@ def test_a_file_cut_off_anywhere_can_still_be_fingerprinted(path):
     text = SAMPLES[path][0].encode()
     for end in range(0, len(text), 3):
         file = SourceFile(path, text[:end])
-        assert all(file.fingerprint(symbol).digest for symbol in [None, *file.symbols])
+        assert all(file.fingerprint(symbol).code_hash for symbol in [None, *file.symbols])
 
 
 @pytest.mark.parametrize(

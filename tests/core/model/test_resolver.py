@@ -4,9 +4,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.model.records import Action, Event, Status, Version
-from core.model.resolver import Ancestry, View, resolve
+from core.model.resolver import Ancestry, Resolution, View, families
 
 NOW = 100
+
+
+def resolve(versions, events, view):
+    """Family by family, as the store does."""
+    states = {}
+    for family, its_events in families(versions, events):
+        states |= Resolution(family, its_events, view).states()
+    return states
 
 
 def version(id, start, *, slot="k", saw="", supersedes="", value=None, at=None, **rest):

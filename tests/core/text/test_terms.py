@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.text.english import KEPT_APART
-from core.text.terms import MAX_TERM_LENGTH, joined_stem, stem, terms, words
+from core.text.stemming import stem
+from core.text.terms import MAX_TERM_LENGTH, joined_stem, terms, words
 
 
 def finds(query: str, text: str) -> bool:
