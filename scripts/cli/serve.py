@@ -15,9 +15,11 @@ from scripts.cli.options import given, place_options
 def serve() -> None:
     """Run the MCP server on standard input and output."""
     # Imported here, so that --help does not wait for the MCP library.
+    from mcp_server import heap
     from mcp_server.background import Chores
     from mcp_server.server import serve
 
+    heap.share_between_threads()
     project, home = given("project"), given("home")
     chores = Chores(project, home)
     if sys.platform == "win32":  # its Python has no socket that only one user can reach
