@@ -186,9 +186,9 @@ def _bad_rows(db: Database) -> list[str]:
     rows.all_events(db)
     seq = 0
     while batch := rows.after(db, seq, _BATCH):
-        for seq, record in batch.items():
-            if recovery.is_altered(db, seq, record):
-                return [f"the text of {record.id[:8]} is not what was saved"]
+        if altered := recovery.altered_among(db, batch):
+            return [f"the text of {batch[altered[0]].id[:8]} is not what was saved"]
+        seq = max(batch)
     return []
 
 

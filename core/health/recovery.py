@@ -14,19 +14,20 @@ from typing import TYPE_CHECKING
 
 from ..model import serial, times
 from ..model.errors import BadInput, StoreDamaged, StoreError
-from ..model.records import Actor, Event, Kind, Record, Scope
+from ..model.records import Actor, Event, Kind, Record, Scope, value_of
 from ..model.value import Value
 from ..store import keyword_index, meta, migrations, older_learning, states, tombstones
 from ..store import rows as records
 from ..store.commit import commit, overwrite, replace_derived
 from ..store.database import Database, write_lock
+from ..store.rows import AMONG, listed
 from ..store.workspace import Workspace
 from ..upkeep import backups, maintenance
 from ..upkeep.backups import Backup
 from ..upkeep.purge.scrubbing import DAMAGED, STAGING
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Mapping
 
 
 #: A damaged row can hold anything, so building a value from it can fail in any of these ways.
@@ -120,11 +121,12 @@ def listed_ids(db: Database, table: str) -> set[str] | None:
     return {str(id) for ids in found for id in ids} if found else None
 
 
-def is_altered(db: Database, seq: int, record: Record) -> bool:
-    """Whether a text no longer matches the hash stored with it, which SQLite cannot notice."""
-    return bool(
-        db.value("SELECT value FROM records WHERE seq = ?", [seq]) != record.version().value
+def altered_among(db: Database, by_seq: Mapping[int, Record]) -> list[int]:
+    """The seqs whose text no longer matches the hash stored with it, which SQLite cannot notice."""
+    hashes: dict[int, str] = dict(
+        db.rows(f"SELECT seq, value FROM records WHERE seq {AMONG}", [listed(by_seq)])
     )
+    return [s for s, r in by_seq.items() if hashes.get(s) != value_of(r.text, r.triple, r.next)]
 
 
 def carry_over(damaged: Database, to: Database) -> None:
@@ -293,7 +295,7 @@ def _salvage(staged: Workspace, damaged: Database, altered: list[str]) -> int:
     for seq, record in readable_records(damaged):
         with suppress(*UNREADABLE, BadInput):
             serial.record_from(serial.to_json(record))
-            if not is_altered(damaged, seq, record):
+            if not altered_among(damaged, {seq: record}):
                 found.append(record)
             elif records.seq_of(db, record.id, record.revision) is None:
                 found.append(record)
@@ -321,7 +323,7 @@ def _is_whole(event: Event) -> bool:
 def _mend_altered(staged: Workspace) -> list[str]:
     """A backup may date from after the damage. Its text is then all there is, and is kept."""
     db = staged.db
-    found = [pair for pair in readable_records(db) if is_altered(db, *pair)]
+    found = [(s, record) for s, record in readable_records(db) if altered_among(db, {s: record})]
     for seq, record in found:
         overwrite(staged, seq, record)
     return [record.id for _, record in found]

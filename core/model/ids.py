@@ -12,6 +12,9 @@ except ImportError:
 ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 LENGTH = 20
 SHORT_LENGTH = 8
+#: The two letters for each ten bits, the lower five first.
+_PAIRS = [low + high for high in ALPHABET for low in ALPHABET]
+_SHIFTS = tuple(range(0, 5 * LENGTH, 10))
 
 
 def new_id() -> str:
@@ -20,7 +23,7 @@ def new_id() -> str:
 
 def derived_id(*parts: str) -> str:
     """The same id for the same parts, on any machine. Also serves as a content hash."""
-    joined = "".join(f"{len(part)}:{part}" for part in parts)
+    joined = "".join([f"{len(part)}:{part}" for part in parts])
     return _encode(blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=13).digest())
 
 
@@ -30,4 +33,4 @@ def is_id(text: str) -> bool:
 
 def _encode(raw: bytes) -> str:
     number = int.from_bytes(raw)
-    return "".join([ALPHABET[(number >> shift) & 31] for shift in range(0, 5 * LENGTH, 5)])
+    return "".join([_PAIRS[(number >> shift) & 1023] for shift in _SHIFTS])

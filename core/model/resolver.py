@@ -21,8 +21,11 @@ from .value import Value
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from typing import TypeVar
 
-    from .records import Event, Version
+    from .records import Event, Record, Version
+
+    V = TypeVar("V", bound=Version | Record)
 
 
 _WITHDRAWALS = {
@@ -51,11 +54,9 @@ class View(Value):
         return not dated or start <= (self.now if self.known_at is None else self.known_at)
 
 
-def families(
-    versions: Iterable[Version], events: Iterable[Event]
-) -> list[tuple[list[Version], list[Event]]]:
+def families(versions: Iterable[V], events: Iterable[Event]) -> list[tuple[list[V], list[Event]]]:
     """Split into groups that cannot affect each other: no common slot and no link."""
-    versions, events = list(versions), list(events)
+    every, events = list(versions), list(events)
     leaders: dict[str, str] = {}
 
     def leader(name: str) -> str:
@@ -64,11 +65,11 @@ def families(
             name = leaders[name]
         return name
 
-    ties = [(v.id, other) for v in versions for other in (v.slot, *v.saw, *v.supersedes)]
+    ties = [(v.id, other) for v in every for other in (v.slot, *v.saw, *v.supersedes)]
     for id, other in ties + [(e.target, other) for e in events for other in seen_by(e)]:
         leaders[leader(id)] = leader(other)
-    groups: dict[str, tuple[list[Version], list[Event]]] = {}
-    for version in versions:
+    groups: dict[str, tuple[list[V], list[Event]]] = {}
+    for version in every:
         groups.setdefault(leader(version.id), ([], []))[0].append(version)
     for event in events:
         if group := groups.get(leader(event.target)):

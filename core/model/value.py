@@ -30,14 +30,23 @@ class Value:
         cls._defaults = {name: getattr(cls, name) for name in cls._names if hasattr(cls, name)}
 
     def __init__(self, *values: Any, **named: Any) -> None:
-        fields = self.__dict__
-        fields.update(self._defaults)
-        fields.update(zip(self._names, values, strict=False), **named)
-        if fields.keys() != self._known or len(values) > len(self._names):
-            raise TypeError(f"{type(self).__name__} takes exactly: {', '.join(self._names)}")
+        fields, names = self._defaults | named, self._names
+        if values:
+            fields.update(zip(names, values))  # noqa: B905 (the keyword would slow every value)
+        is_known = not named or self._known.issuperset(named)
+        if not (is_known and len(values) <= len(names) == len(fields)):
+            raise self._misused()
+        object.__setattr__(self, "__dict__", fields)
 
     def replace(self, **changes: Any) -> Self:
-        return type(self)(**{**self.__dict__, **changes})
+        copy, fields = object.__new__(type(self)), self.__dict__ | changes
+        if len(fields) != len(self._names):
+            raise self._misused()
+        object.__setattr__(copy, "__dict__", fields)
+        return copy
+
+    def _misused(self) -> TypeError:
+        return TypeError(f"{type(self).__name__} takes exactly: {', '.join(self._names)}")
 
     def as_dict(self) -> dict[str, Any]:
         """The fields, in the order they are declared."""

@@ -42,8 +42,10 @@ def commit(
         recited = [e.target for e in events if e.action in (Action.CONFIRM, Action.PURGE)]
         if purged := tombstones.ids.intersection(touched):
             _erase(db, purged, tombstones)
+        records, new = list(records), {}
+        stored = rows.stored_revisions(db, [record.id for record in records])
         for record in records:
-            if rows.seq_of(db, record.id, record.revision) is not None:
+            if (record.id, record.revision) in stored:
                 continue
             record = scrubbed(record, done.secrets)
             if record.id in tombstones.ids:
@@ -53,12 +55,12 @@ def commit(
             else:
                 done.purged.append(record.id)
                 continue
-            seq = writes.put(db, record)
-            if record.text:
-                keyword_index.add(db, seq, record)
+            new[writes.put(db, record)] = record
+            stored.add((record.id, record.revision))
             (done.added if record.text else done.purged).append(record.id)
             touched.append(record.id)
             recited += [record.id] if record.anchors else []
+        keyword_index.add(db, new)
         if touched:
             states.refresh(db, touched, ws.now())
         if recited:
@@ -137,7 +139,7 @@ def _put_over(ws: Workspace, seq: int, record: Record) -> None:
         keyword_index.remove(db, seq)
     writes.put(db, record, seq)
     if reindex:
-        keyword_index.add(db, seq, record)
+        keyword_index.add(db, {seq: record})
     states.refresh(db, [record.id], ws.now())
 
 

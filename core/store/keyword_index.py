@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import chain
 
 from ..model.errors import StoreDamaged
 from ..model.records import SESSION_KINDS
@@ -12,7 +13,7 @@ from .rows import AMONG, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
     from ..model.records import Record
     from .database import Database
@@ -31,10 +32,15 @@ _BATCH = 1_000
 _REFOLDED_RECORDS, _REFOLDED_CHARACTERS = 100, 100_000
 
 
-def add(db: Database, seq: int, record: Record) -> None:
-    """Index a record that is not yet indexed. Call it inside a write."""
-    if record.text:  # a purged record has none
-        _adjust(db, _insert(db, seq, record))
+def add(db: Database, by_seq: Mapping[int, Record]) -> None:
+    """Index records that are not yet indexed. Call it inside a write."""
+    # A purged record has no text.
+    if indexed := {seq: _columns(record) for seq, record in by_seq.items() if record.text}:
+        db.run_many(
+            "INSERT INTO search (rowid, head, body, talk) VALUES (?, ?, ?, ?)",
+            [(seq, *columns) for seq, columns in indexed.items()],
+        )
+        _adjust(db, _counts(indexed.values()))
 
 
 def remove(db: Database, seq: int) -> None:
@@ -46,7 +52,7 @@ def remove(db: Database, seq: int) -> None:
 def _drop_terms(db: Database, seq: int) -> None:
     if columns := _stored(db, seq):
         db.run("DELETE FROM search WHERE rowid = ?", [seq])
-        counts = _counts(columns)
+        counts = _counts([columns])
         _adjust(db, {term: -count for term, count in counts.items()})
         db.run_many("DELETE FROM search_terms WHERE term = ? AND records <= 0", zip(counts))
 
@@ -72,7 +78,7 @@ def refold(db: Database) -> bool:
         for count, (seq, record) in enumerate(sorted(rows.by_seqs(db, seqs).items())[::-1], 1):
             if _stored(db, seq) != _columns(record):
                 _drop_terms(db, seq)
-                add(db, seq, record)
+                add(db, {seq: record})
             left -= len(record.text)
             if seq > 1 and (left < 0 or count == _REFOLDED_RECORDS):
                 _adjust(db, {FORMER_THROUGH: seq - 1})
@@ -96,10 +102,8 @@ def rebuild(db: Database) -> None:
         db.run("DROP TABLE search")
         db.run(definition)
         db.run("DELETE FROM search_terms")
-        counts: Counter[str] = Counter()
-        for seq, record in _records(db):
-            counts.update(_insert(db, seq, record))
-        _adjust(db, counts)
+        for batch in _batches(db):
+            add(db, batch)
         db.run("DELETE FROM vectors WHERE seq NOT IN (SELECT rowid FROM search)")
         compact(db)
 
@@ -118,13 +122,15 @@ def _disagreements(db: Database) -> list[str]:
     counts: Counter[str] = Counter()
     missing = outdated = 0
     counts[FORMER_THROUGH] = through = _former_through(db)
-    for seq, record in _records(db):
-        if columns := _stored(db, seq):
-            counts.update(_counts(columns))
-            if seq > through and columns != _columns(record):  # `refold` has the others to come
-                outdated += 1
-        else:
-            missing += 1
+    for batch in _batches(db):
+        held = db.rows(
+            f"SELECT rowid, head, body, talk FROM search WHERE rowid {AMONG}", [listed(batch)]
+        )
+        stored = {row[0]: row[1:] for row in held}
+        counts.update(_counts(stored.values()))
+        missing += len(batch) - len(stored)
+        # `refold` has yet to reach those up to `through`.
+        outdated += sum(s > through and its != _columns(batch[s]) for s, its in stored.items())
     found = {
         "Records missing from the keyword index": missing,
         "Records indexed with other terms than they hold": outdated,
@@ -138,10 +144,10 @@ def _disagreements(db: Database) -> list[str]:
     return problems
 
 
-def _records(db: Database) -> Iterator[tuple[int, Record]]:
+def _batches(db: Database) -> Iterator[dict[int, Record]]:
     last = 0
     while batch := rows.after(db, last, _BATCH):
-        yield from ((seq, record) for seq, record in batch.items() if record.text)
+        yield {seq: record for seq, record in batch.items() if record.text}
         last = max(batch)
 
 
@@ -152,24 +158,26 @@ def _columns(record: Record) -> tuple[str, str, str]:
     if triple := record.triple:
         names += [triple.subject, triple.relation]
         content += [] if triple.object in record.text else [triple.object]
-    head, body = (" ".join(terms(" ".join(filter(None, part)))) for part in (names, content))
+    head, body = _joined_terms(names), _joined_terms(content)
     return ("", "", f"{body} {head}".strip()) if record.kind in SESSION_KINDS else (head, body, "")
 
 
-def _insert(db: Database, seq: int, record: Record) -> dict[str, int]:
-    columns = _columns(record)
-    db.run("INSERT INTO search (rowid, head, body, talk) VALUES (?, ?, ?, ?)", (seq, *columns))
-    return _counts(columns)
+def _joined_terms(texts: Sequence[str | None]) -> str:
+    return " ".join(terms(" ".join(filter(None, texts)))) if any(texts) else ""
 
 
 def _stored(db: Database, seq: int) -> tuple[str, ...] | None:
     return db.row("SELECT head, body, talk FROM search WHERE rowid = ?", [seq])
 
 
-def _counts(columns: Sequence[str]) -> dict[str, int]:
-    """What one record adds to `search_terms`."""
-    held = " ".join(columns).split()
-    return dict.fromkeys(held, 1) | {RECORD_COUNT: 1} | ({TERM_COUNT: len(held)} if held else {})
+def _counts(indexed: Collection[Sequence[str]]) -> Counter[str]:
+    """What records with these columns add to `search_terms`."""
+    held = [" ".join(columns).split() for columns in indexed]
+    counts = Counter(chain.from_iterable(map(set, held)))
+    counts[RECORD_COUNT] = len(held)
+    if total := sum(map(len, held)):
+        counts[TERM_COUNT] = total
+    return counts
 
 
 def _adjust(db: Database, changes: Mapping[str, int]) -> None:

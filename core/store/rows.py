@@ -101,6 +101,11 @@ def seq_of(db: Connection, id: str, revision: str = "") -> int | None:
     return seq
 
 
+def stored_revisions(db: Connection, ids: Iterable[str]) -> set[tuple[str, str]]:
+    """The id and revision of each row that these ids have."""
+    return set(db.rows(f"SELECT id, revision FROM records WHERE id {AMONG}", [listed(ids)]))
+
+
 def revisions(db: Connection, ids: Iterable[str]) -> dict[int, Record]:
     """Every stored revision of these ids, in any view, by seq."""
     rows = db.rows(f"SELECT r.seq, {COLUMNS} FROM records r WHERE r.id {AMONG}", [listed(ids)])

@@ -24,6 +24,23 @@ BARE_VIEW = 1
 
 _SHOWN = (Status.CURRENT, Status.PROPOSED)
 _BATCH = 2_000
+#: SQLite saves a copy of each page before a statement with a trigger changes it.
+_ROWS_AT_ONCE = 100
+#: Most records are a family of one, with no events, and need no resolver. This gives the id of
+#: each of those, and then its row as `_rows` would.
+_ALONE = f"""
+    SELECT r.id, seq, {EVERY_VIEW},
+        iif(proposed, 'proposed', iif(dated AND valid_from > ?2, 'scheduled', 'current')),
+        valid_from, NULL, 0, '', '', 0, kind, importance, size,
+        iif(dated AND valid_from > ?2, valid_from, NULL)
+    FROM json_each(?1) wanted CROSS JOIN records r ON r.id = wanted.value
+    WHERE revision = '' AND saw = '' AND supersedes = ''
+    AND NOT EXISTS (SELECT 1 FROM links WHERE target = r.id)
+    AND NOT EXISTS (SELECT 1 FROM events WHERE target = r.id)
+    AND NOT EXISTS (SELECT 1 FROM records WHERE id = r.id AND revision > '')
+    AND (slot GLOB 'id:*'
+        OR NOT EXISTS (SELECT 1 FROM records WHERE slot = r.slot AND seq != r.seq))
+"""
 
 
 class Revision(Value):
@@ -136,7 +153,10 @@ def refresh(db: Database, ids: Iterable[str], now: int) -> None:
     """Resolve the families of these records again, in every view. Call it inside a write."""
     for stale, fresh in _differences(db, ids, now, cursor(db) + 1):
         db.run_many("DELETE FROM states WHERE seq = ? AND view = ?", [row[:2] for row in stale])
-        db.run_many(f"INSERT INTO states VALUES ({', '.join('?' * 15)})", fresh)
+        for start in range(0, len(fresh), _ROWS_AT_ONCE):
+            some = fresh[start : start + _ROWS_AT_ONCE]
+            marks = ", ".join([f"({', '.join('?' * 15)})"] * len(some))
+            db.run(f"INSERT INTO states VALUES {marks}", [field for row in some for field in row])
     meta.put(db, "cursor", db.value("SELECT max(changed) FROM states") or 0, only_higher=True)
 
 
@@ -152,7 +172,7 @@ def next_due(db: Database) -> int | None:
 
 def disagreements(db: Database, now: int) -> int:
     """How many cached rows differ from what the resolver says. Reads the whole store."""
-    ids = db.column("SELECT id FROM records")
+    ids = db.column("SELECT id FROM records ORDER BY seq")
     return sum(max(map(len, rows)) for rows in _differences(db, ids, now, 0))
 
 
@@ -175,17 +195,23 @@ def _differences(
     left = dict.fromkeys(ids)
     while left:
         batch = [left.popitem()[0] for _ in range(min(_BATCH, len(left)))]
-        families = load(db, batch)
+        alone = {row[0]: row[1:] for row in db.rows(_ALONE, (listed(batch), now))}
+        families = load(db, (id for id in batch if id not in alone))
         id_of = {one.seq: one.version.id for family in families for one in family.revisions}
         for id in id_of.values():
             left.pop(id, None)
+        id_of |= {row[0]: id for id, row in alone.items()}
         old = db.rows(f"SELECT * FROM states WHERE seq {AMONG}", [listed(id_of)])
         before = {(id_of[row[0]], row[1]): row for row in old}
-        new = {
-            _stamped(row, before.get((id, view)) or before.get((id, EVERY_VIEW)), change)
+        resolved = [
+            pair
             for family in families
             for view in (views if family.depends_on_view else [EVERY_VIEW])
-            for id, row in _rows(family, view, now)
+            for pair in _rows(family, view, now)
+        ]
+        new = {
+            _stamped(row, before.get((id, row[1])) or before.get((id, EVERY_VIEW)), change)
+            for id, row in (*alone.items(), *resolved)
         }
         yield [row for row in old if row not in new], sorted(new.difference(old))
 
@@ -205,12 +231,12 @@ def _rows(family: Family, view: int, now: int) -> Iterator[tuple[str, Row]]:
 
 def _stamped(row: Row, before: Row | None, change: int) -> Row:
     """Add `changed` and `shown`, carrying them over where a reader would see no difference."""
-
-    def visible(state: Row) -> tuple[object, ...]:
-        seq, _view, status, _from, _to, pinned, _successors, rivals = state[:8]
-        return (seq, status, pinned, rivals) if status in _SHOWN else (status,)
-
     changed, shown = before[-2:] if before else (change, None)
-    if before and visible(before) != visible(row):
+    if before and before[:-2] != row and _visible(before) != _visible(row):
         changed = change
     return (*row, changed, shown or (change if row[2] in _SHOWN else None))
+
+
+def _visible(row: Row) -> tuple[object, ...]:
+    seq, _view, status, _from, _to, pinned, _successors, rivals = row[:8]
+    return (seq, status, pinned, rivals) if status in _SHOWN else (status,)

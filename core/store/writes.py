@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Iterable, Sequence
 
-from ..model.records import Event, Record
+from ..model.records import Event, Record, value_of
 from ..model.resolver import seen_by
 from .database import Database
 from .rows import AMONG, EVENT_COLUMNS, NAMES, events_on, lesson_as_stored, listed, revisions
 
 _WRITTEN = ["seq", "slot", "value", "size", *NAMES]
+_INTO = f"INTO records ({', '.join(_WRITTEN)}) VALUES ({', '.join('?' * len(_WRITTEN))})"
+_INSERT, _REPLACE = f"INSERT {_INTO}", f"REPLACE {_INTO}"
 
 
 def put(db: Database, record: Record, seq: int | None = None) -> int:
@@ -18,18 +20,21 @@ def put(db: Database, record: Record, seq: int | None = None) -> int:
     triple = record.triple.as_dict().values() if record.triple else (None, None, None)
     anchors = [anchor.as_dict() for anchor in record.anchors]
     row = [
-        *(seq, record.slot, record.version().value),
+        *(seq, record.slot, value_of(record.text, record.triple, record.next)),
         len(record.text) + len(record.title or "") + len(record.next or ""),
         *(record.id, record.revision, record.valid_from, record.recorded_at),
-        *(record.dated, record.proposed, " ".join(record.saw), " ".join(record.supersedes)),
+        *(
+            int(record.dated),
+            int(record.proposed),
+            " ".join(record.saw),
+            " ".join(record.supersedes),
+        ),
         *(record.kind.value, record.importance, *record.provenance.as_dict().values()),
-        *(record.ref, record.key, *triple, record.multi, record.title),
+        *(record.ref, record.key, *triple, int(record.multi), record.title),
         *(_json(record.tags), _json(anchors), record.next, record.text),
         lesson_as_stored(record.lesson),
     ]
-    verb = "INSERT" if seq is None else "REPLACE"
-    marks = ", ".join("?" * len(row))
-    seq = db.run(f"{verb} INTO records ({', '.join(_WRITTEN)}) VALUES ({marks})", row)
+    seq = db.run(_INSERT if seq is None else _REPLACE, row)
     _link(db, record.id, (*record.saw, *record.supersedes))
     return seq
 

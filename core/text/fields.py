@@ -24,7 +24,8 @@ class Fields(Value):
 
     def text(self, *keys: str) -> str | None:
         for key in keys:
-            value = self.fields.get(key)
+            if (value := self.fields.get(key)) is None:
+                continue
             if isinstance(value, list) and len(value) <= 1:
                 value = value[0] if value else None
             if isinstance(value, list | dict):
@@ -45,7 +46,9 @@ class Fields(Value):
     def items(self, *keys: str) -> list[str]:
         """A list, or text that holds one as JSON or separated by commas."""
         for key in keys:
-            parts = _listed(self.fields.get(key))
+            if (value := self.fields.get(key)) is None:
+                continue
+            parts = _listed(value)
             if isinstance(parts, dict) or any(isinstance(part, list | dict) for part in parts):
                 raise Unreadable(f"{quoted(key)} must be a plain list")
             if found := [text for part in parts if (text := _scalar(part))]:
@@ -104,8 +107,10 @@ class Fields(Value):
 
 def option(value: str | None, options: type[_Choice]) -> _Choice | None:
     """The option that `value` names, in any case and in the plural too."""
-    spelled = (value or "").lower()
-    return next((each for each in options if spelled in (each.value, each.value + "s")), None)
+    if not value:
+        return None
+    spelled = value.lower()
+    return next((each for each in options if spelled in (each, each + "s")), None)
 
 
 @lru_cache(maxsize=1024)

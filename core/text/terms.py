@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import unicodedata
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from .english import KEPT_APART, STOP_WORDS, USUAL_FORM
 from .stemming import stem
@@ -51,7 +51,7 @@ class Word:
 
 def terms(text: str) -> list[str]:
     """Every term to index for `text`, in order and with repeats."""
-    return [term for chunk in chunks(text) for term in _chunk_terms(chunk)]
+    return list(chain.from_iterable(map(_chunk_terms, chunks(text))))
 
 
 def words(text: str) -> list[Word]:

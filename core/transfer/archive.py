@@ -25,7 +25,7 @@ from ..store.tombstones import Tombstones
 from ..store.workspace import Workspace
 from ..text import redaction
 from ..text.likeness import Likeness
-from . import reports
+from . import storing
 from .reports import Progress, Report
 from .rows import Skip
 from .source import Item, Source
@@ -119,7 +119,7 @@ def _header(item: Item) -> Item:
 
 def _pairs(id: str, item: Item) -> list[tuple[str, str, str]]:
     """Flags are derived, so one that makes no sense is dropped and can be found again."""
-    found = item.within("resembles").fields.items()
+    found = item.within("resembles").fields.items() if "resembles" in item.fields else ()
     return [(id, older, how) for older, how in found if is_id(older) and how in list(Likeness)]
 
 
@@ -142,7 +142,7 @@ def restore(ws: Workspace, export: Export, *, dry_run: bool, progress: Progress)
     missing = _Missing(ws, export, report)
     if dry_run:
         return report
-    reports.take(ws, missing.records, missing.events, missing.store, progress)
+    storing.in_batches(ws, missing.records, missing.events, missing.store, progress)
     if any(record.is_candidate and not record.lesson for record in export.records):
         with ws.write() as db:  # an earlier release wrote them
             older_learning.keep_lessons(db, is_personal=ws.project.scope is Scope.PERSONAL)

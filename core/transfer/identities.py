@@ -26,7 +26,7 @@ from ..model.records import (
     Status,
     slot_of,
 )
-from ..text.redaction import public_items, scrubbed, scrubbed_draft
+from ..text.redaction import Redacted, public_items, scrubbed, scrubbed_draft
 from .rows import Row, Skip
 
 _VERSION_LENGTH = ids.SHORT_LENGTH
@@ -91,7 +91,7 @@ def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival
     record = Record(
         id="",
         kind=row.kind,
-        text=scrubbed(draft.text or str(draft.triple), secrets),
+        text=Redacted(scrubbed(draft.text or str(draft.triple), secrets)),
         valid_from=at or 0,
         recorded_at=recorded_at or 0,
         provenance=Provenance(
@@ -154,6 +154,8 @@ def _name(field_name: str, text: str | None) -> str | None:
 
 def _anchors(paths: tuple[str, ...], root: Path) -> tuple[Anchor, ...]:
     """Cited files inside the project. What they held at the time is unknown, so no fingerprint."""
+    if not paths:
+        return ()
     found = []
     for given in paths[: limits.ITEMS]:
         path = PureWindowsPath(given)  # takes both kinds of slash

@@ -20,7 +20,7 @@ from ..notes.write import needs_review
 from ..store.commit import commit
 from ..store.workspace import Workspace
 from ..text import redaction
-from . import followed, inheriting, planning, reports
+from . import followed, inheriting, planning, storing
 from .corrections import Said
 from .identities import Arrival, arrivals
 from .reimports import Matching
@@ -132,7 +132,7 @@ def run(
         report.warnings += planning.cycles(records)
         secrets.extend(kind for one in matching.arrivals if one.is_new for kind in one.secrets)
         if not options.dry_run:
-            reports.take(ws, records, events, store, progress)
+            storing.in_batches(ws, records, events, store, progress)
     warnings = list(dict.fromkeys(report.warnings))
     report.warnings = warnings[:_WARNINGS_LISTED]
     if more := warnings[_WARNINGS_LISTED:]:

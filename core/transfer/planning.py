@@ -92,7 +92,7 @@ def _superseded_first(versions: list[Version]) -> Iterator[Version]:
 def cycles(made: list[Record]) -> Iterator[str]:
     """A warning for each record whose `supersedes` leads back to it. The resolver ignores those."""
     by_id = {record.id: record for record in made if record.supersedes}
-    for family, _ in families((record.version() for record in by_id.values()), ()):
+    for family, _ in families(by_id.values(), ()):
         ancestry = Ancestry({version.id: version.supersedes for version in family})
         for version in family:
             if ancestry.saw(version.id, version.id):

@@ -14,8 +14,10 @@ from .formats import FORMATS
 from .importing import Options
 from .reports import Found, Progress, Report, silent
 from .source import Format, Source, unreadable
+from .storing import without_collection
 
 
+@without_collection()
 def import_path(
     ws: Workspace,
     path: str | os.PathLike[str],

@@ -10,6 +10,8 @@ plain word is recognised only where it is assigned, or ends a clause such as "th
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ...model.limits import storable
 from ...model.value import Value
 from . import names, shapes
@@ -135,27 +137,48 @@ def _labelled(label: str, value: str, removed: list[str]) -> tuple[str, list[str
     return (clean[len(label) :], kinds) if clean.startswith(label) else _redact(value, removed)
 
 
+_LONGEST_NAME = 64
 #: Fields that hold only ids and hashes of our own making.
 _OWN = frozenset({"id", "saw", "supersedes", "revision", "target", "fingerprint", "hashes"})
+
+
+class Redacted(str):
+    """Text from `scrubbed`, which need not be searched again. Any edit gives a plain str."""
+
+    __slots__ = ()
 
 
 def scrubbed(value: T, found: list[str]) -> T:
     """`value` with secrets redacted at any depth. Their kinds are added to `found`."""
     clean: Any = value
-    if type(value) is str:
-        clean, kinds = redact(storable(clean))
-        found += kinds
+    if type(value) is str:  # an enum needs no look, and `Redacted` text has had one
+        if len(clean) > _LONGEST_NAME or not _is_harmless(clean):
+            clean, kinds = redact(storable(clean))
+            found += kinds
     elif isinstance(value, Value):
-        fields = scrubbed(value.__dict__, found)
-        clean = value if fields == value.__dict__ else value.replace(**fields)
+        fields = _scrubbed_fields(value.__dict__, found)
+        clean = value.replace(**fields) if fields else value
     elif isinstance(value, dict):
-        clean = {
-            name: scrubbed(item, found) if item and name not in _OWN else item
-            for name, item in value.items()
-        }
+        clean = value | _scrubbed_fields(value, found)
     elif isinstance(value, tuple | list):
-        clean = type(value)(scrubbed(item, found) for item in value)
+        clean = type(value)([scrubbed(item, found) for item in value])
     return clean  # type: ignore[no-any-return]
+
+
+def _scrubbed_fields(fields: dict[str, Any], found: list[str]) -> dict[str, Any]:
+    """Those that come out different."""
+    return {
+        name: clean
+        for name, item in fields.items()
+        if item and name not in _OWN and not isinstance(item, int)
+        if (clean := scrubbed(item, found)) != item
+    }
+
+
+@lru_cache(maxsize=256)
+def _is_harmless(name: str) -> bool:
+    """The same author, branch and source are in thousands of records."""
+    return redact(storable(name)) == (name, [])
 
 
 def scrubbed_draft(draft: Draft, found: list[str]) -> Draft:

@@ -11,7 +11,7 @@ from core.model.drafts import Draft
 from core.model.errors import BadInput, StoreError
 from core.model.records import Action, Actor, Kind
 from core.store.commit import commit
-from core.transfer import archive, importing, reports, sources
+from core.transfer import archive, importing, sources, storing
 from core.transfer.importing import Options
 from tests.core.transfer.made import purge
 from tests.core.transfer.seen import counts, current, disputed, entry, statuses, true_on
@@ -218,7 +218,7 @@ def test_other_writers_get_turns_during_a_large_import_and_meet_no_retired_value
         first = open_memory(make_repository(tmp_path / "first"))
         sources.import_path(first.ws, path)
         path = save("export.jsonl", "\n".join(archive.lines(first.ws)))
-    monkeypatch.setattr(reports, "_TURN", 4)
+    monkeypatch.setattr(storing, "_BATCH", 4)
     met = []
 
     def meanwhile(done, _total):
@@ -236,7 +236,7 @@ def test_an_import_that_fails_midway_says_so_and_is_finished_by_the_next(memory,
             raise StoreError("The disk is full. Nothing was written.")
         return commit(ws, *given)
 
-    monkeypatch.setattr(reports, "_TURN", 4)
+    monkeypatch.setattr(storing, "_BATCH", 4)
     with monkeypatch.context() as failing:
         failing.setattr(importing, "commit", fill_disk)
         with pytest.raises(StoreError, match=r"full\. 4 of 12 records were stored"):

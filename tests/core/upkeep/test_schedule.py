@@ -32,7 +32,7 @@ def test_upkeep_evicts_flags_lapses_trims_and_backs_up(memory, open_memory, proj
     run(memory)
     assert status(memory, old.id) is Status.EVICTED
     assert (pending(memory.ws).proposals, len(duplicates.open_pairs(memory.ws))) == ((), 1)
-    assert (contexts.held(db, "s1"), contexts.is_live(db, "s1")) == (set(), False)
+    assert (contexts.given(db, "s1"), contexts.is_live(db, "s1")) == (set(), False)
     assert len(backups.existing(memory.project.folder)) == 1
 
 
