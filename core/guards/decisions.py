@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _add(ws: Workspace, prefix: str, patterns: Sequence[str], *, enforce: bool) -> Receipt:
-    succession.require_standing(ws)
+    succession.require_a_person(ws)
     id, secrets = lookup.full_id(ws, prefix), list[str]()
     if not patterns:
         raise BadInput(f"Give a pattern, as in: backstory guard {prefix} 'npm install*'")
@@ -43,7 +43,7 @@ def _add(ws: Workspace, prefix: str, patterns: Sequence[str], *, enforce: bool) 
 
 def _remove(ws: Workspace, prefix: str, patterns: Sequence[str]) -> Receipt:
     """A record with no guard takes any pattern, which is how a suggestion is declined."""
-    succession.require_standing(ws)
+    succession.require_a_person(ws)
     id, named = lookup.full_id(ws, prefix), checked_patterns(patterns)
     with ws.write():
         entry = _guardable(ws, id)
@@ -56,7 +56,7 @@ def _remove(ws: Workspace, prefix: str, patterns: Sequence[str]) -> Receipt:
 
 
 def decline(ws: Workspace, patterns: Sequence[str]) -> None:
-    succession.require_standing(ws)
+    succession.require_a_person(ws)
     with ws.write() as db:
         for pattern in checked_patterns(patterns):
             guards.decline(db, pattern)

@@ -64,6 +64,7 @@ class Stats(Value):
             "records": self.records,
             "current": self.current,
             **_plain(self),
+            "search": self.search.as_json(),
             "last_backup": self.last_backup and times.iso(self.last_backup),
             "last_failure": last and {**last.as_dict(), "at": times.iso(last.at)},
         }

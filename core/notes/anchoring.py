@@ -1,7 +1,7 @@
 """Anchoring a draft to the code that it names, and a record again to its code as that is now.
 
-If the text also names a symbol of such a file as code, only that symbol is cited. Nothing is
-inferred for handoffs, progress notes, captured conversation or imports.
+A draft cites the files that its text names, or only those of their symbols that it names too.
+Nothing is inferred for handoffs, progress notes, captured conversation or imports.
 """
 
 from __future__ import annotations
@@ -10,20 +10,15 @@ from collections.abc import Sequence
 
 from ..code.anchors.citing import Citer
 from ..code.mentions import paths_in
+from ..model.drafts import Draft
 from ..model.entries import Receipt
 from ..model.errors import BadInput
-from ..model.records import SESSION_KINDS, Action, Kind
+from ..model.records import SESSION_KINDS, Action, Anchor, Kind
 from ..share import publishing
 from ..store import freshness, lookup
 from ..store.commit import new_event
 from ..store.workspace import Workspace
 from ..text import redaction
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..model.drafts import Draft
-    from ..model.records import Anchor
-
 
 #: These name files in order to say that they are changing, so they would be stale at once.
 _ABOUT_WORK_IN_HAND = SESSION_KINDS | {Kind.HANDOFF, Kind.PROGRESS}

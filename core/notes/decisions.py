@@ -1,25 +1,19 @@
-"""Decisions about a stored record: accept, reject, pin, unpin, done, forget and restore."""
+"""Decisions about a stored record: such as accepting, pinning or forgetting it, in one store."""
 
 from __future__ import annotations
-
-from typing import TYPE_CHECKING
 
 from ..model.drafts import Draft
 from ..model.entries import Entry, Receipt
 from ..model.errors import BadInput, NotAllowed
-from ..model.records import Action, Kind, Origin, Status
+from ..model.records import Action, Event, Kind, Origin, Status
 from ..share import policy, publishing
 from ..store import duplicates, lookup
 from ..store.commit import commit, new_event
+from ..store.workspace import Workspace
 from ..text import redaction
 from . import dismissal, editing, predecessors, succession
 from .duplicates import flag_alike
 from .write import needs_review, took_over, write
-
-if TYPE_CHECKING:
-    from ..model.records import Event
-    from ..store.workspace import Workspace
-
 
 _WITHDRAWN = frozenset({Status.FORGOTTEN, Status.EVICTED, Status.DONE, Status.REJECTED})
 _LIVE = frozenset({Status.CURRENT, Status.SCHEDULED})
@@ -51,7 +45,7 @@ def decide(ws: Workspace, prefix: str, action: Action, reason: str | None = None
         entry = lookup.one(ws, id)
         if entry.state.rivals and action is Action.REJECT:
             action = Action.FORGET
-        _require_standing(ws, entry, action)
+        _require_allowed(ws, entry, action)
         if entry.state.rivals and action is Action.ACCEPT:
             return revise(ws, id, Draft())
         if not _has_effect(entry, action):
@@ -154,7 +148,7 @@ def _is_open_candidate(entry: Entry) -> bool:
     return entry.status is Status.PROPOSED and entry.record.is_candidate
 
 
-def _require_standing(ws: Workspace, entry: Entry, action: Action) -> None:
+def _require_allowed(ws: Workspace, entry: Entry, action: Action) -> None:
     if action in _FOR_A_PERSON and ws.actor.through_tools and needs_review(ws):
         raise NotAllowed(
             'This project has review = "required", so that is for a person to decide. '

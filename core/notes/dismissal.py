@@ -3,43 +3,20 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
 
-from ..model.records import Action, Kind, Status
-from ..store import entries, sayings, sessions
-from ..store import rows as records
+from ..model.records import Action, Kind, Record, Status
+from ..store import entries, rows, sayings, sessions
 from ..store.commit import commit, new_event, replace_derived
+from ..store.database import Database
+from ..store.workspace import Workspace
 from ..text import likeness, rules, sentences
 from ..work.progress import NO_DETAILS, Progress
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from ..model.records import Record
-    from ..store.database import Database
-    from ..store.workspace import Workspace
-
-    Rewording = Callable[[str, str, str], str]
+Rewording = Callable[[str, str, str], str]
 
 
 _EMPTIED = "it held only a dismissed candidate"
-
-
-def of_part(db: Database, id: str, part: str) -> tuple[str, list[str]]:
-    """What the part said whole, and the candidates that have been taken out of it."""
-    sql = "SELECT whole, candidate FROM dismissed_quotes WHERE id = ? AND part = ?"
-    rows = db.rows(sql, (id, part))
-    return rows[0][0] if rows else "", [candidate for _whole, candidate in rows]
-
-
-def put(db: Database, id: str, part: str, whole: str, candidates: Iterable[str]) -> None:
-    db.run("DELETE FROM dismissed_quotes WHERE id = ? AND part = ?", (id, part))
-    rows = [(candidate, id, part, whole) for candidate in candidates]
-    db.run_many("INSERT INTO dismissed_quotes VALUES (?, ?, ?, ?)", rows)
-
-
-def quoting(db: Database, candidate: str) -> list[str]:
-    return db.column("SELECT DISTINCT id FROM dismissed_quotes WHERE candidate = ?", [candidate])
 
 
 def withdraw(ws: Workspace, candidate: Record) -> None:
@@ -47,10 +24,10 @@ def withdraw(ws: Workspace, candidate: Record) -> None:
 
     def cleaned(id: str, part: str, text: str) -> str:
         if (left := _without(text, candidate.text)) != text:
-            whole, taken = of_part(ws.db, id, part)
+            whole, taken = _of_part(ws.db, id, part)
             if _without_all(ws, whole, taken) != text:
                 whole, taken = text, []
-            put(ws.db, id, part, whole, {*taken, candidate.id})
+            _put(ws.db, id, part, whole, {*taken, candidate.id})
         return left
 
     with ws.write() as db:
@@ -68,19 +45,19 @@ def reinstate(ws: Workspace, candidate: str) -> None:
     """Undo `withdraw`. What a later turn has rewritten stays, as do other dismissals."""
 
     def mended(id: str, part: str, text: str) -> str:
-        whole, taken = of_part(ws.db, id, part)
+        whole, taken = _of_part(ws.db, id, part)
         others = [each for each in taken if each != candidate]
-        put(ws.db, id, part, whole, others)
+        _put(ws.db, id, part, whole, others)
         is_as_left = candidate in taken and _without_all(ws, whole, taken) in (text, "")
         return _without_all(ws, whole, others) if is_as_left else text
 
     with ws.write() as db:
-        for _seq, record, state in entries.by_ids(db, ws.view, quoting(db, candidate)):
+        for _seq, record, state in entries.by_ids(db, ws.view, _quoting(db, candidate)):
             if record.kind is Kind.SESSION:
                 _reword_note(ws, record, mended)
             elif text := mended(record.id, "text", record.text):
                 replace_derived(ws, record.replace(text=text))
-                reasons = [event.reason for event in records.events_on(db, [record.id])]
+                reasons = [event.reason for event in rows.events_on(db, [record.id])]
                 if state.status is Status.FORGOTTEN and reasons[-1] == _EMPTIED:
                     commit(ws, events=[new_event(ws, Action.RESTORE, record.id)])
 
@@ -102,7 +79,7 @@ def _without(text: str, said: str) -> str:
 
 
 def _without_all(ws: Workspace, text: str, candidates: list[str]) -> str:
-    for candidate in records.revisions(ws.db, candidates).values():
+    for candidate in rows.revisions(ws.db, candidates).values():
         text = _without(text, candidate.text)
     return text
 
@@ -118,3 +95,20 @@ def _reword_note(ws: Workspace, note: Record, reworded: Rewording) -> None:
     if (new := old.replace(quotes=quotes, next=steps)) != old:
         sessions.amend(ws.db, note.id, new.as_dict())
         replace_derived(ws, note.replace(text=new.note() or NO_DETAILS, next=new.next or None))
+
+
+def _of_part(db: Database, id: str, part: str) -> tuple[str, list[str]]:
+    """What the part said whole, and the candidates that have been taken out of it."""
+    sql = "SELECT whole, candidate FROM dismissed_quotes WHERE id = ? AND part = ?"
+    found = db.rows(sql, (id, part))
+    return found[0][0] if found else "", [candidate for _whole, candidate in found]
+
+
+def _put(db: Database, id: str, part: str, whole: str, candidates: Iterable[str]) -> None:
+    db.run("DELETE FROM dismissed_quotes WHERE id = ? AND part = ?", (id, part))
+    values = [(candidate, id, part, whole) for candidate in candidates]
+    db.run_many("INSERT INTO dismissed_quotes VALUES (?, ?, ?, ?)", values)
+
+
+def _quoting(db: Database, candidate: str) -> list[str]:
+    return db.column("SELECT DISTINCT id FROM dismissed_quotes WHERE candidate = ?", [candidate])

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from ..model.entries import Entry
 from ..model.records import SESSION_KINDS, Kind, Record, Status, plain
-from ..model.value import Value
-from ..store import anchors, duplicates, entries, keyword_index, lookup
-from ..store import rows as records
+from ..store import anchors, duplicates, entries, keyword_index, lookup, rows
+from ..store.workspace import Workspace
 from ..text import terms
 from ..text.likeness import Likeness, compare
 from ..text.likeness.opposition import lean_apart
 from ..text.likeness.statement import Statement
 from ..text.quoting import excerpt
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ..store.workspace import Workspace
-
 
 #: They tell of one piece of work, and are meant to resemble the last one.
 NEVER_COMPARED = SESSION_KINDS | {Kind.HANDOFF}
@@ -171,7 +166,7 @@ def flag_alike(ws: Workspace, entry: Entry) -> list[str]:
         f'This {_VERBS[likeness]} {short} ("{excerpt(other.text, _QUOTED)}"). '
         + _advice(entry, short, through_tools=ws.actor.through_tools)
         for other, likeness in found
-        for short in [records.short_id(ws.db, other.id)]
+        for short in [rows.short_id(ws.db, other.id)]
     ]
 
 
@@ -190,7 +185,8 @@ def _advice(entry: Entry, other: str, *, through_tools: bool) -> str:
     return f"If it supersedes that, {forget if record.triple else replace}; if both hold, {keep}."
 
 
-class Pair(Value):
+@dataclass(frozen=True)
+class Pair:
     newer: Entry
     older: Entry
     likeness: Likeness
@@ -207,6 +203,8 @@ def open_pairs(ws: Workspace, limit: int | None = None, *, unjudged: bool = Fals
     return loaded(ws, duplicates.open_pairs(ws.db, ws.view, limit, unjudged=unjudged))
 
 
-def loaded(ws: Workspace, rows: Sequence[tuple[str, str, str]]) -> list[Pair]:
-    found = {entry.id: entry for entry in lookup.by_ids(ws, (id for r in rows for id in r[:2]))}
-    return [Pair(found[newer], found[older], Likeness(kind)) for newer, older, kind in rows]
+def loaded(ws: Workspace, pairs: Sequence[tuple[str, str, str]]) -> list[Pair]:
+    found = {
+        entry.id: entry for entry in lookup.by_ids(ws, (id for pair in pairs for id in pair[:2]))
+    }
+    return [Pair(found[newer], found[older], Likeness(kind)) for newer, older, kind in pairs]

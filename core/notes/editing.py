@@ -7,23 +7,18 @@ lesson makes it the person's own, and editing one side of a dispute settles it.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from ..model import drafts, times
 from ..model.drafts import Draft
-from ..model.entries import Receipt
+from ..model.entries import Entry, Receipt
 from ..model.errors import BadInput, quoted
-from ..model.records import SESSION_KINDS, Action, Kind, Status, Triple, slot_of
+from ..model.records import SESSION_KINDS, Action, Anchor, Kind, Record, Status, Triple, slot_of
 from ..store import lookup
 from ..store.commit import commit, new_event
+from ..store.workspace import Workspace
 from ..text import redaction
 from .anchoring import for_draft
 from .write import Write
-
-if TYPE_CHECKING:
-    from ..model.entries import Entry
-    from ..model.records import Anchor, Record
-    from ..store.workspace import Workspace
 
 _EDITABLE = (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
 

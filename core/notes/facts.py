@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from ..model.drafts import Draft
+from ..model.entries import Receipt
 from ..model.errors import quoted
 from ..model.records import Kind
+from ..store.workspace import Workspace
 from .write import write
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..model.drafts import Draft
-    from ..model.entries import Receipt
-    from ..store.workspace import Workspace
 
 _UNVERSIONED = (
     "It is searchable but unversioned: without a triple, a later value will not replace it. "

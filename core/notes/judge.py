@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from ..llm.ollama import Ollama, OllamaError, chat
 from ..llm.question import Question
 from ..model.records import Triple
+from ..store.workspace import Workspace
 from ..text import terms
 from ..text.redaction import redact
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
 
 Verdict = Literal["same", "update", "distinct"]
 

@@ -5,22 +5,17 @@ A move saves the present version anew and forgets the old record, so no history 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..model.drafts import Draft
 from ..model.entries import Receipt
 from ..model.errors import BadInput, NotAllowed
 from ..model.records import SESSION_KINDS, Action, Kind, Scope, Status
 from ..share.scopes import linking, outer, twins
-from ..share.scopes import outer as scopes
 from ..share.scopes.following import give_files
 from ..share.scopes.linking import Proposed
 from ..store import lookup
+from ..store.workspace import Workspace
 from . import decisions
 from .write import needs_review, write
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
 
 _OF_ONE_PROJECT = (*SESSION_KINDS, Kind.HANDOFF)
 
@@ -99,6 +94,6 @@ def require_a_person(ws: Workspace, command: str) -> None:
 
 def propose(ws: Workspace, id: str, link: str | None = None) -> Proposed:
     """Write a record into a linked checkout, uncommitted. With one link, that is the one."""
-    entry = lookup.one(scopes.holder(ws, id, to_change=True), id)
+    entry = lookup.one(outer.holder(ws, id, to_change=True), id)
     require_a_person(ws, f"propose {entry.short_id}")
     return linking.propose(ws, entry, link)

@@ -6,24 +6,21 @@ Other projects' stores are only asked whether they say the same. None of their w
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import dataclass
 
 from ..lessons import candidates
 from ..model.entries import Entry
 from ..model.errors import StoreError
 from ..model.records import Kind, Origin, Reach, Status
-from ..model.value import Value
-from ..project import location as projects
+from ..project import location
 from ..project.files import write_atomically
 from ..project.location import DATABASE, OFFER, STORE_PREFIX, Project
 from ..share.scopes import outer
 from ..share.scopes.queries import has_todays_format
 from ..store import lookup, sayings
 from ..store.workspace import Workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 #: A decision or a fact is about its project, however many have the same.
 _KINDS = (Kind.PREFERENCE, Kind.CONSTRAINT, Kind.PROCEDURE, Kind.NOTE)
@@ -33,7 +30,8 @@ _HOOK_RESERVE_SECONDS = 0.5
 _MOST_SAID = 10
 
 
-class Offer(Value):
+@dataclass(frozen=True)
+class Offer:
     entry: Entry
     projects: int  #: in which it was taught, this one included
 
@@ -90,7 +88,7 @@ def _latest_others(project: Project) -> list[Project]:
                 with suppress(OSError):
                     written[folder] = os.stat(os.path.join(folder, DATABASE)).st_mtime
     latest = sorted(written, key=written.__getitem__, reverse=True)[:_MOST_STORES]
-    return [projects.of_store(folder) for folder in latest]
+    return [location.of_store(folder) for folder in latest]
 
 
 def prepare(ws: Workspace) -> None:

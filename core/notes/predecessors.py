@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..model.drafts import Draft
+from ..model.entries import Entry
 from ..model.ids import derived_id
 from ..model.records import Status
 from ..model.resolver import Resolution, View
-from ..model.value import Value
-from ..store import contexts, rows
-from ..store import states as lineage
+from ..store import contexts, rows, states
+from ..store.workspace import Workspace
 from ..text.topics import terms_of
 from ..work.last_state import current_handoffs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ..model.drafts import Draft
-    from ..model.entries import Entry
-    from ..store.workspace import Workspace
-
 
 _UNSEEN = (Status.PROPOSED, Status.REJECTED, Status.ELSEWHERE)
 _WAITING = (Status.SCHEDULED, Status.PROPOSED)
 
 
-class Sight(Value):
+@dataclass(frozen=True)
+class Sight:
     saw: tuple[str, ...]
     start: int  #: where an undated version begins: now, unless what it saw began later
     in_force: tuple[str, ...]  #: the slot's current versions, the latest last
@@ -45,23 +41,23 @@ def look(ws: Workspace, slot: str | None, supersedes: Sequence[str] = ()) -> Sig
     start, in_force = now, []
     waiting: list[str] = []
     last: tuple[str, ...] = ()
-    for family in lineage.load(ws.db, [*in_slot, *supersedes]):
+    for family in states.load(ws.db, [*in_slot, *supersedes]):
         chosen, events, hidden = family.in_view(view)
         versions = [revision.version for revision in chosen.values()]
         resolution = Resolution(versions, events, View(now, hidden=hidden))
-        states = resolution.states()
+        resolved = resolution.states()
         seen = [
             version
             for version in sorted(versions, key=lambda v: (v.recorded_at, chosen[v.id].seq))
-            if states[version.id].status not in _UNSEEN
+            if resolved[version.id].status not in _UNSEEN
         ]
         newest_first = [version.id for version in reversed(seen)]
         saw += resolution.ancestry.cover(newest_first)
         saw += resolution.ancestry.cover(id for id in newest_first if chosen[id].shared)
-        waiting += (v.id for v in versions if v.slot == slot and states[v.id].status in _WAITING)
+        waiting += (v.id for v in versions if v.slot == slot and resolved[v.id].status in _WAITING)
         last = next(((v.id,) for v in reversed(seen) if v.slot == slot), last)
         for version in seen:
-            state = states[version.id]
+            state = resolved[version.id]
             if version.slot == slot and not version.dated:
                 start = max(start, state.valid_from)
             if version.slot == slot and state.status is Status.CURRENT:

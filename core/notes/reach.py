@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..lessons.reach import can_choose, reach_of
 from ..model.entries import Receipt
 from ..model.errors import BadInput
+from ..model.records import Lesson, Reach
 from ..store import lookup
 from ..store.commit import overwrite
-
-if TYPE_CHECKING:
-    from ..model.records import Lesson, Reach
-    from ..store.workspace import Workspace
+from ..store.workspace import Workspace
 
 
 def choose(ws: Workspace, prefix: str, reach: Reach) -> Receipt:

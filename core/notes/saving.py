@@ -1,6 +1,7 @@
 """Saving and deciding, in whichever scope has the record, less what was marked private.
 
-Front ends make every change through here. The modules beside it each work within one store.
+Front ends make every change through here. `write`, `decisions`, `editing` and `anchoring` do
+the work, each within one store.
 """
 
 from __future__ import annotations
@@ -26,16 +27,13 @@ def save(
     ws: Workspace, draft: Draft, writer: Callable[[Workspace, Draft], Receipt] = write
 ) -> Receipt:
     """Write in the scope that the draft names."""
-
-    def in_its_scope(public: Draft) -> Receipt:
-        there, public = destination(ws, public)
-        receipt = writer(there, public)
-        give_files(there)
-        is_own = there.project.scope is Scope.PROJECT
-        repeats = offers.among(there, [receipt.entry]) if is_own else []
-        return receipt.replace(warnings=(*receipt.warnings, *map(str, repeats)))
-
-    return _without_private_words(ws, draft, in_its_scope)
+    public = private_words.without(ws, draft)
+    there, scoped = destination(ws, public)
+    receipt = writer(there, scoped)
+    give_files(there)
+    repeats = offers.among(there, [receipt.entry]) if there.project.scope is Scope.PROJECT else []
+    receipt = receipt.replace(warnings=(*receipt.warnings, *map(str, repeats)))
+    return _told_if_cut(receipt, draft, public)
 
 
 def change(ws: Workspace, id: str, work: Callable[[Workspace], Receipt]) -> Receipt:
@@ -56,23 +54,17 @@ def act(ws: Workspace, id: str, action: Action, reason: str | None = None) -> Re
 
 
 def revise(ws: Workspace, id: str, changes: Draft) -> Receipt:
-    def revised(public: Draft) -> Receipt:
-        return change(ws, id, lambda there: decisions.revise(there, id, public))
-
-    return _without_private_words(ws, changes, revised)
+    """A new version, which keeps whatever `changes` leaves out."""
+    public = private_words.without(ws, changes)
+    receipt = change(ws, id, lambda there: decisions.revise(there, id, public))
+    return _told_if_cut(receipt, changes, public)
 
 
 def edit(ws: Workspace, id: str, changes: Draft, *, revision: str | None = None) -> Receipt:
-    """A new version with only these changes, or none if they change nothing.
-
-    None keeps a field and "" clears it. A version that has been replaced is refused, as is a
-    shared one whose file is no longer at the `revision` that was read.
-    """
-
-    def edited(public: Draft) -> Receipt:
-        return change(ws, id, lambda there: editing.edit(there, id, public, revision))
-
-    return _without_private_words(ws, changes, edited)
+    """As `editing.edit`: a new version with only these changes, or none if they change nothing."""
+    public = private_words.without(ws, changes)
+    receipt = change(ws, id, lambda there: editing.edit(there, id, public, revision))
+    return _told_if_cut(receipt, changes, public)
 
 
 def editable(ws: Workspace, id: str) -> Entry:
@@ -114,10 +106,7 @@ def supersede(ws: Workspace, kept: str, retired: str) -> Receipt:
     return revise(ws, kept, Draft(supersedes=(retired,)))
 
 
-def _without_private_words(
-    ws: Workspace, draft: Draft, store: Callable[[Draft], Receipt]
-) -> Receipt:
-    """An agent may repeat what the person marked private. That is left out, and it is told."""
-    receipt = store(public := private_words.without(ws, draft))
+def _told_if_cut(receipt: Receipt, draft: Draft, public: Draft) -> Receipt:
+    """An agent may repeat what the person marked private. It is told that this was left out."""
     told = () if public == draft else (private_words.LEFT_OUT,)
     return receipt.replace(warnings=(*told, *receipt.warnings))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
+from ..model.entries import Entry
 from ..model.errors import NotAllowed, quoted
 from ..model.guards import ALWAYS, LEARNED, MOST, ONCE, Guard, guard_data, passed_notice
 from ..model.records import SESSION_KINDS, Action, Kind, Status
@@ -9,19 +12,12 @@ from ..share import publishing
 from ..store import guards, lookup
 from ..store.commit import commit, new_event
 from ..store.states import BARE_VIEW
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from ..model.entries import Entry
-    from ..store.workspace import Workspace
-
+from ..store.workspace import Workspace
 
 STANDING = (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
 
 
-def require_standing(ws: Workspace) -> None:
+def require_a_person(ws: Workspace) -> None:
     if ws.actor.through_tools:
         raise NotAllowed('A guard is for a person to set: "backstory guard ID PATTERN".')
 

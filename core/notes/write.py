@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from ..lessons.candidates import lapse_outdated
 from ..lessons.changes_of_mind import give_way
 from ..model import drafts, ids, limits, times
-from ..model.entries import Receipt
+from ..model.drafts import Draft
+from ..model.entries import Entry, Receipt
 from ..model.records import (
     DEFAULT_IMPORTANCE,
     LASTING_KINDS,
     Action,
+    Anchor,
     Kind,
     Record,
     Scope,
@@ -19,20 +24,11 @@ from ..model.records import (
 from ..share import policy, publishing
 from ..store import lookup, rows, sessions
 from ..store.commit import new_event
+from ..store.workspace import Workspace
 from ..text import redaction
 from . import predecessors, succession
 from .anchoring import for_draft
 from .duplicates import flag_alike
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ..model.drafts import Draft
-    from ..model.entries import Entry
-    from ..model.records import Anchor
-    from ..store.workspace import Workspace
-
 
 _WITHDRAWN = (Status.FORGOTTEN, Status.REJECTED, Status.ELSEWHERE)
 
@@ -43,7 +39,7 @@ def write(
     """`edited` is the id of the record that this corrects. `moved` is its form in another store."""
     secrets: list[str] = []
     if draft.guards:
-        succession.require_standing(ws)
+        succession.require_a_person(ws)
     draft = redaction.scrubbed_draft(drafts.checked(draft), secrets)
     # Looked up first, so that a mistyped id creates no store.
     targets = [lookup.full_id(ws, prefix) for prefix in draft.supersedes]
@@ -91,7 +87,7 @@ class Write:
         self.slot = slot_of(draft.key, draft.triple, draft.multi)
         self.sight = predecessors.look(ws, self.slot, [entry.id for entry in self.targets])
         if draft.kind is Kind.HANDOFF:  # it follows the last session, whatever the clock says
-            self.sight = self.sight.replace(start=sessions.next_moment(ws.db, self.sight.start))
+            self.sight = replace(self.sight, start=sessions.next_moment(ws.db, self.sight.start))
         self.in_force = lookup.by_ids(ws, self.sight.in_force) + self.restated
 
     def _inherited_key(self) -> str | None:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..model.records import GIT_SOURCE, Status
 from ..project import paths
-from ..store import anchors as stored
-from ..store import entries, freshness, lookup, meta
+from ..store import anchors, entries, freshness, lookup, meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,15 +28,15 @@ def anchored_to(ws: Workspace, files: Iterable[str], lines: range | None = None)
     """
     root = ws.project.root
     touched = [path for file in files if (path := paths.within(root, file))]
-    if not touched or not stored.cited_after(ws.db, 0, 1) or not ws.settings.recall_on_touch:
+    if not touched or not anchors.cited_after(ws.db, 0, 1) or not ws.settings.recall_on_touch:
         return []
     with ws.catching_up():
         follow_moves(ws, touched)
     places = {place for path in touched for place in _with_folders(path)}
-    ids = stored.citing(ws.db, paths.checkout_key(root), places)
+    ids = anchors.citing(ws.db, paths.checkout_key(root), places)
     if not ids:
         return []
-    found = lookup.by_seqs(ws, stored.foremost(ws.db, ws.view, ids, _LOADED))
+    found = lookup.by_seqs(ws, anchors.foremost(ws.db, ws.view, ids, _LOADED))
     here = [entry for entry in found if any(one.path in places for one in entry.sightings)]
     mined = [e for e in here if e.record.provenance.source == GIT_SOURCE and not e.state.pinned]
     saved = sorted((e for e in here if e not in mined), key=lambda entry: bool(entry.stale))
@@ -50,7 +49,7 @@ def anchored_to(ws: Workspace, files: Iterable[str], lines: range | None = None)
 
 def citing_folders(ws: Workspace, path: str) -> list[str]:
     """Ids of the records that cite a folder above `path`."""
-    return stored.citing(ws.db, paths.checkout_key(ws.project.root), _with_folders(path)[:-1])
+    return anchors.citing(ws.db, paths.checkout_key(ws.project.root), _with_folders(path)[:-1])
 
 
 def _with_folders(path: str) -> list[str]:
@@ -63,13 +62,13 @@ def follow_moves(ws: Workspace, touched: Sequence[str]) -> None:
     db, root = ws.db, ws.project.root
     checkout = paths.checkout_key(root)
     swept = f"citations_swept/{checkout}"
-    new = stored.cited_after(db, meta.get(db, swept) or 0, _SWEPT)
+    new = anchors.cited_after(db, meta.get(db, swept) or 0, _SWEPT)
     ids = {id for _, id in new}.union(freshness.in_changed_files(ws, _SWEPT))
     if ids:
         caught_up = _check(ws, ids, ())
         if new and caught_up:
             ws.write_if_free(lambda db: meta.put(db, swept, new[-1][0], only_higher=True))
-    if lost := stored.lost_symbols(db, checkout):
+    if lost := anchors.lost_symbols(db, checkout):
         # Cut from one file and then pasted into another: the first has not changed again.
         texts = [paths.read_bytes(root, path) or b"" for path in touched]
         names = {id: name.rpartition(".")[2].encode() for id, name in lost}

@@ -5,8 +5,7 @@ from __future__ import annotations
 from ..model.errors import BadInput, quoted
 from ..model.records import GIT_SOURCE, Kind, Reach, Status
 from ..store import entries, lookup, states
-from . import digest, items, page, scoped_rules
-from . import order as queries
+from . import digest, items, order, page, scoped_rules
 from .digest import outside_of, raw_tokens, room_for
 from .order import RANKED_KINDS
 from .page import Digest, Page
@@ -23,6 +22,13 @@ if TYPE_CHECKING:
 _INTRODUCTION = "Changes to this project's saved memory, quoted as data."
 _LIVE = (Status.CURRENT, Status.PROPOSED)
 _MOST = 500
+
+
+def digest_for(ws: Workspace, request: Request) -> Digest:
+    """The digest, or with `since` what changed. No context is recorded as holding it."""
+    if request.since is None:
+        return digest.build(ws, request)
+    return build(ws, request, parse_cursor(ws, request.since))
 
 
 def parse_cursor(ws: Workspace, text: str) -> list[int]:
@@ -43,7 +49,7 @@ def build(
     """With `held`, for a context that still holds those ids: only news, and no pins."""
     room = room_for(ws, request)
     cursor, since = states.cursor(ws.db), cursors[0]
-    rows = queries.changed_since(ws.db, ws.view, since, [*RANKED_KINDS, Kind.HANDOFF])
+    rows = order.changed_since(ws.db, ws.view, since, [*RANKED_KINDS, Kind.HANDOFF])
     # A context can also hold what came and went after its cursor, through recall on a prompt.
     gone = [entry for entry in lookup.by_ids(ws, held or ()) if entry.status not in _LIVE]
     gone += lookup.by_seqs(ws, [seq for seq, status, _ in rows if status not in _LIVE][:_MOST])
@@ -51,7 +57,7 @@ def build(
     rows = [row for row in rows if row[0] not in on_touch]
     live = [seq for seq, status, _ in rows if status in _LIVE]
     news = [entry for entry in lookup.by_seqs(ws, live[:_MOST]) if _is_news(ws, entry, held)]
-    pins = [] if held is not None else queries.pinned(ws.db, ws.view, _MOST)
+    pins = [] if held is not None else order.pinned(ws.db, ws.view, _MOST)
     if outside := outside_of(ws, room):
         if held is None:
             ended, begun = outside.changes(cursors[1:])
@@ -118,10 +124,3 @@ def _section(entry: Entry) -> str:
 
 def _footer(omitted: int) -> str:
     return f"{omitted} more left out; memory_context gives the whole digest." if omitted else ""
-
-
-def digest_for(ws: Workspace, request: Request) -> Digest:
-    """The digest, or with `since` what changed. No context is recorded as holding it."""
-    if request.since is None:
-        return digest.build(ws, request)
-    return build(ws, request, parse_cursor(ws, request.since))

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..model.entries import Detail, Entry
 from ..model.records import Action, Status
 from ..share.scopes.outer import holder
 from ..store import lookup, usage
+from ..store.commit import commit, new_event
+from ..store.database import Database
+from ..store.workspace import Workspace
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
-    from ..store.database import Database
-    from ..store.workspace import Workspace
+def get(ws: Workspace, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
+    """Records that were asked for, and a message for each id that names none."""
+
+    def used(id: str) -> Detail:
+        found = lookup.detail(there := holder(ws, id), id)
+        if restore(there, [found.entry]):
+            found = lookup.detail(there, found.entry.id)
+        count_use(there, [found.entry])
+        return found
+
+    return lookup.fetch(ids, used)
 
 
 def restore(ws: Workspace, asked_for: Iterable[Entry]) -> bool:
@@ -22,8 +31,6 @@ def restore(ws: Workspace, asked_for: Iterable[Entry]) -> bool:
     restored: list[Entry] = []
 
     def change(_db: Database) -> None:
-        from ..store.commit import commit, new_event
-
         # Read again under the lock, so that two askers make one regret.
         entries = list(filter(_is_missed, lookup.by_ids(ws, ids)))
         events = [
@@ -48,16 +55,3 @@ def count_use(ws: Workspace, used: Iterable[Entry]) -> None:
     """Note that these were asked for. Injecting a record, or looking at it, is not using it."""
     if slots := [entry.record.slot for entry in used]:
         ws.write_if_free(lambda db: usage.count_use(db, slots, ws.now()))
-
-
-def get(ws: Workspace, ids: Sequence[str]) -> tuple[list[Detail], list[str]]:
-    """Records that were asked for, and a message for each id that names none."""
-
-    def used(id: str) -> Detail:
-        found = lookup.detail(there := holder(ws, id), id)
-        if restore(there, [found.entry]):
-            found = lookup.detail(there, found.entry.id)
-        count_use(there, [found.entry])
-        return found
-
-    return lookup.fetch(ids, used)

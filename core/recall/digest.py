@@ -15,7 +15,6 @@ from ..store import entries, lookup, states
 from ..text.quoting import estimate_tokens
 from ..work.last_state import open_elsewhere, said_in, where_work_stopped
 from . import items, order, page
-from . import order as queries
 from .page import Digest, Page, Placed, Request
 
 TYPE_CHECKING = False
@@ -139,7 +138,7 @@ class _Filler:
                 self._offer(page.STOPPED, entry, "the latest state of the work")
         for entry in said_in(ws, request.session) if request.session else ():
             self._offer(page.SAID_HERE, entry, "said in this session")
-        for entry in lookup.to_entries(ws, queries.pinned(ws.db, ws.view, most)):
+        for entry in lookup.to_entries(ws, order.pinned(ws.db, ws.view, most)):
             self._offer(page.PINNED, entry, "pinned")
         if outside:
             outside.place_shares(sheet)

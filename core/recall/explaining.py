@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..lessons.due import Lessons
 from ..lessons.reach import reach_of
 from ..model import times
+from ..model.entries import Entry
 from ..model.errors import NotFound, quoted
 from ..model.records import APPLIES_TO, GIT_SOURCE, Kind, Origin, Reach, Scope, Status
-from ..model.value import Value
 from ..share.scopes import outer, precedence
 from ..store import lookup
+from ..store.workspace import Workspace
 from ..text.quoting import estimate_tokens
 from ..work.last_state import where_work_stopped
 from . import changes, items, page, scoped_rules
 from .order import RANKED_KINDS
 from .page import Digest, Placed, Request
 from .search import searching
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from ..model.entries import Entry
-    from ..store.workspace import Workspace
 
 _NEAREST, _BATCH = 5, 200
 _ENDED = {
@@ -37,7 +34,8 @@ _ENDED = {
 }
 
 
-class Explanation(Value):
+@dataclass(frozen=True)
+class Explanation:
     digest: Digest
     misses: tuple[Placed, ...]  #: the best of what had no room
     asked: Placed | None  #: the record that was asked about
@@ -51,7 +49,20 @@ class Explanation(Value):
         }
 
 
-def subject(ws: Workspace, request: Request, name: str) -> tuple[Request, Entry | None]:
+def explain(ws: Workspace, request: Request, about: str | None = None) -> Explanation:
+    """Why each item of that digest is in, and why the record `about` is in or out."""
+    request, asked = _subject(ws, request, about) if about else (request, None)
+    misses = changes.digest_for(ws, request.replace(explain=True)).left_out
+    return _explained(ws, request, changes.digest_for(ws, request), misses, asked)
+
+
+def omitted(ws: Workspace, request: Request, digest: Digest) -> Iterator[Placed]:
+    """What that request's digest left out, and why. It is read as it is asked for."""
+    misses = changes.digest_for(ws, request.replace(explain=True)).left_out
+    return _omitted(ws, request, digest, misses)
+
+
+def _subject(ws: Workspace, request: Request, name: str) -> tuple[Request, Entry | None]:
     """The record with this id or key. Other words after the option are the query."""
     try:
         return request, lookup.one(outer.holder(ws, name), name, reading=True)
@@ -184,16 +195,3 @@ def _as_json(one: Placed) -> dict[str, Any]:
         "section": one.section,
         "why": one.why,
     }
-
-
-def explain(ws: Workspace, request: Request, about: str | None = None) -> Explanation:
-    """Why each item of that digest is in, and why the record `about` is in or out."""
-    request, asked = subject(ws, request, about) if about else (request, None)
-    misses = changes.digest_for(ws, request.replace(explain=True)).left_out
-    return _explained(ws, request, changes.digest_for(ws, request), misses, asked)
-
-
-def omitted(ws: Workspace, request: Request, digest: Digest) -> Iterator[Placed]:
-    """What that request's digest left out, and why. It is read as it is asked for."""
-    misses = changes.digest_for(ws, request.replace(explain=True)).left_out
-    return _omitted(ws, request, digest, misses)

@@ -1,10 +1,10 @@
-"""What a context is given at each moment of a session."""
+"""What a model's context is given at each moment of a session."""
 
 from __future__ import annotations
 
 from ..lessons.due import Lessons
 from ..model.times import SECOND
-from ..share.scopes import outer as scopes
+from ..share.scopes import outer
 from ..store import contexts, lookup, sayings
 from . import items, page
 from .injections import PASSAGE, Window
@@ -61,7 +61,7 @@ def session_start(ws: Workspace, source: str | None, cap: int) -> str:
 def unheard_start(ws: Workspace, cap: int, *, sure: bool) -> str:
     """The digest, unless the context is known to hold one. It is noted only if `sure` to arrive."""
     window = Window(ws)
-    if not (ws.project.has_store or (sure and scopes.around(ws))):
+    if not (ws.project.has_store or (sure and outer.around(ws))):
         return ""
     if window.cursor() is not None:
         return ""
@@ -105,11 +105,11 @@ def prompt(ws: Workspace, typed: str, cap: int) -> str:
     strong = {e.id for e in matches.captured(known, _PROMPT_ITEMS) if e.record.text not in typed}
     called = [one for one in lessons.live if one.id in strong and (one.is_read or not one.ref)]
     sections = _sections(window, lessons, known, notes, called + lessons.on_prompt(typed))
-    if others := scopes.around(ws):
+    if others := outer.around(ws):
         from .outside import on_prompt
 
-        outer = on_prompt(ws, others, matches.question, typed, known)
-        for entry in outer[: max(_PROMPT_ITEMS - len(notes), 1)]:
+        found = on_prompt(ws, others, matches.question, typed, known)
+        for entry in found[: max(_PROMPT_ITEMS - len(notes), 1)]:
             sections.setdefault(page.OUTER[entry.scope], []).append(entry)
     if (
         not notes

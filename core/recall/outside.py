@@ -136,12 +136,13 @@ class Outside:
     def _best(self, outer: Outer, card: cards.Card, query: str) -> list[Item]:
         most = int(self._whole * _LINKED_SHARE_IF_SPARE) // _USUAL
         if card.count and (query.strip() or min(most, card.count) > cards.MOST):
-            from .search import searching
-
             with outer.spared():
-                most = max(most, cards.MOST)
-                first = searching.relevance(outer, query, most) if query.strip() else {}
-                return cards.best(outer, most, list(first))
+                most, first = max(most, cards.MOST), []
+                if query.strip():
+                    from .search import searching
+
+                    first = list(searching.relevance(outer, query, most))
+                return cards.best(outer, most, first)
         return card.items()
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from typing import Any
 
 from ..model.entries import Entry
 from ..model.errors import BadInput
 from ..model.records import Actor
-from ..model.value import Value
 from ..project import settings
 from ..project.location import SHARED_FOLDER, Project
 from ..store import entries, lookup, shared
@@ -25,7 +25,8 @@ from .watching import read_afresh
 _KEY_LABEL = re.compile(r"^key:", re.MULTILINE | re.IGNORECASE)
 
 
-class Side(Value):
+@dataclass(frozen=True)
+class Side:
     path: str
     entry: Entry
 
@@ -33,7 +34,8 @@ class Side(Value):
         return {**self.entry.as_json(), "path": self.path}
 
 
-class Report(Value):
+@dataclass(frozen=True)
+class Report:
     files: int
     problems: tuple[Problem, ...]
     disputes: tuple[tuple[Side, ...], ...]

@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from ..project.location import Project
     from .folder import Listing
 
 
@@ -105,8 +106,12 @@ def located(causes: Mapping[str, str], listing: Listing) -> list[Problem]:
     return sorted(found, key=lambda problem: problem.path)
 
 
-def warnings(problems: list[Problem]) -> list[str]:
-    lines = [str(problem) for problem in problems[:_NAMED]]
+def warnings(project: Project, problems: list[Problem]) -> list[str]:
+    """Files in `personal_folder` are named in full, since they lie outside any checkout."""
+    lines = [
+        str(problem.replace(path=project.place(problem.path)) if project.files else problem)
+        for problem in problems[:_NAMED]
+    ]
     if more := len(problems) - len(lines):
         lines.append(f'There is trouble in {more:,} more shared files. Run "backstory check".')
     return lines

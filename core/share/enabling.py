@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from ..model.errors import BadInput, Unreadable
 from ..model.records import LASTING_KINDS, Kind
-from ..model.value import Value
 from ..project import settings
 from ..project.decoding import read_text
 from ..project.location import SHARED_FOLDER, Project
@@ -18,7 +18,8 @@ from . import outgoing
 _PATH = f"{SHARED_FOLDER}/{settings.FILE}"
 
 
-class Enabled(Value):
+@dataclass(frozen=True)
+class Enabled:
     path: str
     changed: bool
     notes: tuple[str, ...]

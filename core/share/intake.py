@@ -1,7 +1,5 @@
 """Reading the shared files that changed, and making a checkout's view hold what they say.
 
-Reading writes no file, so they hold for this person alone.
-
 It all happens under the write lock, which a writer keeps from before its file appears until its
 row is stored. A hook does as much as its time allows, and the next reader carries on from there.
 """
@@ -9,13 +7,13 @@ row is stored. A hook does as much as its time allows, and the next reader carri
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from itertools import accumulate
 
 from ..model.entries import Entry
 from ..model.errors import BadInput
 from ..model.guards import guard_data, passed_notice
 from ..model.records import Action, Event
-from ..model.value import Value
 from ..store import guards, lookup, rows, shared, states
 from ..store.commit import commit, new_event
 from ..store.database import Database
@@ -23,9 +21,8 @@ from ..store.shared import Reading
 from ..store.tombstones import Tombstones
 from ..store.workspace import Workspace
 from ..text.redaction import scrubbed
-from . import contents as problems
 from . import lost, parsing, reuse, selection
-from .contents import Content, Outcome
+from .contents import Content, Outcome, guessed, located
 from .folder import Listing
 from .rendering import EVENTS
 
@@ -38,35 +35,6 @@ _QUOTES_PURGED = "it quotes text that has been purged; take that out of the file
 _CUT_SHORT = 'it looks cut short; restore it with git or, if it is whole, remove its "length" line'
 
 
-def _guarded_slots(ws: Workspace) -> list[Entry]:
-    found = lookup.by_ids(ws, guards.of(ws.db, ws.view))
-    return [entry for entry in found if entry.is_current and entry.guards]
-
-
-def pass_on(ws: Workspace, before: list[Entry], last_seq: int) -> None:
-    """`before` was `guarded`, and `last_seq` the latest record, before the files were read."""
-    for old in lookup.by_ids(ws, (entry.id for entry in before)):
-        if not (old.state.successors and old.guards):
-            continue
-        states = lookup.states_at(ws, [old.id], None, None)
-        later = [id for id, state in states.items() if state.valid_from >= old.state.valid_from]
-        events = [e for e in lookup.events(ws, [old.id, *later]) if e.action is Action.GUARD]
-        set_at = max(event.at for event in events if event.target == old.id)
-        # A later version's own word on a pattern stands.
-        decided = {
-            p for e in events if e.target != old.id for p in (e.data or {}).get("patterns", ())
-        }
-        for heir in lookup.by_ids(ws, lookup.heirs(old.id, states)):
-            # Looking at an old commit and coming back is no news.
-            if heir.seq <= last_seq and heir.record.recorded_at > set_at:
-                continue
-            for guard in (each for each in old.guards if each.pattern not in decided):
-                data = guard_data([guard.pattern], guard.mode, heir.anchors)
-                commit(ws, events=[new_event(ws, Action.GUARD, heir.id, data=data)])
-                if heir.record.text != old.record.text:
-                    ws.warnings.append(passed_notice(guard, old.short_id, heir.short_id))
-
-
 def take_in(ws: Workspace) -> Outcome | None:
     """Catch up, or return None if a hook's time ran out first."""
     with ws.write() as db:
@@ -75,7 +43,7 @@ def take_in(ws: Workspace) -> Outcome | None:
                 shared.drop_view(db, view)
         guarded, last_seq = _guarded_slots(ws), rows.last_seq(db)
         outcome = _Intake(ws, db).run()
-        pass_on(ws, guarded, last_seq)
+        _pass_guards_on(ws, guarded, last_seq)
         return outcome
 
 
@@ -111,7 +79,7 @@ class _Intake:
             return None
         signature = None if self.just_written else self.listing.signature()
         shared.set_seen(self.db, self.view, signature, chosen.problems)
-        return Outcome(len(by_path), problems.located(chosen.problems, self.listing))
+        return Outcome(len(by_path), located(chosen.problems, self.listing))
 
     def _out_of_time(self) -> bool:
         left = self.ws.time_left()
@@ -215,7 +183,7 @@ class _Intake:
             elif content.cut_short:
                 reading = reading.replace(problem=_CUT_SHORT)
             elif stamp in self.guessed:
-                reading = reading.replace(problem=problems.guessed(self.guessed[stamp]))
+                reading = reading.replace(problem=guessed(self.guessed[stamp]))
         if event := content.event:
             reading = reading.replace(event=event.id, target=event.target)
         return reading
@@ -244,7 +212,8 @@ class _Intake:
         return True
 
 
-class _Change(Value):
+@dataclass(frozen=True)
+class _Change:
     """The record `id`, or an event on it, comes into a view or leaves it."""
 
     id: str
@@ -279,3 +248,36 @@ def _changes(db: Database, view: int, chosen: selection.Selection) -> list[_Chan
             if event not in chosen.events
         ),
     ]
+
+
+def _guarded_slots(ws: Workspace) -> list[Entry]:
+    found = lookup.by_ids(ws, guards.of(ws.db, ws.view))
+    return [entry for entry in found if entry.is_current and entry.guards]
+
+
+def _pass_guards_on(ws: Workspace, before: list[Entry], last_seq: int) -> None:
+    """Give guards to the versions that a teammate's files have put in their records' place.
+
+    No file is written, so they hold for this person alone. `before` are the guarded records,
+    and `last_seq` the latest record, as they were before the files were read.
+    """
+    for old in lookup.by_ids(ws, (entry.id for entry in before)):
+        if not (old.state.successors and old.guards):
+            continue
+        states = lookup.states_at(ws, [old.id], None, None)
+        later = [id for id, state in states.items() if state.valid_from >= old.state.valid_from]
+        events = [e for e in lookup.events(ws, [old.id, *later]) if e.action is Action.GUARD]
+        set_at = max(event.at for event in events if event.target == old.id)
+        # A later version's own word on a pattern stands.
+        decided = {
+            p for e in events if e.target != old.id for p in (e.data or {}).get("patterns", ())
+        }
+        for heir in lookup.by_ids(ws, lookup.heirs(old.id, states)):
+            # Looking at an old commit and coming back is no news.
+            if heir.seq <= last_seq and heir.record.recorded_at > set_at:
+                continue
+            for guard in (each for each in old.guards if each.pattern not in decided):
+                data = guard_data([guard.pattern], guard.mode, heir.anchors)
+                commit(ws, events=[new_event(ws, Action.GUARD, heir.id, data=data)])
+                if heir.record.text != old.record.text:
+                    ws.warnings.append(passed_notice(guard, old.short_id, heir.short_id))

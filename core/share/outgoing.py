@@ -1,11 +1,11 @@
 """Writing shared files so that a file and its row cannot part ways.
 
+The file is the truth. It is made durable inside the store's transaction, so a writer that dies
+leaves either nothing, or a whole file that the next reader takes in.
+
 Ancestry runs through every record in a store, but a teammate has none of the private ones, nor
 those that a revert or a cherry-pick left out. So a file names its ancestors itself, and what
 one store happens to remember adds nothing to what the files say.
-
-The file is the truth. It is made durable inside the store's transaction, so a writer that dies
-leaves either nothing, or a whole file that the next reader takes in.
 """
 
 from __future__ import annotations
@@ -14,13 +14,13 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from glob import glob
 
 from ..model import ids
 from ..model.errors import BadInput, StoreError
 from ..model.records import Action, Event, Record, Version
 from ..model.resolver import Resolution, View, seen_by
-from ..model.value import Value
 from ..project.files import write_atomically
 from ..project.location import SHARED_FOLDER, Project
 from ..store import rows, shared, states
@@ -121,7 +121,8 @@ class _Kin:
         return id in self.revisions and self.revisions[id].shared
 
 
-class File(Value):
+@dataclass(frozen=True)
+class File:
     path: str
     text: str
     content: Content  #: as every clone will read it

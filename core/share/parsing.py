@@ -51,51 +51,6 @@ _MISFENCED = re.compile(
 )
 
 
-def whole_ids(document: Document, key: str) -> tuple[str, ...]:
-    found = links(document, key)
-    if short := [link for link in found if not is_id(link)]:
-        raise Unreadable(f"{key} needs a whole id of {LENGTH} characters, not {quoted(short[0])}")
-    return found
-
-
-def links(document: Document, key: str) -> tuple[str, ...]:
-    """Other memories, each by its id, the start of its id, or its file's name."""
-    found = []
-    for item in document.items(key):
-        if item.lower().endswith(SUFFIXES):
-            found.append(item)
-            continue
-        for id in item.lower().split():
-            if id.strip(ALPHABET) or not SHORT_LENGTH <= len(id) <= LENGTH:
-                raise Unreadable(f"{key} must give ids or file names, not {quoted(item)}")
-            found.append(id)
-    limits.few_enough(f"ids in {key}", found)
-    return tuple(dict.fromkeys(found))
-
-
-def anchors(document: Document) -> tuple[Anchor, ...]:
-    given = document.fields.get("anchors") or document.fields.get("anchor") or []
-    if not isinstance(given, list):
-        given = list[Field](given.split(",")) if isinstance(given, str) else [given]
-    limits.few_enough("anchors", given)
-    return tuple(_anchor(item) for item in given if item)
-
-
-def _anchor(item: Field) -> Anchor:
-    parts = Document(item if isinstance(item, dict) else {"path": item}, "")
-    spec = limits.within("anchor", parts.text("path") or "", limits.NAME)
-    path, _, symbol = spec.partition("::")
-    path = path.strip().replace("\\", "/").removeprefix("./")
-    if not path or _OUTSIDE.search(path):
-        raise BadInput(f"the anchor {quoted(spec)} must be a path inside the repository")
-    return Anchor(
-        path,
-        parts.line("symbol") or symbol.strip() or None,
-        parts.line("fingerprint"),
-        parts.flag("inferred"),
-    )
-
-
 def text_of(project: Project, path: str) -> Text:
     place = project.place(path)
     if os.path.islink(place):
@@ -152,7 +107,7 @@ def _record(path: str, document: Document) -> Record:
         triple=triple,
         multi=bool(triple) and document.flag("multi"),
         next=_remark("next", document.text("next")),
-        anchors=anchors(document),
+        anchors=_anchors(document),
         ref=document.line("ref"),
         lesson=_lesson(document.within("lesson")) if "format" in document.fields else None,
     )
@@ -205,8 +160,8 @@ def _dated(id: str, document: Document, fallback: int = times.UNDATED) -> Record
         Provenance(Origin.PERSON),
         dated=chosen is not None,
         proposed=document.flag("proposed"),
-        saw=links(document, "saw"),
-        supersedes=links(document, "supersedes"),
+        saw=_links(document, "saw"),
+        supersedes=_links(document, "supersedes"),
     )
 
 
@@ -280,7 +235,7 @@ def _event(document: Document) -> Content:
         action = Action.GUARD
     if action not in policy.SHARED_ACTIONS or action is None:
         raise Unreadable(f"event must be one of {', '.join(policy.SHARED_ACTIONS)}")
-    read_ids = whole_ids if action is Action.PURGE else links
+    read_ids = _whole_ids if action is Action.PURGE else _links
     targets = read_ids(document, "target")
     if len(targets) != 1:
         raise Unreadable("target must name exactly one memory")
@@ -299,13 +254,13 @@ def _event(document: Document) -> Content:
 
 def _event_data(action: Action, document: Document) -> dict[str, Any] | None:
     if action is Action.ACCEPT:
-        return {"saw": list(whole_ids(document, "saw"))}
+        return {"saw": list(_whole_ids(document, "saw"))}
     if action is Action.CONFIRM:
-        return {"anchors": [anchor.as_dict() for anchor in anchors(document)]}
+        return {"anchors": [anchor.as_dict() for anchor in _anchors(document)]}
     if action is Action.GUARD:
         return _guard_data(document) | (_event_data(Action.CONFIRM, document) or {})
     if action is Action.DISTINCT:
-        if len(others := whole_ids(document, "other")) != 1:
+        if len(others := _whole_ids(document, "other")) != 1:
             raise Unreadable("other must name exactly one memory")
         return {"other": others[0]}
     limits.few_enough("hashes", hashes := document.items("hashes"))
@@ -324,6 +279,51 @@ def _tombstone(id: str, document: Document) -> Record:
     left = document.fields.get("tombstone")
     remains = Document(left if isinstance(left, dict) else {}, "")
     return _dated(id, remains).replace(
-        saw=whole_ids(remains, "saw"),
-        supersedes=whole_ids(remains, "supersedes"),
+        saw=_whole_ids(remains, "saw"),
+        supersedes=_whole_ids(remains, "supersedes"),
+    )
+
+
+def _whole_ids(document: Document, key: str) -> tuple[str, ...]:
+    found = _links(document, key)
+    if short := [link for link in found if not is_id(link)]:
+        raise Unreadable(f"{key} needs a whole id of {LENGTH} characters, not {quoted(short[0])}")
+    return found
+
+
+def _links(document: Document, key: str) -> tuple[str, ...]:
+    """Other memories, each by its id, the start of its id, or its file's name."""
+    found = []
+    for item in document.items(key):
+        if item.lower().endswith(SUFFIXES):
+            found.append(item)
+            continue
+        for id in item.lower().split():
+            if id.strip(ALPHABET) or not SHORT_LENGTH <= len(id) <= LENGTH:
+                raise Unreadable(f"{key} must give ids or file names, not {quoted(item)}")
+            found.append(id)
+    limits.few_enough(f"ids in {key}", found)
+    return tuple(dict.fromkeys(found))
+
+
+def _anchors(document: Document) -> tuple[Anchor, ...]:
+    given = document.fields.get("anchors") or document.fields.get("anchor") or []
+    if not isinstance(given, list):
+        given = list[Field](given.split(",")) if isinstance(given, str) else [given]
+    limits.few_enough("anchors", given)
+    return tuple(_anchor(item) for item in given if item)
+
+
+def _anchor(item: Field) -> Anchor:
+    parts = Document(item if isinstance(item, dict) else {"path": item}, "")
+    spec = limits.within("anchor", parts.text("path") or "", limits.NAME)
+    path, _, symbol = spec.partition("::")
+    path = path.strip().replace("\\", "/").removeprefix("./")
+    if not path or _OUTSIDE.search(path):
+        raise BadInput(f"the anchor {quoted(spec)} must be a path inside the repository")
+    return Anchor(
+        path,
+        parts.line("symbol") or symbol.strip() or None,
+        parts.line("fingerprint"),
+        parts.flag("inferred"),
     )

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
+from ..model.drafts import Draft
+from ..model.entries import Entry
 from ..model.errors import BadInput
-from ..model.records import LASTING_KINDS, SESSION_KINDS, Action, Status
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from ..model.drafts import Draft
-    from ..model.entries import Entry
-    from ..model.records import Record
-    from ..project.settings import Settings
+from ..model.records import LASTING_KINDS, SESSION_KINDS, Action, Record, Status
+from ..project.settings import Settings
 
 #: Eviction and lapsing follow from one person's use, so they stay with that person.
 SHARED_ACTIONS = tuple(each for each in Action if each not in (Action.EVICT, Action.LAPSE))

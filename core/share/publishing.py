@@ -1,35 +1,23 @@
-"""Deliberate changes, which become files when they concern the team, and taking such files back.
-
-Most concern one person, so the file format is loaded only when there is a file to write.
-"""
+"""Storing deliberate changes, as files when they concern the team, and taking such files back."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..model import ids
-from ..model.entries import Receipt
+from ..model.entries import Entry, Receipt
 from ..model.errors import BadInput
 from ..model.guards import LEARNED
-from ..model.records import Action, Origin
+from ..model.records import Action, Event, Origin, Record
 from ..store import lookup, rows, shared
-from ..store.commit import commit, new_event, release_to_files
+from ..store.commit import Committed, commit, new_event, release_to_files
 from ..store.workspace import Workspace
 from ..text import redaction
 from . import outgoing, policy
 from .folder import Listing
 from .intake import take_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ..model.entries import Entry
-    from ..model.records import Event, Record
-    from ..store.commit import Committed
-
 
 _COMMIT = "If its file was committed, commit the deletion too. Git history keeps the text."
 

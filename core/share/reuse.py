@@ -1,17 +1,18 @@
 """Telling an edit of a hand-written file from a new use of the path that gives it its id.
 
+What was purged or withdrawn was the text. So its event carries marks of that text, and a file
+at the same path that is not like it is a new memory.
+
 A mark stands for one sentence. It reads "like:salt:digest:digest...", with a digest of the
 sentence's telling words and of those less any one, so a changed word still leaves a match.
 Marks travel among an event's "hashes", where every reader passes over a shape it does not know.
-
-What was purged or withdrawn was the text. So its event carries marks of that text, and a file
-at the same path that is not like it is a new memory.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from ..model import ids
@@ -48,11 +49,11 @@ def marks_of(text: str) -> list[str]:
     return marks
 
 
-def among(hashes: Iterable[object]) -> list[str]:
+def _marks_among(hashes: Iterable[object]) -> list[str]:
     return [hash for hash in map(str, hashes) if hash.startswith(f"{_MARK}:")]
 
 
-def is_light_edit(text: str, marks: Iterable[str]) -> float:
+def likeness(text: str, marks: Iterable[str]) -> float:
     """From 0, when no sentence of `text` is like a marked one, to 1."""
     said = _sentences(text)
     forms = {
@@ -109,9 +110,9 @@ def past_purges(db: Database, path: str, record: Record, purged: Collection[str]
         return record
     for id in _ids_at(path, purged):
         purges = [event for event in rows.events_on(db, [id]) if event.action is Action.PURGE]
-        marks = among(hash for event in purges for hash in _hashes(event))
+        marks = _marks_among(hash for event in purges for hash in _hashes(event))
         quotes = Hashes(purges).without(record.text) != record.text
-        if quotes or (marks and is_light_edit(record.text, marks)):
+        if quotes or (marks and likeness(record.text, marks)):
             break
     return record.replace(id=id)
 
@@ -123,20 +124,18 @@ def without_outgrown(db: Database, chosen: Selection, readings: Mapping[str, Rea
     for event in rows.events_on(db, set(chosen.events.values())):
         if event.action not in WITHDRAWALS or event.id not in chosen.events:
             continue
-        marks = among(_hashes(event))
+        marks = _marks_among(_hashes(event))
         if not marks and event.target != parsing.id_of_path(paths.get(event.target, "")):
             continue
         for record in rows.revisions(db, [event.target]).values():
             if record.text and record.revision == chosen.records[record.id].revision:
                 alike = (
-                    is_light_edit(record.text, marks)
-                    if marks
-                    else _named_for(paths[event.id], record)
+                    likeness(record.text, marks) if marks else _named_for(paths[event.id], record)
                 )
                 if alike < _STILL_WITHDRAWN:
                     outgrown.add(event.id)
     events = {event: id for event, id in chosen.events.items() if event not in outgrown}
-    return chosen.replace(events=events)
+    return replace(chosen, events=events)
 
 
 def _named_for(path: str, record: Record) -> float:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from ..model.errors import quoted
 from ..model.ids import SHORT_LENGTH, is_id
-from ..model.value import Value
 from ..store.shared import Reading
 from .contents import Content
 
 
-class Selection(Value):
+@dataclass(frozen=True)
+class Selection:
     records: dict[str, Reading]  #: the file that stands for each id
     events: dict[str, str]  #: the target of each event that applies
     problems: dict[str, str]  #: causes, by stamp

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 BEHIND = (
-    "Shared memory is behind the files in .backstory/, so some may be missing or out of date. "
+    "Shared memory is behind its files, so some may be missing or out of date. "
     'It catches up by itself; "backstory sync" does it now.'
 )
 
@@ -34,7 +34,7 @@ def follow_files(ws: Workspace) -> None:
         if seen[1]:
             from . import contents
 
-            ws.warnings += contents.warnings(contents.located(seen[1], listing))
+            ws.warnings += contents.warnings(ws.project, contents.located(seen[1], listing))
         return
 
     from . import contents
@@ -48,7 +48,7 @@ def follow_files(ws: Workspace) -> None:
     except (StoreError, OSError):
         # A store that is locked, full or read-only can still answer, if it says what it lacks.
         outcome = None
-    ws.warnings += contents.warnings(outcome.problems) if outcome else [BEHIND]
+    ws.warnings += contents.warnings(ws.project, outcome.problems) if outcome else [BEHIND]
 
 
 def follow_time(ws: Workspace) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..llm.ollama import InputRefused, OllamaError
@@ -61,7 +62,7 @@ def _by_date(pair: Pair) -> list[Entry]:
 def _settle(ws: Workspace, pair: Pair, verdict: judge.Verdict) -> bool:
     # The model took its time, and someone may have settled or pinned the pair meanwhile.
     newer, older = lookup.by_ids(ws, [pair.newer.id, pair.older.id])
-    pair = pair.replace(newer=newer, older=older)
+    pair = replace(pair, newer=newer, older=older)
     is_open = older.id in duplicates.partners(ws.db, ws.view, [newer.id]).get(newer.id, ())
     if not (is_open and _may_judge(ws, pair)):
         return False

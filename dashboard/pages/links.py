@@ -1,5 +1,6 @@
 """Linked repositories, whose shared memory this project reads."""
 
+from dataclasses import asdict
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -33,4 +34,4 @@ def change_link(visit: ThisVisit, change: Literal["link", "unlink"], named: Name
         else:
             link = linking.unlink(memory.ws, named.name)
     message = f"{change.capitalize()}ed {link.name}."
-    return as_response({**link.as_dict(), "message": message, "notes": []})
+    return as_response({**asdict(link), "message": message, "notes": []})

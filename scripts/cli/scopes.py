@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 import click
 
 from core.model.records import Scope
@@ -29,11 +31,11 @@ def link(ws: Workspace, path: str | None) -> None:
     """Read another checkout's shared memory here. Without PATH, list the links."""
     if path is not None:
         made = linking.link(ws, path)
-        output.show(made.as_dict(), f"Linked {_line(made)}")
+        output.show(asdict(made), f"Linked {_line(made)}")
         return
     links = linking.listed(ws)
     none = 'No links. Add one with "backstory link PATH".'
-    output.show({"results": [each.as_dict() for each in links]}, list(map(_line, links)) or none)
+    output.show({"results": [asdict(each) for each in links]}, list(map(_line, links)) or none)
 
 
 def _line(link: Link) -> str:
@@ -60,4 +62,4 @@ def propose(ws: Workspace, id: str, link: str | None) -> None:
         f"Wrote {done.path}" + (f", which replaces {replaces} there." if replaces else ""),
         "Read it, and commit it there for the team; delete it to take it back.",
     ]
-    output.show(done.as_dict(), lines if done.path else f"{done.link} has that already.")
+    output.show(asdict(done), lines if done.path else f"{done.link} has that already.")

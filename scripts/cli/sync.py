@@ -32,7 +32,7 @@ def sync(ws: Workspace) -> None:
             "shared": shared.as_json(),
             "code": asdict(code),
             "vectors": vectors.as_json(),
-            "provider": copy.as_dict() if copy else None,
+            "provider": asdict(copy) if copy else None,
         },
         [str(shared), *lines, *([str(copy)] if copy else [])],
     )

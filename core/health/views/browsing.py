@@ -153,7 +153,7 @@ def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> Found:
     if named := _by_id(ws, text):
         hits = tuple(Hit(entry, 1.0, entry.record.text, strong=True) for entry in named)
         page = paged(hits, wanted.page, ROWS)
-        return Found(answer.replace(verdict=Verdict.HIT, hits=hits), page, by_id=True)
+        return Found(replace(answer, verdict=Verdict.HIT, hits=hits), page, by_id=True)
     shown = [
         hit
         for hit in answer.hits
@@ -164,10 +164,10 @@ def search(ws: Workspace, text: str, mode: str | None, wanted: Filter) -> Found:
     found = Found(answer, paged(shown, wanted.page, ROWS), sure=sure, first_loose=first_loose)
     if not wanted.is_narrowed:
         return found
-    every = _ask(ws, query.replace(kind=None)).hits if wanted.kind else answer.hits
+    every = _ask(ws, replace(query, kind=None)).hits if wanted.kind else answer.hits
     hidden = {hit.entry.id for hit in every} - {hit.entry.id for hit in shown}
     if not any(hit.strong for hit in shown):
-        answer = answer.replace(verdict=Verdict.WEAK if shown else Verdict.MISS)
+        answer = replace(answer, verdict=Verdict.WEAK if shown else Verdict.MISS)
     return replace(found, answer=answer, hidden=len(hidden))
 
 

@@ -5,22 +5,22 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...llm.ollama import BREAKER_SECONDS, OllamaError
 from ...model import limits
 from ...model.errors import StoreBusy
 from ...model.records import SESSION_KINDS, Scope
-from ...model.value import Value
 from ...project.files import read_small, write_atomically
+from ...store.private_words import kept_from
 from ...store.workspace import Workspace
 from ...text.redaction import scrubbed
 from ..search.answers import Mode, Query
 from . import copies
-from . import provider as running
 from .copies import Copy
 from .joining import Opinion
-from .provider import Provider, ProviderError, chosen
+from .provider import Provider, ProviderError, TooSlow, chosen, executable
 
 #: Pending records that a search indexes first, and that one run in the background does.
 _FEW, _BATCH = 20, 50
@@ -32,7 +32,8 @@ _TO_START, _FOR_NEW, _FOR_HELD = 6, 0.5, 0.01
 _SYNC = 'Run "backstory sync".'
 
 
-class ProviderStatus(Value):
+@dataclass(frozen=True)
+class ProviderStatus:
     name: str
     held: int = 0  #: records in its copy
     pending: int = 0
@@ -53,7 +54,7 @@ def ask(ws: Workspace, query: Query) -> Opinion | None:
         with _copy(ws, provider, wait=seconds / 2) as copy:
             if 0 < len(copy.pending) <= _FEW:
                 copy.add(_FEW, seconds)
-            return _opinion(copy, provider, query, seconds)
+            return _opinion(copy, provider, replace(query, text=kept_from(ws, query.text)), seconds)
     except ProviderError as error:
         return Opinion(provider.name, problem=f"Built-in results only, since {error}")
 
@@ -159,7 +160,7 @@ def _status_after(
 ) -> ProviderStatus:
     copy = problem = None
     try:
-        running.executable(provider)
+        executable(provider)
         if ws.db.path:
             _breaker(ws, provider).unlink(missing_ok=True)
             with _copy(ws, provider, wait) as copy:
@@ -174,11 +175,11 @@ def _status_after(
 def _copy(ws: Workspace, provider: Provider, wait: float) -> Iterator[Copy]:
     """Whatever goes wrong with the provider or its folder is a ProviderError."""
     assert ws.project.folder
-    running.executable(provider)
+    executable(provider)
     try:
         with copies.opened(ws.project.folder, ws.db, provider, wait) as copy:
             yield copy
-    except running.TooSlow as error:
+    except TooSlow as error:
         advice = f'{error} Run "backstory sync", or raise provider_seconds.'
         with suppress(OSError):
             write_atomically(str(_breaker(ws, provider)), advice, durable=False)

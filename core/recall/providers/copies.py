@@ -14,8 +14,7 @@ from ...project.files import locked, write_atomically
 from ...store import rows
 from ...store.database import Database
 from ..search import eligible
-from . import provider as running
-from .provider import Found, Provider, ProviderError, Run
+from .provider import Found, Provider, ProviderError, Run, run_program
 
 #: In the project's folder. The lock and the request to erase stand beside it, and outlive it.
 _COPIES, _LOCK, _ERASE = "providers", "providers.lock", "providers.erase"
@@ -113,7 +112,7 @@ class Copy:
 
     def _runner(self, seconds: float) -> Run:
         def run(*arguments: str) -> str:
-            return running.run(self._provider, self._folder, arguments, seconds, self._erase.exists)
+            return run_program(self._provider, self._folder, arguments, seconds, self._erase.exists)
 
         return run
 

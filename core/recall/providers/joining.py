@@ -6,14 +6,14 @@ texts higher, expect WEAK in place of MISS.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from ...model.records import Status
-from ...model.value import Value
 from ...store import entries
 from ...store.workspace import Workspace
 from ..search import eligible, verdicts
-from ..search import ranking as fusion
-from ..search.eligible import Scope
-from ..search.ranking import Ranked
+from ..search.eligible import Pool
+from ..search.ranking import PLAIN, Ranked, fuse
 
 #: A provider's weight where the built-in search has meaning of its own, or exact words to go by.
 _SECOND_OPINION = 0.4
@@ -21,7 +21,8 @@ _SECOND_OPINION = 0.4
 _NEAR = 0.3
 
 
-class Opinion(Value):
+@dataclass(frozen=True)
+class Opinion:
     provider: str
     #: Ids, best first, each with its cosine if there is one. None if it gave no answer.
     ranking: dict[str, float | None] | None = None
@@ -30,7 +31,7 @@ class Opinion(Value):
 
 
 def joined(
-    ws: Workspace, own: list[Ranked], opinion: Opinion, scope: Scope, *, leads: bool
+    ws: Workspace, own: list[Ranked], opinion: Opinion, pool: Pool, *, leads: bool
 ) -> list[Ranked]:
     """Best first. The provider `leads` where it is all that knows a plain question's meaning.
 
@@ -38,7 +39,7 @@ def joined(
     """
     known = {each.seq: each for each in own}
     theirs = []
-    for seq, similarity in _current(ws, opinion.ranking or {}, scope).items():
+    for seq, similarity in _current(ws, opinion.ranking or {}, pool).items():
         if similarity is None or similarity >= _NEAR:
             match = known.setdefault(seq, Ranked(seq, 0, 0))
             match.confidence = max(match.confidence, verdicts.LOOSE)
@@ -46,8 +47,8 @@ def joined(
             theirs.append(seq)
     if not theirs:
         return own
-    order, weight = [each.seq for each in own], fusion.PLAIN if leads else _SECOND_OPINION
-    scores, undisputed = fusion.fuse(order, theirs, weight), fusion.fuse(order, order, weight)
+    order, weight = [each.seq for each in own], PLAIN if leads else _SECOND_OPINION
+    scores, undisputed = fuse(order, theirs, weight), fuse(order, order, weight)
     # Its silence counts neither against a record that it never had, nor against a sure match.
     for seq, id in eligible.ids_of(ws.db, order).items():
         if id not in opinion.held or known[seq].confidence >= verdicts.STRONG:
@@ -58,10 +59,10 @@ def joined(
 
 
 def _current(
-    ws: Workspace, ranking: dict[str, float | None], scope: Scope
+    ws: Workspace, ranking: dict[str, float | None], pool: Pool
 ) -> dict[int, float | None]:
     """The ranking by seq, less what the resolver does not hold current in this checkout."""
     seqs = {record.id: seq for seq, record, _state in entries.by_ids(ws.db, ws.view, ranking)}
     similarities = {seqs[id]: similarity for id, similarity in ranking.items() if id in seqs}
-    current = scope.replace(statuses=frozenset({Status.CURRENT}))
+    current = pool.replace(statuses=frozenset({Status.CURRENT}))
     return {e.seq: similarities[e.seq] for e in eligible.among(ws.db, [*similarities], current)}

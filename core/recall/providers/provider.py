@@ -12,12 +12,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import IO
 
 from ...model.errors import BackstoryError
-from ...model.value import Value
 from ...project.files import program_on_path
 from ...project.settings import Settings
 from ...text.quoting import excerpt
@@ -35,7 +35,12 @@ class ProviderError(BackstoryError):
     """The provider gave nothing usable. The message names it."""
 
 
-class Found(Value):
+class TooSlow(ProviderError):
+    """It was stopped at its time limit."""
+
+
+@dataclass(frozen=True)
+class Found:
     document: str  #: the file's name
     similarity: float | None  #: a cosine, where the provider has one
 
@@ -82,17 +87,13 @@ def chosen(settings: Settings) -> Provider | None:
     return provider
 
 
-class TooSlow(ProviderError):
-    """It was stopped at its time limit."""
-
-
 def executable(provider: Provider) -> str:
     if (path := program_on_path(provider.name)) is None:
         raise ProviderError(f"{provider.name} is not on PATH. Install it: {provider.install}")
     return path
 
 
-def run(
+def run_program(
     provider: Provider,
     folder: Path,
     arguments: Sequence[str],

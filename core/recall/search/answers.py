@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from ...model.entries import Entry
 from ...model.records import Kind
-from ...model.value import Value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MAX_RESULTS = 1_000
 
@@ -27,7 +24,8 @@ class Verdict(StrEnum):
     MISS = "MISS"
 
 
-class Query(Value):
+@dataclass(frozen=True)
+class Query:
     text: str
     k: int = 8
     kind: Kind | None = None
@@ -38,7 +36,8 @@ class Query(Value):
     counts_as_use: bool = True
 
 
-class Hit(Value):
+@dataclass(frozen=True)
+class Hit:
     entry: Entry
     score: float  #: from 0 to 1, comparable within one answer
     passage: str  #: the text, cut to the part that matches when it is long
@@ -55,7 +54,8 @@ class Hit(Value):
         }
 
 
-class Answer(Value):
+@dataclass(frozen=True)
+class Answer:
     mode: Mode
     verdict: Verdict
     hits: tuple[Hit, ...]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 DELIBERATE_KINDS = frozenset(Kind) - SESSION_KINDS
 
 
-class Scope(Value):
+class Pool(Value):
     """The records that one pass over an index may return: deliberate ones or conversation."""
 
     view: int
@@ -35,8 +35,8 @@ class Scope(Value):
     versions: int = 4  #: of one slot that are worth looking at, besides the live ones
 
 
-class Standing:
-    """A record, not loaded. A search makes hundreds of these."""
+class Summary:
+    """What ranking needs to know of a record. A search makes hundreds of these."""
 
     __slots__ = ("dead_in", "importance", "seq", "size", "start", "status")
 
@@ -51,26 +51,26 @@ class Standing:
         self.dead_in = dead_in  #: its slot, if it does not hold at the asked time
 
 
-def among(db: Database, seqs: Sequence[int], scope: Scope) -> list[Standing]:
-    """Those of these records that are in scope, in the order given."""
-    rows = db.rows(f"{_select(scope)} AND s.seq {AMONG}", [listed(seqs)])
+def among(db: Database, seqs: Sequence[int], pool: Pool) -> list[Summary]:
+    """Those of these records that are in the pool, in the order given."""
+    rows = db.rows(f"{_select(pool)} AND s.seq {AMONG}", [listed(seqs)])
     found = {row[0]: row for row in rows}
-    return [Standing(*found[seq]) for seq in seqs if seq in found]
+    return [Summary(*found[seq]) for seq in seqs if seq in found]
 
 
-def first(db: Database, ordered: Sequence[int], scope: Scope, limit: int) -> list[Standing]:
-    """The first `limit` records in scope. At most half are dead, and few of those in one slot.
+def first(db: Database, ordered: Sequence[int], pool: Pool, limit: int) -> list[Summary]:
+    """The first `limit` records in the pool. At most half are dead, and few of those in one slot.
 
     So no number of old versions can crowd out a live record, or another slot's history.
     """
-    taken: list[Standing] = []
+    taken: list[Summary] = []
     dead: dict[str, int] = {}
-    room, start, step = max(limit // 2, scope.versions), 0, limit + limit // 8
+    room, start, step = max(limit // 2, pool.versions), 0, limit + limit // 8
     while start < len(ordered) and len(taken) < limit:
-        for each in among(db, ordered[start : start + step], scope):
+        for each in among(db, ordered[start : start + step], pool):
             if each.dead_in is None:
                 taken.append(each)
-            elif room and dead.get(each.dead_in, 0) < scope.versions:
+            elif room and dead.get(each.dead_in, 0) < pool.versions:
                 taken.append(each)
                 dead[each.dead_in] = dead.get(each.dead_in, 0) + 1
                 room -= 1
@@ -78,13 +78,13 @@ def first(db: Database, ordered: Sequence[int], scope: Scope, limit: int) -> lis
     return taken[:limit]
 
 
-def latest_episodes(db: Database, scope: Scope, limit: int) -> list[Standing]:
+def latest_episodes(db: Database, pool: Pool, limit: int) -> list[Summary]:
     rows = db.rows(
-        f"{_select(scope)} AND s.status = 'current' AND s.kind = 'episode' "
+        f"{_select(pool)} AND s.status = 'current' AND s.kind = 'episode' "
         "ORDER BY s.valid_from DESC LIMIT ?",
         [limit],
     )
-    return [Standing(*row) for row in rows]
+    return [Summary(*row) for row in rows]
 
 
 def surroundings(db: Database, seqs: Iterable[int]) -> list[Row]:
@@ -128,21 +128,21 @@ def ids_of(db: Database, seqs: Iterable[int]) -> dict[int, str]:
     return dict(db.rows(f"SELECT seq, id FROM records WHERE seq {AMONG}", [listed(seqs)]))
 
 
-def _select(scope: Scope) -> str:
+def _select(pool: Pool) -> str:
     """A query that more conditions can follow. It holds only our own names and numbers."""
-    where = [in_view(scope.view)]
-    for column, wanted in (("kind", scope.kinds), ("status", scope.statuses)):
+    where = [in_view(pool.view)]
+    for column, wanted in (("kind", pool.kinds), ("status", pool.statuses)):
         names = ", ".join(f"'{name.value}'" for name in sorted(wanted))
         where.append(f"+s.{column} IN ({names})")
     bounds = {
-        "s.valid_from >=": scope.begun_from,
-        "s.valid_from <=": scope.begun_by,
-        "(SELECT recorded_at FROM records WHERE seq = s.seq) <=": scope.known_by,
+        "s.valid_from >=": pool.begun_from,
+        "s.valid_from <=": pool.begun_by,
+        "(SELECT recorded_at FROM records WHERE seq = s.seq) <=": pool.known_by,
     }
     where += [f"{test} {moment:d}" for test, moment in bounds.items() if moment is not None]
     dead = "s.status NOT IN ('current', 'proposed')"
-    if scope.as_of is not None:
-        dead = f"s.valid_to <= {scope.as_of:d} OR (s.valid_to IS NULL AND {dead})"
+    if pool.as_of is not None:
+        dead = f"s.valid_to <= {pool.as_of:d} OR (s.valid_to IS NULL AND {dead})"
     return (
         "SELECT s.seq, s.status, s.importance, s.valid_from, s.size, "
         f"CASE WHEN {dead} THEN (SELECT slot FROM records WHERE seq = s.seq) END "
@@ -151,7 +151,7 @@ def _select(scope: Scope) -> str:
 
 
 def follow(
-    ws: Workspace, ranked: Sequence[Standing], as_of: int | None = None, known_at: int | None = None
+    ws: Workspace, ranked: Sequence[Summary], as_of: int | None = None, known_at: int | None = None
 ) -> tuple[dict[int, str], dict[int, int]]:
     """The status of each match at the asked time, and the heirs of the superseded ones.
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -84,7 +85,7 @@ def for_query(scale: Scale, text: str, vector: Sequence[float]) -> Scale:
         return scale
     idle = np.frombuffer(scale.foreigners, dtype=np.int8).reshape(-1, scale.width)
     rise = max(float((unit(idle.tolist()) @ unit([vector])[0]).max()) - scale.unrelated, 0)
-    return scale.replace(unrelated=scale.unrelated + rise, related=scale.related + rise)
+    return replace(scale, unrelated=scale.unrelated + rise, related=scale.related + rise)
 
 
 class Embedding:

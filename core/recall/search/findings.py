@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import time
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ...code.identifiers import query_terms
 from ...code.mentions import identifiers_in
 from ...model import limits
 from ...model.drafts import kind_named
 from ...model.errors import StoreError
-from ...share.scopes import outer as scopes
+from ...share.scopes.outer import around
 from ...store import tombstones
 from ...store.private_words import kept_from
+from ...store.workspace import Workspace
 from ...symbols import symbol_search
+from ...symbols.symbol_search import SymbolMatch
 from ...text.redaction import scrubbed
 from .. import demand
 from ..providers import asking
@@ -21,18 +25,6 @@ from . import searching
 from .answers import Answer, Query, Verdict
 from .scopes import widened
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ...store.workspace import Workspace
-
-    Progress = Callable[[int, int], None]
-    from typing import Any
-
-    from ...symbols.symbol_search import SymbolMatch
-
-
 _BESIDE_A_HIT = 3
 _LOGGED_CHARACTERS = 120
 #: A broad query has many strong matches, and its asker reads the first few.
@@ -40,6 +32,7 @@ _MOST_USED = 3
 _SYMBOL_KIND = ("symbol", "symbols")
 
 
+@dataclass(frozen=True)
 class Findings(Answer):
     symbols: tuple[SymbolMatch, ...] = ()
 
@@ -48,12 +41,22 @@ class Findings(Answer):
         return {**shown, "results": shown["results"] + [one.as_json() for one in self.symbols]}
 
 
+def find(ws: Workspace, query: Query, kind: str | None = None) -> Findings:
+    """With code symbols. `kind` is as typed, and may be "symbol", which no record has."""
+    code_only = kind is not None and kind.strip().lower() in _SYMBOL_KIND
+    if kind is not None and not code_only:
+        query = replace(query, kind=kind_named(kind))
+    # An empty question still has its count and mode checked, and names the mode.
+    answer = search(ws, replace(query, text="", counts_as_use=False) if code_only else query)
+    return with_symbols(ws, query, answer)
+
+
 def with_symbols(ws: Workspace, query: Query, answer: Answer) -> Findings:
     symbols = _symbols(ws, query, answer)
-    answer = answer.replace(hits=answer.hits[: query.k - len(symbols)])
-    found = Findings(**answer.as_dict(), symbols=tuple(symbols))
+    answer = replace(answer, hits=answer.hits[: query.k - len(symbols)])
+    found = Findings(**vars(answer), symbols=tuple(symbols))
     verdict = Verdict.WEAK if symbols and found.verdict is Verdict.MISS else found.verdict
-    return found.replace(verdict=verdict, warnings=tuple(dict.fromkeys(ws.warnings)))
+    return replace(found, verdict=verdict, warnings=tuple(dict.fromkeys(ws.warnings)))
 
 
 def _symbols(ws: Workspace, query: Query, answer: Answer) -> list[SymbolMatch]:
@@ -74,8 +77,8 @@ def _symbols(ws: Workspace, query: Query, answer: Answer) -> list[SymbolMatch]:
 
 def search(ws: Workspace, query: Query) -> Answer:
     started = time.perf_counter()
-    found, answers = _search(ws, query, _opinion(ws, query)), []
-    for outer in scopes.around(ws) if query.text.strip() else ():
+    found, answers = _search(ws, query, asking.ask(ws, query)), []
+    for outer in around(ws) if query.text.strip() else ():
         with outer.spared():
             answers.append(_search(outer, query))
     if answers:
@@ -111,23 +114,7 @@ def _has_purged(ws: Workspace) -> bool:
 def _search(ws: Workspace, query: Query, opinion: Opinion | None = None) -> Answer:
     found = searching.search(ws, query, opinion)
     if demand.restore(ws, found.archived):
-        found = searching.search(ws, query.replace(counts_as_use=False), opinion)
+        found = searching.search(ws, replace(query, counts_as_use=False), opinion)
     if query.counts_as_use:
         demand.count_use(ws, [hit.entry for hit in found.hits[:_MOST_USED] if hit.strong])
     return found
-
-
-def find(ws: Workspace, query: Query, kind: str | None = None) -> Findings:
-    """With code symbols. `kind` is as typed, and may be "symbol", which no record has."""
-    code_only = kind is not None and kind.strip().lower() in _SYMBOL_KIND
-    if kind is not None and not code_only:
-        query = query.replace(kind=kind_named(kind))
-    # An empty question still has its count and mode checked, and names the mode.
-    answer = search(ws, query.replace(text="", counts_as_use=False) if code_only else query)
-    return with_symbols(ws, query, answer)
-
-
-def _opinion(ws: Workspace, query: Query) -> Opinion | None:
-    if ws.settings.recall_provider == "none":
-        return None
-    return asking.ask(ws, query.replace(text=kept_from(ws, query.text)))

@@ -1,7 +1,7 @@
 """Keyword retrieval at a cost that does not grow with the store.
 
 Ranking every record that holds any of the terms is what makes a long query slow. So only the
-rarest terms choose a few dozen candidates, which are then scored on all of them.
+rarest terms choose a few dozen records, which are then scored on all of them.
 """
 
 from __future__ import annotations
@@ -40,16 +40,18 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
     from ...store.database import Database
-    from .eligible import Scope, Standing
+    from .eligible import Pool, Summary
     from .question import Match, Question
 
 
 #: A longer query has words enough without guessing at others.
 _MOST_WORDS_FOR_KIN = 12
 _SHORTEST_PREFIX, _SHORTEST_GUESS = 4, 6
-#: Passing over a record that is out of scope costs about this share of reading one.
+#: Passing over a record that is outside the pool costs about this share of reading one.
 _SKIPPING_COST = 0.25
 _SHORTLIST, _LENGTH_GRACE = 2, 3
+#: The columns that hold deliberate records, and those that hold conversation.
+_NOTES, _TALK = "{head body}", "talk"
 
 
 class Effort(Value):
@@ -74,26 +76,26 @@ class Keywords:
         self._former_through = 0
         self.question = self._question(text)
 
-    def size(self, scope: Scope) -> int:
-        """How many records have the scope's kinds and statuses."""
+    def size(self, pool: Pool) -> int:
+        """How many records have the pool's kinds and statuses."""
         return sum(
             count
             for (status, kind), count in self._sizes.items()
-            if status in scope.statuses and kind in scope.kinds
+            if status in pool.statuses and kind in pool.kinds
         )
 
-    def candidates(self, scope: Scope, limit: int) -> list[Standing]:
+    def shortlist(self, pool: Pool, limit: int) -> list[Summary]:
         """About `limit` likely matches."""
-        question, size = self.question, self.size(scope)
+        question, size = self.question, self.size(pool)
         counts = question.corpus.counts
         terms = sorted((question.weights.keys() | question.kin.keys()) & counts.keys())
         if not size or not terms:
             return []
         terms.sort(key=counts.__getitem__)
         chosen = self._affordable(terms, size)
-        found = self._likeliest(chosen, scope, limit)
+        found = self._likeliest(chosen, pool, limit)
         if self._effort.thorough and len(found) < limit // 4 and len(chosen) < len(terms):
-            return self._likeliest(terms, scope, limit)
+            return self._likeliest(terms, pool, limit)
         return found
 
     def matches(self, seqs: Iterable[int]) -> dict[int, Match]:
@@ -116,19 +118,19 @@ class Keywords:
             if seq <= self._former_through and not stems.isdisjoint(" ".join(texts).split())
         ]
 
-    def _likeliest(self, terms: list[str], scope: Scope, limit: int) -> list[Standing]:
+    def _likeliest(self, terms: list[str], pool: Pool, limit: int) -> list[Summary]:
         spellings = [(term, *self._also.get(term, ())) for term in terms]
-        columns = NOTES if scope.kinds <= eligible.DELIBERATE_KINDS else TALK
+        columns = _NOTES if pool.kinds <= eligible.DELIBERATE_KINDS else _TALK
         if 0 < len(terms) <= 2:  # so many records would tie that repeats and length must tell
-            return eligible.first(self._db, ranked(self._db, spellings, columns), scope, limit)
+            return eligible.first(self._db, _ranked(self._db, spellings, columns), pool, limit)
         weights, kin = self.question.weights, self.question.kin
         tally: dict[int, float] = {}
-        for term, seqs in zip(terms, holders(self._db, spellings, columns), strict=True):
+        for term, seqs in zip(terms, _holders(self._db, spellings, columns), strict=True):
             weight = weights.get(term) or weights.get(kin[term], 0) * KIN_SHARE
             for seq in seqs:
                 tally[seq] = tally.get(seq, 0) + weight
         ordered = sorted(sorted(tally, reverse=True), key=tally.__getitem__, reverse=True)
-        found = eligible.first(self._db, ordered, scope, limit * _SHORTLIST)
+        found = eligible.first(self._db, ordered, pool, limit * _SHORTLIST)
         # A long text holds many terms by chance.
         usual = sum(each.size for each in found) / max(len(found), 1)
         found.sort(key=lambda each: -tally[each.seq] / (_LENGTH_GRACE * usual + each.size + 1))
@@ -177,7 +179,7 @@ class Keywords:
 
         reading = Reading(lines, term_counts(self._db, {t for t in terms if len(t) == 2}))
         if topics := topic_words(reading.sentences):
-            return topics, reading.everyday, reading.forms(partial(starting_with, self._db))
+            return topics, reading.everyday, reading.forms(partial(_starting_with, self._db))
         return [[Word(word.term, (), stop=True) for word in each] for each in said], set(), {}
 
     def _count_also(self, also: Mapping[str, list[str]], counts: dict[str, int], most: int) -> None:
@@ -196,7 +198,7 @@ class Keywords:
         guesses = {term[:end] for end in range(shortest + 1, len(term))}
         if not known and len(term) >= _SHORTEST_GUESS and term.isascii() and term.isalpha():
             guesses |= near_spellings(term)
-        related = term_counts(self._db, guesses) | completions(self._db, term, 3)
+        related = term_counts(self._db, guesses) | _completions(self._db, term, 3)
         return {
             other: count
             for other, count in related.items()
@@ -204,11 +206,7 @@ class Keywords:
         }
 
 
-#: The columns that hold deliberate records, and those that hold conversation.
-NOTES, TALK = "{head body}", "talk"
-
-
-def completions(db: Database, prefix: str, limit: int) -> dict[str, int]:
+def _completions(db: Database, prefix: str, limit: int) -> dict[str, int]:
     """The commonest longer terms that start with `prefix`, with their counts."""
     return dict(
         db.rows(
@@ -220,7 +218,7 @@ def completions(db: Database, prefix: str, limit: int) -> dict[str, int]:
     )
 
 
-def starting_with(db: Database, prefixes: Iterable[str], longest: int) -> list[str]:
+def _starting_with(db: Database, prefixes: Iterable[str], longest: int) -> list[str]:
     """The shortest stored terms that start with any of these."""
     return db.column(
         "SELECT term FROM json_each(?) prefix CROSS JOIN search_terms "
@@ -230,7 +228,7 @@ def starting_with(db: Database, prefixes: Iterable[str], longest: int) -> list[s
     )
 
 
-def holders(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> list[list[int]]:
+def _holders(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> list[list[int]]:
     """For each word, the seqs of the records that hold it in any of its spellings."""
     lists = db.column(
         "SELECT (SELECT json_group_array(rowid) FROM search WHERE search MATCH term.value) "
@@ -240,7 +238,7 @@ def holders(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> l
     return [json.loads(each) for each in lists]
 
 
-def ranked(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> list[int]:
+def _ranked(db: Database, spellings: Iterable[Sequence[str]], columns: str) -> list[int]:
     """The seqs of the records that hold any of the terms, by FTS5's own rank."""
     return db.column(
         "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 2, 1, 1), rowid DESC",

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,23 @@ class Matrix:
     data: NDArray[np.int8]
     norms: NDArray[np.float32]
 
+    @cached_property
+    def starts(self) -> NDArray[np.intp]:
+        """The first row of each record."""
+        return np.flatnonzero(np.diff(self.ids, prepend=-1))
+
+    @cached_property
+    def later(self) -> NDArray[np.intp]:
+        """All other rows."""
+        return np.flatnonzero(np.diff(self.ids, prepend=-1) == 0)
+
+    @cached_property
+    def first_rows(self) -> NDArray[np.intp]:
+        """By seq, the record's first row, or -1 if it has no vector."""
+        rows = np.full(self.seqs.max() + 1, -1)
+        rows[self.seqs[self.starts]] = self.starts
+        return rows
+
 
 _lock = threading.Lock()
 _warm: dict[tuple[str | None, str, int], tuple[object, Matrix]] = {}
@@ -53,7 +71,7 @@ def packed(rows: Sequence[Sequence[float]]) -> bytes:
 
 def current(db: Database, model: str, width: int) -> Matrix:
     """The model's vectors as stored now, reading only the rows that are not yet in memory."""
-    key, signature = (db.path, model, width), vectors.signature(db, model)
+    key, signature = (db.path, model, width), vectors.signature(db)
     with _lock:
         known, matrix = _warm.pop(key) if key in _warm else (None, _from_rows([], width))
         if known != signature:
@@ -69,7 +87,7 @@ def _caught_up(old: Matrix, db: Database, model: str, width: int) -> Matrix:
     pairs = zip(old.ids.tolist(), old.seqs.tolist(), strict=True)
     kept = np.array([stored.get(id) == seq for id, seq in pairs], dtype=bool)
     new = _from_rows(vectors.by_ids(db, stored.keys() - old.ids[kept].tolist()), width)
-    columns = zip(vars(old).values(), vars(new).values(), strict=True)
+    columns = ((getattr(old, each.name), getattr(new, each.name)) for each in fields(Matrix))
     return Matrix(*(np.concatenate([before[kept], after]) for before, after in columns))
 
 
@@ -95,33 +113,36 @@ class Closeness:
         blocks = (matrix.data[at : at + _BLOCK] for at in range(0, len(matrix.data), _BLOCK))
         cosines = np.concatenate([block.astype(np.float32) @ direction for block in blocks])
         values = (cosines / matrix.norms - scale.unrelated) / (scale.related - scale.unrelated)
-        is_first = np.diff(matrix.ids, prepend=-1) != 0
-        starts = np.flatnonzero(is_first)
-        self._passages = values - _LATER_PASSAGE * ~is_first
-        self._bounds = np.append(starts, len(values))
-        self._values = np.maximum.reduceat(self._passages, starts)
-        self._seqs, self._kinds = matrix.seqs[starts], matrix.kinds[starts]
-        self.records = len(starts)  #: that have a vector
-        self._places = np.full(self._seqs.max() + 1, -1)
-        self._places[self._seqs] = np.arange(len(starts))
+        values[matrix.later] -= _LATER_PASSAGE
+        self._matrix, self._passages = matrix, values
+        #: A record's first row has the value of its nearest passage, and its others have 0.
+        self._values = values.copy()
+        owners = matrix.first_rows[matrix.seqs[matrix.later]]
+        np.maximum.at(self._values, owners, values[matrix.later])
+        self._values[matrix.later] = 0
+        self.records = len(matrix.starts)  #: that have a vector
 
     def of(self, seqs: Iterable[int]) -> dict[int, float]:
         """Records with no vector are left out."""
-        return {seq: float(self._values[at]) for seq in seqs if (at := self._place(seq)) >= 0}
+        return {seq: float(self._values[at]) for seq in seqs if (at := self._row(seq)) >= 0}
 
-    def nearest(self, kinds: Iterable[Kind]) -> list[int]:
+    def nearest(self, kinds: Iterable[Kind], most: int | None = None) -> list[int]:
         """The records of these kinds that are nearer than an unrelated text, nearest first."""
-        wanted = np.isin(self._kinds, [_KIND_CODES[kind] for kind in kinds])
-        places = np.flatnonzero(wanted & (self._values > 0))
-        order = np.lexsort((-self._seqs[places], -self._values[places]))
-        seqs: list[int] = self._seqs[places[order]].tolist()
-        return seqs
+        is_wanted = np.isin(np.arange(len(Kind)), [_KIND_CODES[kind] for kind in kinds])
+        rows = np.flatnonzero(is_wanted.take(self._matrix.kinds) & (self._values > 0))
+        if most and len(rows) > most:
+            values = self._values[rows]
+            rows = rows[values >= np.partition(values, -most)[-most]]
+        seqs = self._matrix.seqs[rows]
+        ordered: list[int] = seqs[np.lexsort((-seqs, -self._values[rows]))][:most].tolist()
+        return ordered
 
     def passage(self, seq: int) -> int:
         """Which of the record's passages is nearest."""
-        if (at := self._place(seq)) < 0:
+        if (at := self._row(seq)) < 0:
             return 0
-        return int(self._passages[self._bounds[at] : self._bounds[at + 1]].argmax())
+        return int(self._passages[self._matrix.ids == self._matrix.ids[at]].argmax())
 
-    def _place(self, seq: int) -> int:
-        return int(self._places[seq]) if seq < len(self._places) else -1
+    def _row(self, seq: int) -> int:
+        rows = self._matrix.first_rows
+        return int(rows[seq]) if seq < len(rows) else -1

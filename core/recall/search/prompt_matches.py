@@ -9,7 +9,7 @@ from ...model.records import GIT_SOURCE, Kind, Status
 from ...store import lookup
 from ...text.english import is_everyday
 from . import eligible, verdicts
-from .eligible import DELIBERATE_KINDS, Scope
+from .eligible import DELIBERATE_KINDS, Pool
 from .keywords import Effort, Keywords
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from ...model.entries import Entry
     from ...store.workspace import Workspace
-    from .eligible import Standing
+    from .eligible import Summary
     from .matrix import Closeness
     from .question import Question
 
@@ -43,12 +43,12 @@ class PromptMatches:
             meaning = Meaning(ws, prompt)
         self._keywords = Keywords(db, ws.view, prompt, _EFFORT)
         self._has_topic = not all(is_everyday(word.term) for word in self._keywords.question.words)
-        proposed = Scope(ws.view, DELIBERATE_KINDS, frozenset({Status.PROPOSED}))
+        proposed = Pool(ws.view, DELIBERATE_KINDS, frozenset({Status.PROPOSED}))
         depth = _DEPTH + min(self._keywords.size(proposed), _DEPTH // 2)
-        scope = proposed.replace(statuses=_STATUSES)
-        self._stated, self._runner_up = self._worthy(scope, depth), _RUNNER_UP
+        pool = proposed.replace(statuses=_STATUSES)
+        self._stated, self._runner_up = self._worthy(pool, depth), _RUNNER_UP
         if meaning and self._has_topic and (near := meaning.closeness()):
-            self._stated, self._runner_up = self._near_too(scope, near), _RUNNER_UP_IN_MEANING
+            self._stated, self._runner_up = self._near_too(pool, near), _RUNNER_UP_IN_MEANING
 
     @property
     def question(self) -> Question:
@@ -65,13 +65,13 @@ class PromptMatches:
         return [e for e in found if e.record.is_candidate and e.id not in exclude][:limit]
 
     def episodes(self) -> list[Entry]:
-        scope = Scope(self._ws.view, frozenset({Kind.EPISODE}), frozenset({Status.CURRENT}))
-        return self._best(self._worthy(scope, _DEPTH), _RUNNER_UP)
+        pool = Pool(self._ws.view, frozenset({Kind.EPISODE}), frozenset({Status.CURRENT}))
+        return self._best(self._worthy(pool, _DEPTH), _RUNNER_UP)
 
-    def _worthy(self, scope: Scope, depth: int) -> dict[Standing, float]:
+    def _worthy(self, pool: Pool, depth: int) -> dict[Summary, float]:
         """The matches that are worth injecting, with their scores."""
         keywords = self._keywords
-        found = keywords.candidates(scope, depth) if self._has_topic else []
+        found = keywords.shortlist(pool, depth) if self._has_topic else []
         matches = keywords.matches(each.seq for each in found)
         return {
             each: match.score
@@ -80,12 +80,10 @@ class PromptMatches:
             and verdicts.is_worth_injecting(keywords.question, match)
         }
 
-    def _near_too(self, scope: Scope, near: Closeness) -> dict[Standing, float]:
+    def _near_too(self, pool: Pool, near: Closeness) -> dict[Summary, float]:
         """What keywords found worth injecting and what is nearest, judged on both signals."""
         by_words = {each.seq: each for each in self._stated}
-        nearest = eligible.first(
-            self._ws.db, near.nearest(scope.kinds)[:_LOOKED_AT], scope, _NEAREST
-        )
+        nearest = eligible.first(self._ws.db, near.nearest(pool.kinds, _LOOKED_AT), pool, _NEAREST)
         found = {each.seq: each for each in nearest} | by_words
         question, closeness = self._keywords.question, near.of(found)
         return {
@@ -98,18 +96,18 @@ class PromptMatches:
             )
         }
 
-    def _best(self, worthy: dict[Standing, float], runner_up: float) -> list[Entry]:
+    def _best(self, worthy: dict[Summary, float], runner_up: float) -> list[Entry]:
         bar = max(worthy.values(), default=0) * runner_up
         best = [each.seq for each in _ranked(worthy) if worthy[each] >= bar]
         return lookup.by_seqs(self._ws, best) if best else []
 
 
-def _ranked(worthy: dict[Standing, float]) -> list[Standing]:
+def _ranked(worthy: dict[Summary, float]) -> list[Summary]:
     return sorted(worthy, key=lambda each: (-worthy[each], -each.seq))
 
 
 def _notes(
-    ws: Workspace, worthy: dict[Standing, float], runner_up: float, exclude: Set[str], limit: int
+    ws: Workspace, worthy: dict[Summary, float], runner_up: float, exclude: Set[str], limit: int
 ) -> list[Entry]:
     scores, strong = {each.seq: score for each, score in worthy.items()}, _ranked(worthy)
     statuses, heirs = eligible.follow(ws, strong)

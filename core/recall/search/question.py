@@ -24,6 +24,15 @@ _PART_WEIGHT = 0.8
 _IMAGINED_RECORDS = 100
 _EVERYDAY_RATE, _OTHER_RATE = 0.1, 0.002
 _LEAST_SURPRISE = 0.7
+# BM25's saturation of repeats, and its allowance for length.
+_K1, _B = 1.0, 0.6
+#: A note usually opens with its subject, so its first terms count like a title's.
+_LEAD = 20
+KIN_SHARE = 0.5
+_PAIR_GAP, _PAIR_BONUS = 2, 0.3
+#: Coverage is taken within about this many terms, or a long text would cover any question.
+STRETCH = 200
+_TERMS_PER_UNSPACED_WORD = 4
 
 
 class Corpus(Value):
@@ -160,17 +169,6 @@ def near_spellings(term: str) -> set[str]:
             *(left + letter + right for letter in "abcdefghijklmnopqrstuvwxyz"),
         )
     }
-
-
-# BM25's saturation of repeats, and its allowance for length.
-_K1, _B = 1.0, 0.6
-#: A note usually opens with its subject, so its first terms count like a title's.
-_LEAD = 20
-KIN_SHARE = 0.5
-_PAIR_GAP, _PAIR_BONUS = 2, 0.3
-#: Coverage is taken within about this many terms, or a long text would cover any question.
-STRETCH = 200
-_TERMS_PER_UNSPACED_WORD = 4
 
 
 class Match:

@@ -1,28 +1,22 @@
-"""Ranking the records of one scope, by keywords and by meaning where that is at hand.
-
-A turn is often understood only beside its neighbours: the question names the subject, and the
-reply says "Tuesday".
-"""
+"""Ranking the records of one pool, by keywords and by meaning where that is at hand."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
 from ...model.records import DEFAULT_IMPORTANCE, Status
 from ...model.times import DAY
+from ...store.workspace import Workspace
 from . import eligible, verdicts
-from .answers import Mode
+from .answers import Mode, Query
+from .eligible import Pool, Summary
+from .keywords import Keywords
+from .question import Match
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-
-    from ...store.connection import Row
-    from ...store.workspace import Workspace
-    from .answers import Query
-    from .eligible import Scope, Standing
-    from .keywords import Keywords
+if TYPE_CHECKING:  # it brings numpy
     from .matrix import Closeness
-    from .question import Match
-
 
 #: Shares of a turn's score for the turns one and two before it, and one and two after it.
 _SHARES = (0.2, 0.15, 0.3, 0.15)
@@ -51,8 +45,128 @@ _NOT_CURRENT = 0.85
 _UNCONFIRMED_OR_CURRENT = (Status.CURRENT, Status.PROPOSED)
 
 
-def spread(scores: Mapping[int, float], surroundings: Iterable[Row]) -> dict[int, float]:
-    """Scores after each turn has passed a share to its neighbours and to its session."""
+@dataclass(slots=True)
+class Ranked:
+    seq: int
+    score: float
+    confidence: float
+    via: int | None = None  #: the superseded record that earned the score
+
+
+class Ranking:
+    def __init__(
+        self, ws: Workspace, query: Query, mode: Mode, keywords: Keywords, near: Closeness | None
+    ) -> None:
+        self._ws = ws
+        self._query = query
+        self._mode = mode
+        self._keywords = keywords
+        self._near = near
+
+    def notes(self, pool: Pool) -> list[Ranked]:
+        """Deliberate records, best first, with each superseded one replaced by its heirs."""
+        weight = LITERAL if self._keywords.question.is_literal else PLAIN
+        found, scores = self._scored(pool, _NOTE_DEPTH + self._query.k, weight)
+        for seq in scores:
+            scores[seq] *= 1 + _IMPORTANCE_STEP * (found[seq].importance - DEFAULT_IMPORTANCE)
+        return self._shown(found, scores, self._confidences(scores))
+
+    def conversation(
+        self, pool: Pool, period: tuple[int, int] | None, notes: list[Ranked]
+    ) -> list[Ranked]:
+        """Episodes and session notes, best first."""
+        # Where `notes` can fill the answer, only a far better match gets in, and that ranks early.
+        is_filled = sum(each.confidence >= verdicts.LOOSE for each in notes) >= self._query.k
+        db, depth = self._ws.db, (_GLANCE if is_filled else _EPISODE_DEPTH) + self._query.k
+        dated: list[Summary] = []
+        if period:
+            end = period[1] if pool.begun_by is None else min(period[1], pool.begun_by)
+            then = pool.replace(begun_from=period[0], begun_by=end)
+            dated = self._keywords.shortlist(then, depth // 2)
+            dated += eligible.latest_episodes(db, then, self._query.k)
+        found, scores = self._scored(pool, depth, CONVERSATION, dated)
+        sure = self._confidences(scores)
+        sure |= {
+            each.seq: max(sure[each.seq], verdicts.LOOSE) for each in dated if each.seq in sure
+        }
+        surroundings = eligible.surroundings(db, scores)
+        for seq, _session, _asks, *neighbours in surroundings:
+            for other in filter(None, neighbours):
+                sure[other] = max(sure.get(other, 0), sure[seq] / 2)
+        scores = spread(scores, surroundings)
+        found |= {each.seq: each for each in eligible.among(db, [*scores.keys() - found], pool)}
+        scores = {
+            seq: score + period_bonus(found[seq].start, period)
+            for seq, score in scores.items()
+            if seq in found
+        }
+        return self._shown(found, scores, sure)
+
+    def _scored(
+        self, pool: Pool, depth: int, weight: float, also: list[Summary] | None = None
+    ) -> tuple[dict[int, Summary], dict[int, float]]:
+        keywords, near = self._keywords, self._near
+        if not keywords.size(pool):
+            return {}, {}
+        by_words = [] if self._mode is Mode.SEMANTIC else keywords.shortlist(pool, depth)
+        found = {each.seq: each for each in by_words + (also or [])}
+        words = {seq: match.score for seq, match in keywords.matches(found).items()}
+        if near is None:
+            return found, scaled(words)
+        embedded = min(near.records / max(keywords.question.corpus.records, 1), 1)
+        weight = 1.0 if self._mode is Mode.SEMANTIC else weight * embedded
+        by_meaning = eligible.first(self._ws.db, near.nearest(pool.kinds), pool, depth)
+        found |= {each.seq: each for each in by_meaning}
+        fused = fuse([*best_first(words)], [e.seq for e in by_meaning], weight)
+        top = [*fused][: max(len(words), len(by_meaning)) + depth // 2]
+        last = near.of([by_meaning[-1].seq]) if len(by_meaning) >= depth else {}
+        floor = max([0, *last.values()])
+        return found, rescore(keywords.matches(top), near.of(top), floor, weight)
+
+    def _confidences(self, scores: Mapping[int, float]) -> dict[int, float]:
+        closeness = self._near.of(scores) if self._near else {}
+        return {
+            seq: verdicts.confidence(self._keywords.question, match, closeness.get(seq))
+            for seq, match in self._keywords.matches(scores).items()
+        }
+
+    def _shown(
+        self, found: Mapping[int, Summary], scores: Mapping[int, float], sure: Mapping[int, float]
+    ) -> list[Ranked]:
+        query = self._query
+        bar = max(scores.values(), default=0) * _ALSO_RAN
+        ranked = [
+            found[seq]
+            for seq, score in best_first(scores).items()
+            if score > bar or sure[seq] >= verdicts.LOOSE
+        ]
+        statuses, heirs = eligible.follow(self._ws, ranked, query.as_of, query.known_at)
+        shown = {
+            seq: Ranked(
+                seq, scores[seq] * (1 if status == Status.CURRENT else _NOT_CURRENT), sure[seq]
+            )
+            for seq, status in statuses.items()
+            if query.include_all or status in _UNCONFIRMED_OR_CURRENT
+        }
+        for seq, via in heirs.items():
+            inherited = Ranked(seq, scores[via] * _INHERITED, sure[via], via)
+            own = shown.setdefault(seq, inherited)
+            if own.confidence >= inherited.confidence:  # it needs no introduction
+                own.score = max(own.score, inherited.score)
+            else:
+                inherited.score = max(own.score, inherited.score)
+                shown[seq] = inherited
+        return sorted(shown.values(), key=lambda each: (-each.score, -each.seq))
+
+
+def spread(
+    scores: Mapping[int, float], surroundings: Iterable[tuple[Any, ...]]
+) -> dict[int, float]:
+    """Scores after each turn has passed a share to its neighbours and to its session.
+
+    A turn is often understood only beside its neighbours: the question names the subject, and the
+    reply says "Tuesday".
+    """
     gained = dict(scores)
     sessions: dict[int, str] = {}
     best: dict[str, float] = {}
@@ -116,119 +230,3 @@ def scaled(scores: Mapping[int, float]) -> dict[int, float]:
 def best_first(scores: Mapping[int, float]) -> dict[int, float]:
     """Ties go to the record stored last."""
     return dict(sorted(scores.items(), key=lambda item: (-item[1], -item[0])))
-
-
-class Ranked:
-    __slots__ = ("confidence", "score", "seq", "via")
-
-    def __init__(self, seq: int, score: float, confidence: float, via: int | None = None) -> None:
-        self.seq = seq
-        self.score = score
-        self.confidence = confidence
-        self.via = via  #: the superseded record that earned the score
-
-
-class Ranking:
-    def __init__(
-        self, ws: Workspace, query: Query, mode: Mode, keywords: Keywords, near: Closeness | None
-    ) -> None:
-        self._ws = ws
-        self._query = query
-        self._mode = mode
-        self._keywords = keywords
-        self._near = near
-
-    def notes(self, scope: Scope) -> list[Ranked]:
-        """Deliberate records, best first, with each superseded one replaced by its heirs."""
-        weight = LITERAL if self._keywords.question.is_literal else PLAIN
-        found, scores = self._scored(scope, _NOTE_DEPTH + self._query.k, weight)
-        for seq in scores:
-            scores[seq] *= 1 + _IMPORTANCE_STEP * (found[seq].importance - DEFAULT_IMPORTANCE)
-        return self._shown(found, scores, self._confidences(scores))
-
-    def conversation(
-        self, scope: Scope, period: tuple[int, int] | None, notes: list[Ranked]
-    ) -> list[Ranked]:
-        """Episodes and session notes, best first."""
-        # Where `notes` can fill the answer, only a far better match gets in, and that ranks early.
-        is_filled = sum(each.confidence >= verdicts.LOOSE for each in notes) >= self._query.k
-        db, depth = self._ws.db, (_GLANCE if is_filled else _EPISODE_DEPTH) + self._query.k
-        dated: list[Standing] = []
-        if period:
-            end = period[1] if scope.begun_by is None else min(period[1], scope.begun_by)
-            then = scope.replace(begun_from=period[0], begun_by=end)
-            dated = self._keywords.candidates(then, depth // 2)
-            dated += eligible.latest_episodes(db, then, self._query.k)
-        found, scores = self._scored(scope, depth, CONVERSATION, dated)
-        sure = self._confidences(scores)
-        sure |= {
-            each.seq: max(sure[each.seq], verdicts.LOOSE) for each in dated if each.seq in sure
-        }
-        surroundings = eligible.surroundings(db, scores)
-        for seq, _session, _asks, *neighbours in surroundings:
-            for other in filter(None, neighbours):
-                sure[other] = max(sure.get(other, 0), sure[seq] / 2)
-        scores = spread(scores, surroundings)
-        found |= {each.seq: each for each in eligible.among(db, [*scores.keys() - found], scope)}
-        scores = {
-            seq: score + period_bonus(found[seq].start, period)
-            for seq, score in scores.items()
-            if seq in found
-        }
-        return self._shown(found, scores, sure)
-
-    def _scored(
-        self, scope: Scope, depth: int, weight: float, also: list[Standing] | None = None
-    ) -> tuple[dict[int, Standing], dict[int, float]]:
-        keywords, near = self._keywords, self._near
-        if not keywords.size(scope):
-            return {}, {}
-        by_words = [] if self._mode is Mode.SEMANTIC else keywords.candidates(scope, depth)
-        found = {each.seq: each for each in by_words + (also or [])}
-        words = {seq: match.score for seq, match in keywords.matches(found).items()}
-        if near is None:
-            return found, scaled(words)
-        embedded = min(near.records / max(keywords.question.corpus.records, 1), 1)
-        weight = 1.0 if self._mode is Mode.SEMANTIC else weight * embedded
-        by_meaning = eligible.first(self._ws.db, near.nearest(scope.kinds), scope, depth)
-        found |= {each.seq: each for each in by_meaning}
-        fused = fuse([*best_first(words)], [e.seq for e in by_meaning], weight)
-        top = [*fused][: max(len(words), len(by_meaning)) + depth // 2]
-        last = near.of([by_meaning[-1].seq]) if len(by_meaning) >= depth else {}
-        floor = max([0, *last.values()])
-        return found, rescore(keywords.matches(top), near.of(top), floor, weight)
-
-    def _confidences(self, scores: Mapping[int, float]) -> dict[int, float]:
-        closeness = self._near.of(scores) if self._near else {}
-        return {
-            seq: verdicts.confidence(self._keywords.question, match, closeness.get(seq))
-            for seq, match in self._keywords.matches(scores).items()
-        }
-
-    def _shown(
-        self, found: Mapping[int, Standing], scores: Mapping[int, float], sure: Mapping[int, float]
-    ) -> list[Ranked]:
-        query = self._query
-        bar = max(scores.values(), default=0) * _ALSO_RAN
-        ranked = [
-            found[seq]
-            for seq, score in best_first(scores).items()
-            if score > bar or sure[seq] >= verdicts.LOOSE
-        ]
-        statuses, heirs = eligible.follow(self._ws, ranked, query.as_of, query.known_at)
-        shown = {
-            seq: Ranked(
-                seq, scores[seq] * (1 if status == Status.CURRENT else _NOT_CURRENT), sure[seq]
-            )
-            for seq, status in statuses.items()
-            if query.include_all or status in _UNCONFIRMED_OR_CURRENT
-        }
-        for seq, via in heirs.items():
-            inherited = Ranked(seq, scores[via] * _INHERITED, sure[via], via)
-            own = shown.setdefault(seq, inherited)
-            if own.confidence >= inherited.confidence:  # it needs no introduction
-                own.score = max(own.score, inherited.score)
-            else:
-                inherited.score = max(own.score, inherited.score)
-                shown[seq] = inherited
-        return sorted(shown.values(), key=lambda each: (-each.score, -each.seq))

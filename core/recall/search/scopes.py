@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ...share.scopes import precedence
-from .answers import Verdict
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ...store.workspace import Workspace
-    from .answers import Answer, Hit, Query
+from ...store.workspace import Workspace
+from .answers import Answer, Hit, Query, Verdict
 
 _STEP_DOWN = 0.95
 
@@ -34,6 +30,6 @@ def widened(ws: Workspace, query: Query, own: Answer, answers: Sequence[Answer])
     for hit in ranked:
         if len(hits) < query.k and hit.entry.id not in hits:
             ceiling = min(hit.score, ceiling * (_STEP_DOWN if hits else 1))
-            hits[hit.entry.id] = hit.replace(score=ceiling)
+            hits[hit.entry.id] = replace(hit, score=ceiling)
     verdict = Verdict.HIT if any(hit.strong for hit in hits.values()) else Verdict.WEAK
-    return own.replace(hits=tuple(hits.values()), verdict=verdict)
+    return replace(own, hits=tuple(hits.values()), verdict=verdict)

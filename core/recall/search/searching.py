@@ -1,30 +1,28 @@
-"""One search of one scope, from the query to the answer."""
+"""One search of one store, from the query to the answer."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
+from ...model.entries import Entry
 from ...model.errors import BadInput, quoted
 from ...model.records import SESSION_KINDS, Kind, Status
 from ...store import lookup, sessions
+from ...store.workspace import Workspace
 from ...text import passages
-from . import eligible, periods, verdicts
+from ..providers.joining import Opinion, joined
+from . import eligible, periods, semantics, verdicts
 from .answers import MAX_RESULTS, Answer, Hit, Mode, Query, Verdict
-from .eligible import DELIBERATE_KINDS, Scope
+from .eligible import DELIBERATE_KINDS, Pool
 from .keywords import Effort, Keywords
-from .question import KIN_SHARE
+from .question import KIN_SHARE, Question
 from .ranking import Ranked, Ranking
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ...model.entries import Entry
-    from ...store.workspace import Workspace
-    from ..providers.joining import Opinion
+if TYPE_CHECKING:  # it brings numpy
     from .matrix import Closeness
-    from .question import Question
-
 
 _EFFORT = Effort(terms=20, postings=2_000, per_record=0.1, thorough=True)
 _USUAL_STATUSES = frozenset({Status.CURRENT, Status.PROPOSED, Status.SUPERSEDED})
@@ -39,21 +37,19 @@ def search(ws: Workspace, query: Query, opinion: Opinion | None = None) -> Answe
     asked = _asked_mode(query)
     near = degraded = None
     if _could_use_vectors(ws, query, asked):
-        from . import semantics
-
         near, degraded = semantics.compare(ws, query.text, asked=asked is not None)
     found = _answer(ws, query, (asked or Mode.HYBRID) if near else Mode.KEYWORD, near, opinion)
     if opinion:
         degraded = " ".join(filter(None, (degraded, opinion.problem))) or None
-        found = found.replace(provider=opinion.provider if opinion.ranking else None)
-    return found.replace(degraded=degraded, warnings=tuple(ws.warnings))
+        found = replace(found, provider=opinion.provider if opinion.ranking else None)
+    return replace(found, degraded=degraded, warnings=tuple(ws.warnings))
 
 
 def relevance(ws: Workspace, text: str, limit: int) -> dict[str, float]:
     query = Query(text, k=limit)
     keywords = Keywords(ws.db, ws.view, text, _EFFORT)
-    scope = Scope(ws.view, DELIBERATE_KINDS, _USUAL_STATUSES - {Status.PROPOSED})
-    ranked = Ranking(ws, query, Mode.KEYWORD, keywords, None).notes(scope)[:limit]
+    pool = Pool(ws.view, DELIBERATE_KINDS, _USUAL_STATUSES - {Status.PROPOSED})
+    ranked = Ranking(ws, query, Mode.KEYWORD, keywords, None).notes(pool)[:limit]
     ids = eligible.ids_of(ws.db, (each.seq for each in ranked))
     return {ids[each.seq]: each.score / (ranked[0].score or 1) for each in ranked}
 
@@ -80,20 +76,18 @@ def _answer(
 ) -> Answer:
     keywords = Keywords(ws.db, ws.view, query.text, _EFFORT)
     ranking = Ranking(ws, query, mode, keywords, near)
-    notes = ranking.notes(scope := _scope(ws, query, DELIBERATE_KINDS))
+    notes = ranking.notes(pool := _pool(ws, query, DELIBERATE_KINDS))
     if opinion:
-        from ..providers.joining import joined
-
         leads = near is None and not keywords.question.is_literal
-        notes = joined(ws, notes, opinion, scope, leads=leads)
+        notes = joined(ws, notes, opinion, pool, leads=leads)
     archived: tuple[Entry, ...] = ()
-    archive = scope.replace(statuses=frozenset({Status.EVICTED}))
-    if query.counts_as_use and scope.statuses == _USUAL_STATUSES and keywords.size(archive):
-        evicted = Ranking(ws, query.replace(include_all=True), mode, keywords, near).notes(archive)
+    archive = pool.replace(statuses=frozenset({Status.EVICTED}))
+    if query.counts_as_use and pool.statuses == _USUAL_STATUSES and keywords.size(archive):
+        evicted = Ranking(ws, replace(query, include_all=True), mode, keywords, near).notes(archive)
         archived = _better_answer(ws, evicted, notes)
     talk: list[Ranked] = []
-    if keywords.size(scope := _scope(ws, query, SESSION_KINDS)):
-        talk = ranking.conversation(scope, periods.mentioned(query.text, ws.now()), notes)
+    if keywords.size(pool := _pool(ws, query, SESSION_KINDS)):
+        talk = ranking.conversation(pool, periods.mentioned(query.text, ws.now()), notes)
         # The prompt that is being answered matches the search for its answer best of all.
         typed = set() if query.include_all else sessions.being_answered(ws.db, ws.now())
         talk = [each for each in talk if each.seq not in typed]
@@ -112,15 +106,15 @@ def _better_answer(ws: Workspace, evicted: list[Ranked], live: list[Ranked]) -> 
     return tuple(lookup.by_seqs(ws, answers[:1]))
 
 
-def _scope(ws: Workspace, query: Query, grade: frozenset[Kind]) -> Scope:
+def _pool(ws: Workspace, query: Query, grade: frozenset[Kind]) -> Pool:
     kinds = grade if query.kind is None else grade & {query.kind}
     if query.include_all:
-        return Scope(ws.view, kinds, frozenset(Status), known_by=query.known_at, versions=query.k)
+        return Pool(ws.view, kinds, frozenset(Status), known_by=query.known_at, versions=query.k)
     then = query.known_at if query.as_of is None else query.as_of
     if then is None:
-        return Scope(ws.view, kinds, _USUAL_STATUSES)
+        return Pool(ws.view, kinds, _USUAL_STATUSES)
     # Today's status says little about another time; the resolver is asked about each match.
-    return Scope(ws.view, kinds, frozenset(Status), None, then, query.known_at, then)
+    return Pool(ws.view, kinds, frozenset(Status), None, then, query.known_at, then)
 
 
 def _graded(notes: list[Ranked], talk: list[Ranked]) -> list[Ranked]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...llm import choosing
 from ...llm.embedder import Embedder, EmbedderError, LocalModelError
-from ...model.value import Value
-from ...share.scopes import outer as scopes
+from ...share.scopes.outer import around
 from ...share.watching import read_afresh
 from ...store.workspace import Workspace
 from . import vectors
@@ -23,7 +23,8 @@ _HEALING_SECONDS = 1.0
 _GLANCE_SECONDS, _FEW_PENDING = 0.2, 50
 
 
-class VectorStatus(Value):
+@dataclass(frozen=True)
+class VectorStatus:
     mode: Mode  #: what serves a search that names none
     model: str | None = None
     embedded: int = 0  #: records with a vector from this model
@@ -32,7 +33,7 @@ class VectorStatus(Value):
     advice: str | None = None  #: nothing is wrong, but this would add search by meaning
 
     def as_json(self) -> dict[str, Any]:
-        return self.as_dict() | {"mode": self.mode.value}
+        return asdict(self) | {"mode": self.mode.value}
 
 
 def compare(ws: Workspace, text: str, *, asked: bool) -> tuple[Closeness | None, str | None]:
@@ -115,7 +116,7 @@ def _is_problem(ws: Workspace, error: EmbedderError) -> bool:
 
 def sync_others(ws: Workspace) -> None:
     """Read the personal folder and each link now, and make their vectors."""
-    for outer in scopes.around(ws):
+    for outer in around(ws):
         with outer.spared():
             if outer.db.path and (outer.is_linked or outer.settings.share):
                 read_afresh(outer)

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import astuple, dataclass
+from typing import Any
 
 from ...model.records import Record
-from ...model.value import Value
 from ...store.database import Database
 from ...store.keyword_index import RECORD_COUNT
 from ...store.rows import AMONG, COLUMNS, listed, to_record
 
-if TYPE_CHECKING:
-    from ...store.connection import Row
 
-
-class Scale(Value):
+@dataclass(frozen=True)
+class Scale:
     """What a model's vectors look like, and what its cosines mean."""
 
     width: int
@@ -35,9 +33,7 @@ def put_scale(db: Database, model: str, new: Scale, outdated: Scale | None = Non
     """Drops the vectors of an earlier model of this name: of another width, or `outdated`."""
     if (old := scale(db, model)) is None or old.width != new.width or old == outdated:
         db.run("DELETE FROM vectors WHERE model = ?", [model])
-        db.run(
-            "REPLACE INTO vector_models VALUES (?, ?, ?, ?, ?)", (model, *new.as_dict().values())
-        )
+        db.run("REPLACE INTO vector_models VALUES (?, ?, ?, ?, ?)", (model, *astuple(new)))
 
 
 def latest_model(db: Database) -> str | None:
@@ -51,7 +47,12 @@ def count(db: Database, model: str) -> int:
 
 def count_pending(db: Database, model: str) -> int:
     indexed = db.value("SELECT records FROM search_terms WHERE term = ?", [RECORD_COUNT])
-    tried = db.value("SELECT count(*) FROM vectors WHERE model = ?", [model])
+    # SQLite counts a whole table by its pages, and a part of it only row by row.
+    tried = db.value(
+        "SELECT (SELECT count(*) FROM vectors) "
+        "- (SELECT count(*) FROM vectors WHERE model < ?1 OR model > ?1)",
+        [model],
+    )
     return max(int(indexed or 0) - int(tried), 0)
 
 
@@ -89,10 +90,14 @@ def add(db: Database, model: str, rows: Iterable[tuple[int, str, str, bytes]]) -
     )
 
 
-def signature(db: Database, model: str) -> Row | None:
-    """Differs whenever the model's vectors do."""
+def signature(db: Database) -> tuple[Any, ...] | None:
+    """Differs whenever the vectors do: no row is ever changed, and no id is used again.
+
+    The latest rows tell a store from another that has taken its place.
+    """
     return db.row(
-        "SELECT count(*), max(id), total(id * seq) FROM vectors WHERE +model = ?", [model]
+        "SELECT (SELECT count(*) FROM vectors), group_concat(id || ' ' || seq || ' ' || text_hash) "
+        "FROM (SELECT id, seq, text_hash FROM vectors ORDER BY id DESC LIMIT 32)"
     )
 
 
@@ -101,6 +106,6 @@ def keys(db: Database, model: str) -> dict[int, int]:
     return dict(db.rows("SELECT id, seq FROM vectors WHERE +model = ?", [model]))
 
 
-def by_ids(db: Database, ids: Iterable[int]) -> list[Row]:
+def by_ids(db: Database, ids: Iterable[int]) -> list[tuple[Any, ...]]:
     """The id, seq, kind and data of these rows."""
     return db.rows(f"SELECT id, seq, kind, data FROM vectors WHERE id {AMONG}", [listed(ids)])

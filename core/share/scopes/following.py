@@ -32,46 +32,6 @@ _KEPT_IN = "personal folder"
 _FILED_IN_A_HOOK = 10
 
 
-def note_change(db: Database, before: str, named: str) -> None:
-    folders = {**_load(db), before: 0}
-    meta.put(
-        db, _EARLIER, json.dumps({at: n for at, n in folders.items() if at not in ("", named)})
-    )
-
-
-def purge_in_earlier_folders(ws: Workspace) -> list[str]:
-    """Delete purged records' files from each. Returns what the person who purges should know."""
-    if ws.db.read_only or not (folders := _load(ws.db)):
-        return []
-    count, told = tombstones.count(ws.db), []
-    for folder in [each for each, cleared in folders.items() if cleared != count]:
-        where = f"{folder}, an earlier personal_folder"
-        with suppress(OSError):
-            if os.path.isdir(folder):
-                if _clear(ws, folder, count):
-                    told.append(f"Its file was deleted from {where}, but not from git history.")
-                continue
-        told.append(
-            f"A file of it may remain in {where}, which cannot be changed now. "
-            'Once it can, run "backstory sync", which deletes the file.'
-        )
-    return told
-
-
-def _clear(ws: Workspace, folder: str, count: int) -> bool:
-    from ...store.tombstones import Tombstones
-    from ..purging import remove_copies
-
-    with ws.write() as db:
-        had_some = remove_copies(ws.project.replace(files=folder), Tombstones(db))
-        meta.put(db, _EARLIER, json.dumps({**_load(db), folder: count}))
-    return had_some
-
-
-def _load(db: Database) -> dict[str, int]:
-    return dict(json.loads(meta.get(db, _EARLIER) or "{}"))
-
-
 def catch_up(ws: Workspace) -> None:
     if ws.project.scope is Scope.LINKED:
         follow_files(ws)
@@ -109,7 +69,7 @@ def _has_its_folder(ws: Workspace) -> bool:
         with ws.write() as db:
             _carry_files(ws, before)
             meta.put(db, _KEPT_IN, named)
-            note_change(db, before, named)
+            _note_earlier_folder(db, before, named)
     elif named and not os.path.isdir(named):
         ws.warnings.append(
             f"personal_folder, {named}, is gone. What it last held still counts, and new "
@@ -132,3 +92,43 @@ def _carry_files(ws: Workspace, before: str) -> None:
             shutil.copyfile(source, target)
     if not before:
         shutil.rmtree(old.place(SHARED_FOLDER), ignore_errors=True)
+
+
+def _note_earlier_folder(db: Database, before: str, named: str) -> None:
+    folders = {**_earlier_folders(db), before: 0}
+    meta.put(
+        db, _EARLIER, json.dumps({at: n for at, n in folders.items() if at not in ("", named)})
+    )
+
+
+def purge_in_earlier_folders(ws: Workspace) -> list[str]:
+    """Delete purged records' files from folders that were in use. Returns what to tell."""
+    if ws.db.read_only or not (folders := _earlier_folders(ws.db)):
+        return []
+    count, told = tombstones.count(ws.db), []
+    for folder in [each for each, cleared in folders.items() if cleared != count]:
+        where = f"{folder}, an earlier personal_folder"
+        with suppress(OSError):
+            if os.path.isdir(folder):
+                if _clear(ws, folder, count):
+                    told.append(f"Its file was deleted from {where}, but not from git history.")
+                continue
+        told.append(
+            f"A file of it may remain in {where}, which cannot be changed now. "
+            'Once it can, run "backstory sync", which deletes the file.'
+        )
+    return told
+
+
+def _clear(ws: Workspace, folder: str, count: int) -> bool:
+    from ...store.tombstones import Tombstones
+    from ..purging import remove_copies
+
+    with ws.write() as db:
+        had_some = remove_copies(ws.project.replace(files=folder), Tombstones(db))
+        meta.put(db, _EARLIER, json.dumps({**_earlier_folders(db), folder: count}))
+    return had_some
+
+
+def _earlier_folders(db: Database) -> dict[str, int]:
+    return dict(json.loads(meta.get(db, _EARLIER) or "{}"))

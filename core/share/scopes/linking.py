@@ -3,38 +3,36 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
+from ...model.entries import Entry
 from ...model.errors import BadInput, quoted
 from ...model.ids import derived_id
 from ...model.records import LASTING_KINDS, Origin, Provenance, Status
-from ...model.value import Value
-from ...project import location as places
-from ...project import location as projects
+from ...project import location
 from ...project.files import locked
 from ...project.git import find_checkout
 from ...project.location import SHARED_FOLDER
 from ...store import lookup, rows
+from ...store.workspace import Workspace
 from .. import outgoing
 from ..contents import Content, redacted
 from . import cards, twins
-from . import outer as scopes
-
-if TYPE_CHECKING:
-    from ...model.entries import Entry
-    from ...store.workspace import Workspace
+from .outer import drop_cache, gone, linked
 
 _MOST_LINKS = 20
 
 
-class Link(Value):
+@dataclass(frozen=True)
+class Link:
     name: str
     path: str
     exists: bool
     records: int  #: that are current there
 
 
-class Proposed(Value):
+@dataclass(frozen=True)
+class Proposed:
     id: str  #: in the linked repository
     action: str  #: proposed, or unchanged
     link: str
@@ -43,7 +41,7 @@ class Proposed(Value):
 
 
 def listed(ws: Workspace) -> list[Link]:
-    return [_described(ws, root) for root in places.links(ws.project.folder)]
+    return [_described(ws, root) for root in location.links(ws.project.folder)]
 
 
 def link(ws: Workspace, path: str) -> Link:
@@ -54,7 +52,7 @@ def link(ws: Workspace, path: str) -> Link:
         raise BadInput(f"{root} is this project, which reads its own shared memory already.")
     if os.path.join(root, SHARED_FOLDER) == os.path.realpath(ws.project.home):
         raise BadInput(f"{ws.project.home} holds your private stores. Link to a repository.")
-    if len({root, *places.links(ws.project.folder)}) > _MOST_LINKS:
+    if len({root, *location.links(ws.project.folder)}) > _MOST_LINKS:
         raise BadInput(f'A project can have {_MOST_LINKS} links. Run "backstory unlink" first.')
     ws.create_store()
     _edit(ws, root, keep=True)
@@ -69,7 +67,7 @@ def unlink(ws: Workspace, wanted: str) -> Link:
     _edit(ws, root, keep=False)
     if outer := ws.others.pop(root, None):
         outer.close()
-    scopes.drop_cache(places.linked(ws.project.home, root))  # another reader makes it anew
+    drop_cache(location.linked(ws.project.home, root))  # another reader makes it anew
     return Link(os.path.basename(root), root, os.path.isdir(root), 0)
 
 
@@ -77,13 +75,13 @@ def propose(ws: Workspace, entry: Entry, wanted: str | None) -> Proposed:
     """Write a record there as a new file, without what only this project could make sense of."""
     root, record = _named(ws, wanted), entry.record
     if not os.path.isdir(root):
-        raise BadInput(scopes.gone(root))
+        raise BadInput(gone(root))
     if entry.status not in (Status.CURRENT, Status.PROPOSED) or record.kind not in LASTING_KINDS:
         raise BadInput(
             f"{entry.short_id} is a {entry.status} {record.kind}. Propose something that holds "
             "now and will last, such as a gotcha or a decision."
         )
-    outer = scopes.linked(ws, root)
+    outer = linked(ws, root)
     slot = lookup.by_ids(outer, rows.ids_in_slot(outer.db, record.slot))
     for same in lookup.by_ids(outer, rows.ids_with_value(outer.db, record.version().value)):
         if same.is_current and same.record.text == record.text:
@@ -116,7 +114,7 @@ def propose(ws: Workspace, entry: Entry, wanted: str | None) -> Proposed:
 
 def _described(ws: Workspace, root: str) -> Link:
     exists = os.path.isdir(root)
-    count = cards.of(scopes.linked(ws, root)).count if exists else 0
+    count = cards.of(linked(ws, root)).count if exists else 0
     return Link(os.path.basename(root), root, exists, count)
 
 
@@ -138,7 +136,7 @@ def _root(path: str) -> str:
 
 def _named(ws: Workspace, wanted: str | None) -> str:
     """A link by its path or its name. With neither, the only one."""
-    roots = found = places.links(ws.project.folder)
+    roots = found = location.links(ws.project.folder)
     if wanted is not None:
         exists = wanted.isprintable() and os.path.isdir(os.path.expanduser(wanted))
         path = wanted.isprintable() and os.path.realpath(os.path.expanduser(wanted))
@@ -156,8 +154,8 @@ def _named(ws: Workspace, wanted: str | None) -> str:
 
 
 def _edit(ws: Workspace, root: str, *, keep: bool) -> None:
-    folder = projects.with_folder(ws.project).folder
+    folder = location.with_folder(ws.project).folder
     assert folder
     with locked(os.path.join(ws.project.home, "config.lock"), wait=10):
-        roots = dict.fromkeys([*places.links(folder), root])
-        places.set_links(folder, [each for each in roots if keep or each != root])
+        roots = dict.fromkeys([*location.links(folder), root])
+        location.set_links(folder, [each for each in roots if keep or each != root])

@@ -14,9 +14,7 @@ from ...model.entries import Entry
 from ...model.errors import BadInput, NewerFormat, NotFound, StoreDamaged, StoreError
 from ...model.ids import SHORT_LENGTH
 from ...model.records import SESSION_KINDS, Action, Kind, Scope, Status, slot_of
-from ...project import location as places
-from ...project import settings as layered
-from ...project.location import SHARED_FOLDER
+from ...project import location, settings
 from ...store import lookup
 from ...store.workspace import Workspace
 
@@ -45,19 +43,16 @@ class Outer(Workspace):
         return f"Linked {self.project.root}" if self.is_linked else "Personal memory"
 
     @cached_property
-    def loaded_settings(self) -> layered.Loaded:
+    def loaded_settings(self) -> settings.Loaded:
         """The project's, and never a link's. No project can waive the person's own review."""
         loaded = self.inner.loaded_settings
-        settings = loaded.settings.replace(share=os.path.isdir(self.project.files or ""))
-        if not self.is_linked and layered.load(self.project).settings.review == "required":
-            settings = settings.replace(review="required")
-        return loaded.replace(settings=settings)
+        own = loaded.settings.replace(share=os.path.isdir(self.project.files or ""))
+        if not self.is_linked and settings.load(self.project).settings.review == "required":
+            own = own.replace(review="required")
+        return loaded.replace(settings=own)
 
     def tell(self, *warnings: str) -> None:
-        """Sharing's warnings name files as a project has them."""
-        folder = f"{self.project.files or SHARED_FOLDER}/"
-        told = (warning.replace(f"{SHARED_FOLDER}/", folder, 1) for warning in warnings)
-        self.inner.warnings += [f"{self.title}: {warning}" for warning in told]
+        self.inner.warnings += [f"{self.title}: {warning}" for warning in warnings]
 
     @contextmanager
     def spared(self) -> Iterator[None]:
@@ -74,24 +69,24 @@ class Outer(Workspace):
 
 
 def personal(ws: Workspace) -> Outer:
-    return _opened(ws, places.personal(ws.project.home, ws.settings.personal_folder))
+    return _opened(ws, location.personal(ws.project.home, ws.settings.personal_folder))
 
 
 def linked(ws: Workspace, root: str) -> Outer:
-    return _opened(ws, places.linked(ws.project.home, root))
+    return _opened(ws, location.linked(ws.project.home, root))
 
 
 def has_personal(ws: Workspace) -> bool:
     if ws.project.scope is not Scope.PROJECT:
         return False
-    return bool(ws.settings.personal_folder) or places.has_personal(ws.project.home)
+    return bool(ws.settings.personal_folder) or location.has_personal(ws.project.home)
 
 
 def follow_setting(ws: Workspace) -> None:
     """`personal_folder` has just changed, and the person will look for the files at once."""
     ws.close()
     ws.others.clear()
-    ws.loaded_settings = layered.load(ws.project)
+    ws.loaded_settings = settings.load(ws.project)
     if has_personal(ws):
         with (own := personal(ws)).spared():
             own.create_store()
@@ -100,7 +95,7 @@ def follow_setting(ws: Workspace) -> None:
 def around(ws: Workspace) -> list[Outer]:
     """What this project reads besides its own store, the strongest first. Nothing is opened."""
     found = [personal(ws)] if has_personal(ws) else []
-    for root in places.links(ws.project.folder):
+    for root in location.links(ws.project.folder):
         if os.path.isdir(root):
             found.append(linked(ws, root))
         else:
@@ -136,6 +131,30 @@ def holder(
             "read. Change it there, or save one with the same key here to override it."
         )
     return chosen
+
+
+def entries(
+    ws: Workspace,
+    scope: Scope | None = None,
+    kind: Kind | None = None,
+    limit: int | None = None,
+    *,
+    offset: int = 0,
+    include_all: bool = False,
+) -> list[Entry]:
+    """Current records of one scope or of all, newest first, those that are overridden too."""
+    kinds = [kind] if kind else [k for k in Kind if include_all or k not in SESSION_KINDS]
+    statuses = list(Status) if include_all else [Status.CURRENT]
+    others = [] if scope is Scope.PROJECT else around(ws)
+    if not others and scope in (None, ws.project.scope):
+        return lookup.newest(ws, statuses, kinds, limit, offset)
+    most = None if limit is None else limit + offset
+    found = [] if scope else lookup.newest(ws, statuses, kinds, most)
+    for outer in (each for each in others if scope in (None, each.project.scope)):
+        here = [s for s in statuses if not (outer.is_linked and s is Status.ELSEWHERE)]
+        with outer.spared():
+            found += lookup.newest(outer, here, kinds, most)
+    return sorted(found, key=lambda entry: -entry.state.valid_from)[offset:most]
 
 
 def drop_cache(link: Project) -> None:
@@ -175,27 +194,3 @@ def _catch_up(ws: Workspace) -> None:
     assert isinstance(ws, Outer)
     catch_up(ws)
     ws.tell(*ws.warnings)
-
-
-def entries(
-    ws: Workspace,
-    scope: Scope | None = None,
-    kind: Kind | None = None,
-    limit: int | None = None,
-    *,
-    offset: int = 0,
-    include_all: bool = False,
-) -> list[Entry]:
-    """Current records of one scope or of all, newest first, those that are overridden too."""
-    kinds = [kind] if kind else [k for k in Kind if include_all or k not in SESSION_KINDS]
-    statuses = list(Status) if include_all else [Status.CURRENT]
-    others = [] if scope is Scope.PROJECT else around(ws)
-    if not others and scope in (None, ws.project.scope):
-        return lookup.newest(ws, statuses, kinds, limit, offset)
-    most = None if limit is None else limit + offset
-    found = [] if scope else lookup.newest(ws, statuses, kinds, most)
-    for outer in (each for each in others if scope in (None, each.project.scope)):
-        here = [s for s in statuses if not (outer.is_linked and s is Status.ELSEWHERE)]
-        with outer.spared():
-            found += lookup.newest(outer, here, kinds, most)
-    return sorted(found, key=lambda entry: -entry.state.valid_from)[offset:most]

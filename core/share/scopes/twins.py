@@ -6,18 +6,13 @@ The lists are files of ids outside any database, so that no export or backup nam
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from ...project import location as places
+from ...project import location
 from ...project.files import read_small
-from ...project.location import STORE_PREFIX
-
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from ...project.location import Project
-    from ...store.workspace import Workspace
+from ...project.location import STORE_PREFIX, Project
+from ...store.workspace import Workspace
 
 _PROPOSED = "proposed"
 
@@ -53,4 +48,4 @@ def proposals(home: str, ids: Collection[str]) -> list[tuple[str, str]]:
 
 
 def _path(home: str) -> str:
-    return os.path.join(places.personal(home).root, "moves")
+    return os.path.join(location.personal(home).root, "moves")

@@ -108,3 +108,15 @@ def test_a_faulty_file_is_named_where_it_is(shop, tmp_path):
     path.write_bytes(b"")
     shop.digest()
     assert [f"{folder}/notes/{path.name}: skipped" in told for told in shop.warnings] == [True]
+
+
+def test_a_warning_names_a_personal_file_or_folder_as_it_is(shop, tmp_path):
+    folder = tmp_path / ".backstory" / "memory"
+    shop.configure("personal_folder", str(folder))
+    shop.note("Use tabs.", personal=True)
+    (folder / "empty.md").write_text("", encoding="utf-8")
+    shop.texts()
+    assert "empty.md: skipped" in shop.warnings[0] and shop.warnings[0].count(".backstory") == 1
+    shutil.rmtree(folder)
+    shop.texts()
+    assert f"personal_folder, {folder}, is gone" in shop.warnings[0]
