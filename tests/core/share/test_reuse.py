@@ -100,4 +100,4 @@ def test_a_forget_with_no_marks_goes_by_the_name_of_its_file(dev):
     ],
 )
 def test_marks_tell_a_light_edit_from_another_text(old, new, is_alike):
-    assert bool(reuse.is_light_edit(new, reuse.marks_of(old))) is is_alike
+    assert bool(reuse.likeness(new, reuse.marks_of(old))) is is_alike
