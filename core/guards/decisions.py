@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..model.drafts import Draft, guards_from
 from ..model.entries import Entry, Receipt
@@ -16,11 +15,48 @@ from ..notes.decisions import decide
 from ..notes.write import write
 from ..project.paths import within
 from ..store import guards, lookup
+from ..store.workspace import Workspace
 from ..text import redaction
 from .suggestions import Suggestion
 
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
+
+def add(ws: Workspace, id: str, patterns: Sequence[str], *, enforce: bool = False) -> Receipt:
+    """A proposal is accepted with it, since only a current record's guards hold."""
+    return saving.change(ws, id, lambda ws: _add(ws, id, patterns, enforce=enforce))
+
+
+def take(ws: Workspace, suggestion: Suggestion) -> Receipt:
+    """Set a suggested guard, with a new record if it has none."""
+    if suggestion.entry:
+        return add(ws, suggestion.entry.id, suggestion.patterns)
+    guards = guards_from(suggestion.patterns, enforce=False)
+    return write(ws, Draft(suggestion.text, Kind.GOTCHA, guards=guards))
+
+
+def remove(ws: Workspace, id: str, patterns: Sequence[str] = ()) -> Receipt:
+    """These, or all of the record's. No guard is suggested for it after that."""
+    return saving.change(ws, id, lambda ws: _remove(ws, id, patterns))
+
+
+def decline(ws: Workspace, patterns: Sequence[str]) -> None:
+    """Never suggest these patterns again."""
+    succession.require_a_person(ws)
+    with ws.write() as db:
+        for pattern in checked_patterns(patterns):
+            guards.decline(db, pattern)
+
+
+def on_paths(ws: Workspace, globs: Sequence[str]) -> list[str]:
+    """The patterns that guard files against edits. A whole path must be in the checkout."""
+
+    def from_root(glob: str) -> str:
+        if not os.path.isabs(glob):
+            return glob.replace("\\", "/")
+        if (inside := within(ws.project.root, glob)) is None:
+            raise BadInput(f"{quoted(glob)} is outside the project. Name files from its root.")
+        return f"/{inside}"
+
+    return [EDIT + from_root(glob.strip()) for glob in globs]
 
 
 def _add(ws: Workspace, prefix: str, patterns: Sequence[str], *, enforce: bool) -> Receipt:
@@ -55,13 +91,6 @@ def _remove(ws: Workspace, prefix: str, patterns: Sequence[str]) -> Receipt:
         return Receipt(lookup.one(ws, id), "unguard" if named or its else "unchanged")
 
 
-def decline(ws: Workspace, patterns: Sequence[str]) -> None:
-    succession.require_a_person(ws)
-    with ws.write() as db:
-        for pattern in checked_patterns(patterns):
-            guards.decline(db, pattern)
-
-
 def _guardable(ws: Workspace, id: str) -> Entry:
     entry = lookup.one(ws, id)
     is_live = entry.status in (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)
@@ -78,33 +107,3 @@ def _unquoted(patterns: Sequence[str]) -> list[str]:
     if len(commands) > 1 and not any(" " in pattern for pattern in commands):
         return ["Each word became a guard of its own. If they are one pattern, put it in quotes."]
     return []
-
-
-def on_paths(ws: Workspace, globs: Sequence[str]) -> list[str]:
-    """The patterns that guard files against edits. A whole path must be in the checkout."""
-
-    def from_root(glob: str) -> str:
-        if not os.path.isabs(glob):
-            return glob.replace("\\", "/")
-        if (inside := within(ws.project.root, glob)) is None:
-            raise BadInput(f"{quoted(glob)} is outside the project. Name files from its root.")
-        return f"/{inside}"
-
-    return [EDIT + from_root(glob.strip()) for glob in globs]
-
-
-def add(ws: Workspace, id: str, patterns: Sequence[str], *, enforce: bool = False) -> Receipt:
-    """A proposal is accepted with it, since only a current record's guards hold."""
-    return saving.change(ws, id, lambda ws: _add(ws, id, patterns, enforce=enforce))
-
-
-def take(ws: Workspace, suggestion: Suggestion) -> Receipt:
-    if suggestion.entry:
-        return add(ws, suggestion.entry.id, suggestion.patterns)
-    guards = guards_from(suggestion.patterns, enforce=False)
-    return write(ws, Draft(suggestion.text, Kind.GOTCHA, guards=guards))
-
-
-def remove(ws: Workspace, id: str, patterns: Sequence[str] = ()) -> Receipt:
-    """These, or all of the record's. No guard is suggested for it after that."""
-    return saving.change(ws, id, lambda ws: _remove(ws, id, patterns))

@@ -1,13 +1,11 @@
-"""The guards that hold in a project: its own and the person's. A link's are about other code."""
+"""The guards that hold in a project: its own and the person's, but not a linked project's."""
 
 from __future__ import annotations
 
 from ..model.guards import Refusal
 from ..model.records import Status
 from ..share.scopes import outer, queries
-from ..share.scopes.outer import has_personal, personal
 from ..store import guards, lookup
-from ..store.lookup import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +19,8 @@ if TYPE_CHECKING:
 def in_force(ws: Workspace, wanted: Callable[[Guard], bool] = bool) -> list[Entry]:
     """The records in force that have a `wanted` guard, each with only those."""
     found = _in_store(ws, wanted)
-    if has_personal(ws):
-        with (own := personal(ws)).spared():
+    if outer.has_personal(ws):
+        with (own := outer.personal(ws)).spared():
             theirs = _in_store(own, wanted)
             overridden = queries.taken(ws.db, ws.view, (e.record.slot for e in theirs), ())
             found += [entry for entry in theirs if entry.record.slot not in overridden]
@@ -62,5 +60,5 @@ def times_refused(
 
     An `id` stands for all versions of its memory, so that an edit does not reset the count.
     """
-    ids = [each.id for each in history(outer.holder(ws, id), id)] if id else None
+    ids = [each.id for each in lookup.history(outer.holder(ws, id), id)] if id else None
     return guards.refusals(ws.db, ids, session, since, limit)

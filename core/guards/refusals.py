@@ -8,8 +8,9 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ..hosts.host import Payload
+from ..model.entries import Entry
 from ..model.errors import StoreError
-from ..model.guards import NEVER, guard_data
+from ..model.guards import NEVER, Guard, guard_data
 from ..model.ids import derived_id
 from ..model.limits import storable
 from ..model.records import Action, Scope
@@ -19,16 +20,11 @@ from ..recall.injections import Window
 from ..store import guards
 from ..store.commit import commit, new_event
 from ..store.guards import Attempt
+from ..store.workspace import Workspace
 from ..text.calls import matcher
 from ..text.quoting import as_data
 from .in_force import in_force
 from .screening import edited_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..model.entries import Entry
-    from ..model.guards import Guard
-    from ..store.workspace import Workspace
 
 _ROOM, _MOST_QUOTED = 2_400, 3
 #: Reports of one call can be this far apart, since some hosts run their hooks one after another.

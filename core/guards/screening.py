@@ -24,7 +24,7 @@ def may_stop(project: Project, payload: Payload) -> bool:
 
 
 def edited_files(project: Project, payload: Payload) -> tuple[str, ...]:
-    """From the checkout's root."""
+    """The files that the call would change, from the checkout's root."""
     if not payload.edited:
         return ()
     from ..project.paths import within

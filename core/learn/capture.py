@@ -46,7 +46,7 @@ class Capture:
         with self._ws.write():
             session = Session(self._ws)
             errors = session.ran(line, ok, output)
-            invites = session.learner.is_unexplained and session.invites()
+            invites = session.failures.is_unexplained and session.invites()
             session.save(with_note=False)
         return Ran.of(line, ok, output, errors).replace(invites=invites)
 
@@ -56,7 +56,7 @@ class Capture:
         if has_failure_open(ws.project, ws.actor.session) and ws.settings.capture:
             with ws.write():
                 session = Session(ws)
-                session.learner.edited(paths)
+                session.failures.edited(paths)
                 session.save(with_note=False)
 
     def turn(self, transcript: str | None, reply: str | None, *, over: bool = True) -> None:

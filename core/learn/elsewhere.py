@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def away_for(project: Project, command: str | None, paths: Sequence[str] = ()) -> str:
-    """The place of the other repository, or ""."""
+    """The place of the other repository that the call works in, or "" if it works in this one."""
     folders = [os.path.dirname(path) for path in paths]
     if command and command.lstrip("( ").startswith(("cd ", "git -C ")):
         from ..text.shell import simple_commands

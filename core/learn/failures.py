@@ -2,55 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..hosts.items import Call, Result
 from ..lessons import changes_of_mind, cures, watching
+from ..lessons.cures import Cure
 from ..lessons.due import Lessons
-from ..lessons.errors import Sort, errors_of, evidence
+from ..lessons.errors import Error, Sort, cleaned_ends, errors_of
 from ..model.ids import derived_id, new_id
-from ..model.records import Action, Kind, Lesson, Reach, Record, Status
+from ..model.records import Action, Kind, Lesson, Provenance, Reach, Record, Status
 from ..store import entries, guards, lessons, rows, sayings, turns
 from ..store.commit import commit
+from ..store.lessons import Live
+from ..store.private_words import Cleaner
 from ..store.turns import Role, Turn
+from ..store.workspace import Workspace
+from ..text.quoting import uncoloured
 from ..text.shell import QUOTED, Command
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from ..hosts.items import Call, Result
-    from ..lessons.cures import Cure
-    from ..lessons.errors import Error
-    from ..model.records import Provenance
-    from ..store.database import Database
-    from ..store.lessons import Live
-    from ..store.private_words import Cleaner
-    from ..store.workspace import Workspace
-
-
-#: Steps after which a failure is taken to have been left.
+#: A failure stays open for this many steps.
 _PATIENCE = 12
 _READ, _KEPT_COMMAND, _KEPT_PATH = 4_000, 600, 160
+#: Characters of a failure's output that are kept from its start and from its end.
+_HEAD, _TAIL = 400, 600
 
 
-def failed(db: Database, command: Command, error: Error, session: str, at: int) -> None:
-    """Nothing is noted of a line in which the part that failed cannot be told."""
-    parts = _parts(command)
-    blamed = [part for part, program in parts.items() if len(parts) == 1 or program in error.line]
-    if len(blamed) == 1:
-        guards.note_failure(db, blamed[0], error.signature, session, error.line, at)
-
-
-def worked(db: Database, command: Command, at: int) -> None:
-    guards.note_success(db, _parts(command), at)
-
-
-def _parts(command: Command) -> dict[str, str]:
-    """Each simple command that the line is run for, with its program."""
-    spelled = (" ".join(each.masked).replace(QUOTED, "*") for each in command.chief)
-    return dict(zip(spelled, command.programs, strict=True))
-
-
-class Learner:
-    """Use it inside one write. In a dry run it only collects `learned`."""
+class Failures:
+    """Learns from one session's commands, inside a write. A dry run only collects `learned`."""
 
     def __init__(
         self, ws: Workspace, provenance: Provenance, clean: Cleaner, *, dry_run: bool = False
@@ -60,7 +38,7 @@ class Learner:
         self._steps = turns.latest_steps(ws.db, self._session, _PATIENCE)
         self.at = ws.now()
         self.learned: dict[str, Record] = {}
-        #: It has just got past a trap, and nothing shows how. The agent knows.
+        #: The last command got past a trap, and only the agent can say how.
         self.is_unexplained = False
 
     def ran(self, line: str, ok: bool, output: str) -> list[Error]:
@@ -69,17 +47,17 @@ class Learner:
         errors = errors_of(command, output, ok=ok, clean=self._clean)
         # A search that finds nothing exits 1 too, and prints no more than that.
         if errors or not (ok or (command.only_looks and len(output.split()) <= 3)):
-            self._failed(command, errors, evidence(output, errors, self._clean))
+            self._failed(command, errors, _excerpt(output, errors, self._clean))
         elif ok and command.is_sure:
             self._worked(command)
         elif ok and self._is_open() and not command.only_looks:
-            self._note(Role.RAN, command.line)
+            self._add_step(Role.RAN, command.line)
         return errors
 
     def edited(self, paths: Sequence[str]) -> None:
         for path in map(self._relative, paths if self._is_open() else ()):
             if self._steps[-1].text != path:
-                self._note(Role.EDITED, path)
+                self._add_step(Role.EDITED, path)
 
     def finished(self, call: Call, result: Result) -> None:
         """Take in a tool call from a transcript."""
@@ -89,10 +67,10 @@ class Learner:
             self.edited(call.paths)
 
     def refused(self, call: Call) -> None:
-        """What the person said on refusing it means little without the call."""
+        """Keep a call that the person refused, since their words about it mean little alone."""
         edits = ", ".join(map(self._relative, call.paths))
         if what := self._clean((call.command or "")[:_READ]) or (edits and f"edit {edits}"):
-            self._note(Role.REFUSED, what)
+            self._add_step(Role.REFUSED, what)
 
     def watch(self) -> None:
         """While a failure is open, hooks pass on the session's successes too."""
@@ -108,7 +86,7 @@ class Learner:
     def _relative(self, path: str) -> str:
         return self._clean(path).removeprefix(self._ws.project.root).lstrip("/\\")[-_KEPT_PATH:]
 
-    def _note(
+    def _add_step(
         self, role: Role, text: str, output: str | None = None, signature: str | None = None
     ) -> None:
         place = self._session, self._provenance.host, self.at
@@ -118,23 +96,25 @@ class Learner:
             turns.add(self._ws.db, [step])
 
     def _failed(self, command: Command, errors: list[Error], output: str) -> None:
-        self._note(Role.FAILED, command.line, output, errors[0].signature if errors else None)
+        self._add_step(Role.FAILED, command.line, output, errors[0].signature if errors else None)
         if self._dry_run:
             return
         ws = self._ws
         known = Lessons(ws).on_error([error.signature for error in errors], output)
         sayings.add(ws.db, [("error", self._session, one.id, self.at) for one in known])
-        refuted = (one for one in known if one.lesson.cure and self._ran(one.lesson.cure))
+        refuted = (one for one in known if one.lesson.cure and self._was_tried(one.lesson.cure))
         self._retire_guesses(refuted, "it failed again")
         if not errors or errors[0].sort < Sort.OTHER:
             return
-        failed(ws.db, command, errors[0], self._session, self.at)
+        first = errors[0]
+        if part := _blamed(command, first):
+            guards.note_failure(ws.db, part, first.signature, self._session, first.line, self.at)
         self._watch("failed", " ".join(command.words), on=True)
         for error in () if known else errors:
             if error.is_telling and self._others_that_met(error):
                 jobs = tuple(" ".join(job) for job in command.jobs[:1] if error.is_a_trap)
                 lesson = Lesson(Reach.TOPIC, commands=jobs, error=error.line)
-                self._teach(error, cures.keeps_coming(command.line, error), lesson)
+                self._teach(error, cures.recurring(command.line, error), lesson)
                 break
 
     def _retire_guesses(self, among: Iterable[Live], reason: str) -> None:
@@ -157,13 +137,13 @@ class Learner:
     def _others_that_met(self, error: Error) -> set[str]:
         return set(turns.unread_sessions_with(self._ws.db, error.signature)) - {self._session}
 
-    def _ran(self, cure: str) -> bool:
+    def _was_tried(self, cure: str) -> bool:
         """Whether that was the command which has just failed, or the one before it."""
         return any(Command(step.text).words == Command(cure).words for step in self._steps[-2:])
 
     def _worked(self, command: Command) -> None:
         if not self._dry_run:
-            worked(self._ws.db, command, self.at)
+            guards.note_success(self._ws.db, _parts(command), self.at)
             self._watch("failed", " ".join(command.words), on=False)
         failures = [step for step in self._steps if step.role == Role.FAILED]
         if not (failures or self._dry_run):
@@ -172,9 +152,9 @@ class Learner:
             return
         if cure := cures.shown_by(self._steps, command.line):
             self._cured(cure)
-        else:
+        elif not command.only_looks:  # finding a file at the second try teaches nothing
             self.is_unexplained = cures.ends_a_trap(self._steps, command)
-        self._note(Role.WORKED, command.line)
+        self._add_step(Role.WORKED, command.line)
 
     def _cured(self, cure: Cure) -> None:
         known = Lessons(self._ws).on_error([cure.error.signature], cure.failure.output or "")
@@ -204,3 +184,27 @@ class Learner:
             changes_of_mind.retire(ws, live, f"replaced by {id}")
             met = {*self._others_that_met(error), self._session}
             sayings.add(ws.db, [("error", session, id, self.at) for session in met])
+
+
+def _parts(command: Command) -> dict[str, str]:
+    """Each simple command that the line is run for, with its program."""
+    spelled = (" ".join(each.masked).replace(QUOTED, "*") for each in command.chief)
+    return dict(zip(spelled, command.programs, strict=True))
+
+
+def _blamed(command: Command, error: Error) -> str | None:
+    """The simple command that failed, if that can be told."""
+    parts = _parts(command)
+    blamed = [part for part, program in parts.items() if len(parts) == 1 or program in error.line]
+    return blamed[0] if len(blamed) == 1 else None
+
+
+def _excerpt(output: str, errors: list[Error], clean: Cleaner) -> str:
+    """The two ends of a failure's output, and its errors if they lie between."""
+    text = uncoloured(cleaned_ends(output, clean)).strip()
+    if len(text) <= _HEAD + _TAIL:
+        return text
+    head, tail = text[:_HEAD], text[-_TAIL:]
+    shown = " ".join(f"{head} {tail}".split())
+    missed = [error.line for error in errors if error.line not in shown]
+    return "\n[…]\n".join([head, *missed, tail])

@@ -6,24 +6,20 @@ fork of that transcript and a later mining run all name the same record.
 
 from __future__ import annotations
 
-from ..hosts.items import Prompt, Reply, Summary
+from ..hosts.items import Prompt, Reply, Said, Summary
 from ..model.ids import derived_id
-from ..model.records import Kind, Record, Scope
+from ..model.records import Kind, Provenance, Record, Scope
 from ..model.times import SECOND
 from ..model.value import Value
 from ..store import private_words, rows, turns
 from ..store.commit import commit
 from ..store.private_words import Cleaner
 from ..store.turns import Role, Turn
+from ..store.workspace import Workspace
 from ..text import everywhere, rules, sentences
 from ..text.typed import typed_text, without_wrappers
+from . import personal_rules
 from .hearing import Hearing
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hosts.items import Said
-    from ..model.records import Provenance
-    from ..store.workspace import Workspace
 
 #: For each thing that is said, its episode's tag and the most characters that are kept.
 _FORMS = {Prompt: ("prompt", 8_000), Reply: ("reply", 8_000), Summary: ("summary", 24_000)}
@@ -84,7 +80,9 @@ class Harvest:
         id, tombstones = derived_id("episode", tag, " ".join(text.split())), self.clean.tombstones
         if id in tombstones.ids or not (text := tombstones.without(text)):
             return None
-        stored = self.episodes.get(id) or next(iter(self._stored(id)), None)
+        stored = self.episodes.get(id) or next(
+            iter(rows.revisions(self._ws.db, [id]).values()), None
+        )
         episode = self._episode(id, text, said).replace(tags=(tag,))
         kept = Kept(id, text, text, stored.valid_from if stored else None)
         copy = not live and _is_copy(episode, said, stored)
@@ -117,36 +115,38 @@ class Harvest:
             turns.add(self._ws.db, self._turns)
         self._turns = []
 
-    def _stored(self, id: str) -> list[Record]:
-        return list(rows.revisions(self._ws.db, [id]).values())
-
     def _hear(
         self, prompt: Record, *, copy: bool, may_cross: bool, is_away: bool
     ) -> tuple[str, str]:
-        """A personal rule is cut out, so that purging it leaves none of it in a project."""
+        """Learn from a prompt. Returns its text as it is to be kept, and its task.
+
+        A personal rule is cut out, so that purging it leaves none of it in a project.
+        """
         ws, text = self._ws, prompt.text
         wide = everywhere.found_in(text) if ws.project.scope is Scope.PROJECT else []
         takes_back = not (copy or is_away or self._dry_run) and rules.takes_back(text)
-        if wide or takes_back:
-            from . import hearing
-
-            if takes_back:
-                self.store_turns()
-                last = turns.prompts_in(ws.db, ws.view, self._session, 1)
-                since = last[0].at if last else 0
-                # A prompt that was all personal left no turn, so the last turn may be older.
-                if not hearing.take_back(ws, self._session, since + 1):
-                    hearing.take_back(ws, self._session, since)
-                    self.hearing.take_back(self._session, since)
-            for rule in wide:
+        if takes_back:
+            self._take_back()
+        for rule in wide:
+            new = None
+            if may_cross:
                 said = prompt.replace(text=rule)
-                new = (
-                    hearing.take(ws, said, copy=copy, dry_run=self._dry_run) if may_cross else None
-                )
-                self.personal += new or ()
-                if new is not None or hearing.has_heard(ws, rule):
-                    text = text.replace(rule, "").strip("; \n")
+                new = personal_rules.take(ws, said, copy=copy, dry_run=self._dry_run)
+            self.personal += new or ()
+            if new is not None or personal_rules.has_heard(ws, rule):
+                text = text.replace(rule, "").strip("; \n")
         return (text, text) if is_away else self.hearing.take(prompt.replace(text=text), copy=copy)
+
+    def _take_back(self) -> None:
+        """Withdraw the rules of the prompt before this one."""
+        ws = self._ws
+        self.store_turns()
+        last = turns.prompts_in(ws.db, ws.view, self._session, 1)
+        since = last[0].at if last else 0
+        # A prompt that was all personal left no turn, so the last turn may be older.
+        if not personal_rules.take_back(ws, self._session, since + 1):
+            personal_rules.take_back(ws, self._session, since)
+            self.hearing.take_back(self._session, since)
 
     def _cleaned(self, said: Said, limit: int) -> str:
         """Redacted before it is cut, since half a secret is no longer recognised."""

@@ -5,25 +5,17 @@ These are guesses, and they go once a model has read the conversation.
 
 from __future__ import annotations
 
-from contextlib import closing, suppress
-
-from ..lessons import candidates
-from ..model.errors import StoreError
+from ..lessons import candidates, changes_of_mind
+from ..lessons.reach import with_chosen_reach
 from ..model.ids import derived_id
-from ..model.records import Kind, Lesson, Reach
-from ..project import location
-from ..store import sayings
+from ..model.records import Kind, Lesson, Reach, Record
+from ..store import lessons, lookup, sayings
 from ..store.commit import commit, replace_derived
 from ..store.tombstones import Tombstones
 from ..store.workspace import Workspace
-from ..text import rules
+from ..text import likeness, rules
 from ..text.clarity import is_clear, is_cut
 from ..text.topics import terms_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..model.records import Record
-
 
 #: Sessions after which an instruction counts as a rule, and any other order as a habit.
 _FOR_A_RULE, _FOR_A_HABIT = 2, 3
@@ -53,14 +45,16 @@ class Hearing:
 
     def rule(self, said: Record, *, copy: bool, is_habit: bool = False) -> bool:
         """Link a rule to the record that stands for it. False if it was dismissed."""
-        from ..text import likeness
-
         ws, at, key = self._ws, said.valid_from, likeness.key(said.text)
-        known = [e for e in candidates.earlier(ws, said.text) if e.record.about in ("", said.about)]
+        wishes = changes_of_mind.wishes(ws)
+        known = candidates.earlier(ws, said.text)
+        known += lookup.by_ids(ws, (wish.id for wish in wishes if _restates(said.text, wish)))
+        known = [entry for entry in known if entry.record.about in ("", said.about)]
         form = _HABIT if is_habit else _RULE
         if entry := candidates.standing(ws, said.text, known):
             id, had = entry.id, entry.record.lesson
-            is_less = not had or (had.habit and not is_habit and not entry.record.quote)
+            # A guess that was given less than this rule would be is raised to it.
+            is_less = not entry.record.quote and (not had or (had.habit and not is_habit))
             if is_less and not (entry.is_current or copy or self._dry_run):
                 replace_derived(ws, entry.record.replace(text=said.text, **form))
         elif any(candidates.was_dismissed(ws, entry) for entry in known):
@@ -74,7 +68,7 @@ class Hearing:
             id = derived_id("candidate", key + said.about, *sorted(e.id for e in known))
             if id in self._tombstones.ids:
                 return False
-            self._add(said.replace(id=id, **form))
+            self._add(said.replace(id=id, **form), wishes)
         if not self._dry_run:
             sayings.add(ws.db, [(key, said.provenance.session or "", id, at)])
             sayings.prove(ws.db, key, id)
@@ -82,20 +76,14 @@ class Hearing:
 
     def take_back(self, session: str, since: int) -> bool:
         """Withdraw the rules that a session has given from then on. False if there were none."""
-        from ..lessons import changes_of_mind
-        from ..store import lessons
-
         guesses = lessons.guesses_in(self._ws.db, self._ws.view, session)
         last = [each for _, each, _ in guesses if each.valid_from >= since and not each.is_lesson]
         changes_of_mind.retire(self._ws, last, "withdrawn by the user")
         return bool(last)
 
-    def _add(self, said: Record) -> None:
-        from ..lessons import changes_of_mind
-        from ..lessons.reach import with_chosen_reach
-
+    def _add(self, said: Record, wishes: list[Record]) -> None:
         ws, at = self._ws, said.valid_from
-        clashes = changes_of_mind.clashing(changes_of_mind.wishes(ws), said.text, at)
+        clashes = changes_of_mind.clashing(wishes, said.text, at)
         opposed = changes_of_mind.contradicted(ws, said.text)
         clashes, opposed = (
             [r for r in rs if not said.holds_beside(r)] for rs in (clashes, opposed)
@@ -116,13 +104,12 @@ class Hearing:
         others = (each for each in rules.said_in(prompt.text) if each not in stated)
         if not (changes := [each for each in others if rules.changes_mind(each)]):
             return []
-        from ..lessons import changes_of_mind
-
         found = []
         earlier = [wish for wish in changes_of_mind.wishes(ws) if wish.valid_from < at]
         earlier = [wish for wish in earlier if not prompt.holds_beside(wish)]
         for sentence in changes:
-            clashes = changes_of_mind.clashing(earlier, sentence, at)
+            unsaid = (wish for wish in earlier if not _restates(sentence, wish))
+            clashes = changes_of_mind.clashing(unsaid, sentence, at)
             stands_alone = is_clear(sentence) and not rules.lifts(sentence)
             if (clashes and stands_alone) or (
                 not is_cut(sentence) and changes_of_mind.contradicted(ws, sentence)
@@ -143,47 +130,20 @@ class Hearing:
             is_habit = not rules.instructs(order)
             if len(terms_of(order)) < 2 + is_habit or any(rule in order for rule in stated):
                 continue
-            from ..text import likeness
-
             key = likeness.key(order)
             sayings.add(db, [(key, session, sayings.UNPROVEN, prompt.valid_from)])
-            if len(sayings.sessions_with_gist(db, key)) >= (
-                _FOR_A_HABIT if is_habit else _FOR_A_RULE
-            ):
+            enough = _FOR_A_HABIT if is_habit else _FOR_A_RULE
+            if len(sayings.sessions_with_gist(db, key)) >= enough:
                 self.rule(prompt.replace(text=order), copy=False, is_habit=is_habit)
 
 
-def take(ws: Workspace, said: Record, *, copy: bool, dry_run: bool) -> list[Record] | None:
-    """What is new there. None if the store cannot be used, and then the project keeps the words."""
-    # A branch's name is the project's business.
-    said = said.replace(provenance=said.provenance.replace(branch=None, commit=None))
-    with suppress(StoreError), closing(_opened(ws)) as own:
-        tombstones = Tombstones(own.db)
-        hearing = Hearing(own, tombstones, dry_run=dry_run)
-        if tombstones.without(said.text) != said.text:
-            return []
-        if dry_run:
-            hearing.rule(said, copy=copy)
-        else:
-            with own.write():
-                hearing.rule(said, copy=copy)
-        return list(hearing.learned.values())
-    return None
+def _restates(text: str, lesson: Record) -> bool:
+    """Whether `text` gives again the instruction that a model wrote this lesson from.
 
-
-def has_heard(ws: Workspace, text: str) -> bool:
-    with suppress(StoreError), closing(_opened(ws)) as own:
-        return bool(candidates.earlier(own, text)) or Tombstones(own.db).cover(text)
-    return False
-
-
-def take_back(ws: Workspace, session: str, since: int) -> bool:
-    if location.has_personal(ws.project.home):
-        with suppress(StoreError), closing(_opened(ws)) as own, own.write():
-            return Hearing(own, Tombstones(own.db)).take_back(session, since)
-    return False
-
-
-def _opened(ws: Workspace) -> Workspace:
-    place = location.personal(ws.project.home)
-    return Workspace(place, ws.actor, clock=ws.now, deadline=ws.deadline)
+    The model's wording can look like its opposite, as "Keep emojis out" does beside "Never use
+    emojis". A quote that is only a complaint does not show which way the person leans.
+    """
+    if not (quote := lesson.quote):
+        return False
+    is_alike = likeness.rewords(text, quote) or likeness.rewords(quote, text)
+    return likeness.same(text, quote) or (is_alike and rules.instructs(quote))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..model.records import Scope
     from ..store.workspace import Workspace
 
-#: In one session.
+#: The most invitations in one session.
 MOST = 4
 
 

@@ -8,26 +8,24 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 
 from .. import hosts
 from ..hosts import transcripts
 from ..hosts.batches import read_batch
-from ..hosts.items import Reply
+from ..hosts.items import Item, Reply, Said
 from ..hosts.transcripts import open_transcript
 from ..model.ids import derived_id
 from ..project import sessions as switch
 from ..store import sessions
 from ..store.private_words import Cleaner
 from ..store.sessions import Bookmark
+from ..store.workspace import Workspace
 from .session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import BinaryIO
-
-    from ..hosts.items import Item, Said
-    from ..store.workspace import Workspace
 
 
 _TAIL_LINES = 300

@@ -19,14 +19,14 @@ from ..model.limits import storable
 from ..model.records import Origin, Provenance, Record
 from ..project import paths
 from ..project.sessions import is_withheld
-from ..store import sessions
+from ..store import calls, sessions
 from ..store.sessions import Bookmark, note_edits
 from ..store.workspace import Workspace
 from ..text.calls import outlines
 from ..work.last_state import note_id
-from . import discovery, objections
+from . import discovery
 from .discovery import Transcript
-from .failures import Learner
+from .failures import Failures
 from .harvest import Harvest
 from .live_transcript import resume
 
@@ -128,11 +128,11 @@ class _Miner:
     def __init__(self, ws: Workspace, write: bool) -> None:
         self._ws = ws
         self.result = Mined(write)
-        # A dry run has no store to remember for it. A hash takes less room than its id.
+        # A dry run stores nothing, so it remembers what it counted, as hashes to save room.
         self._counted: set[int] = set()
         # What one batch of a transcript hands to the next.
         self._asking: tuple[str, int] | None = None
-        self._is_scripted = self._is_heard = False
+        self._is_scripted = self._had_hooks = False
         self._calls: dict[str, Call] = {}
         self._start, self._session = Path(), ""
 
@@ -146,8 +146,8 @@ class _Miner:
         end = transcript.size or file.seek(0, os.SEEK_END)
         more = position < end
         self._asking, self._calls, self._is_scripted = None, {}, False
-        # Its hooks have noted its commands, which have no ids to be known again by.
-        self._is_heard = bool(sessions.progress(ws.db, note_id(transcript.session)))
+        # Commands have no ids by which to skip those that hooks have reported already.
+        self._had_hooks = bool(sessions.progress(ws.db, note_id(transcript.session)))
         self._start, self._session = transcript.start, transcript.session
         while more:
             batch = read_batch(file, transcript.host, position, end)
@@ -165,40 +165,40 @@ class _Miner:
         ws, dry_run = self._ws, not self.result.written
         harvest = Harvest(ws, provenance, dry_run=dry_run)
         harvest.asking = self._asking
-        learner = Learner(ws, provenance, harvest.clean, dry_run=dry_run)
+        failures = Failures(ws, provenance, harvest.clean, dry_run=dry_run)
         for item in batch.items:
             if isinstance(item, Prompt):
                 self._is_scripted = item.scripted and not ws.settings.learn_from_scripts
             if not self._is_scripted:
-                self._take(item, harvest, learner)
+                self._take(item, harvest, failures)
         self._asking = harvest.asking
         self._calls = dict(list(self._calls.items())[-_MOST_CALLS:])
         self.result.skipped.update(batch.skipped)
         self.result.personal += (
             r.text for r in harvest.personal if r.text not in self.result.personal
         )
-        for found in (harvest.episodes, harvest.hearing.learned, learner.learned):
+        for found in (harvest.episodes, harvest.hearing.learned, failures.learned):
             for record in found.values():
                 self._count(record)
         return harvest
 
-    def _take(self, item: Item, harvest: Harvest, learner: Learner) -> None:
+    def _take(self, item: Item, harvest: Harvest, failures: Failures) -> None:
         if isinstance(item, Call):
             self._calls[item.id] = item
         elif isinstance(item, Result) and (call := self._calls.get(item.id)):
             harvest.store_turns()
-            if not (self._is_heard or harvest.is_inherited):
-                learner.finished(call, item)
+            if not (self._had_hooks or harvest.is_inherited):
+                failures.finished(call, item)
             if harvest.asking and self.result.written:
-                self._note(call, item, harvest, harvest.asking[0])
+                self._keep_call(call, item, harvest, harvest.asking[0])
         elif isinstance(item, Prompt | Reply):
             kept = harvest.add(item, may_cross=True)
             is_new = kept and kept.since is None
             if is_new and isinstance(item, Prompt) and item.refusing and self._calls:
-                learner.refused([*self._calls.values()][-1])
-            learner.at = harvest.at or learner.at
+                failures.refused([*self._calls.values()][-1])
+            failures.at = harvest.at or failures.at
 
-    def _note(self, call: Call, result: Result, harvest: Harvest, episode: str) -> None:
+    def _keep_call(self, call: Call, result: Result, harvest: Harvest, episode: str) -> None:
         db, root = self._ws.db, self._ws.project.root
         public = (path for path in call.paths if harvest.clean(path) == path)
         inside = (paths.within(root, os.path.join(self._start, path)) for path in public)
@@ -206,7 +206,7 @@ class _Miner:
         if files and result.ok:
             note_edits(db, files, episode)
         command = call.command and harvest.clean(call.command[:4000])
-        objections.add(db, (self._session, episode), outlines(command, files))
+        calls.add(db, (self._session, episode), outlines(command, files))
 
     def _count(self, record: Record) -> None:
         result = self.result

@@ -7,33 +7,27 @@ earlier". A command is listed as failed until it, or one that covers it, passes.
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
-from ..hosts.items import Call, Prompt, Reply, Result
+from ..hosts.items import Call, Item, Prompt, Reply, Result, Said
+from ..lessons.errors import Error
+from ..lessons.watching import may_have_failed
 from ..model.limits import storable
 from ..model.records import Action, Kind, Origin, Record, Scope, Status
 from ..project.packages import package_of
-from ..store import contexts, lookup, rows, sessions
-from ..store.commit import commit, replace_derived
+from ..store import calls, contexts, lookup, rows, sessions
+from ..store.commit import commit, new_event, replace_derived
+from ..store.workspace import Workspace
 from ..text import sentences
 from ..text.calls import outlines
-from ..work import finished_steps
+from ..text.shell import Command
+from ..work import next_steps, reports, tracking
 from ..work.last_state import note_id
-from ..work.progress import NO_DETAILS, Progress, command_name
-from . import objections as past_calls
+from ..work.progress import NO_DETAILS, Progress
 from .elsewhere import away_for
-from .harvest import Harvest
+from .failures import Failures
+from .harvest import Harvest, Kept
 from .invitations import may_invite
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ..hosts.items import Item, Said
-    from ..lessons.errors import Error
-    from ..store.workspace import Workspace
-    from .failures import Learner
-    from .harvest import Kept
-
 
 _NOTE_IMPORTANCE = 2
 _LONGEST_PATH = 240
@@ -55,18 +49,17 @@ class Session:
         self._provenance = who.replace(origin=Origin.HOOK, place=place)
         self._harvest = Harvest(ws, self._provenance)
         self._asking = self._harvest.asking = sessions.asking(ws.db, self._name)
-        self._learner: Learner | None = None
+        self._failures: Failures | None = None
 
     @property
-    def learner(self) -> Learner:
-        if self._learner is None:
-            from .failures import Learner
-
+    def failures(self) -> Failures:
+        """What was said is stored first, so that turns and commands stay in order."""
+        if self._failures is None:
             # It is told only of commands that ran here.
             who = self._provenance.replace(place=self._ws.project.package or None)
-            self._learner = Learner(self._ws, who, self._harvest.clean)
+            self._failures = Failures(self._ws, who, self._harvest.clean)
         self._harvest.store_turns()
-        return self._learner
+        return self._failures
 
     def hear(self, said: Said, *, may_cross: bool = False) -> None:
         """Take in what a hook was given, which is being said now."""
@@ -78,7 +71,7 @@ class Session:
     def ran(self, command: str, ok: bool, output: str) -> list[Error]:
         """Take in a command that a hook reports, and return its errors."""
         self._progress = self._progress.replace(hooked=True)
-        return [] if away_for(self._ws.project, command) else self.learner.ran(command, ok, output)
+        return [] if away_for(self._ws.project, command) else self.failures.ran(command, ok, output)
 
     def noted(self) -> tuple[tuple[str, str, Scope], ...]:
         """The short id, words and scope of each rule that has just been learned."""
@@ -90,7 +83,7 @@ class Session:
         return tuple((rows.short_id(self._ws.db, r.id), r.text, scope) for r, scope in rules)
 
     def invites(self) -> bool:
-        """Whether to ask the agent to save a lesson now."""
+        """Whether to ask the agent to save a lesson now. Each yes counts towards the limit."""
         if not may_invite(self._ws, self._progress.invitations):
             return False
         self._progress = self._progress.replace(invitations=self._progress.invitations + 1)
@@ -100,7 +93,7 @@ class Session:
         """A turn that a compaction cuts into is not `over`."""
         progress = self._progress
         if not progress.seen and progress.root and progress.commit != self._provenance.commit:
-            self._progress = progress.committing()
+            self._progress = tracking.after_commit(progress)
         if reply:
             self.hear(reply)
         if over:
@@ -121,7 +114,7 @@ class Session:
         self._progress = (Progress() if in_gap else known).replace(
             quotes=quotes, seen=True, ordered=False
         )
-        calls: dict[str, Call] = {}
+        made: dict[str, Call] = {}
         has_edited, asked = False, latest[0] if latest else ""
         for item in items:
             if isinstance(item, Prompt):
@@ -137,23 +130,26 @@ class Session:
                     self._progress = self._progress.replace(away=away)
             elif isinstance(item, Call):
                 has_edited = has_edited or any(map(self._inside, item.paths))
-                calls[item.id] = item
-                self._progress = self._progress.calling(self._tidied(item, asked))
+                made[item.id] = item
+                self._progress = tracking.after_call(self._progress, self._keep_call(item, asked))
             elif isinstance(item, Result):
-                self._progress = self._progress.finishing(_as_it_ended(item, calls.get(item.id)))
-                if item.id in calls and not (known.hooked or in_gap or self._harvest.is_inherited):
-                    self.learner.at = self._harvest.at or self._ws.now()
-                    self.learner.finished(calls[item.id], item)
+                result = _without_false_success(item, made.get(item.id))
+                self._progress = tracking.after_result(self._progress, result)
+                if item.id in made and not (known.hooked or in_gap or self._harvest.is_inherited):
+                    self.failures.at = self._harvest.at or self._ws.now()
+                    self.failures.finished(made[item.id], item)
             else:
                 kept = self._take(item, live=False)
                 asked = kept.id if kept and isinstance(item, Prompt) else asked
                 is_new = kept and kept.since is None
-                if is_new and isinstance(item, Prompt) and item.refusing and calls:
-                    self.learner.at = (self._harvest.at or 1) - 1
-                    self.learner.refused([*calls.values()][-1])
+                if is_new and isinstance(item, Prompt) and item.refusing and made:
+                    self.failures.at = (self._harvest.at or 1) - 1
+                    self.failures.refused([*made.values()][-1])
         read = self._progress
         lasting = known.without("question", "open", "request", "cause", "account").quotes
-        merged = known.filled(read) if in_gap else read.replace(quotes=lasting | read.quotes)
+        merged = (
+            tracking.with_gap(known, read) if in_gap else read.replace(quotes=lasting | read.quotes)
+        )
         # Of a gap, only the opening can tell the goal, and only if no later task has.
         keeps = in_gap and "earlier" in known.quotes
         goal = {"goal": read.quotes["goal"]} if "goal" in read.quotes and not keeps else {}
@@ -164,8 +160,8 @@ class Session:
         self._harvest.store()
         if self._harvest.asking != self._asking:
             sessions.set_asking(ws.db, self._name, self._harvest.asking)
-        if self._learner:
-            self._learner.watch()
+        if self._failures:
+            self._failures.watch()
         old = next(iter(lookup.by_ids(ws, [self._note])), None)
         if old and old.purged:
             return
@@ -183,8 +179,6 @@ class Session:
             note = Record(self._note, Kind.SESSION, text, ws.now(), ws.now(), who)
             replace_derived(ws, note.replace(next=steps, importance=_NOTE_IMPORTANCE))
             if old and old.status is Status.EVICTED:
-                from ..store.commit import new_event
-
                 commit(ws, events=[new_event(ws, Action.RESTORE, old.id, "the session resumed")])
 
     def _placed(self, progress: Progress) -> Progress:
@@ -207,31 +201,29 @@ class Session:
             if kept:
                 self._asked(kept, live=live)
             return kept
-        from ..work.next_steps import split
-
         ws, is_reply = self._ws, isinstance(said, Reply)
-        rest, steps = split(kept.text) if kept else (said.text[:40], None)
+        rest, steps = next_steps.split(kept.text) if kept else (said.text[:40], None)
         heard_at = None if live or kept is None else kept.since
         at = heard_at or sessions.next_moment(ws.db, ws.now())
+        asked = self._progress.quoted.get("latest", "")
         if is_reply and not heard_at:
             self._progress = self._progress.replace(waiting=False)
         if is_reply and not self._progress.away and (live or (kept and not heard_at)):
-            finished_steps.notice(ws, self._progress.quotes.get("latest", ["", ""])[1], rest, at)
+            reports.close_reported_steps(ws, asked, rest, at)
         if not kept or (heard_at and self._progress.judged):
             return kept
         progress = self._progress
         if is_reply:
             # A commit may be made where the transcript does not show it, as by a subagent.
-            asked = progress.quotes.get("latest", ["", ""])[1]
-            if finished_steps.tells_of_a_commit(asked, rest):
-                progress = progress.committing()
-            progress = progress.replying(kept.id, rest, kept.text.rstrip("* ").rpartition("\n")[2])
+            if reports.tells_of_a_commit(asked, rest):
+                progress = tracking.after_commit(progress)
+            last_line = kept.text.rstrip("* ").rpartition("\n")[2]
+            progress = tracking.after_reply(progress, kept.id, rest, last_line)
         else:
             progress = progress.quoting("summary", kept.id, rest)
-        # A summary retells what was said before, so it speaks only where no reply has.
+        # A summary retells what was said before, so its steps count only if no reply gave any.
         if steps is not None and (is_reply or progress.next is None):
-            progress = progress.stating(steps, at).without("open")
-            progress = progress.replace(next_by_reply=is_reply, judged=False)
+            progress = tracking.after_next_steps(progress, steps, at, by_reply=is_reply)
         self._progress = progress
         return kept
 
@@ -240,12 +232,12 @@ class Session:
         # Rules are left out: they are records of their own, which can be dismissed.
         lines = [line for line in sentences.unfenced_lines(kept.task) if not line.startswith(">")]
         if task := " ".join(line for line in lines if sentences.words(line[:80])):
-            progress = progress.asking(kept.id, task)
+            progress = tracking.after_prompt(progress, kept.id, task)
         if live or kept.since is None:
-            progress = progress.replace(waiting=progress.quotes.get("request", [""])[0] == kept.id)
+            progress = progress.replace(waiting=progress.episode_of("request") == kept.id)
         self._progress = progress.replace(prompts=progress.prompts + (kept.since is None))
 
-    def _tidied(self, call: Call, prompt: str) -> Call:
+    def _keep_call(self, call: Call, prompt: str) -> Call:
         """Note the call. It is stored outside the records, so secrets and purged text are cut."""
 
         def clean(text: str) -> str:
@@ -255,8 +247,8 @@ class Session:
         paths = tuple(path[-_LONGEST_PATH:] for path in inside)
         command = call.command and clean(call.command)
         if not self._harvest.is_inherited:
-            past_calls.add(self._ws.db, (self._name, prompt), outlines(command, paths))
-        return Call(storable(call.id[:80]), command and command_name(command), paths)
+            calls.add(self._ws.db, (self._name, prompt), outlines(command, paths))
+        return Call(storable(call.id[:80]), command and tracking.command_name(command), paths)
 
     def _inside(self, path: str) -> str:
         """From the checkout's root, or "" for a file outside it, such as the host's own notes."""
@@ -274,13 +266,10 @@ class Session:
         return "" if is_the_hosts or is_memory else inside
 
 
-def _as_it_ended(result: Result, call: Call | None) -> Result:
-    """Behind a pipe a failure exits 0, and then nothing is known."""
+def _without_false_success(result: Result, call: Call | None) -> Result:
+    """Behind a pipe a failure exits 0, so output that reads like one leaves the result unknown."""
     if not (result.ok and call and call.command and "|" in call.command):
         return result
-    from ..lessons.watching import may_have_failed
-    from ..text.shell import Command
-
     hidden = may_have_failed(Command(call.command), result.output, sure=True)
     passed = "0 fail" in result.output or (
         " passed" in result.output

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from ..model.records import LASTING_KINDS, Action, Kind, Status
-from ..store import lookup, rows, sayings
+from ..model.entries import Entry
+from ..model.records import LASTING_KINDS, Action, Kind, Record, Status
+from ..model.times import DAY
+from ..store import lookup, rows, sayings, usage
+from ..store.commit import commit, new_event
+from ..store.workspace import Workspace
 from ..text import likeness
+from ..text.likeness.values import states_old_value
 from ..text.likeness.wording import NOT, gist
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..model.entries import Entry
-    from ..model.records import Record
-    from ..store.workspace import Workspace
-
 
 #: Days of use after which a habit or an observation that no model has read lapses, if it was not
 #: needed. A plain rule never does.
@@ -77,10 +75,6 @@ def ended_at(ws: Workspace, entry: Entry) -> int:
 
 def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str]:
     """Let up to `limit` long-unneeded guesses lapse, and return their ids."""
-    from ..model.times import DAY
-    from ..store import usage
-    from ..store.commit import commit, new_event
-
     days = usage.active_days(ws.db)
     if len(days) <= LAPSE_DAYS:
         return []
@@ -97,9 +91,6 @@ def lapse(ws: Workspace, limit: int = 200, *, dry_run: bool = False) -> list[str
 
 def lapse_outdated(ws: Workspace, replaced: list[Record], successor: Record) -> None:
     """Let candidates lapse that state a value which `successor` has just superseded."""
-    from ..store.commit import commit, new_event
-    from ..work.retired_values import states_old_value
-
     old = [record.text for record in replaced if record.kind in (*LASTING_KINDS, Kind.NOTE)]
     waiting = lookup.newest(ws, [Status.PROPOSED], LASTING_KINDS, _MOST_WAITING) if old else []
     events = [

@@ -5,20 +5,16 @@ A deliberate record is never retired by talk, but one that is saved later retire
 
 from __future__ import annotations
 
-from ..model.records import LASTING_KINDS, Action, Origin, Status
+from collections.abc import Iterable
+
+from ..model.records import LASTING_KINDS, Action, Origin, Record, Status
 from ..store import entries, lessons, sayings, turns
 from ..store.commit import commit, new_event
+from ..store.workspace import Workspace
 from ..text import likeness
 from ..text.likeness.opposition import alternatives
 from ..text.sentences import sentences
 from ..text.topics import telling, terms_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ..model.records import Record
-    from ..store.workspace import Workspace
 
 _MOST_RECORDS = 12
 _READ = 1_200

@@ -7,31 +7,18 @@ cure is the same command changed in one way, or unchanged after one step that se
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from ..model.value import Value
-from ..store.turns import Role
+from ..store.turns import Role, Turn
+from ..text.checks import PICKING, covers, skips_a_check
 from ..text.sentences import vocabulary
 from ..text.shell import Command, is_path
-from .errors import Sort, errors_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ..store.turns import Turn
-    from .errors import Error
+from .errors import Error, Sort, errors_in
 
 #: A command of more characters is about its arguments, so only its change is shown.
 _WIDTH = 110
-#: With one of these, a command passes because it checks less.
-_SKIPPING = (
-    r"(?i)--no-(?:verify|gpg-sign|checks?|tests?|lint|hooks?)\b|-D\S*skip|--skip|\b\w*SKIP\w*="
-    r"|\b(?:HUSKY|LEFTHOOK)=0|core\.hooksPath|\bgit commit(?: -\w+)* -[a-z]*n[a-z]*\b|--deselect"
-    r"|\s(?:-x|--exclude-task)[ =]\W?\w*(?:test|check|lint)|--ignore[ =]|--passWithNoTests"
-    r"|\|\| *(?:true|:)|--insecure|REJECT_UNAUTHORIZED=0|SSL_?(?:NO_)?VERIFY=|--exit-zero"
-)
-#: These pick some of the tests, or push past a refusal.
-_PICKING = vocabulary("-k -t -m -n -run -f --grep --filter --only")
+#: These push past a refusal.
 _FORCING = ("--force", "--ignore", "--no-verify", "--allow", "sudo")
 _SETTING_UP = vocabulary(
     "install i ci add sync restore generate migrate up start build chmod mkdir login init source"
@@ -56,12 +43,8 @@ class Cure(Value):
     account: str  #: what happened, as a sentence
 
 
-def skips_a_check(text: str) -> bool:
-    return re.search(_SKIPPING, text) is not None
-
-
 def shown_by(steps: Sequence[Turn], worked: str) -> Cure | None:
-    """`steps` came before the command that `worked`, the latest last."""
+    """The cure that the command which `worked` shows. `steps` came before it, the latest last."""
     between: list[str] = []
     for step in reversed(steps):
         if step.role == Role.FAILED:
@@ -83,19 +66,9 @@ def ends_a_trap(steps: Sequence[Turn], worked: Command) -> bool:
     return False
 
 
-def keeps_coming(command: str, error: Error) -> str:
+def recurring(command: str, error: Error) -> str:
+    """The text of a lesson on an error that has no known cure."""
     return f'In several sessions, `{_named(command, 40)}` has failed with "{error.line}".'
-
-
-def covers(worked: Command, failed: Command) -> bool:
-    """Whether a success takes in what failed: the same job, on the same files or on all."""
-    targets, added = worked.targets - {""}, set(worked.words) - set(failed.words)
-    within = any(path.startswith(tuple(targets)) for path in failed.targets)
-    # The "-m" of `python -m pytest` picks no tests.
-    options = added.intersection(word for words in worked.main for word in words)
-    checks_less = not _PICKING.isdisjoint(options) or (bool(added) and skips_a_check(worked.line))
-    same_job = not set(worked.jobs).isdisjoint(failed.jobs)
-    return same_job and (within or not targets) and not checks_less
 
 
 def _cure(failure: Turn, between: list[str], line: str) -> Cure | None:
@@ -130,7 +103,7 @@ def _change(failed: Command, worked: Command, error: Error) -> str | None:
     is_one_place = set(before).isdisjoint(after) and len(before) < len(failed.words)
     if not (is_one_place and (before or after)) or any(map(said.__contains__, _PASSING)):
         return None
-    if any(word in _PICKING or word.startswith(_FORCING) for word in after):
+    if any(word in PICKING or word.startswith(_FORCING) for word in after):
         return None
     if error.sort < Sort.OTHER and not (is_in_front and "=" in after[-1]):
         return None  # a variable may mend a test, but anything else has changed the code

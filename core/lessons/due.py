@@ -35,7 +35,10 @@ class Lessons:
         ]
 
     def earned(self) -> list[Live]:
-        """With no known cure, it must be a trap in some command, and come back once more."""
+        """The topic lessons that were needed often enough to be in the digest.
+
+        One with no known cure must be a trap in some command, and be needed once more.
+        """
 
         def has_earned(one: Live) -> bool:
             if one.is_read or one.lesson.cure:
@@ -66,7 +69,7 @@ class Lessons:
         return named + [one for one in self._by_words(names) if not one.lesson.paths]
 
     def on_command(self, line: str, *, failed: bool) -> list[Live]:
-        """A lesson on an error is no news to a command that has just got by without it."""
+        """By a lesson's commands. One on an error is given only if the command failed."""
         topical = (one for one in self._on_a_topic() if one.lesson.commands)
         cued = [one for one in topical if not one.lesson.error or (failed and one.is_read)]
         if not cued:

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 _WIDTH = 140
 _MOST = 3
-#: Characters of a failure's output that are kept from its start and from its end.
-_HEAD, _TAIL = 400, 600
 #: Characters of a line that are looked at.
 _READ = 600
 
@@ -37,6 +35,7 @@ class Sort(IntEnum):
     UNSUPPORTED = 5  #: this machine or this tool does not do that
 
 
+#: The first sort that has a phrase in a line is the sort of that line.
 _SIGNS = {
     Sort.UNSUPPORTED: (
         "command not found", ": not found", "is not recognized as", "illegal option",
@@ -83,6 +82,7 @@ _EMPTY = (
     "error syscall", "during handling", "the above exception", "short test summary", "0 errors",
     "0 failed", "lifecycle script",
 )  # fmt: skip
+#: How the lines begin that surround an error and are not one.
 _ASIDES = (
     "at ", 'file "', "warn", "[warn", "npm warn", "hint:", "note:", "debug", "$ ",
     "+ categoryinfo",
@@ -120,12 +120,26 @@ class Ran(Value):
     line: str
     signatures: list[str]  #: of its errors, the most telling first
     output: str  #: empty unless it failed, or seems to have
-    invites: bool = False  #: it got past a trap, and only the agent knows how
+    invites: bool = False  #: the agent should be invited to save how it got past a trap
 
     @classmethod
     def of(cls, line: str, ok: bool | None, output: str, errors: list[Error]) -> Ran:
         printed = bounded(output, watching.EDGE) if errors or ok is False else ""
         return cls(line, [error.signature for error in errors], printed)
+
+
+def errors_of(
+    command: Command, output: str, *, ok: bool | None, clean: Callable[[str], str] | None = None
+) -> list[Error]:
+    """`ok` is None where the host does not say how a command ended."""
+    if ok is not False and not watching.may_have_failed(command, output, sure=bool(ok)):
+        return []
+    text = cleaned_ends(output, clean or _redacted)
+    found = errors_in(bounded(text, watching.EDGE), "".join(command.programs[:1]))
+    if command.only_looks:  # a file that is not there is an answer
+        return [error for error in found if error.sort is Sort.UNSUPPORTED]
+    # Behind a pipe, a line that merely has "error" in it may be anything.
+    return [e for e in found if not ok or e.sort is not Sort.OTHER or "rror:" in e.line]
 
 
 def errors_in(output: str, program: str) -> list[Error]:
@@ -147,9 +161,9 @@ def errors_in(output: str, program: str) -> list[Error]:
     return sorted(telling, key=lambda e: -_rank(e))[:_MOST]
 
 
-def _absence_of(program: str) -> str:
-    """The signature of a program's not being found, in whichever shell's words."""
-    return derived_id("no program", program)
+def cleaned_ends(output: str, clean: Callable[[str], str]) -> str:
+    """More than is read of each end, since a secret that is cut in half is no longer recognised."""
+    return clean(bounded(without_private(output), 3 * watching.EDGE))
 
 
 def bounded(output: str, edge: int) -> str:
@@ -159,6 +173,10 @@ def bounded(output: str, edge: int) -> str:
     head, tail = output[:edge], output[-edge:]
     whole, _, cut = head.rpartition("\n")
     return (head if len(cut) >= _READ else whole) + "\n" + tail.partition("\n")[2]
+
+
+def _redacted(text: str) -> str:
+    return redact(storable(text))[0]
 
 
 def _rank(error: Error) -> float:
@@ -195,7 +213,8 @@ def _shown(line: str) -> str:
 def _signature(line: str, sort: Sort, program: str) -> str:
     lowered = line.lower()
     if missing := re.search(_MISSING_PROGRAM, lowered):
-        return _absence_of(program_name(next(filter(None, missing.groups()))))
+        # Each shell has its own words for a program that is not found.
+        return derived_id("no program", program_name(next(filter(None, missing.groups()))))
     lowered = re.sub(r"^failed \S+ - ", "", lowered)  # pytest's summary of the same error
     if sort is Sort.SLIP and re.search(r"error.?(?:ts|cs|e)\d+", lowered):
         lowered = re.sub(r"'[^']*'|`[^`]*`", " ", lowered)
@@ -213,33 +232,3 @@ def _signature(line: str, sort: Sort, program: str) -> str:
         if not re.fullmatch(r"(?:0x)?[\da-f-]*\d[\da-f-]*", bare):
             kept += re.findall(r"[^\W\d]{2,}", bare)
     return derived_id("error", *kept, program if len(kept) < _FEW_WORDS else "")
-
-
-def errors_of(
-    command: Command, output: str, *, ok: bool | None, clean: Callable[[str], str] | None = None
-) -> list[Error]:
-    """`ok` is None where the host does not say how a command ended."""
-    if ok is not False and not watching.may_have_failed(command, output, sure=bool(ok)):
-        return []
-    # Redacted with a margin and only then cut, since half a secret is no longer recognised.
-    text = (clean or redacted)(bounded(without_private(output), 3 * watching.EDGE))
-    found = errors_in(bounded(text, watching.EDGE), "".join(command.programs[:1]))
-    if command.only_looks:  # a file that is not there is an answer
-        return [error for error in found if error.sort is Sort.UNSUPPORTED]
-    # Behind a pipe, a line that merely has "error" in it may be anything.
-    return [e for e in found if not ok or e.sort is not Sort.OTHER or "rror:" in e.line]
-
-
-def evidence(output: str, errors: list[Error], clean: Callable[[str], str]) -> str:
-    """The two ends of a failure's output, and its errors if they lie between."""
-    text = uncoloured(clean(bounded(without_private(output), 3 * watching.EDGE))).strip()
-    if len(text) <= _HEAD + _TAIL:
-        return text
-    head, tail = text[:_HEAD], text[-_TAIL:]
-    shown = " ".join(f"{head} {tail}".split())
-    missed = [error.line for error in errors if error.line not in shown]
-    return "\n[…]\n".join([head, *missed, tail])
-
-
-def redacted(text: str) -> str:
-    return redact(storable(text))[0]

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
-from ..model.records import Reach, Scope, Status
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ..model.entries import Entry
-    from ..model.records import Record
+from ..model.entries import Entry
+from ..model.records import Reach, Record, Scope, Status
 
 
 def reach_of(entry: Entry) -> Reach | None:
@@ -37,7 +32,7 @@ def can_choose(entry: Entry) -> bool:
 
 
 def when_given(entry: Entry) -> str | None:
-    """It follows the word "given". None for what was not learned, or is no longer in force."""
+    """Words to follow "given". None for what was not learned, or is no longer in force."""
     reach, lesson = reach_of(entry), entry.record.lesson
     if not (reach and lesson):
         is_guess = entry.status is Status.PROPOSED and entry.record.is_candidate

@@ -28,7 +28,7 @@ EDGE = 3_000
 
 
 def matters(project: Project, session: str | None, line: str, output: str, *, sure: bool) -> bool:
-    """Whether a command that is not known to have failed is worth a look. `sure`: it exited 0."""
+    """Whether a command that is not known to have failed needs the store. `sure`: it exited 0."""
     from ..text.shell import Command, program_name
 
     command = Command(line)
@@ -42,7 +42,7 @@ def matters(project: Project, session: str | None, line: str, output: str, *, su
 
 
 def watch_programs(ws: Workspace) -> None:
-    """Add the programs that call up a lesson."""
+    """Have hooks look at the commands of each program that calls up a lesson."""
     from ..store import lessons
 
     live = (one.lesson for one in lessons.live(ws.db, ws.view))

@@ -11,6 +11,7 @@ from ..store import lookup, sayings, sessions, turns
 from ..store.branches import apart
 from . import open_work
 from .finished_steps import left_of
+from .progress import Progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,42 +40,27 @@ def where_work_stopped(ws: Workspace, *, session: str | None) -> list[Entry]:
     works = open_work.latest(ws, ws.branches, ws.project.package)
     works = [work for work in works if not _is_detached_elsewhere(ws, work)]
     if own := lookup.by_ids(ws, [note_id(session)]) if session else []:
-        stated_at = sessions.progress(ws.db, own[0].id).get("next_at") or 0
-        notes = [_with_steps(ws, note, stated_at) for note in own if note.is_current]
-        return _cleaned(ws, notes + _handoffs(ws, ws.branches, works))
-    return _cleaned(ws, _on_branch(ws, ws.branches, works))
+        return _whole_note(ws, own[0]) + _handoffs(ws, ws.branches, works)
+    return _on_branch(ws, ws.branches, works)
 
 
 def open_elsewhere(ws: Workspace) -> list[Entry]:
     """For each other branch that was worked on lately, what is open there."""
-    checkout = ws.project.checkout
+    if not (checkout := ws.project.checkout):
+        return []
     found: list[Entry] = []
-    for branch in sessions.recent_branches(ws.db, _RECENT) if checkout else ():
+    for branch in sessions.recent_branches(ws.db, _RECENT):
         if (
             len(found) < _MOST_BRANCHES
             and branch not in ws.branches
-            and checkout
             and checkout.has_branch(branch)
         ):
             works = open_work.latest(ws, [branch], ws.project.package)
             there = [e for e in _on_branch(ws, [branch], works) if _is_unmerged(ws, e.record)]
             found += sorted(there, key=lambda entry: not entry.record.next)[:1]
-    detached = open_work.latest(ws, [None], ws.project.package) if checkout else []
+    detached = open_work.latest(ws, [None], ws.project.package)
     found += open_work.still_open(ws, [w for w in detached if _is_detached_elsewhere(ws, w)])
-    return _cleaned(ws, found[:_MOST_BRANCHES])
-
-
-def _is_unmerged(ws: Workspace, record: Record) -> bool:
-    """A note has been checked already. A handoff on no branch is every branch's own."""
-    who = record.provenance
-    trunks = ws.project.checkout.trunks() if ws.project.checkout else ()
-    is_checked = record.kind is Kind.SESSION or who.branch in trunks or not who.commit
-    return bool(who.branch and (is_checked or record.shared or apart(ws, [record])))
-
-
-def _is_detached_elsewhere(ws: Workspace, work: Work) -> bool:
-    root = work.progress.root
-    return not work.branch and root not in (None, ws.project.root) and os.path.isdir(root or "")
+    return found[:_MOST_BRANCHES]
 
 
 def current_handoffs(ws: Workspace, branches: Sequence[str | None], place: str = "") -> list[Entry]:
@@ -112,8 +98,29 @@ def said_in(ws: Workspace, session: str) -> list[Entry]:
     return found + spoken[::-1]
 
 
+def _is_unmerged(ws: Workspace, record: Record) -> bool:
+    """`still_open` has checked a note already. A handoff on no branch belongs to every branch."""
+    who = record.provenance
+    trunks = ws.project.checkout.trunks() if ws.project.checkout else ()
+    is_checked = record.kind is Kind.SESSION or who.branch in trunks or not who.commit
+    return bool(who.branch and (is_checked or record.shared or apart(ws, [record])))
+
+
+def _is_detached_elsewhere(ws: Workspace, work: Work) -> bool:
+    root = work.progress.root
+    return not work.branch and root not in (None, ws.project.root) and os.path.isdir(root or "")
+
+
+def _whole_note(ws: Workspace, note: Entry) -> list[Entry]:
+    if not note.is_current:
+        return []
+    progress = Progress.from_json(sessions.progress(ws.db, note.id))
+    steps = left_of(ws, note.record.next, progress.next_at or 0)
+    return open_work.as_shown(ws, note, progress.lines(), steps)
+
+
 def _on_branch(ws: Workspace, branches: Sequence[str | None], works: list[Work]) -> list[Entry]:
-    """A handoff speaks for the sessions before it, even once it is done, and for its own."""
+    """A handoff, even a finished one, stands in for its own session and for those before it."""
     handoffs = _handoffs(ws, branches, works)
     ended = sessions.handoffs(ws.db, ws.view, branches, Status.DONE.value)
     states = [*(entry.state for entry in handoffs), *(state for _, _, state in ended)]
@@ -134,7 +141,7 @@ def _handoffs(ws: Workspace, branches: Sequence[str | None], works: list[Work]) 
     works = [w for w in works if current and overlap(w.progress.package, current[0].record.about)]
     if len(current) == 1 and max(map(_stated_at, works), default=0) > current[0].state.valid_from:
         current = [current[0].replace(record=current[0].record.replace(next=None))]
-    shown = [_with_steps(ws, entry, entry.state.valid_from) for entry in current]
+    shown = [_with_steps_left(ws, entry) for entry in current]
     return shown[:1] + [
         e
         for e, was in zip(shown[1:], current[1:], strict=True)
@@ -146,15 +153,6 @@ def _stated_at(work: Work) -> int:
     return 0 if work.progress.next is None else work.progress.next_at or 0
 
 
-def _with_steps(ws: Workspace, entry: Entry, stated_at: int) -> Entry:
-    return entry.replace(
-        record=entry.record.replace(next=left_of(ws, entry.record.next, stated_at))
-    )
-
-
-def _cleaned(ws: Workspace, found: list[Entry]) -> list[Entry]:
-    if all(entry.record.kind is not Kind.SESSION for entry in found):
-        return found
-    from .retired_values import without_echoes
-
-    return without_echoes(ws, found)
+def _with_steps_left(ws: Workspace, handoff: Entry) -> Entry:
+    steps = left_of(ws, handoff.record.next, handoff.state.valid_from)
+    return handoff.replace(record=handoff.record.replace(next=steps))

@@ -123,9 +123,8 @@ def _cut(sentence: str) -> tuple[str, str]:
             or (any(phrase in plain for phrase in _PHRASES) and not _is_narration(plain))
             or (plain.endswith(" next ") and any(phrase in plain for phrase in _INTENTIONS))
         ):
-            return "; ".join(clauses[:number]) + ("." if number else ""), "; ".join(
-                clauses[number:]
-            )
+            past, ahead = "; ".join(clauses[:number]), "; ".join(clauses[number:])
+            return f"{past}." if number else "", ahead
     return sentence, ""
 
 

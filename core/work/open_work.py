@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.times import SECOND
+from ..model.times import DAY
 from ..model.value import Value
 from ..project import packages, since
 from ..project.git import find_checkout
@@ -10,7 +10,7 @@ from ..store import branches, lookup, sessions
 from ..text import sentences
 from . import tasks
 from .finished_steps import left_of
-from .progress import NO_DETAILS, UNCOMMITTED, Progress, listed
+from .progress import FAILING, NO_DETAILS, PACKAGE, UNCOMMITTED, Line, Progress, as_text, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     from ..store.workspace import Workspace
 
 _LOOKED_AT, _MOST = 20, 3
-_LEFT_BEHIND = 30 * 86_400 * SECOND
+_LEFT_BEHIND = 30 * DAY
 _SHIPPING = sentences.vocabulary("commit push merge pr")
 
 
 class Work(Value):
     """A session's progress, and where it comes among the others."""
 
-    note: str
+    note: str  #: the id of the session's note
     branch: str | None
     at: int
     progress: Progress
@@ -52,21 +52,30 @@ def still_open(ws: Workspace, works: Sequence[Work]) -> Iterator[Entry]:
     """The note of each that has something open, cut down to that."""
     for work in works:
         for note in lookup.by_ids(ws, [work.note]):
-            if said := _open_part(ws, work):
-                yield note.replace(record=note.record.replace(text=said[0], next=said[1]))
+            if part := _open_part(ws, work):
+                yield from as_shown(ws, note, *part)
 
 
-def _open_part(ws: Workspace, work: Work) -> tuple[str, str | None] | None:
-    """The text and the next steps to show, or None if nothing is open."""
+def as_shown(ws: Workspace, note: Entry, lines: list[Line], steps: str | None) -> list[Entry]:
+    """The note with these lines and steps, less what has been retired. Empty if nothing is left."""
+    from .retired_values import without_retired  # most sessions start with no note to show
+
+    lines, steps = without_retired(ws, lines, steps or "")
+    text = as_text(lines) or (NO_DETAILS if steps else "")
+    return [note.replace(record=note.record.replace(text=text, next=steps or None))] if text else []
+
+
+def _open_part(ws: Workspace, work: Work) -> tuple[list[Line], str | None] | None:
+    """The lines and the next steps to show, or None if nothing is open."""
     progress = work.progress
-    quoted = {part: words for part, (_episode, words) in progress.quotes.items()}
+    quoted = progress.quoted
     pending = progress.next or progress.stuck or progress.waiting or "open" in quoted
     if not (pending or progress.loose or progress.ordered):
         return None
     files, has_moved_on = _by_git(ws, work)
     steps = left_of(ws, progress.next, progress.next_at or 0)
     is_done = bool(progress.next and not steps)
-    # Git vouches for the files. All else was only said, and holds until the work moves on.
+    # Git shows which files are uncommitted. The rest was only said, and holds until work moves on.
     holds = not (has_moved_on or progress.away or is_done)
     steps = steps if holds else None
     task = _behind_the_edits(quoted if files else {})
@@ -90,23 +99,22 @@ def _open_part(ws: Workspace, work: Work) -> tuple[str, str | None] | None:
         elif (steps or failing) and not files:
             task = ("Asked", request or quoted.get("cause"))
         question = quoted.get("question") if (files or task[1]) and not steps else None
-    lines = (
+    lines = [
         task,
         (UNCOMMITTED, listed(files)),
-        ("Failed when last run", failing and f"`{failing}`"),
+        (FAILING, failing and f"`{failing}`"),
         ("The agent's question, unanswered", question),
-    )
-    text = "\n".join(f"{label}: {words}" for label, words in lines if words)
-    if not (text or steps):
-        return None
-    if not text:
-        text = f"Last reply: {quoted['reply']}" if quoted.get("reply") else NO_DETAILS
+    ]
+    if not any(words for _label, words in lines):
+        if not steps:
+            return None
+        lines = [("Last reply", quoted.get("reply"))]
     if progress.package not in ("", ws.project.package):
-        text += f"\nPackage: {progress.package}/"
-    return text, steps
+        lines.append((PACKAGE, f"{progress.package}/"))
+    return lines, steps
 
 
-def _behind_the_edits(quoted: dict[str, str]) -> tuple[str, str | None]:
+def _behind_the_edits(quoted: dict[str, str]) -> Line:
     """The request, or where no prompt can be named as one, the agent's own words."""
     if quoted.get("cause"):
         return "Edited for", quoted["cause"]

@@ -6,85 +6,66 @@ is read, because the value can be retired at any later time.
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-from ..model.records import Kind, Status
+from ..model.records import Status
 from ..model.value import Value
 from ..store import entries, lookup, sayings
+from ..store.workspace import Workspace
 from ..text import sentences
-from ..text.english import STOP_WORDS
-from .progress import FILES, NO_DETAILS, UNCOMMITTED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..model.entries import Entry
-    from ..store.workspace import Workspace
+from ..text.likeness.values import content_words
+from .progress import VERBATIM, Line
 
 MASK = "[since changed]"
 
 _MOST_RETIRED = 50
-_COMPARED = 600
 #: Two versions that differ in no more words than this differ in a value.
 _VALUE_WORDS = 3
-_EMPTY = STOP_WORDS | sentences.vocabulary("now always never please use uses using used decided")
 _LEAVING = sentences.vocabulary("remove delete drop replace migrate retire uninstall old")
 
 
 class Retired(Value):
+    """A record that is no longer in force."""
+
     old: frozenset[str]  #: its words
     new: frozenset[str] | None  #: those of what replaced it, or None if it was withdrawn
-    object: frozenset[str] = frozenset()
+    object: frozenset[str] = frozenset()  #: those of its object, if it is a fact
 
 
-def without_echoes(ws: Workspace, found: list[Entry]) -> list[Entry]:
-    """The entries with their notes cleaned. A note with nothing left is dropped."""
-    notes = [entry.record for entry in found if entry.record.kind is Kind.SESSION]
-    lines = [line.partition(": ")[2] for note in notes for line in note.text.split("\n")]
-    lines += [note.next or "" for note in notes]
-    retired = _retired(ws, [_words(said) for line in lines for said in sentences.sentences(line)])
-    kept = []
-    for entry in found:
-        record = entry.record
-        if retired and record.kind is Kind.SESSION:
-            steps = _cleaned(record.next or "", retired, ahead=True) or None
-            text = _note(record.text, retired) or (NO_DETAILS if steps else "")
-            record = record.replace(text=text, next=steps)
-        kept += [entry.replace(record=record)] if record.text else []
-    return kept
+def without_retired(ws: Workspace, lines: list[Line], steps: str) -> tuple[list[Line], str]:
+    """A note's lines and next steps, with retired values masked and retired statements left out."""
+    spoken = [words or "" for label, words in lines if label not in VERBATIM]
+    if not (retired := _retired(ws, [*spoken, steps])):
+        return lines, steps
+    cleaned: list[Line] = [
+        (label, words if label in VERBATIM else _cleaned(words or "", retired))
+        for label, words in lines
+    ]
+    return cleaned, _cleaned(steps, retired, ahead=True)
 
 
 def repeats_retired(ws: Workspace, texts: list[str]) -> list[bool]:
     """For each text, whether it states what has since been superseded, forgotten or dismissed."""
-    said = [sentences.sentences(text) for text in texts]
-    retired = _retired(ws, [_words(sentence) for each in said for sentence in each])
+    retired = _retired(ws, texts)
     return [
         any(_without(sentence, one) != sentence for sentence in each for one in retired)
-        for each in said
+        for each in map(sentences.sentences, texts)
     ]
 
 
-def states_old_value(text: str, old: str, new: str) -> bool:
-    """Whether `text` is on the subject of two versions, and has only what the old one said."""
-    said, before, after = _words(text), _words(old[:_COMPARED]), _words(new[:_COMPARED])
-    if said & (after - before) or not said & (before - after):
-        return False
-    return len(said & before) >= max(2, min(len(said), len(before)) * 2 / 3)
-
-
-def _retired(ws: Workspace, sentences: list[frozenset[str]]) -> list[Retired]:
-    """The recently retired records that any of these sentences might repeat."""
+def _retired(ws: Workspace, texts: list[str]) -> list[Retired]:
+    """The recently retired records that a sentence of these texts might repeat."""
+    spoken = [content_words(said) for text in texts for said in sentences.sentences(text)]
     found, replaced = {}, []
     for id, status, text, object in sayings.retired(ws.db, ws.view, _MOST_RETIRED):
-        one = Retired(_words(text), None, _words(object or ""))
-        if any(_may_repeat(said, one) for said in sentences):
+        one = Retired(content_words(text), None, content_words(object or ""))
+        if any(_may_repeat(said, one) for said in spoken):
             if status == Status.REJECTED and (later := sayings.replacing(ws.db, id)):
-                one = one.replace(new=_words(" ".join(later)))
+                one = one.replace(new=content_words(" ".join(later)))
             found[id] = one
             replaced += [id] if status == Status.SUPERSEDED else []
     states = lookup.states_at(ws, replaced, None, None) if replaced else {}
     for id in replaced:
         if heirs := entries.by_ids(ws.db, ws.view, lookup.heirs(id, states)):
-            new = _words(" ".join(record.text for _, record, _ in heirs))
+            new = content_words(" ".join(record.text for _, record, _ in heirs))
             found[id] = found[id].replace(new=new)
     return list(found.values())
 
@@ -93,15 +74,6 @@ def _may_repeat(said: frozenset[str], retired: Retired) -> bool:
     shared = said & retired.old
     needed = min(3, len(retired.old) / 2, len(said) / 2)
     return len(shared) >= max(needed, 1) or any(_is_value(w, retired.object) for w in shared)
-
-
-def _note(text: str, retired: list[Retired]) -> str:
-    lines = []
-    for line in text.split("\n"):
-        label, _, words = line.partition(": ")
-        if words := words if label in (FILES, UNCOMMITTED) else _cleaned(words, retired):
-            lines.append(f"{label}: {words}")
-    return "\n".join(lines)
 
 
 def _cleaned(text: str, retired: list[Retired], *, ahead: bool = False) -> str:
@@ -117,7 +89,7 @@ def _cleaned(text: str, retired: list[Retired], *, ahead: bool = False) -> str:
 
 def _without(sentence: str, retired: Retired) -> str:
     """The sentence with the old value masked, or nothing if it restates the old record."""
-    said, old = _words(sentence), retired.old
+    said, old = content_words(sentence), retired.old
     shared = said & old
     if retired.new is None:
         quoted = len(shared) >= 0.75 * len(old) or (len(said) > 2 and said <= old)
@@ -145,8 +117,3 @@ def _masked(word: str, values: set[str]) -> str:
 
 def _is_value(word: str, object: frozenset[str]) -> bool:
     return word in object or (len(word) > 1 and any(map(str.isdigit, word)))
-
-
-@lru_cache(maxsize=256)
-def _words(text: str) -> frozenset[str]:
-    return frozenset(sentences.words(text)) - _EMPTY

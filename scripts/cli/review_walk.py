@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import click
@@ -107,7 +107,7 @@ def _carried_out(choice: Callable[[], Receipt | None]) -> bool:
 
 def _with_another_pattern(ws: Workspace, suggestion: Suggestion) -> Receipt:
     pattern = click.prompt("Pattern", default=suggestion.patterns[0])
-    receipt = decisions.take(ws, suggestion.replace(patterns=(pattern,)))
+    receipt = decisions.take(ws, replace(suggestion, patterns=(pattern,)))
     decisions.decline(ws, [each for each in suggestion.patterns if each != pattern])
     return receipt
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from core.guards.suggestions import avoided_in
+from core.guards.avoided import avoided_in
 from core.health.review import pending
 from core.learn.capture import Capture
 from core.lessons.errors import errors_in, errors_of

@@ -6,31 +6,26 @@ record: a lesson that contradicts one stands beside it until a person decides.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from ...lessons import candidates, changes_of_mind
 from ...lessons.due import OVERTURNED, Lessons
 from ...lessons.reach import with_chosen_reach
+from ...model.entries import Entry
 from ...model.errors import BadInput
 from ...model.ids import SHORT_LENGTH, derived_id
 from ...model.records import LASTING_KINDS, READING, Origin, Provenance, Reach, Record, Status
 from ...store import lessons, lookup, rows, sayings
 from ...store.commit import commit
 from ...store.private_words import Cleaner
+from ...store.workspace import Workspace
 from ...text import likeness
 from ...text.topics import terms_of
 from ...work.last_state import note_id
 from .. import objections
 from . import outcomes
-from .grounding import NOT_THE_USERS, Dropped, signature_in
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ...model.entries import Entry
-    from ...store.workspace import Workspace
-    from .grounding import Evidence, Grounded
+from .grounding import NOT_THE_USERS, Dropped, Evidence, Grounded, signature_in
 
 PURGED = "purged"
 DISMISSED = "dismissed"
@@ -78,7 +73,7 @@ class Adopting:
             opposed = [e.record for e in named if e.is_current]
             opposed += changes_of_mind.contradicted(ws, record.text)
         ending, opposed = (
-            [r for r in all if not record.holds_beside(r)] for all in (ending, opposed)
+            [r for r in each if not record.holds_beside(r)] for each in (ending, opposed)
         )
         # A guess from this session is only another wording of what the reader has just seen.
         later = (other for other in (*ending, *opposed) if other.valid_from > record.valid_from)
@@ -228,7 +223,7 @@ def _inheriting(record: Record, ending: list[Record]) -> Record:
         new, was = record.lesson, old.lesson
         if new and was and old.quote and new.reach is Reach.TOPIC:
             both = {name: (*getattr(new, name), *getattr(was, name)) for name in _CUES}
-            cues = {name: tuple(dict.fromkeys(all))[:_MOST_CUES] for name, all in both.items()}
+            cues = {name: tuple(dict.fromkeys(each))[:_MOST_CUES] for name, each in both.items()}
             record = record.replace(lesson=new.replace(**cues, error=new.error or was.error))
     return record
 

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...lessons.watching import watch_programs
+from ...model.entries import Entry
 from ...model.errors import BadInput, Unreadable, quoted
 from ...model.records import Status
 from ...store import lookup, turns
+from ...store.turns import Turn
+from ...store.workspace import Workspace
 from ...text.json_objects import objects
 from . import conversations, outcomes, work
 from .adopting import Adopting
 from .grounding import MALFORMED, Dropped, evidence_for, grounded
 from .requests import MOST_LESSONS
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ...model.entries import Entry
-    from ...store.turns import Turn
-    from ...store.workspace import Workspace
 
 #: Lessons past this in one answer are not even checked.
 _MOST_CHECKED = 50
@@ -65,11 +62,10 @@ def apply(ws: Workspace, text: str) -> Outcome:
             try:
                 if isinstance(answer, Unreadable):
                     raise answer
-                if not (
-                    isinstance(answer.get("id"), str) and isinstance(answer.get("lessons"), list)
-                ):
+                id, lessons = answer.get("id"), answer.get("lessons")
+                if not (isinstance(id, str) and isinstance(lessons, list)):
                     raise BadInput('it needs "id", as text, and "lessons", as a list')
-                take(ws, answer["id"], answer, outcome)
+                take(ws, id, answer, outcome)
             except BadInput as error:
                 outcome.problems.append(f"Line {number} was skipped: {error}.")
     except Unreadable as error:
@@ -102,7 +98,7 @@ def take(ws: Workspace, id: str, answer: dict[str, Any], outcome: Outcome) -> No
 
 
 def _adopt(adopting: Adopting, answer: dict[str, Any], talk: Sequence[Turn]) -> Counter[str]:
-    """Returns why each item was dropped that was."""
+    """Returns the number of items that were dropped, by reason."""
     given = answer["lessons"]
     dropped = Counter({TOO_MANY: max(len(given) - _MOST_CHECKED, 0)})
     for each in given[:_MOST_CHECKED]:

@@ -7,22 +7,18 @@ when the next begins.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from ... import hosts
 from ...lessons.errors import Sort, errors_in
 from ...model.times import SECOND
-from ...model.value import Value
-from ...store import turns as stored
+from ...store import turns
 from ...store.private_words import Cleaner
 from ...store.turns import Role, Turn
+from ...store.workspace import Workspace
 from ...text import rules
 from ...text.sentences import ends_of
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ...store.workspace import Workspace
 
 #: Characters of conversation in one request. Each turn counts for its frame as well.
 LARGEST, _FRAME = 24_000, 24
@@ -36,7 +32,8 @@ QUIET = 30 * 60 * SECOND
 _READ_AT_ONCE, _ENOUGH = 2, 12_000
 
 
-class Part(Value):
+@dataclass(frozen=True)
+class Part:
     turns: tuple[Turn, ...]
     #: What came just before, and has been read. The first turns may answer it.
     before: tuple[Turn, ...] = ()
@@ -65,7 +62,7 @@ def turns_of(ws: Workspace, session: str) -> list[Turn]:
     clean = Cleaner(ws.db, session)
     return [
         turn.replace(text=clean(turn.text), output=turn.output and clean(turn.output))
-        for turn in stored.of_session(ws.db, ws.view, session)
+        for turn in turns.of_session(ws.db, ws.view, session)
     ]
 
 
@@ -85,36 +82,36 @@ def waiting(ws: Workspace, *, host: str | None = None, live: str | None = None) 
 
     With `host`, only that host's sessions. `live` names one that may be read although it goes on.
     """
-    for session in stored.unread(ws.db):
+    for session in turns.unread(ws.db):
         has_ended = _has_ended(session, ws.now())
         if host in (None, session.host) and (has_ended or session.session == live):
-            turns = turns_of(ws, session.session)
-            parts = (part for part in _unread_parts(turns) if part.is_worth_reading)
+            talk = turns_of(ws, session.session)
+            parts = (part for part in _unread_parts(talk) if part.is_worth_reading)
             yield from (part for part in parts if has_ended or _is_due(ws, part))
 
 
-def part_ending(turns: Sequence[Turn], last: int) -> tuple[Turn, ...]:
+def part_ending(talk: Sequence[Turn], last: int) -> tuple[Turn, ...]:
     """The unread turns that a request held, given the place of its last."""
-    parts = (part.turns for part in _unread_parts(turns) if turns[last] in part.turns)
-    return next((part[: part.index(turns[last]) + 1] for part in parts), ())
+    parts = (part.turns for part in _unread_parts(talk) if talk[last] in part.turns)
+    return next((part[: part.index(talk[last]) + 1] for part in parts), ())
 
 
-def _unread_parts(turns: Sequence[Turn]) -> Iterator[Part]:
+def _unread_parts(talk: Sequence[Turn]) -> Iterator[Part]:
     start = size = 0
-    for at, turn in enumerate(turns):
+    for at, turn in enumerate(talk):
         cost = _size(turn)
         if at > start and (turn.read or size + cost > LARGEST):
-            yield _part(turns, start, at)
+            yield _part(talk, start, at)
             start, size = at, 0
         start, size = (at + 1, 0) if turn.read else (start, size + cost)
-    if start < len(turns):
-        yield _part(turns, start, len(turns))
+    if start < len(talk):
+        yield _part(talk, start, len(talk))
 
 
-def _part(turns: Sequence[Turn], start: int, end: int) -> Part:
-    latest = {turn.role: turn for turn in turns[max(start - 6, 0) : start]}
+def _part(talk: Sequence[Turn], start: int, end: int) -> Part:
+    latest = {turn.role: turn for turn in talk[max(start - 6, 0) : start]}
     before = (turn for turn in latest.values() if turn.role in (Role.FAILED, Role.AGENT))
-    return Part(tuple(turns[start:end]), tuple(before))
+    return Part(tuple(talk[start:end]), tuple(before))
 
 
 def _size(turn: Turn) -> int:
@@ -127,11 +124,11 @@ def _is_due(ws: Workspace, part: Part) -> bool:
     teaches = any(turn.role == Role.USER and rules.may_teach(turn.text) for turn in part.turns)
     failures = (turn.output or "" for turn in part.turns if turn.role == Role.FAILED)
     is_trapped = any(error.is_a_trap for output in failures for error in errors_in(output, ""))
-    readings = stored.times_read(ws.db, part.turns[0].session)
+    readings = turns.times_read(ws.db, part.turns[0].session)
     return (teaches or is_trapped) and readings < _READ_AT_ONCE
 
 
-def _has_ended(session: stored.Unread, now: int) -> bool:
+def _has_ended(session: turns.Unread, now: int) -> bool:
     if not session.is_open or now - session.at > QUIET:
         return True
     host = next((host for host in hosts.every() if host.name == session.host), None)

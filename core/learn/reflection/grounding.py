@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from ...lessons.cures import skips_a_check
 from ...lessons.errors import errors_in
 from ...model.drafts import kind_named
 from ...model.errors import BadInput
 from ...model.guards import EDIT
 from ...model.limits import storable
 from ...model.records import LASTING_KINDS, Kind, Lesson, Reach, plain
-from ...model.value import Value
 from ...store.turns import Role, Turn
 from ...text import rules, sentences
+from ...text.checks import skips_a_check
 from ...text.redaction import MARK, redact
 from ...text.terms import words
 from ...text.topics import telling, terms_of
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
 
 _LONGEST_TEXT, _LONGEST_QUOTE, _KEPT_QUOTE = 600, 2_000, 400
 #: In bytes, so that a few Chinese characters count for the words that they are.
@@ -54,13 +51,15 @@ class Dropped(Exception):
     """Its argument is the reason, under which it is counted."""
 
 
-class Evidence(Value):
+@dataclass(frozen=True)
+class Evidence:
     quote: str  #: as the conversation has it
     turn: Turn
     is_said: bool  #: it is the person's own words; otherwise it was observed
 
 
-class Grounded(Value):
+@dataclass(frozen=True)
+class Grounded:
     text: str
     kind: Kind
     evidence: Evidence
@@ -153,7 +152,7 @@ def _known_by(phrase: str, turn: Turn) -> tuple[str | None, str | None]:
 
 
 def _kind(name: object) -> Kind | None:
-    """None for one of the model's own making, which is held to all that a rule is."""
+    """None for a kind that the model made up, which is then checked as strictly as a rule."""
     with suppress(BadInput):
         return kind_named(str(name))
     return None
@@ -190,7 +189,7 @@ def _is_own(pattern: re.Pattern[str], prompt: str) -> bool:
 
 
 def _brings_in(text: str, turns: Sequence[Turn]) -> bool:
-    """Whether a true quote fronts for a paste, a command's output or an address of theirs."""
+    """Whether the lesson copies a paste or an output, or has an address the person never gave."""
     own = plain("\n".join(_own_text(t.text) for t in turns if t.role == Role.USER))
     said = plain(text).rstrip(".")
     if any(address not in own for address in _ADDRESS.findall(said)):

@@ -1,25 +1,24 @@
-"""Which requests to a model failed, and what came of the answers."""
+"""What the store holds of reflection: the requests that failed, the totals, and past lessons."""
 
 from __future__ import annotations
 
 import json
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from ...model.records import READING
-from ...model.value import Value
 from ...store import entries, meta
+from ...store.database import Database
 from ...store.rows import AMONG, listed
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ...store.database import Database
 
 _TOTALS = "reflection totals"
 
 
-class Attempts(Value):
+@dataclass(frozen=True)
+class Attempts:
+    """The tries at one request, which are filed under the id of its first turn."""
+
     tries: int = 0
     at: int = 0
     error: str | None = None
@@ -43,16 +42,16 @@ def clear_attempts(db: Database, turns: Iterable[str]) -> None:
     db.run(f"DELETE FROM reflections WHERE episode {AMONG}", [listed(turns)])
 
 
-def attempts(db: Database, episode: str) -> Attempts:
-    row = db.row("SELECT tries, at, error FROM reflections WHERE episode = ?", [episode])
+def attempts(db: Database, turn: str) -> Attempts:
+    row = db.row("SELECT tries, at, error FROM reflections WHERE episode = ?", [turn])
     return Attempts(*row) if row else Attempts()
 
 
-def save_attempts(db: Database, episode: str, made: Attempts) -> None:
+def save_attempts(db: Database, turn: str, made: Attempts) -> None:
     db.run(
         "INSERT INTO reflections VALUES (?1, 0, ?2, ?3, ?4) ON CONFLICT (episode) "
         "DO UPDATE SET tries = ?2, at = ?3, error = ?4 WHERE NOT done",
-        (episode, *made.as_dict().values()),
+        (turn, made.tries, made.at, made.error),
     )
 
 

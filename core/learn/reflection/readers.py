@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping
 
 from ...project import sessions
 from ...project.files import read_small, write_atomically
@@ -16,6 +15,8 @@ from ...project.settings import NOBODY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from ...project.settings import Settings
     from ...store.workspace import Workspace
 

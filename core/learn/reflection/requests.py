@@ -4,31 +4,24 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...hosts.instructions import HostLoaded
 from ...lessons import candidates
 from ...lessons.due import Lessons
 from ...model import times
 from ...model.ids import SHORT_LENGTH
-from ...model.records import LASTING_KINDS, Kind, Reach, Status
-from ...store import entries, lookup, sayings, turns
+from ...model.records import LASTING_KINDS, Kind, Reach, Record, Status
+from ...store import calls, entries, lookup, sayings, turns
 from ...store.private_words import Cleaner
-from ...store.turns import Role
+from ...store.turns import Role, Turn
+from ...store.workspace import Workspace
 from ...text import rules, sentences
 from ...text.topics import telling, terms_of
-from .. import objections
 from . import conversations, outcomes, work
 from .conversations import Part, as_sent
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from ...model.records import Record
-    from ...store.turns import Turn
-    from ...store.workspace import Workspace
-
 
 Fields = dict[str, str]
 #: Characters for the lessons, the saved memories, the dismissed, the host's files and later words.
@@ -95,8 +88,61 @@ Answer with only this JSON: {{"lessons": [{{"text": "", "kind": "", "quote": "",
 "work": {work.EXAMPLE}}}"""
 
 
-class Background:
-    """Each method gives what shares most with the conversation, as far as its room goes."""
+def _object(**properties: dict[str, Any]) -> dict[str, Any]:
+    """In the strict form that OpenAI's API insists on."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}
+
+
+def _list(item: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "items": item}
+
+
+_TEXT = {"type": "string"}
+_LESSON = _object(
+    text=_TEXT,
+    kind={**_TEXT, "enum": [kind.value for kind in _KINDS]},
+    quote=_TEXT,
+    reach={**_TEXT, "enum": [reach.value for reach in Reach]},
+    **dict.fromkeys(("words", "paths", "commands"), _list(_TEXT)),
+    error=_TEXT,
+    guard=_TEXT,
+    replaces=_list(_TEXT),
+)
+SCHEMA = _object(
+    lessons=_list(_LESSON),
+    repeated=_list(_object(id=_TEXT, quote=_TEXT, guard=_TEXT)),
+    retired=_list(_object(id=_TEXT, quote=_TEXT)),
+    work=_object(**work.FIELDS),
+)
+
+
+def waiting(ws: Workspace) -> list[dict[str, str]]:
+    """What would be sent, each with its `id` and `prompt`. It works while reflection is off."""
+    return [
+        {"id": part.id, "system": SYSTEM, "prompt": prompt(ws, part)}
+        for part in conversations.waiting(ws)
+    ]
+
+
+def prompt(ws: Workspace, part: Part) -> str:
+    """It opens with our own words, since a client runs input that starts with "/" as a command."""
+    known = _Background(ws, part, Cleaner(ws.db, part.turns[0].session))
+    memory = [*known.lessons(), *known.saved(), *known.dismissed(), *known.host_files()]
+    memory += [*known.said_later(), *work.shown(ws, part.turns)]
+    sections = {
+        "Memory": memory or [{"memory": "empty"}],
+        "Just before, and already read": list(_talk(known, part.before)),
+        "Conversation": list(_talk(known, part.turns)),
+    }
+    lines = [_TASK]
+    for heading, rows in sections.items():
+        lines += ["", f"{heading}:", *map(_line, rows)] if rows else []
+    return "\n".join([*lines, ""])
+
+
+class _Background:
+    """The memory that a request shows. Each method gives the most related that fit its room."""
 
     def __init__(self, ws: Workspace, part: Part, clean: Callable[[str], str]) -> None:
         self._ws, self._part, self._clean = ws, part, clean
@@ -117,9 +163,8 @@ class Background:
 
         def rank(record: Record) -> tuple[int, int]:
             is_standing = record.lesson is not None and record.lesson.reach is Reach.ALWAYS
-            return 100 * (record.id in met) + 2 * is_standing + self._shared(
-                record.text
-            ), record.valid_from
+            score = 100 * (record.id in met) + 2 * is_standing + self._shared(record.text)
+            return score, record.valid_from
 
         for record in _within(_LESSONS, sorted(found, key=rank, reverse=True)):
             fields = self._named(record, record.lesson.reach if record.lesson else "topic")
@@ -174,8 +219,8 @@ class Background:
         if turn.role != Role.USER or not rules.may_teach(turn.text):
             return
         db, said, room = self._ws.db, telling(terms_of(turn.text, _MOST_TERMS)), _WIDTH
-        before = objections.prompts_until(db, turn.session, turn.at)[1:]
-        made = [self._clean(call) for prompt in before for call in objections.answering(db, prompt)]
+        before = calls.prompts_until(db, turn.session, turn.at)[1:]
+        made = [self._clean(call) for prompt in before for call in calls.answering(db, prompt)]
         ranked = sorted(made, key=lambda call: not said.isdisjoint(terms_of(call)))[::-1]
         brief = (sentences.shortened(call, _WIDTH // 3) for call in ranked)
         if shown := [call for call in brief if (room := room - len(call)) >= 0]:
@@ -198,55 +243,10 @@ def _within(room: int, records: Iterable[Record]) -> Iterator[Record]:
         yield record
 
 
-def _object(**properties: dict[str, Any]) -> dict[str, Any]:
-    """In the strict form that OpenAI's API insists on."""
-    closed = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **closed}
-
-
-def _list(item: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": item}
-
-
-_TEXT = {"type": "string"}
-_LESSON = _object(
-    text=_TEXT,
-    kind={**_TEXT, "enum": [kind.value for kind in _KINDS]},
-    quote=_TEXT,
-    reach={**_TEXT, "enum": [reach.value for reach in Reach]},
-    **dict.fromkeys(("words", "paths", "commands"), _list(_TEXT)),
-    error=_TEXT,
-    guard=_TEXT,
-    replaces=_list(_TEXT),
-)
-SCHEMA = _object(
-    lessons=_list(_LESSON),
-    repeated=_list(_object(id=_TEXT, quote=_TEXT, guard=_TEXT)),
-    retired=_list(_object(id=_TEXT, quote=_TEXT)),
-    work=_object(**work.FIELDS),
-)
-
-
-def prompt(ws: Workspace, part: Part) -> str:
-    """It opens with our own words, since a client runs input that starts with "/" as a command."""
-    known = Background(ws, part, Cleaner(ws.db, part.turns[0].session))
-    memory = [*known.lessons(), *known.saved(), *known.dismissed(), *known.host_files()]
-    sections = {
-        "Memory": [*memory, *known.said_later(), *work.shown(ws, part.turns)]
-        or [{"memory": "empty"}],
-        "Just before, and already read": list(_talk(known, part.before)),
-        "Conversation": list(_talk(known, part.turns)),
-    }
-    lines = [_TASK]
-    for heading, rows in sections.items():
-        lines += ["", f"{heading}:", *map(_line, rows)] if rows else []
-    return "\n".join([*lines, ""])
-
-
-def _talk(known: Background, turns: Iterable[Turn]) -> Iterator[dict[str, str]]:
+def _talk(known: _Background, talk: Iterable[Turn]) -> Iterator[Fields]:
     """Edits in a row share a line, and an output is given once however often it came."""
     outputs = set()
-    for role, run in groupby((turn for turn in turns if turn.text), lambda turn: turn.role):
+    for role, run in groupby((turn for turn in talk if turn.text), lambda turn: turn.role):
         if role == Role.EDITED:
             yield {role: ", ".join(dict.fromkeys(turn.text for turn in run))}
             continue
@@ -254,11 +254,9 @@ def _talk(known: Background, turns: Iterable[Turn]) -> Iterator[dict[str, str]]:
             yield from known.done_before(turn)
             fields = as_sent(turn)
             output = fields.get("output")
-            yield (
-                {**fields, "output": "the same as above"}
-                if output and output in outputs
-                else fields
-            )
+            if output and output in outputs:
+                fields["output"] = "the same as above"
+            yield fields
             outputs.add(output)
 
 
@@ -266,11 +264,3 @@ def _line(fields: dict[str, str]) -> str:
     """Clients attach the file after an "@" and the skill after a "$", unless JSON escapes them."""
     line = json.dumps(fields, ensure_ascii=False)
     return re.sub(r"@|\$(?=[a-z])", lambda sign: f"\\u{ord(sign[0]):04x}", line)
-
-
-def waiting(ws: Workspace) -> list[dict[str, str]]:
-    """What would be sent, each with its `id` and `prompt`. It works while reflection is off."""
-    return [
-        {"id": part.id, "system": SYSTEM, "prompt": prompt(ws, part)}
-        for part in conversations.waiting(ws)
-    ]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from ...llm import reflector
 from ...llm.carrier import Carrier
@@ -16,20 +16,14 @@ from ...llm.question import CutOff, Question, Refused, Unanswered, answer_in
 from ...llm.reflector import Reflector
 from ...model import times
 from ...model.errors import BadInput, StoreBusy
-from ...project import settings as layered
 from ...project.files import locked, read_small, write_atomically
+from ...project.settings import Settings, load
 from ...store import failures
+from ...store.workspace import Workspace
 from . import answers, conversations, outcomes, readers, requests
 from .answers import Outcome
+from .conversations import Part
 from .outcomes import Attempts
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ...project.settings import Settings
-    from ...store.workspace import Workspace
-    from .conversations import Part
-
 
 #: A request is sent by itself this often. Each wait is four times the one before.
 MOST_TRIES, _FIRST_WAIT = 5, 10 * 60 * times.SECOND
@@ -38,14 +32,14 @@ _LOCK, _CALLS = "reflection.lock", "reflection.calls"
 #: Stands as an attempt's error until its end is known, so a run that is killed leaves it.
 UNFINISHED = "The run is still going, or was stopped before the answer came."
 
-#: Requests of the backlog in one run. The next run follows the next turn.
-BACKLOG_A_RUN = 5
-#: While the backlog has to wait, only this many requests are looked at, the latest first.
+#: Requests about past sessions in one run. The next run follows the next turn.
+PAST_A_RUN = 5
+#: While past sessions have to wait, only this many requests are looked at, the latest first.
 _LOOKED_AT = 40
 
 
 def run(ws: Workspace, *, by_itself: bool = False) -> Outcome:
-    """A person's own run also tries what is waiting for its next turn, or has had its last."""
+    """Ask the named reader. Unless it runs `by_itself`, failed requests are retried at once."""
     outcome = Outcome()
     if not readers.is_named(ws.settings):
         where = "" if ws.settings.reflect_with else ", except where a host reads its own sessions"
@@ -56,9 +50,37 @@ def run(ws: Workspace, *, by_itself: bool = False) -> Outcome:
         )
     if ws.project.has_store:
         with alone(ws, 0):
-            Run(ws, by_itself=by_itself).ask_all(outcome)
+            _Run(ws, by_itself=by_itself).ask_all(outcome)
     outcome.waiting = 0 if by_itself else sum(1 for _ in conversations.waiting(ws))
     return outcome
+
+
+def run_by_itself(ws: Workspace) -> None:
+    if readers.is_named(ws.settings):
+        with _logging_failures(ws):
+            run(ws, by_itself=True)
+
+
+def carry_for(ws: Workspace, host: str, session: str, to_host: IO[bytes]) -> None:
+    """Have `host`'s own model read its sessions, through a carrier that runs in `session`.
+
+    It waits for any other run, and does not ask again what that one asked.
+    """
+    ws.actor = ws.actor.replace(host=host)
+    folder = ws.project.folder
+    with _logging_failures(ws):
+        if readers.is_left_to_hosts(ws.settings) and folder and ws.project.has_store:
+            readers.mark_carried(ws, host, session)
+            with alone(ws, RUN_SECONDS):
+                _CarriedRun(ws, Carrier(to_host, folder), host, session).ask_all(Outcome())
+
+
+def calls_today(ws: Workspace) -> int:
+    """In all projects, since the quota is the person's."""
+    day, _, count = (read_small(os.path.join(ws.project.home, _CALLS)) or "").partition(" ")
+    with suppress(ValueError):
+        return int(count) if day == times.day(ws.now()) else 0
+    return 0
 
 
 @contextmanager
@@ -75,7 +97,18 @@ def alone(ws: Workspace, wait: float) -> Iterator[None]:
         yield
 
 
-class Run:
+@contextmanager
+def _logging_failures(ws: Workspace) -> Iterator[None]:
+    """Nobody is watching, so what goes wrong is left where `doctor` finds it."""
+    try:
+        yield
+    except StoreBusy:
+        pass  # the other run, or the next, takes these sessions
+    except Exception as error:
+        failures.log(ws.project.home, ws.project.folder, "reflect", error)
+
+
+class _Run:
     """Puts what is waiting to the reader that `reflect_with` names."""
 
     def __init__(self, ws: Workspace, *, by_itself: bool) -> None:
@@ -85,7 +118,7 @@ class Run:
     def is_on(self, settings: Settings) -> bool:
         return readers.is_named(settings)
 
-    def model(self, settings: Settings) -> reflector.Reflector:
+    def model(self, settings: Settings) -> Reflector:
         return reflector.chosen(self.ws.project, settings, retry=not self._by_itself)
 
     def waiting(self, settings: Settings) -> Iterator[Part]:
@@ -94,9 +127,7 @@ class Run:
     def ask_all(self, outcome: Outcome) -> None:
         ws, stop_at = self.ws, time.monotonic() + RUN_SECONDS
         # Both are read afresh: a session may end meanwhile, and the person may turn it off.
-        while self.is_on(settings := layered.load(ws.project).settings) and (
-            part := self._next(settings)
-        ):
+        while self.is_on(settings := load(ws.project).settings) and (part := self._next(settings)):
             if self.asked and time.monotonic() + settings.reflect_seconds > stop_at:
                 ws.warnings.append(f"A run ends within {RUN_SECONDS // 60} minutes. Run it again.")
                 return
@@ -128,9 +159,37 @@ class Run:
         return min(failed, key=lambda each: each[0])[1] if failed else None
 
 
-def _ask(
-    ws: Workspace, model: reflector.Reflector, part: Part, settings: Settings, outcome: Outcome
-) -> bool:
+class _CarriedRun(_Run):
+    """Puts what is waiting to the host's own model.
+
+    Past sessions, which are those that no carrier ran in, get half of a day's calls.
+    """
+
+    def __init__(self, ws: Workspace, carrier: Carrier, host: str, session: str) -> None:
+        super().__init__(ws, by_itself=True)
+        self._carrier, self._host, self._session = carrier, host, session
+
+    def is_on(self, settings: Settings) -> bool:
+        return readers.is_left_to_hosts(settings) and self._carrier.is_listening()
+
+    def model(self, settings: Settings) -> Reflector:
+        name = settings.reflect_model
+        return Reflector(name or "The session's model", partial(self._carrier.ask, name))
+
+    def waiting(self, settings: Settings) -> Iterator[Part]:
+        parts = conversations.waiting(self.ws, host=self._host, live=self._session)
+        if (
+            sum(map(self._is_past, self.asked.values())) < PAST_A_RUN
+            and calls_today(self.ws) < settings.reflect_calls / 2
+        ):
+            return parts
+        return (part for part in islice(parts, _LOOKED_AT) if not self._is_past(part))
+
+    def _is_past(self, part: Part) -> bool:
+        return not readers.is_carried(self.ws, part.turns[-1].session)
+
+
+def _ask(ws: Workspace, model: Reflector, part: Part, settings: Settings, outcome: Outcome) -> bool:
     """False if the model could not be reached, so that the next request would fare no better."""
     with ws.write() as db:
         before = outcomes.attempts(db, part.start)
@@ -156,7 +215,7 @@ def _ask(
         # Being cut off is no fault of a request's, so it uses up none of its tries.
         tries = 1 if before.error == UNFINISHED else made.tries
         with ws.write() as db:
-            outcomes.save_attempts(db, part.start, made.replace(tries=tries, error=str(error)))
+            outcomes.save_attempts(db, part.start, Attempts(tries, made.at, str(error)))
         if not isinstance(error, Unanswered | OSError):
             raise
         outcome.problems.append(str(error))
@@ -173,14 +232,6 @@ def _is_due(made: Attempts, now: int) -> bool:
     return made.tries < MOST_TRIES and not 0 <= now - made.at < _FIRST_WAIT * 4 ** (made.tries - 1)
 
 
-def calls_today(ws: Workspace) -> int:
-    """In all projects, since the quota is the person's."""
-    day, _, count = (read_small(os.path.join(ws.project.home, _CALLS)) or "").partition(" ")
-    with suppress(ValueError):
-        return int(count) if day == times.day(ws.now()) else 0
-    return 0
-
-
 def _spend_call(ws: Workspace, settings: Settings) -> bool:
     path = os.path.join(ws.project.home, _CALLS)
     with locked(f"{path}.lock", 10):
@@ -188,60 +239,3 @@ def _spend_call(ws: Workspace, settings: Settings) -> bool:
             return False
         write_atomically(path, f"{times.day(ws.now())} {spent + 1}")
     return True
-
-
-def carry(ws: Workspace, host: str, session: str, requests: IO[bytes]) -> None:
-    """It waits for any other run, and then finds done what that one asked."""
-    if not (readers.is_left_to_hosts(ws.settings) and ws.project.folder and ws.project.has_store):
-        return
-    readers.mark_carried(ws, host, session)
-    with alone(ws, RUN_SECONDS):
-        _CarriedRun(ws, Carrier(requests, ws.project.folder), host, session).ask_all(Outcome())
-
-
-class _CarriedRun(Run):
-    """The backlog is the sessions that no carrier ran in. It gets half of a day's calls."""
-
-    def __init__(self, ws: Workspace, carrier: Carrier, host: str, session: str) -> None:
-        super().__init__(ws, by_itself=True)
-        self._carrier, self._host, self._session = carrier, host, session
-
-    def is_on(self, settings: Settings) -> bool:
-        return readers.is_left_to_hosts(settings) and self._carrier.is_listening()
-
-    def model(self, settings: Settings) -> Reflector:
-        name = settings.reflect_model
-        return Reflector(name or "The session's model", partial(self._carrier.ask, name))
-
-    def waiting(self, settings: Settings) -> Iterator[Part]:
-        parts = conversations.waiting(self.ws, host=self._host, live=self._session)
-        if (
-            sum(map(self._is_backlog, self.asked.values())) < BACKLOG_A_RUN
-            and calls_today(self.ws) < settings.reflect_calls / 2
-        ):
-            return parts
-        return (part for part in islice(parts, _LOOKED_AT) if not self._is_backlog(part))
-
-    def _is_backlog(self, part: Part) -> bool:
-        return not readers.is_carried(self.ws, part.turns[-1].session)
-
-
-def run_by_itself(ws: Workspace) -> None:
-    if readers.is_named(ws.settings):
-        _unwatched(ws, lambda: run(ws, by_itself=True))
-
-
-def carry_for(ws: Workspace, host: str, session: str, requests: IO[bytes]) -> None:
-    """Have `host`'s own model read its sessions, through a carrier that runs in `session`."""
-    ws.actor = ws.actor.replace(host=host)
-    _unwatched(ws, lambda: carry(ws, host, session, requests))
-
-
-def _unwatched(ws: Workspace, work: Callable[[], object]) -> None:
-    """Nobody is watching, so what goes wrong is left where `doctor` finds it."""
-    try:
-        work()
-    except StoreBusy:
-        pass  # the other run, or the next, takes these sessions
-    except Exception as error:
-        failures.log(ws.project.home, ws.project.folder, "reflect", error)

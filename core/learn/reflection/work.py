@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ...model.ids import SHORT_LENGTH
-from ...model.records import Kind, Status
-from ...store import rows, sessions
-from ...store import turns as stored_turns
+from ...model.records import Kind, Record, Status
+from ...store import rows, sessions, turns
 from ...store.commit import replace_derived
 from ...store.private_words import Cleaner
-from ...store.turns import Role
+from ...store.turns import Role, Turn
+from ...store.workspace import Workspace
 from ...text.sentences import shortened
 from ...work import finished_steps, open_work
 from ...work.last_state import note_id
 from ...work.next_steps import LIMIT
 from ...work.progress import NO_DETAILS, Progress
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ...model.records import Record
-    from ...store.turns import Turn
-    from ...store.workspace import Workspace
 
 TASK = """\
 In "work", say what is still open at the very end, for the next session. "task": what the user \
@@ -37,39 +31,39 @@ EXAMPLE = '{"task": "", "next": "", "closed": []}'
 _MOST_HANDOFFS = 3
 
 
-def shown(ws: Workspace, turns: Sequence[Turn]) -> Iterator[dict[str, str]]:
+def shown(ws: Workspace, talk: Sequence[Turn]) -> Iterator[dict[str, str]]:
     """What others had left open before these turns."""
-    for record in _open_before(ws, turns):
+    for record in _open_before(ws, talk):
         steps = {"next": record.next} if record.next else {}
         yield {"open work": shortened(record.text, LIMIT), **steps, "id": record.id[:SHORT_LENGTH]}
 
 
-def take(ws: Workspace, turns: Sequence[Turn], given: object) -> None:
+def take(ws: Workspace, talk: Sequence[Turn], given: object) -> None:
     """Call it inside a write, with the turns that were read."""
     if not isinstance(given, dict):
         return
     closed = ids if isinstance(ids := given.get("closed"), list) else []
-    for record in _open_before(ws, turns) if closed else ():
+    for record in _open_before(ws, talk) if closed else ():
         if record.id[:SHORT_LENGTH] not in closed:
             continue
         if record.kind is Kind.SESSION:
-            _judge(ws, record.id, "", "", "")
+            _set_open(ws, record.id, "", "", "")
         else:
-            finished_steps.close(ws, record.next or "", turns[-1].at)
-    task, steps, session = given.get("task"), given.get("next"), turns[0].session
-    if isinstance(task, str) and isinstance(steps, str) and _is_the_end(ws, turns[-1]):
+            finished_steps.close(ws, finished_steps.steps_in(record.next or ""), talk[-1].at)
+    task, steps, session = given.get("task"), given.get("next"), talk[0].session
+    if isinstance(task, str) and isinstance(steps, str) and _is_the_end(ws, talk[-1]):
         clean = Cleaner(ws.db, session).public
         task, steps = (" ".join(clean(text[:4_000]).split()) for text in (task, steps))
-        episode = next((turn.episode for turn in reversed(turns) if turn.episode), "")
-        _judge(ws, note_id(session), episode, task, shortened(steps, LIMIT) if task else "")
+        episode = next((turn.episode for turn in reversed(talk) if turn.episode), "")
+        _set_open(ws, note_id(session), episode, task, shortened(steps, LIMIT) if task else "")
 
 
-def _open_before(ws: Workspace, turns: Sequence[Turn]) -> list[Record]:
+def _open_before(ws: Workspace, talk: Sequence[Turn]) -> list[Record]:
     """On the session's own branch, which need not be the one that the reader runs on."""
-    id = note_id(turns[0].session)
+    id = note_id(talk[0].session)
     if not (note := _note(ws, id)):
         return []
-    branches, start = [note.provenance.branch], turns[0].at
+    branches, start = [note.provenance.branch], talk[0].at
     works = [work for work in open_work.latest(ws, branches) if work.note != id and work.at < start]
     handoffs = sessions.handoffs(ws.db, ws.view, branches, Status.CURRENT.value, _MOST_HANDOFFS)
     return [
@@ -80,12 +74,13 @@ def _open_before(ws: Workspace, turns: Sequence[Turn]) -> list[Record]:
 
 def _is_the_end(ws: Workspace, last: Turn) -> bool:
     """An answer about an earlier stretch says nothing of where the session stands now."""
-    talk = stored_turns.of_session(ws.db, ws.view, last.session)
+    talk = turns.of_session(ws.db, ws.view, last.session)
     later = talk[[turn.id for turn in talk].index(last.id) + 1 :]
     return all(turn.role not in (Role.USER, Role.AGENT, Role.EDITED) for turn in later)
 
 
-def _judge(ws: Workspace, id: str, episode: str, task: str, steps: str) -> None:
+def _set_open(ws: Workspace, id: str, episode: str, task: str, steps: str) -> None:
+    """Write in a session's note what a reader found open, which may be nothing."""
     if not ((note := _note(ws, id)) and note.text):
         return
     progress = Progress.from_json(sessions.progress(ws.db, id)).without("open")

@@ -44,6 +44,15 @@ def test_getting_past_a_trap_invites_if_nothing_shows_how(agent):
     assert agent.command("pytest", "3 passed", failed=False) == ""
 
 
+def test_finding_a_file_at_the_second_try_uses_up_no_invitation(agent):
+    for number in range(MOST):
+        agent.command(
+            f"ls old{number}/", f"ls: old{number}/: No such file or directory", failed=True
+        )
+        assert agent.command("ls", "cart.py", failed=False) == ""
+    assert invites(agent, GRUMBLE)
+
+
 @pytest.mark.parametrize(
     ("said", "saved", "stays"),
     [

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.guards.suggestions import avoided_in
+from core.guards.avoided import avoided_in
 from core.text.calls import CommandLine
 
 RUN = [

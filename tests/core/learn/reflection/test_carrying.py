@@ -128,7 +128,7 @@ def test_a_backlog_is_read_latest_first_and_leaves_half_of_the_days_calls(
     for number in range(10):
         talk(f"{IMPLIED} It was in m{number}.", session=f"s{number}")
     first = carry()
-    assert (len(first.asked), "m9" in first.prompts[0]) == (running.BACKLOG_A_RUN, True)
+    assert (len(first.asked), "m9" in first.prompts[0]) == (running.PAST_A_RUN, True)
     assert [len(carry().asked) for _ in range(2)] == [2, 0]
     talk(f"{IMPLIED} It was in the cart.", session="now")
     assert ["cart" in prompt for prompt in carry(session="next").prompts] == [True]

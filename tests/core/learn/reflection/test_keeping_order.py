@@ -113,3 +113,36 @@ def test_one_packages_lesson_does_not_end_anothers(open_memory, project, memory)
         Capture(hook.ws).end()
         answer(memory, lesson(f"Use {tool} in this package.", said))
     assert len(proposed(memory)) == 2
+
+
+EMOJIS = "Keep emojis out of commit messages."
+
+
+@pytest.mark.parametrize(
+    ("first", "written", "again"),
+    [
+        ("Never use emojis.", EMOJIS, "Never use emojis."),
+        ("Never use emojis in commit messages.", EMOJIS, "Never use emojis."),
+        ("Don't use emojis.", EMOJIS, "No, stop using emojis."),
+        (
+            "Always use uv instead of pip.",
+            "Install with uv, since pip breaks the environment.",
+            "I told you, use uv instead of pip.",
+        ),
+    ],
+)
+def test_saying_a_rule_again_keeps_the_lesson_that_a_model_wrote(
+    talk, memory, first, written, again
+):
+    talk(first)
+    answer(memory, lesson(written, first))
+    talk(again, session="s2")
+    assert proposed(memory) == [written]
+
+
+@pytest.mark.parametrize("first", ["Never use default exports.", "ugh, default exports again"])
+def test_saying_the_opposite_ends_the_lesson_that_a_model_wrote(talk, memory, first):
+    talk(first)
+    answer(memory, lesson("Never use default exports.", first))
+    talk("Always use default exports.", session="s2")
+    assert proposed(memory) == ["Always use default exports."]
