@@ -162,6 +162,11 @@ def scrubbed(value: T, found: list[str]) -> T:
         clean = value | _scrubbed_fields(value, found)
     elif isinstance(value, tuple | list):
         clean = type(value)([scrubbed(item, found) for item in value])
+    elif hasattr(value, "__dataclass_fields__"):
+        import dataclasses  # whoever made the value has loaded it already
+
+        held = {field.name: getattr(value, field.name) for field in dataclasses.fields(clean)}
+        clean = dataclasses.replace(clean, **_scrubbed_fields(held, found))
     return clean  # type: ignore[no-any-return]
 
 

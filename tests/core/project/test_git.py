@@ -132,3 +132,11 @@ def test_a_worktree_can_have_an_author_of_its_own(project, tmp_path):
     git(project, "config", "extensions.worktreeConfig", "true")
     git(linked, "config", "--worktree", "user.name", "dev-b")
     assert [find_checkout(str(root)).author() for root in (project, linked)] == ["dev-a", "dev-b"]
+
+
+def test_a_git_that_refuses_the_folder_loses_no_write_and_no_remote(project, memory, monkeypatch):
+    git(project, "remote", "add", "origin", "https://example.invalid/team/shop.git")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")  # git's own switch for its tests
+    who = memory.write(Draft("Totals round up")).entry.record.provenance
+    assert (who.author, who.branch) == ("dev-a", "main")
+    assert record(memory.project.folder)["remotes"] == derived_id("example.invalid/team/shop")

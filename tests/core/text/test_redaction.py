@@ -2,6 +2,7 @@ import random
 import string
 import subprocess
 import sys
+from dataclasses import make_dataclass
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.secrets import ORDINARY
 from benchmarks.secrets import settings as secret_settings
 from core.model.drafts import Draft
-from core.text.redaction import MARK, redact, scrubbed_draft
+from core.text.redaction import MARK, redact, scrubbed, scrubbed_draft
 from tests.scratch import FROM_SOURCE
 
 ALNUM = string.ascii_letters + string.digits
@@ -334,3 +335,10 @@ def test_ordinary_text_compiles_no_pattern():
         subprocess.check_output([sys.executable, "-c", FROM_SOURCE + script], text=True).strip()
         == "[]"
     )
+
+
+def test_a_secret_in_a_dataclass_is_redacted_at_any_depth():
+    skip = make_dataclass("Skip", ["line", "reasons"], frozen=True, slots=True)
+    found = []
+    clean = scrubbed([skip(3, ("DB_PASSWORD=hunter2x",))], found)
+    assert (clean, found) == ([skip(3, (f"DB_PASSWORD={MARK}",))], ["password"])
