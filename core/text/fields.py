@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -11,13 +12,13 @@ from typing import Any, TypeVar
 from ..model import limits, times
 from ..model.errors import Unreadable, quoted
 from ..model.records import DEFAULT_IMPORTANCE
-from ..model.value import Value
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 
 
-class Fields(Value):
+@dataclass(frozen=True)
+class Fields:
     """Each method takes the first of the named fields that has a value."""
 
     fields: dict[str, Any]  #: keys as `field_name` spells them

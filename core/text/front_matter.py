@@ -10,6 +10,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import yaml
@@ -34,6 +35,7 @@ _PROSE_KEYS = frozenset(
 _TAG_KEYS = frozenset({"tags", "tag"})
 
 
+@dataclass(frozen=True)
 class Document(Fields):
     body: str
 

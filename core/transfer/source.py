@@ -7,6 +7,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -29,12 +30,14 @@ _SQLITE = b"SQLite format 3\0"
 _SAMPLE = 20  # pages or objects looked at to recognise a format
 
 
+@dataclass(frozen=True)
 class Item(Fields):
     """A JSON object or a table's row."""
 
     where: str
 
 
+@dataclass(frozen=True)
 class Page(Item):
     """A Markdown file."""
 
@@ -167,7 +170,7 @@ class Source:
     def pulled_in_pages(self) -> Iterator[Page]:
         for name, path in ({} if self.is_piped else pulled_in_by(self.path)).items():
             if os.path.isfile(path) and self.others.isdisjoint((path, *path.parents)):
-                yield from (page.replace(where=name) for page in self.pages([path]))
+                yield from (replace(page, where=name) for page in self.pages([path]))
 
     def name_of(self, path: Path) -> str:
         inside = self.is_folder and path.is_relative_to(self.path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ...hosts.own_memory import CLAUDE, INDEX, source_name
@@ -49,7 +50,7 @@ def read(source: Source) -> Iterator[Row]:
                 )
                 continue
             # Earlier versions wrote plain notes, in the index itself too.
-            notes = page.replace(body=_POINTER.sub("", page.body))
+            notes = replace(page, body=_POINTER.sub("", page.body))
             for row in by_section(source, notes):
                 yield row.replace(ref=page.path.name, source=name)
 

@@ -11,6 +11,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -74,7 +75,7 @@ def read(source: Source) -> Iterator[Row]:
 def _pages(source: Source) -> Iterator[Page]:
     for page in source.pages(source.files(*_SUFFIXES)):
         if page.path.suffix.lower() in markup.SUFFIXES:
-            yield page.replace(body=markup.as_markdown(page.body, page.path.suffix))
+            yield replace(page, body=markup.as_markdown(page.body, page.path.suffix))
         else:
             yield page
 
