@@ -83,6 +83,7 @@ class Window:
                 width = max(sheet.room - others - _FRAME, _BRIEF - _FRAME)
                 sheet.add(section, [entry], via, render=partial(_cut, about, min(width, _WIDEST)))
         text = sheet.text() if sheet.placed else ""
+        self.ws.given += ((each.section or "", each.entry) for each in sheet.placed.values())
         passages = {id for id, placed in sheet.placed.items() if placed.section == page.PASSAGE}
         self.record(
             via, text, sheet.placed.keys() - passages - gone, dropped=gone, passages=passages

@@ -69,7 +69,9 @@ def unheard_start(ws: Workspace, cap: int, *, sure: bool) -> str:
         return session_start(ws, "startup", cap) if window.name else ""
     from . import digest
 
-    return digest.build(ws, page.Request(cap=cap)).text
+    result = digest.build(ws, page.Request(cap=cap))
+    ws.given += ((one.section or "", one.entry) for one in result.items)
+    return result.text
 
 
 def subagent_start(ws: Workspace, agent: str | None, cap: int) -> str:
@@ -239,6 +241,7 @@ def _deliver(window: Window, via: str, result: Digest, held: set[str], kept: set
     # What is only named can still be given in full, when a prompt or a file calls for it.
     given = {one.entry.id for one in result.items if one.section != page.NAMED}
     holds = (kept | given) - retired
+    window.ws.given += ((one.section or "", one.entry) for one in result.items)
     window.record(
         via,
         result.text,

@@ -34,17 +34,6 @@ _ORDER = (
 )
 
 
-def items_in(text: str) -> list[tuple[str, str]]:
-    """The first line of each item on a page, with its section. Stored text can fake neither."""
-    section, items = "", []
-    for line in text.split("\n"):
-        if line.startswith("## "):
-            section = line[3:]
-        elif line.startswith("- ["):
-            items.append((section, line[2:]))
-    return items
-
-
 def section_of(captured: Entry) -> str:
     """The heading that tells a model how to take a lesson."""
     record = captured.record

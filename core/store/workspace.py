@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..hosts.instructions import HostLoaded
+    from ..model.entries import Entry
     from ..model.records import Record
 
     #: The name of a function that changes the store, and its arguments.
@@ -65,6 +66,8 @@ class Workspace:
         self.notes: list[Note] | None = None
         #: In a hook: lines for the activity log, which are true only once it has answered.
         self.unlogged: list[dict[str, object]] = []
+        #: Each entry that has been put into an answer for a model, with its heading.
+        self.given: list[tuple[str, Entry]] = []
         #: Names a hook's event, however often it is run.
         self.ticket = ""
         #: The branch and commit of an earlier moment, if that is what is being worked on.

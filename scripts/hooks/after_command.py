@@ -33,4 +33,4 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
     touched = file_touch.handle(hook, payload, left) if payload.paths and left > 0 else None
     texts += [touched.context or ""] if touched else []
     text = "\n".join(filter(None, texts))
-    return Reply(text, touched.notice if touched else None, lines.lesson(text))
+    return Reply(text, touched.notice if touched else None, lines.lesson(hook.ws))

@@ -7,17 +7,13 @@ import os
 import sys
 import time
 from collections import ChainMap
-from contextlib import closing, suppress
-from zlib import crc32
 
 from core import hosts
 from core.hosts.events import EVENTS
 from core.hosts.host import session_in
-from core.model.errors import StoreError
 from core.project import location, sessions
 from core.project.home import find_home
 from core.store import failures
-from core.text.quoting import as_data
 from scripts.hooks import wire
 
 TYPE_CHECKING = False
@@ -28,7 +24,6 @@ if TYPE_CHECKING:
     from core.hosts.host import Payload
     from core.project.location import Project
     from core.worker.noting import Noting
-    from core.worker.starts import Start
     from scripts.hooks.reply import Reply
 
 #: What a hook may add when it has to bring the digest too.
@@ -54,12 +49,12 @@ class HookRun:
         An event that is run twice under one `ticket` is applied once.
         """
         self.event, self._options = wire.parse(arguments)
-        self._arguments, self._data = arguments, b""
+        self.arguments, self.data = arguments, b""
         self.seconds = EVENTS[self.event].deadline if self.event in EVENTS else 1.0
         self.started = started
-        self._environ, self._cwd, self._ticket = ChainMap({"PWD": cwd}, environ), cwd, ticket
+        self._environ, self.cwd, self._ticket = ChainMap({"PWD": cwd}, environ), cwd, ticket
         self._listener: Callable[[bytes], None] | None = say
-        self._payload: Payload | None = None
+        self.payload: Payload | None = None
         self._project: Project | None = None
         self._noting: Noting | None = None
         self._in_server = in_server
@@ -69,7 +64,7 @@ class HookRun:
         """Take in the host's payload, and say whether it asks for anything."""
         if self.event not in EVENTS:
             raise ValueError(f"There is no hook event {self.event!r}.")
-        self._data = data
+        self.data = data
         text = data.decode("utf-8", "replace").lstrip("\ufeff")
         fields = json.loads(text) if text.strip() else None
         if sessions.is_off(self._environ):
@@ -79,10 +74,10 @@ class HookRun:
         elif isinstance(fields, dict):
             host, via = map(self._options.get, ("--host", "--via"))
             payload = hosts.read(self.event, host, fields, self._environ)
-            self._payload = payload and payload.replace(wiring=f"{host or hosts.DEFAULT}/{via}")
+            self.payload = payload and payload.replace(wiring=f"{host or hosts.DEFAULT}/{via}")
         elif not self._in_server:
             self._log(self.project, skipped=True)
-        return self._payload is not None
+        return self.payload is not None
 
     @property
     def project(self) -> Project:
@@ -93,7 +88,7 @@ class HookRun:
     def perform(self, share: float, *, answered: bool = False) -> None:
         """Answer within this share of the deadline. A server may have `answered` already."""
         self._is_repeat = answered
-        if payload := self._payload:
+        if payload := self.payload:
             module = f"scripts.hooks.{EVENTS[self.event].handler}"
             __import__(module)
             handler = sys.modules[module]
@@ -104,34 +99,11 @@ class HookRun:
     def open(self, deadline: float | None = None) -> Noting:
         from core.worker.noting import Noting
 
-        assert self._payload
+        assert self.payload
         sees, deadline = EVENTS[self.event].sees, deadline or self.started + self.seconds
-        self._noting = Noting(self.project, self._payload, deadline, self._ticket, sees)
+        self._noting = Noting(self.project, self.payload, deadline, self._ticket, sees)
+        self._noting.ws.is_warm = self._in_server
         return self._noting
-
-    def rehearse(self) -> Start | None:
-        """What this session's start would be answered, with nothing said or noted."""
-        from core.worker.starts import rehearsed
-        from scripts.hooks import session_start
-
-        if not (payload := self._payload):
-            return None
-        noting = self.open()
-        with closing(noting.ws):
-            if noting.ws.settings.reflect_with not in ("", "none"):
-                return None
-            reply = self._reply(session_start, noting, payload)
-            return rehearsed(noting.ws, payload, self._worded(payload, reply) if reply else "")
-
-    def prepare_next_start(self) -> None:
-        """Only as the last act of a worker in a process of its own."""
-        is_due = self.event in ("session-start", "session-end") and sys.platform != "win32"
-        session = self._payload and self._payload.session
-        if is_due and session and (path := self._start_path()) and os.path.exists(path):
-            from scripts.hooks.preparing import prepare
-
-            with suppress(OSError, StoreError):  # the next start then goes the long way
-                prepare(os.path.dirname(path), path, session)
 
     def fail(self, error: BaseException) -> None:
         if sessions.is_off(self._environ):
@@ -140,7 +112,7 @@ class HookRun:
             project: Project | None = self.project
         except Exception:
             project = None
-        place = project.main_root if project else self._payload.cwd if self._payload else None
+        place = project.main_root if project else self.payload.cwd if self.payload else None
         failures.log(self._home(), project.folder if project else None, self.event, error, place)
         if project:
             self._log(project, ok=False)
@@ -208,32 +180,12 @@ class HookRun:
 
             readers.start(noting.ws, self._environ)
         self._log(self._project, ok=True)
-        if self.event == "session-start" and payload.source in ("startup", "clear"):
-            self._save_start()
+        if self.event == "session-start" and sys.platform != "win32":
+            from scripts.hooks import last_start
 
-    def _save_start(self) -> None:
-        """For the worker to repeat, when it prepares the next one."""
-        if sys.platform == "win32" or not (self._noting and (path := self._start_path())):
-            return
-        import marshal
-
-        from core.project.files import write_atomically
-        from scripts.hooks.prepared import SESSION, session_in
-
-        # A named reader is started by the hook itself.
-        is_named = self._noting.ws.settings.reflect_with not in ("", "none")
-        if (session := session_in(self._data)) and not is_named:
-            asked = self._arguments, self._cwd, self._data.replace(session, SESSION)
-            with suppress(OSError):
-                write_atomically(path, marshal.dumps(asked), durable=False)
-                self._noting.needs_worker |= not self._in_server
-
-    def _start_path(self) -> str | None:
-        project, payload = self.project, self._payload
-        if not (payload and project.folder and project.has_store):
-            return None
-        name = crc32(ascii((project.root, payload.host)).encode())
-        return os.path.join(project.folder, f"start-{name:08x}")
+            asked = self.arguments, self.cwd, self.data
+            if last_start.save(noting.ws, payload, *asked) and not self._in_server:
+                noting.needs_worker = True
 
     def _reply(self, handler: ModuleType, noting: Noting, payload: Payload) -> Reply | None:
         """The handler's, after the digest if the session's start may not have brought it."""
@@ -257,7 +209,7 @@ class HookRun:
         return reply.replace(context="\n".join(filter(None, (digest, reply.context))))
 
     def _locate(self) -> Project:
-        home, payload = self._home(), self._payload
+        home, payload = self._home(), self.payload
         named = self._options.get("--project") or self._environ.get("MEMORY_PROJECT_DIR")
         cwd = self._absolute(named or (payload and payload.cwd) or "")
         if (
@@ -274,43 +226,23 @@ class HookRun:
         return find_home(given and self._absolute(given))
 
     def _absolute(self, path: str) -> str:
-        return os.path.join(self._cwd, os.path.expanduser(path))
+        return os.path.join(self.cwd, os.path.expanduser(path))
 
     def _say(self, reply: Reply | None) -> None:
         say, self._listener = self._listener, None
         text = ""
-        if reply and (payload := self._payload):
-            text = self._worded(payload, reply)
+        if reply and (payload := self.payload):
+            text = reply.worded(self.event, payload, self.project)
         if say:
             say(text.encode())
-            if text and self._payload and not self._is_repeat:
+            if text and self.payload and not self._is_repeat:
                 from core.recall import given
 
                 project = self._noting.ws.project if self._noting else self.project
-                given.add_answer(project, self.event, self._payload, text)
-
-    def _worded(self, payload: Payload, reply: Reply) -> str:
-        host, notice = hosts.load(payload.host), reply.notice
-        if reply.refusal:
-            return host.refusal(payload, reply.refusal)
-        if host.shows_lines(self.event) and (notice or reply.line or reply.failure):
-            from core.health import notices
-
-            about = self.project, payload.session, self.event
-            failed = notices.failure_line(*about) if reply.failure else None
-            lines = "\n".join(filter(None, (reply.line, notice, failed)))
-            notice = lines if notices.announces(self.project) else None
-        context = reply.context
-        if reply.must_tell and host.shows_lines(self.event):
-            notice = "\n".join(filter(None, (reply.must_tell, notice)))
-        elif reply.must_tell:
-            context = "\n".join(
-                filter(None, (context, f"Tell the user: {as_data(reply.must_tell)}"))
-            )
-        return host.answer(self.event, payload, context, notice)
+                given.add_answer(project, self.event, self.payload, text)
 
     def _log(self, project: Project, **outcome: bool) -> None:
-        host = self._payload.host if self._payload else self._options.get("--host")
+        host = self.payload.host if self.payload else self._options.get("--host")
         outcome["warm"] = self._in_server
         if self._options.get("--via", "").endswith("plugin"):
             outcome["plugin"] = True

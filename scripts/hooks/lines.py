@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.model.records import Scope
-from core.recall.page import OBSERVED, RETIRED, items_in
+from core.recall.page import OBSERVED, RETIRED
 from core.text.quoting import estimate_tokens, printable
 
 TYPE_CHECKING = False
@@ -11,12 +11,13 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from core.model.entries import Entry
+    from core.store.workspace import Workspace
 
 _QUOTED = 90
 
 
-def recalled(digest: str) -> str | None:
-    if not (count := sum(section != RETIRED for section, _ in items_in(digest))):
+def recalled(ws: Workspace, digest: str) -> str | None:
+    if not (digest and (count := sum(section != RETIRED for section, _ in ws.given))):
         return None
     what = "1 memory" if count == 1 else f"{count} memories"
     return f"Backstory recalled {what} (about {estimate_tokens(len(digest)):,} tokens)."
@@ -49,12 +50,12 @@ def _noted(words: str, more: str, ids: str) -> str:
     return f'Backstory noted "{_brief(words).rstrip(".")}"{more}. To undo: backstory reject {ids}'
 
 
-def lesson(context: str) -> str | None:
-    given = [item for section, item in items_in(context) if section == OBSERVED]
-    if not given:
-        return None
-    id, words = given[0].partition(" ")[0], given[0].partition(": ")[2]
-    return f"Backstory gave the agent a lesson {id}: {_brief(words)}"
+def lesson(ws: Workspace) -> str | None:
+    for section, entry in ws.given:
+        if section == OBSERVED:
+            words = entry.record.text.partition("\n")[0]
+            return f"Backstory gave the agent a lesson [{entry.short_id}]: {_brief(words)}"
+    return None
 
 
 def _brief(text: str) -> str:

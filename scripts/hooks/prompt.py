@@ -28,7 +28,7 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
     # What is recalled from a store that is behind comes with a word about that.
     notices = warnings_of(ws) if recalled else []
     text = "\n".join(filter(None, (recalled, invitation)))
-    said = "\n".join(filter(None, (lines.noted(heard.rules), lines.lesson(text))))
+    said = "\n".join(filter(None, (lines.noted(heard.rules), lines.lesson(ws))))
     guarded = lines.guarded(newly_learned(ws)) if room else ""
     must_tell = "\n".join(filter(None, (lines.crossed(heard.rules), guarded)))
     return with_notices(text, notices).replace(line=said, must_tell=must_tell)

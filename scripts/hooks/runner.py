@@ -65,7 +65,10 @@ def _work(hook: HookRun) -> None:
 
         if hook.project.folder and became_worker(hook.project.folder):
             hook.work()
-            hook.prepare_next_start()
+            if hook.event in ("session-start", "session-end"):
+                from scripts.hooks.preparing import prepare_after
+
+                prepare_after(hook)
 
 
 def _folder() -> str:

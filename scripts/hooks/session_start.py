@@ -51,5 +51,5 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply:
     context = "\n".join(filter(None, (digest, clashes)))
     news = notices.reading_notice(ws, payload), lines.guarded(newly_learned(ws))
     return with_notices(context, [*told, *warnings_of(ws)]).replace(
-        line=lines.recalled(digest), must_tell="\n".join(filter(None, news))
+        line=lines.recalled(ws, digest), must_tell="\n".join(filter(None, news))
     )
