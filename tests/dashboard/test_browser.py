@@ -13,6 +13,7 @@ from core.recall import given, moments
 from core.recall.search.answers import Query
 from core.store import failures
 from tests.dashboard.filling import PAGES, button, dispute, fact, note
+from tests.dashboard.reading import Page
 from tests.scratch import make_repository
 
 MARKUP = """<img src=x onerror=alert(1)></textarea></script>'"><b id=planted>{{7*7}}"""
@@ -178,15 +179,14 @@ def test_the_timeline_and_graph_answer_on_both_axes_and_can_be_bookmarked(page, 
     expect(page.locator(".empty")).to_contain_text("No fact fits")
 
 
-def test_a_session_shows_what_it_was_given_and_left(page, memory, backstory):
+def test_a_session_shows_what_it_was_given_and_left(client, memory, backstory):
     note(memory, "Prices are in pence.")
     backstory.hook("session-start", source="startup")
     backstory.hook("prompt", prompt="Find out why the receipts are late")
     backstory.hook("stop", last_assistant_message="The mail queue was paused. It is running again.")
-    page.goto("/sessions")
-    page.get_by_role("link", name="Find out why the receipts are late").click()
-    expect(page.locator("#given")).to_contain_text("Prices are in pence.")
-    expect(page.locator("#left")).to_contain_text("The mail queue was paused.")
+    page = Page(client, "/sessions").follow("Find out why the receipts are late")
+    assert "Prices are in pence." in page.text("#given")
+    assert "The mail queue was paused." in page.text("#left")
 
 
 def test_the_budget_slider_moves_items_out_and_says_why(page, memory):

@@ -1,4 +1,4 @@
-"""In real Chromium: a page says what is so, about the project that it was opened for."""
+"""A page says what is so, about the project that it was opened for."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from core.guards import decisions, refusals
 from core.health import doctor
-from core.health.verdict import verdict as verdict_of
+from core.health.verdict import verdict
 from core.hosts.host import Payload
 from core.learn.capture import Capture
 from core.model.checks import Check, Level
@@ -24,6 +24,7 @@ from dashboard.site import Site
 from scripts.hosts.checks import wiring_checks
 from tests.dashboard.conftest import Served
 from tests.dashboard.filling import button, dispute, fact, note, refused, texts
+from tests.dashboard.reading import Page
 from tests.scratch import Command, make_repository
 
 
@@ -107,38 +108,36 @@ class TestHealth:
         assert depot.json("stats")["hook_failures"] == 1
 
 
-def test_a_session_shows_the_text_of_log_and_not_what_holds_today(page, memory, backstory):
+def test_a_session_shows_the_text_of_log_and_not_what_holds_today(client, memory, backstory):
     for number in range(70):
         fact(memory, f"van {number}", "parks at", f"bay {number}")
     backstory.hook("session-start", source="startup")
     [told] = backstory.json("log")["results"]
     assert len(told["ids"]) > 60
     memory.act(told["ids"][0], Action.FORGET)
-    page.goto(f"/sessions/{told['session']}")
-    assert page.locator(".told").text_content() == told["text"]
-    expect(page.locator(".told a")).to_have_count(len(told["ids"]))
+    page = Page(client, f"/sessions/{told['session']}")
+    assert page.html.select_one(".told").get_text() == told["text"]
+    assert len(page.texts(".told a")) == len(told["ids"])
 
 
-def test_a_session_whose_log_has_expired_says_so(page, memory, open_memory, project, monkeypatch):
+def test_a_session_whose_log_has_expired_says_so(client, memory, open_memory, project, monkeypatch):
     note(memory, "Prices are in pence.")
     moments.session_start(open_memory(project, Actor(Origin.HOOK, "claude", "old")).ws, None, 9_000)
     monkeypatch.setattr(given, "SESSIONS", 1)
     for session in ("old", "new"):
         given.add(memory.project, {"at": memory.ws.now(), "session": session, "text": "Hello"})
-    page.goto("/sessions/old")
-    expect(page.locator("#given")).to_contain_text("Retention has run out")
+    assert "Retention has run out" in Page(client, "/sessions/old").text("#given")
 
 
 @pytest.mark.parametrize(
     "filter", ["status=forgotten", "kind=gotcha", "tag=vans", "scope=personal"]
 )
-def test_a_filter_that_hides_the_matches_says_so_and_gives_no_verdict(page, memory, filter):
+def test_a_filter_that_hides_the_matches_says_so_and_gives_no_verdict(client, memory, filter):
     note(memory, "Invoices are rounded once.")
-    page.goto(f"/memories?q=invoices+rounded&{filter}")
-    expect(page.locator(".empty")).to_contain_text("The filters hide 1 match")
-    expect(page.locator("#outcome .mark")).to_have_count(0)
-    page.get_by_role("link", name="Search without them").click()
-    expect(page.locator("#outcome .mark")).to_have_text("HIT")
+    page = Page(client, f"/memories?q=invoices+rounded&{filter}")
+    assert "The filters hide 1 match" in page.text(".empty")
+    assert page.texts("#outcome .mark") == []
+    assert page.follow("Search without them").text("#outcome .mark") == "HIT"
 
 
 def test_an_id_finds_its_memory_and_the_digest_says_why_it_is_left_out(page, memory):
@@ -222,14 +221,13 @@ def test_health_follows_an_installation_that_breaks_and_is_mended(browser, proje
         expect(page.locator("h1")).to_contain_text("awaits its first session")
 
 
-def test_the_timeline_and_graph_mark_personal_facts(page, memory):
+def test_the_timeline_and_graph_mark_personal_facts(client, memory):
     fact(memory, "orders", "run on", "Postgres 16")
     fact(memory, "my editor", "is", "Helix", personal=True)
-    page.goto("/timeline")
-    expect(page.locator("section.lane", has_text="Helix")).to_contain_text("personal")
-    page.goto("/graph")
-    expect(page.locator(".edge.outer")).to_contain_text("my editor is Helix (personal)")
-    expect(page.locator("#drawn")).to_contain_text("2 facts")
+    assert "personal" in Page(client, "/timeline").text("section.lane:-soup-contains(Helix)")
+    graph = Page(client, "/graph")
+    assert "my editor is Helix (personal)" in graph.text(".edge.outer")
+    assert "2 facts" in graph.text("#drawn")
 
 
 def test_the_timeline_has_no_lane_for_what_never_held(page, memory, open_memory, project):
@@ -265,14 +263,14 @@ def test_a_search_counts_its_matches_and_falls_back_from_a_cleared_page(page, me
     expect(page.locator(".row")).to_have_count(25)
 
 
-@pytest.mark.parametrize(("typed", "facts"), [("postgres", 1), ("redis", 2), ("cache redis", 1)])
-def test_the_graph_finds_every_fact_with_the_words_in_it(page, memory, typed, facts):
+def test_the_graph_finds_every_fact_with_the_words_in_it(page, memory):
     fact(memory, "orders", "run on", "PostgreSQL 16")
     fact(memory, "queue", "uses", "Redis")
     fact(memory, "cache", "uses", "Redis 7")
     page.goto("/graph")
-    page.get_by_label("Filter").fill(typed)
-    expect(page.locator(".edge")).to_have_count(facts)
+    for typed, facts in (("postgres", 1), ("redis", 2), ("cache redis", 1)):
+        page.get_by_label("Filter").fill(typed)
+        expect(page.locator(".edge")).to_have_count(facts)
 
 
 def test_an_edited_guard_is_counted_once_and_spaces_are_no_pattern(
@@ -301,17 +299,16 @@ def test_a_command_in_a_message_is_left_as_it_is_typed(client, memory):
     assert error.endswith(f"backstory guard {id} 'npm install*'")
 
 
-def test_the_digest_lists_all_that_it_left_out_and_takes_a_short_id(page, memory):
+def test_the_digest_lists_all_that_it_left_out_and_takes_a_short_id(client, memory):
     with memory.ws.write():
         ids = [fact(memory, f"van {number}", "parks at", f"bay {number}") for number in range(130)]
     fact(memory, "my editor", "is", "Helix", personal=True)
-    page.goto(f"/digest?budget=100&why={ids[7][:5]}")
-    expect(page.locator("#why")).to_contain_text("van 7 ")
-    total = int(page.locator("#out h2 small").inner_text())
-    assert total + page.locator("#in .row").count() == 131
-    expect(page.locator("#out .row")).to_have_count(100)
-    page.get_by_role("link", name="More that was left out").click()
-    expect(page.locator("#out .row")).to_have_count(total - 100)
+    page = Page(client, f"/digest?budget=100&why={ids[7][:5]}")
+    assert "van 7 " in page.text("#why")
+    total = int(page.text("#out h2 small"))
+    assert total + len(page.texts("#in .row")) == 131
+    assert len(page.texts("#out .row")) == 100
+    assert len(page.follow("More that was left out").texts("#out .row")) == total - 100
 
 
 def test_status_its_line_and_the_dashboard_give_one_verdict_and_one_count(
@@ -327,7 +324,7 @@ def test_status_its_line_and_the_dashboard_give_one_verdict_and_one_count(
         payload = json.dumps({"session_id": via, "cwd": str(project)})
         backstory("hook", "session-start", "--host", "claude", "--via", via, stdin=payload)
         status = backstory.json("status")
-        verdict = verdict_of(memory.ws, wiring_checks(memory.project, False))
-        assert (status["verdict"], verdict.condition) == (said, shown)
-    assert sum(status["awaiting"].values()) == verdict.waiting.total == 3
+        judged = verdict(memory.ws, wiring_checks(memory.project, False))
+        assert (status["verdict"], judged.condition) == (said, shown)
+    assert sum(status["awaiting"].values()) == judged.waiting.total == 3
     assert backstory("status", "--line").endswith("3 to review\n")

@@ -1,4 +1,4 @@
-"""`map`, `bench`, `sync` and `confirm`, through the real command."""
+"""`map`, `bench`, `sync` and `confirm`."""
 
 from xml.etree import ElementTree
 
@@ -7,6 +7,11 @@ import pytest
 from core.health.savings import Question, read_suite
 
 REFUNDS = 'def refund(order):\n    """Give the money back."""\n' + "    order.step()\n" * 200
+
+
+@pytest.fixture
+def backstory(in_process):
+    return in_process
 
 
 @pytest.fixture(autouse=True)

@@ -83,8 +83,8 @@ def test_bare_date_in_a_question_is_the_end_of_that_day_in_the_users_zone(
         (["frobnicate"], "No such command"),
     ],
 )
-def test_bad_input_gets_one_line(backstory, arguments, cause):
-    assert cause in backstory.error(*arguments)
+def test_bad_input_gets_one_line(in_process, arguments, cause):
+    assert cause in in_process.error(*arguments)
 
 
 def test_endless_standard_input_is_refused_by_its_limit(backstory):

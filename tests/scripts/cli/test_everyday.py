@@ -92,44 +92,44 @@ def test_text_of_an_edit_that_lost_a_race_is_printed(memory, backstory, tmp_path
     assert done.returncode == 1 and "replaced by" in done.stderr and "My long text" in done.stdout
 
 
-def test_several_ids_are_all_found_before_any_is_changed(memory, backstory):
-    assert "nosuch" in backstory.error("forget", "day", "nosuch")
+def test_several_ids_are_all_found_before_any_is_changed(memory, in_process):
+    assert "nosuch" in in_process.error("forget", "day", "nosuch")
     assert len(memory.entries()) == 2
-    results = backstory.json("pin", "day", "rounding")["results"]
+    results = in_process.json("pin", "day", "rounding")["results"]
     assert [each["action"] for each in results] == ["pin", "pin"]
-    assert backstory.json("unpin", "day").keys() == results[0].keys()
-    backstory("forget", "day")
-    partly = backstory.run("pin", "day", "rounding")
+    assert in_process.json("unpin", "day").keys() == results[0].keys()
+    in_process("forget", "day")
+    partly = in_process.run("pin", "day", "rounding")
     assert partly.returncode == 1 and "forgotten" in partly.stderr and "Nothing to" in partly.stdout
-    assert len(backstory.json("forget", "--purge", "--yes", "day", "rounding")["results"]) == 2
+    assert len(in_process.json("forget", "--purge", "--yes", "day", "rounding")["results"]) == 2
     assert all(entry.purged for entry in memory.entries(include_all=True))
 
 
-def test_explain_says_why_each_item_is_in_and_why_one_is_out(memory, backstory):
+def test_explain_says_why_each_item_is_in_and_why_one_is_out(memory, in_process):
     old = memory.show("day").entry
     new = memory.write(Draft("Deploy on Mondays", key="day", pin=True)).entry
     memory.write(Draft("Postage " * 300, key="long", importance=1))
     memory.act(memory.write(Draft("Fax the depot", key="fax")).entry.id, Action.FORGET)
-    explained = backstory.json("context", "--explain")
-    assert explained["text"] == backstory.json("context")["text"]
+    explained = in_process.json("context", "--explain")
+    assert explained["text"] == in_process.json("context")["text"]
     whys = {item["id"]: item["why"] for item in explained["items"]}
     assert list(whys) == explained["ids"] and whys[new.id] == "pinned"
-    assert f"superseded by {new.short_id}" in backstory("context", "--explain", old.short_id)
-    assert "forgotten" in backstory.json("context", "--explain", "fax")["asked"]["why"]
-    assert "no room" in backstory("context", "--budget", "60", "--explain", "long")
-    assert "matches the query" in backstory("context", "--explain", "invoices")
-    assert "No memory" in backstory.error("context", "--explain", "zzzzzzzz")
+    assert f"superseded by {new.short_id}" in in_process("context", "--explain", old.short_id)
+    assert "forgotten" in in_process.json("context", "--explain", "fax")["asked"]["why"]
+    assert "no room" in in_process("context", "--budget", "60", "--explain", "long")
+    assert "matches the query" in in_process("context", "--explain", "invoices")
+    assert "No memory" in in_process.error("context", "--explain", "zzzzzzzz")
 
 
 @pytest.mark.parametrize(
     ("typed", "meant"), [("serch", "search"), ("stauts", "status"), ("remember", "note")]
 )
-def test_mistyped_command_gets_a_suggestion(backstory, typed, meant):
-    assert f'Did you mean "{meant}"?' in backstory.error(typed, "anything")
+def test_mistyped_command_gets_a_suggestion(in_process, typed, meant):
+    assert f'Did you mean "{meant}"?' in in_process.error(typed, "anything")
 
 
-def test_help_opens_with_the_daily_commands_and_lists_each_once(backstory):
-    daily, rest = backstory("--help").partition("Every day:\n")[2].split("\n\n", 1)
+def test_help_opens_with_the_daily_commands_and_lists_each_once(in_process):
+    daily, rest = in_process("--help").partition("Every day:\n")[2].split("\n\n", 1)
     names = [line.split()[0] for line in daily.splitlines()]
     assert {"note", "search", "status", "review"} <= set(names) and len(names) <= 8
     assert "Set up:" in rest and "\n  note " not in rest

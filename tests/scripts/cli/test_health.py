@@ -1,6 +1,13 @@
 import json
 
+import pytest
+
 from core.model.drafts import Draft
+
+
+@pytest.fixture
+def backstory(in_process):
+    return in_process
 
 
 def test_doctor_exits_by_whether_something_is_wrong(backstory, home):

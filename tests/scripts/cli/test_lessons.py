@@ -16,6 +16,11 @@ WISH, SAID = "Keep changelog entries to one line.", "way too wordy, trim that en
 
 
 @pytest.fixture
+def backstory(in_process):
+    return in_process
+
+
+@pytest.fixture
 def lesson(open_memory, project):
     """Read from one session and repeated in another."""
     cues = {"reach": "topic", "words": ["changelog"], "paths": ["CHANGES.md"]}

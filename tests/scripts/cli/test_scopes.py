@@ -1,4 +1,11 @@
+import pytest
+
 from tests.scratch import make_repository
+
+
+@pytest.fixture
+def backstory(in_process):
+    return in_process
 
 
 def test_personal_memory_is_saved_moved_exported_and_backed_up(backstory, tmp_path):

@@ -12,13 +12,13 @@ from tests.scratch import make_repository
 ROWS = '{"text": "Queue is FIFO ✓", "key": "queue"}\n{"text": "x", "at": "someday"}\n'
 
 
-def test_import_counts_what_it_took_and_says_what_it_skipped(backstory, project):
+def test_import_counts_what_it_took_and_says_what_it_skipped(in_process, project):
     (project / "rows.jsonl").write_text(ROWS, encoding="utf-8")
-    assert backstory("import", "rows.jsonl", "--dry-run").startswith(
+    assert in_process("import", "rows.jsonl", "--dry-run").startswith(
         "Would import from jsonl: 1 new"
     )
-    assert "line 2" in backstory.error("import", "rows.jsonl", "--strict")
-    report = backstory.json("import", "rows.jsonl")
+    assert "line 2" in in_process.error("import", "rows.jsonl", "--strict")
+    report = in_process.json("import", "rows.jsonl")
     assert (report["created"], report["skipped"]) == (1, 1)
     assert report["reasons"][0]["where"] == ["rows.jsonl, line 2"]
 
@@ -39,24 +39,24 @@ def test_export_writes_a_file_and_an_empty_project_makes_no_store(backstory, pro
     assert not home.exists()
 
 
-def test_import_without_a_path_lists_what_all_would_take(backstory, project):
+def test_import_without_a_path_lists_what_all_would_take(in_process, project):
     (project / "CLAUDE.md").write_text("Use pnpm", encoding="utf-8")
-    assert "CLAUDE.md" in backstory("import")
-    assert backstory.json("import", "--all")["created"] == 1
+    assert "CLAUDE.md" in in_process("import")
+    assert in_process.json("import", "--all")["created"] == 1
 
 
 def test_a_missing_file_is_one_line(backstory):
     assert "no file or folder" in backstory.error("import", "absent.jsonl")
 
 
-def test_a_polish_file_is_read_right_when_named_and_gets_a_warning_when_not(backstory, tmp_path):
+def test_a_polish_file_is_read_right_when_named_and_gets_a_warning_when_not(in_process, tmp_path):
     text = "Używamy kolejki, gdy żądań jest więcej."
     (file := tmp_path / "notatki.md").write_bytes(f"## Kolejka\n{text}\n".encode("cp1250"))
-    guessed = backstory.run("import", file, "--dry-run")
+    guessed = in_process.run("import", file, "--dry-run")
     assert "notatki.md is not UTF-8 and was read as Windows-1252" in guessed.stderr
-    named = backstory.run("import", file, "--encoding", "cp1250")
+    named = in_process.run("import", file, "--encoding", "cp1250")
     assert (named.returncode, named.stderr) == (0, "")
-    assert [record["text"] for record in backstory.json("list")["results"]] == [text]
+    assert [record["text"] for record in in_process.json("list")["results"]] == [text]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on a file's size")

@@ -8,6 +8,11 @@ from core.model.drafts import Draft
 from tests.scratch import LAUNCH
 
 
+@pytest.fixture
+def backstory(in_process):
+    return in_process
+
+
 def test_prune_says_what_it_would_do_and_then_does_it(backstory, memory):
     entry = memory.write(Draft("an old note", at=0)).entry
     assert f"Would evict 1 memory (1 note).\n  {entry.short_id}" in backstory("prune", "--dry-run")
