@@ -5,18 +5,17 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
-from ..model.value import Value
 from ..store import logs
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
+from ..store.workspace import Workspace
 
 Line = Mapping[str, Any]
 
 
-class Runs(Value):
+@dataclass(frozen=True)
+class Runs:
     runs: int
     failures: int
     median_ms: float | None
@@ -24,7 +23,8 @@ class Runs(Value):
     warm: int = 0  #: runs that a session's server answered
 
 
-class Activity(Value):
+@dataclass(frozen=True)
+class Activity:
     hooks: Runs
     hooks_by_event: dict[str, Runs]
     skipped_payloads: int  #: hook runs that the host gave nothing usable

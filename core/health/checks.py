@@ -1,28 +1,23 @@
-"""What doctor finds, and the checks that need no open store."""
+"""Doctor's checks of the settings, the disk, the backups and the hooks. None reads a record."""
 
 from __future__ import annotations
 
 import os
 import shutil
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from ..model import times
 from ..model.checks import Check, Level
-from ..model.errors import GitRefused, StoreBusy, StoreError
+from ..model.errors import StoreBusy, StoreError
 from ..project.files import read_small, write_atomically
 from ..project.sessions import is_off
 from ..store import failures, journal, loss
+from ..store.failures import Failure
+from ..store.workspace import Workspace
 from ..upkeep import backups
 from . import activity
 from .stoppages import unwritable
 from .stores import written_at
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ..store.failures import Failure
-    from ..store.workspace import Workspace
-
 
 FIX = 'Run "backstory doctor --fix".'
 _SEEN = "failures.seen"
@@ -30,7 +25,6 @@ _PROBLEM_DAYS, _WARNING_DAYS = 1, 14
 _SPARE_BYTES = 20_000_000
 _LONGEST_WAIT = 600 * times.SECOND
 _LAST_RUNS = 20
-_LISTED = 10
 
 
 def settings(ws: Workspace) -> Iterator[Check]:
@@ -157,59 +151,6 @@ def payloads(ws: Workspace) -> Iterator[Check]:
     ):
         message = f"Runs that did nothing, as the host sent no usable payload: {skipped:,}."
         yield Check("hooks", Level.WARNING, message, 'If it goes on, run "backstory init" again.')
-
-
-def shared_files(ws: Workspace) -> Iterator[Check]:
-    from ..share import checking
-
-    report = checking.check(ws.project)
-    # The settings check has named those already.
-    problems = [problem for problem in report.problems if not problem.path.endswith(".toml")]
-    for problem in problems[:_LISTED]:
-        remedy = 'Mend or remove the file. "backstory check" lists them all.'
-        yield Check("sharing", Level.PROBLEM, str(problem), remedy)
-    if report.disputes:
-        message = f"Open disputes: {len(report.disputes):,}."
-        yield Check("sharing", Level.WARNING, message, 'Run "backstory review".')
-    yield from _uncommitted(ws, shares=bool(report.files))
-    if report.files and not problems:
-        yield Check("sharing", Level.OK, f"Files read without fault: {report.files:,}.")
-
-
-def _uncommitted(ws: Workspace, *, shares: bool) -> Iterator[Check]:
-    from ..share import uncommitted
-
-    try:
-        changes = uncommitted.changes(ws.project)
-    except GitRefused as error:
-        if shares:
-            message = "It cannot be told which files are committed."
-            yield Check("sharing", Level.WARNING, message, str(error))
-        return
-    if changes:
-        named = ", ".join(f"{change.path} ({change.state})" for change in changes[:_LISTED])
-        message = f"Files not committed: {len(changes):,}. {named}"
-        yield Check("sharing", Level.WARNING, message, "Commit them, so that the team gets them.")
-
-
-def lost_files(ws: Workspace) -> Iterator[Check]:
-    from ..share import lost, uncommitted
-
-    if message := lost.report(ws, once=False, timeout=uncommitted.patience(ws)):
-        yield Check("sharing", Level.WARNING, message)
-
-
-def llm(ws: Workspace) -> Iterator[Check]:
-    if model := ws.settings.llm_model:
-        from ..llm.ollama import OllamaError
-        from ..notes.judge import probe
-
-        try:
-            probe(ws)
-            yield Check("llm", Level.OK, f"{model} answers.")
-        except OllamaError as error:
-            remedy = 'To do without it, run "backstory config unset llm_model".'
-            yield Check("llm", Level.PROBLEM, str(error), remedy)
 
 
 def _unseen(ws: Workspace) -> list[Failure]:

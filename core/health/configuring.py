@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from ..model.errors import BadInput, Unreadable
-from ..model.value import Value
-from ..project import location as projects
-from ..project import settings
+from ..project import location, settings
 from ..project.decoding import read_text
 from ..project.files import locked, write_atomically
+from ..project.location import Project
 from ..share import outgoing
 from ..share.scopes.outer import follow_setting
+from ..store.workspace import Workspace
 
-if TYPE_CHECKING:
-    from ..project.location import Project
-    from ..store.workspace import Workspace
-
-_COMMITTED = f"{projects.SHARED_FOLDER}/{settings.FILE}"
+_COMMITTED = f"{location.SHARED_FOLDER}/{settings.FILE}"
 
 
-class Setting(Value):
+@dataclass(frozen=True)
+class Setting:
     name: str
     value: str | int | bool
     source: str  #: default, a layer, or environment
@@ -33,7 +30,8 @@ class Setting(Value):
         return f"{self.name} = {tomlkit.item(self.value).as_string()}"
 
 
-class Change(Value):
+@dataclass(frozen=True)
+class Change:
     setting: Setting  #: as it now stands, which a stronger layer may decide
     layer: str
     path: str | None  #: None if there was nothing to change
@@ -66,7 +64,7 @@ def assign(ws: Workspace, name: str, text: str, layer: str | None) -> Change:
     if isinstance(value, str) and not value.isprintable():
         raise BadInput(f"{name} cannot hold line breaks or control characters. Type it again.")
     if layer == "private":
-        ws.project = projects.with_folder(ws.project)
+        ws.project = location.with_folder(ws.project)
     return _edit(ws.project, name, value, layer)
 
 

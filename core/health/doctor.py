@@ -2,34 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING
 
+from ..llm.ollama import OllamaError
 from ..model import times
 from ..model.checks import Check, Level
 from ..model.errors import BackstoryError, StoreBusy, StoreDamaged
+from ..notes.judge import probe
 from ..recall.providers import asking
 from ..recall.search import semantics
-from ..share.scopes import cards, linking
-from ..share.scopes import outer as scopes
+from ..share.scopes import cards, linking, outer
 from ..share.watching import read_afresh
 from ..store import anchors, keyword_index, loss, rows, sessions, states, tombstones
 from ..store.database import Database, require_usable_sqlite
 from ..store.workspace import Workspace
 from ..upkeep import backups, maintenance
 from ..upkeep.purge.scrubbing import scrub
-from . import checks, recovery, reflection, stores
+from . import checks, reflection_checks, sharing_checks, stores
 from .checks import FIX
 from .recovery import bring_back, recover
+from .salvage import altered_among
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-
-_REMEDY = (
+_PROVIDER_REMEDY = (
     'Until then search gives the built-in results. If its copy is damaged, "backstory doctor '
     '--fix" makes it afresh. To do without, set recall_provider to "none".'
 )
@@ -41,57 +38,48 @@ _BATCH = 1_000
 _REFILL = '"backstory mine" and "backstory import" can refill it.'
 
 
-def recall_provider(ws: Workspace, *, fix: bool) -> Iterator[Check]:
-    if (status := asking.status(ws)) is None:
-        return
-    level = Level.OK
-    if status.problem and fix:
-        level, status = Level.FIXED, asking.status(ws, rebuild=True) or status
-    if status.problem:
-        yield Check("provider", Level.PROBLEM, status.problem, _REMEDY)
-    else:
-        remedy = '"backstory sync" adds them now.' if status.pending else None
-        yield Check("provider", level, str(status), remedy)
-
-
-def examine_project(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
-    """Never raises for what it finds, and makes no store.
+def examine(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
+    """Doctor's findings. It never raises for what it finds, and makes no store.
 
     Without `whole`, it leaves out the checks that read every record.
     """
-    found = _guarded("settings", checks.settings(ws)) + _guarded("disk", checks.disk(ws))
-    found += (store := _guarded("store", _store(ws, fix=fix) if whole else ()))
+    return _examine_project(ws, fix=fix, whole=whole) + _examine_others(ws, fix=fix)
+
+
+def _examine_project(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
+    found = _findings("settings", checks.settings(ws)) + _findings("disk", checks.disk(ws))
+    found += (store := _findings("store", _store(ws, fix=fix) if whole else ()))
     if not _has_problem(store):
         found += _contents(ws, fix=fix, whole=whole)
-        found += _guarded("search", _search(ws)) + _guarded("capture", _transcripts(ws))
-        found += _guarded("provider", recall_provider(ws, fix=fix))
-        found += _guarded("reflect", reflection.checks(ws))
-    found += _guarded("backups", checks.backed_up(ws)) + _guarded("upgrade", checks.upgraded(ws))
-    found += _guarded("sharing", checks.shared_files(ws)) + _guarded("llm", checks.llm(ws))
-    found += _guarded("journal", checks.journal_waiting(ws))
+        found += _findings("search", _search(ws)) + _findings("capture", _transcripts(ws))
+        found += _findings("provider", _recall_provider(ws, fix=fix))
+        found += _findings("reflect", reflection_checks.checks(ws))
+    found += _findings("backups", checks.backed_up(ws)) + _findings("upgrade", checks.upgraded(ws))
+    found += _findings("sharing", sharing_checks.shared_files(ws)) + _findings("llm", _llm(ws))
+    found += _findings("journal", checks.journal_waiting(ws))
     hooks = checks.clear_hook_failures if fix and not _has_problem(found) else checks.hook_failures
-    return found + _guarded("hooks", chain(hooks(ws), checks.payloads(ws), checks.hook_paths(ws)))
+    return found + _findings("hooks", chain(hooks(ws), checks.payloads(ws), checks.hook_paths(ws)))
 
 
-def examine_store(ws: Workspace, *, fix: bool) -> list[Check]:
+def _examine_store(ws: Workspace, *, fix: bool) -> list[Check]:
     """The part that applies to the personal store too."""
-    found = _guarded("store", _store(ws, fix=fix))
+    found = _findings("store", _store(ws, fix=fix))
     found += [] if _has_problem(found) else _contents(ws, fix=fix)
-    return found + _guarded("backups", checks.backed_up(ws))
+    return found + _findings("backups", checks.backed_up(ws))
 
 
 def _contents(ws: Workspace, *, fix: bool, whole: bool = True) -> list[Check]:
     if not ws.project.has_store:
         return []
     return [
-        *_guarded("store", _deleted(ws, fix=fix)),
-        *_guarded("sharing", checks.lost_files(ws)),
-        *_guarded("index", _derived(ws, fix=fix) if whole else ()),
-        *_guarded("purge", _purges(ws, fix=fix)),
+        *_findings("store", _deleted(ws, fix=fix)),
+        *_findings("sharing", sharing_checks.lost_files(ws)),
+        *_findings("index", _derived(ws, fix=fix) if whole else ()),
+        *_findings("purge", _purges(ws, fix=fix)),
     ]
 
 
-def _guarded(name: str, steps: Iterable[Check]) -> list[Check]:
+def _findings(name: str, steps: Iterable[Check]) -> list[Check]:
     """A check that fails is a finding, and the others still run."""
     found: list[Check] = []
     try:
@@ -186,7 +174,7 @@ def _bad_rows(db: Database) -> list[str]:
     rows.all_events(db)
     seq = 0
     while batch := rows.after(db, seq, _BATCH):
-        if altered := recovery.altered_among(db, batch):
+        if altered := altered_among(db, batch):
             return [f"the text of {batch[altered[0]].id[:8]} is not what was saved"]
         seq = max(batch)
     return []
@@ -250,6 +238,29 @@ def _search(ws: Workspace) -> Iterator[Check]:
         yield Check("search", Level.OK, "By keywords, with no embedder.", status.advice)
 
 
+def _llm(ws: Workspace) -> Iterator[Check]:
+    if model := ws.settings.llm_model:
+        try:
+            probe(ws)
+            yield Check("llm", Level.OK, f"{model} answers.")
+        except OllamaError as error:
+            remedy = 'To do without it, run "backstory config unset llm_model".'
+            yield Check("llm", Level.PROBLEM, str(error), remedy)
+
+
+def _recall_provider(ws: Workspace, *, fix: bool) -> Iterator[Check]:
+    if (status := asking.status(ws)) is None:
+        return
+    level = Level.OK
+    if status.problem and fix:
+        level, status = Level.FIXED, asking.status(ws, rebuild=True) or status
+    if status.problem:
+        yield Check("provider", Level.PROBLEM, status.problem, _PROVIDER_REMEDY)
+    else:
+        remedy = '"backstory sync" adds them now.' if status.pending else None
+        yield Check("provider", level, str(status), remedy)
+
+
 def _transcripts(ws: Workspace) -> Iterator[Check]:
     if skipped := sessions.skipped(ws.db):
         counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
@@ -257,7 +268,7 @@ def _transcripts(ws: Workspace) -> Iterator[Check]:
         yield Check("capture", Level.WARNING, f"Transcript lines skipped: {counts}.", remedy)
 
 
-def examine_others(ws: Workspace, *, fix: bool) -> list[Check]:
+def _examine_others(ws: Workspace, *, fix: bool) -> list[Check]:
     """What reading them would warn of is a finding here, and is not said twice."""
     told = list(ws.warnings)
     found = [*_personal(ws, fix=fix), *_links(ws)]
@@ -266,12 +277,12 @@ def examine_others(ws: Workspace, *, fix: bool) -> list[Check]:
 
 
 def _personal(ws: Workspace, *, fix: bool) -> Iterator[Check]:
-    if not scopes.has_personal(ws):
+    if not outer.has_personal(ws):
         return
-    own = scopes.personal(ws)
+    own = outer.personal(ws)
     if fix:
         cards.discard(own.project)
-    checks = examine_store(own, fix=fix)
+    checks = _examine_store(own, fix=fix)
     for check in checks:
         if check.name == "store" or check.level is not Level.OK:
             message = check.message.replace("for this project", "as personal")
@@ -285,19 +296,14 @@ def _links(ws: Workspace) -> Iterator[Check]:
     for link in linking.listed(ws):
         if link.exists:
             yield Check("link", Level.OK, f"{link.path} is read. Memories: {link.records:,}.")
-            yield from _warnings(scopes.linked(ws, link.path), "link")
+            yield from _warnings(outer.linked(ws, link.path), "link")
         else:
             remedy = f'Bring it back, or run "backstory unlink {link.path}".'
             yield Check("link", Level.WARNING, f"{link.path} is gone, and is skipped.", remedy)
 
 
-def _warnings(outer: scopes.Outer, name: str) -> Iterator[Check]:
-    outer.inner.warnings.clear()
-    cards.of(outer)
-    for warning in dict.fromkeys(outer.inner.warnings):
+def _warnings(other: outer.Outer, name: str) -> Iterator[Check]:
+    other.inner.warnings.clear()
+    cards.of(other)
+    for warning in dict.fromkeys(other.inner.warnings):
         yield Check(name, Level.WARNING, warning)
-
-
-def examine(ws: Workspace, *, fix: bool = False, whole: bool = True) -> list[Check]:
-    """Doctor's findings, on a store in any state. Without `whole`, not every record is read."""
-    return examine_project(ws, fix=fix, whole=whole) + examine_others(ws, fix=fix)

@@ -31,14 +31,19 @@ _LEARNED = (
 _SECONDS = 0.6
 
 
-def learned(db: Database, view: int, since: int) -> list[tuple[int, str, bool]]:
-    """The seq and origin of each standing record since then, and whether it has a ref."""
+def count_learned(db: Database, view: int, since: int) -> list[tuple[str, bool, int]]:
+    """The standing records since then, by their origin and by whether they have a ref."""
     where = _LEARNED.format(in_view(view), "r.recorded_at >= ?")
-    sql = f"SELECT r.seq, r.origin, r.ref IS NOT NULL {where} ORDER BY r.recorded_at DESC, 1 DESC"
-    return db.rows(sql, [since])
+    return db.rows(f"SELECT r.origin, r.ref IS NOT NULL, count(*) {where} GROUP BY 1, 2", [since])
 
 
-def count_learned_in(db: Database, view: int, session: str) -> int:
+def latest_learned(db: Database, view: int, since: int, limit: int) -> list[int]:
+    where = _LEARNED.format(in_view(view), "r.recorded_at >= ?")
+    sql = f"SELECT r.seq {where} ORDER BY r.recorded_at DESC, 1 DESC LIMIT ?"
+    return db.column(sql, (since, limit))
+
+
+def _count_learned_in(db: Database, view: int, session: str) -> int:
     where = _LEARNED.format(in_view(view), "r.session = ?")
     return int(db.value(f"SELECT count(*) {where}", [session]))
 
@@ -73,6 +78,6 @@ def _counted(ws: Workspace, session: str | None) -> Glance:
     lines = given.of_session(ws.project, session)
     return found.replace(
         given=len({id for line in lines for id in given.ids_in(str(line.get("text")))}),
-        noted=count_learned_in(db, view, session),
+        noted=_count_learned_in(db, view, session),
         refused=sum(bool(line.get("refused")) for line in lines),
     )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field, replace
+from typing import Any
+
 from ..guards.suggestions import Suggestion, suggestions
 from ..model.entries import Entry
 from ..model.records import Status
-from ..model.value import Value
 from ..notes import duplicates
 from ..notes.offers import Offer
 from ..notes.offers import pending as pending_offers
@@ -16,18 +18,15 @@ from ..store.workspace import Workspace
 from .views import learning
 from .waiting import disputes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
-
-class Review(Value):
+@dataclass(frozen=True)
+class Review:
     disputes: tuple[tuple[Entry, ...], ...]  #: each with all of its sides, oldest first
     proposals: tuple[Entry, ...]  #: candidates from prompts and writes held for review
     duplicates: tuple[tuple[Entry, ...], ...] = ()  #: pairs that may repeat or contradict
     stale: tuple[Entry, ...] = ()
     #: By a candidate's id, the current records that it seems to contradict.
-    opposed: dict[str, tuple[Entry, ...]] = {}  # noqa: RUF012 (never changed in place)
+    opposed: dict[str, tuple[Entry, ...]] = field(default_factory=dict)
     guards: tuple[Suggestion, ...] = ()
     offers: tuple[Offer, ...] = ()  #: rules that could be made personal
 
@@ -58,8 +57,8 @@ def pending(ws: Workspace, limit: int | None = None, *, offers: bool = False) ->
 
     With `offers`, other projects are asked whether they were taught the same rules.
     """
-    found = _in_store(ws, limit).replace(guards=tuple(suggestions(ws)[:limit]))
-    found = found.replace(offers=tuple(pending_offers(ws))) if offers else found
+    found = replace(_in_store(ws, limit), guards=tuple(suggestions(ws)[:limit]))
+    found = replace(found, offers=tuple(pending_offers(ws))) if offers else found
     if outer.has_personal(ws):
         with (own := outer.personal(ws)).spared():
             more = _in_store(own, limit)

@@ -7,33 +7,30 @@ again. `activity` covers only what the log still holds, its last 1 to 2 MB.
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..model import times
 from ..model.records import Action, Status
-from ..model.value import Value
 from ..project.files import size
 from ..recall import anchored
 from ..recall.search import semantics
 from ..recall.search.semantics import VectorStatus
 from ..store import anchors, duplicates, entries, failures, sessions
 from ..store.failures import Failure
+from ..store.workspace import Workspace
 from ..text.quoting import as_data
 from ..upkeep import ageing, backups
 from ..upkeep.ageing import Tiers, census
 from . import activity
 from .activity import Activity, Line
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from ..store.workspace import Workspace
-
-
 _MOST_CITATIONS = 500
 
 
-class Stats(Value):
+@dataclass(frozen=True)
+class Stats:
     project: str
     database: str | None  #: None until something is saved
     bytes: int  #: of the database and its WAL
@@ -63,7 +60,7 @@ class Stats(Value):
         return {
             "records": self.records,
             "current": self.current,
-            **_plain(self),
+            **asdict(self),
             "search": self.search.as_json(),
             "last_backup": self.last_backup and times.iso(self.last_backup),
             "last_failure": last and {**last.as_dict(), "at": times.iso(last.at)},
@@ -133,17 +130,7 @@ def gather(ws: Workspace, log: Sequence[Line] | None = None) -> Stats:
 def _stale(ws: Workspace) -> dict[str, int]:
     """Counting them means looking at every cited file, so it is left to `review` beyond a few."""
     too_many = len(anchors.cited_after(ws.db, 0, _MOST_CITATIONS + 1)) > _MOST_CITATIONS
-    return (
-        {}
-        if too_many
-        else {
-            "stale": len(
-                anchored.stale(
-                    ws,
-                )
-            )
-        }
-    )
+    return {} if too_many else {"stale": len(anchored.stale(ws))}
 
 
 def _search(status: VectorStatus) -> str:
@@ -153,8 +140,3 @@ def _search(status: VectorStatus) -> str:
 
 def _listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-
-
-def _plain(value: Any) -> Any:
-    fields = value.as_dict() if isinstance(value, Value) else value
-    return {name: _plain(item) for name, item in fields.items()} if type(fields) is dict else value

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..guards.in_force import in_force
 from ..guards.suggestions import suggestions
@@ -12,27 +13,24 @@ from ..model import times
 from ..model.checks import Check
 from ..model.entries import Entry
 from ..model.records import SESSION_KINDS, Origin, Status
-from ..model.value import Value
 from ..notes.offers import pending as pending_offers
 from ..recall.search import semantics
-from ..share.scopes import outer as scopes
+from ..share.scopes import outer
 from ..store import entries, failures, lookup
 from ..store.failures import Failure
+from ..store.workspace import Workspace
 from ..upkeep import ageing
 from . import activity, glance
-from . import verdict as verdicts
 from .reflection import Reading, reading
-from .verdict import LATELY_DAYS, Condition
+from .verdict import LATELY_DAYS, Condition, quick_checks, verdict
 from .views import given
 from .views.given import Delivery
-
-if TYPE_CHECKING:
-    from ..store.workspace import Workspace
 
 _LATEST = 3
 
 
-class Hooks(Value):
+@dataclass(frozen=True)
+class Hooks:
     """Counts are of the last few days, as far as the logs reach."""
 
     runs: int
@@ -41,7 +39,8 @@ class Hooks(Value):
     last_failure: Failure | None
 
 
-class Standing(Value):
+@dataclass(frozen=True)
+class ProjectStatus:
     project: str
     has_store: bool
     condition: Condition
@@ -79,7 +78,7 @@ class Standing(Value):
             "has_store": self.has_store,
             "days": self.days,
             "hooks": {
-                **hooks.as_dict(),
+                **asdict(hooks),
                 "last_run": hooks.last_run and times.iso(hooks.last_run),
                 "last_failure": failure and {**failure.as_dict(), "at": times.iso(failure.at)},
             },
@@ -95,28 +94,28 @@ class Standing(Value):
             "learned": {**self.learned, "latest": [e.as_json() for e in self.latest_learned]},
             "given": {**self.given_counts, "latest": [e.as_json() for e in self.latest_given]},
             "awaiting": self.awaiting,
-            "reading": self.reading.as_dict(),
+            "reading": asdict(self.reading),
         }
 
 
-def gather(ws: Workspace, wiring: Sequence[Check]) -> Standing:
+def gather(ws: Workspace, wiring: Sequence[Check]) -> ProjectStatus:
     """`wiring` is what doctor finds of the hosts."""
-    verdict = verdicts.verdict(ws, [*wiring, *verdicts.quick_checks(ws)])
+    found = verdict(ws, [*wiring, *quick_checks(ws)])
     guarded, offers = len(in_force(ws)), len(pending_offers(ws))
     since, current = ws.now() - LATELY_DAYS * times.DAY, _current(ws)
     outside = Counter(personal=0, linked=0)
     learned, latest = _learned(ws, since)
-    for outer in scopes.around(ws):
-        with outer.spared():
-            outside[outer.project.scope.value] += _deliberate(_current(outer)).total()
-            if not outer.is_linked:
-                more, newest = _learned(outer, since)
+    for other in outer.around(ws):
+        with other.spared():
+            outside[other.project.scope.value] += _deliberate(_current(other)).total()
+            if not other.is_linked:
+                more, newest = _learned(other, since)
                 learned.update(more)
                 latest += newest
-    return Standing(
+    return ProjectStatus(
         project=ws.project.name,
         has_store=ws.project.has_store,
-        condition=verdict.condition,
+        condition=found.condition,
         days=LATELY_DAYS,
         hooks=_hooks(ws, since),
         search=str(semantics.status(ws, probe=False).mode),
@@ -129,7 +128,7 @@ def gather(ws: Workspace, wiring: Sequence[Check]) -> Standing:
         latest_learned=tuple(sorted(latest, key=lambda e: -e.record.recorded_at)[:_LATEST]),
         given=tuple(given.since(ws, since)),
         awaiting={
-            **verdict.waiting.as_dict(),
+            **found.waiting.as_dict(),
             "suggested_guards": len(suggestions(ws)),
             "could_be_personal": offers,
         },
@@ -147,16 +146,13 @@ def _deliberate(current: Counter[str]) -> Counter[str]:
 
 
 def _learned(ws: Workspace, since: int) -> tuple[Counter[str], list[Entry]]:
-    rows, counts = (
-        glance.learned(ws.db, ws.view, since),
-        Counter(saved=0, said=0, lessons=0, imported=0),
-    )
-    for _seq, origin, has_ref in rows:
+    counts = Counter(saved=0, said=0, lessons=0, imported=0)
+    for origin, has_ref, count in glance.count_learned(ws.db, ws.view, since):
         if origin == Origin.HOOK:
-            counts["lessons" if has_ref else "said"] += 1
+            counts["lessons" if has_ref else "said"] += count
         else:
-            counts["imported" if origin == Origin.IMPORT else "saved"] += 1
-    return counts, lookup.by_seqs(ws, (row[0] for row in rows[:_LATEST]))
+            counts["imported" if origin == Origin.IMPORT else "saved"] += count
+    return counts, lookup.by_seqs(ws, glance.latest_learned(ws.db, ws.view, since, _LATEST))
 
 
 def _hooks(ws: Workspace, since: int) -> Hooks:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import os
 from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..model import times
 from ..model.errors import BadInput, quoted
-from ..model.value import Value
-from ..project import location as projects
-from ..project import ownership
+from ..project import location, ownership
 from ..project.location import DATABASE, STORE_PREFIX, Project, locate
 from ..store.database import Database
+from ..store.rows import last_seq
 from ..store.workspace import Workspace
-from ..upkeep import ageing
 from ..upkeep.backups import bytes_on_disk
 
 
-class Store(Value):
+@dataclass(frozen=True)
+class Store:
     name: str
     folder: str
     root: str | None  #: the project that it last belonged to
@@ -28,7 +28,7 @@ class Store(Value):
     is_this: bool
 
     def as_json(self) -> dict[str, Any]:
-        return {**self.as_dict(), "used_at": times.iso(self.used_at)}
+        return {**asdict(self), "used_at": times.iso(self.used_at)}
 
 
 def listed(project: Project) -> list[Store]:
@@ -81,7 +81,7 @@ def link(ws: Workspace, wanted: str, *, force: bool = False) -> Store:
             "--force; its store stays on disk."
         )
     ws.close()
-    ws.project = projects.link(project, store.folder)
+    ws.project = location.link(project, store.folder)
     return _named(listed(ws.project), store.name)
 
 
@@ -100,13 +100,13 @@ def _named(stores: list[Store], wanted: str) -> Store:
 
 
 def _present_owner(store: Store, home: str) -> Project | None:
-    there = projects.locate(store.root, home) if store.root_exists else None
+    there = location.locate(store.root, home) if store.root_exists else None
     return there if there and there.folder == store.folder else None
 
 
 def _has_records(project: Project) -> bool:
     with closing(Database(project.database)) as db:
-        return bool(ageing.last_seq(db))
+        return bool(last_seq(db))
 
 
 def written_at(database: str) -> int:

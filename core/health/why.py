@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from ..code.anchors.citing import Citer
@@ -17,7 +18,6 @@ from ..model import times
 from ..model.entries import Condition, Entry
 from ..model.errors import BadInput, NotFound
 from ..model.records import GIT_SOURCE, SESSION_KINDS, Anchor, Kind, Record, Status
-from ..model.value import Value
 from ..project import commits, paths
 from ..recall import anchored
 from ..store import lookup
@@ -32,7 +32,8 @@ _STANDING = (Status.CURRENT, Status.PROPOSED, Status.EVICTED)
 _LONGEST = 800
 
 
-class Why(Value):
+@dataclass(frozen=True)
+class Why:
     place: Anchor
     entries: tuple[Entry, ...]
     more: int  #: older ones that were left out

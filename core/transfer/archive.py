@@ -7,18 +7,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ..model import limits, serial, times
 from ..model.errors import BadInput, NotAllowed, Unreadable, quoted
 from ..model.ids import is_id
 from ..model.records import Action, Event, Record, Scope
-from ..model.value import Value
 from ..notes.write import needs_review
 from ..project.location import SHARED_FOLDER
 from ..share import outgoing
 from ..share.contents import Content
 from ..store import duplicates, older_learning, rows
-from ..store import rows as stored
 from ..store.commit import commit
 from ..store.database import Database
 from ..store.tombstones import Tombstones
@@ -34,7 +33,8 @@ FORMAT = "backstory-export"
 VERSION = 1
 
 
-class Export(Value):
+@dataclass(frozen=True)
+class Export:
     records: list[Record]
     events: list[Event]
     #: The shared records (id, revision) and events (id, "") whose files the checkout had.
@@ -205,7 +205,7 @@ class _Missing:
 
     def _add_events(self) -> None:
         export = self._export
-        known = {event.id for event in stored.all_events(self._ws.db)}
+        known = {event.id for event in rows.all_events(self._ws.db)}
         by_holding = sorted(export.records, key=lambda r: (r.id, r.revision) in export.held)
         targets = {record.id: record for record in by_holding}
         for event in export.events:
@@ -228,7 +228,8 @@ class _Missing:
             raise BadInput(f"The export's record {about.id} is not usable. {error}") from None
 
 
-class Snapshot(Value):
+@dataclass(frozen=True)
+class Snapshot:
     """Every record and event, as they stood at one instant."""
 
     records: dict[int, Record]  #: by seq, in the order they were stored

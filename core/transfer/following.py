@@ -55,22 +55,22 @@ def take(ws: Workspace, parts: Sequence[Part], options: Options, progress: Progr
         known = followed.load(ws)
         gone: set[str] = set()
         kept = 0
-        for (format_, source), one, reading in zip(parts, wanted, report.readings, strict=True):
+        for (format_, source), one, found in zip(parts, wanted, report.contents, strict=True):
             had = _held(one, known)
             for copy in _copies(followed.located(ws, format_.name, source.path), known):
                 if one or copy.path == name_of(ws, source.path):
                     del known[copy.key]
             if one is None:
-                kept += len(reading.missing)
+                kept += len(found.missing)
                 continue
             known[one.key] = one
             # What cannot be read has not been deleted, and a log may be trimmed.
-            one.lineages = sorted(reading.lineages | had if reading.faulty else reading.lineages)
-            if format_.mirrored and not reading.faulty:
-                gone |= had.union(map(lineage_of, reading.missing))
+            one.lineages = sorted(found.lineages | had if found.faulty else found.lineages)
+            if format_.mirrored and not found.faulty:
+                gone |= had.union(map(lineage_of, found.missing))
         # A rule that another source still holds has only moved.
         gone.difference_update(*(one.lineages for one in known.values()))
-        undone = {lineage for reading in report.readings for lineage in reading.undone}
+        undone = {lineage for found in report.contents for lineage in found.undone}
         withdrawn = _withdraw(ws, gone, undone, dry_run=options.dry_run)
         report.withdrawn = len(withdrawn)
         if not options.dry_run and (any(wanted) or known != followed.load(ws)):

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..store.database import Database
 from ..store.rows import AMONG, listed
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(NamedTuple):
     id: str
     source: str | None
     ref: str | None
@@ -19,16 +18,16 @@ class Imported:
     purged: bool
 
 
-def everything(db: Database) -> list[Imported]:
-    """Each imported record once, in the order they first arrived."""
-    rows = db.rows(
-        "SELECT id, source, ref, recorded_at, proposed, size = 0, min(seq) AS first FROM records "
-        "WHERE origin = 'import' GROUP BY id ORDER BY first"
-    )
-    return [
-        Imported(id, source, ref, recorded_at, bool(proposed), bool(purged))
-        for id, source, ref, recorded_at, proposed, purged, _first in rows
-    ]
+def everything(db: Database, source: str | None = None) -> list[Imported]:
+    """Each imported record once, in the order they first arrived, from any source or from one."""
+    found: dict[str, Imported] = {}
+    for row in db.rows(
+        "SELECT id, source, ref, recorded_at, proposed, size = 0 FROM records "
+        "WHERE origin = 'import' AND (?1 IS NULL OR source = ?1) ORDER BY seq",
+        [source],
+    ):
+        found.setdefault(row[0], Imported._make(row))
+    return list(found.values())
 
 
 def pinned(db: Database, view: int) -> list[str]:

@@ -7,79 +7,31 @@ makes proposals, and cannot restore an export.
 
 from __future__ import annotations
 
-import hashlib
 import os
-import re
 from collections.abc import Collection, Sequence
-from pathlib import Path, PureWindowsPath
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ..model.errors import BadInput, quoted
 from ..model.records import Event, Record
-from ..model.value import Value
 from ..notes.write import needs_review
 from ..store.commit import commit
 from ..store.workspace import Workspace
 from ..text import redaction
-from . import followed, inheriting, planning, storing
+from . import followed, inheriting, planning, project_names, storing
 from .corrections import Said
 from .identities import Arrival, arrivals
 from .reimports import Matching
-from .reports import Progress, Reading, Report
+from .reports import Contents, Progress, Report
 from .rows import Row, Skip
 from .source import Format, Source
 
-_LISTED = 8
-
 _WARNINGS_LISTED = 20
+_ROWS_A_STEP = 1_000
 
 
-def ours(names: Collection[str], folders: Collection[Path]) -> set[str]:
-    """The names by which a source knows the project that is checked out in `folders`.
-
-    A whole path is sure. A bare name, or `owner/name`, counts only when no other has it too.
-    """
-    paths = {str(folder) for folder in folders}
-    digests = tuple(f"_{hashlib.sha1(os.fsencode(path)).hexdigest()[:8]}" for path in paths)
-    sure = {
-        name
-        for name in names
-        if name.endswith(digests) or (os.path.isabs(name) and os.path.realpath(name) in paths)
-    }
-    if sure:
-        return sure
-    wanted = {folder.name.casefold() for folder in folders}
-    # A folder that exists here and is not ours is another project, whatever it is called.
-    alike = {
-        name
-        for name in names
-        if _last_part(name) in wanted and not (os.path.isabs(name) and os.path.exists(name))
-    }
-    return alike if len({name.casefold() for name in alike}) == 1 else set()
-
-
-def named(names: Collection[str], wanted: str) -> set[str]:
-    """The project that the user asked for, in full or by its last part."""
-    found = {name for name in names if name.casefold() == wanted.casefold()}
-    found = found or {name for name in names if _last_part(name) == wanted.casefold()}
-    if len(found) != 1:
-        raise BadInput(
-            f"{quoted(wanted)} does not name one project of this source, which has {listed(names)}."
-        )
-    return found
-
-
-def listed(names: Collection[str]) -> str:
-    shown = [quoted(name, 120) for name in sorted(names)[:_LISTED]]
-    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
-    return ", ".join(shown) + more if shown else "no project names"
-
-
-def _last_part(name: str) -> str:
-    dataset = re.fullmatch(r"proj_(.+)_[0-9a-f]{8}", name)
-    return (dataset[1] if dataset else PureWindowsPath(name).name).casefold()
-
-
-class Options(Value):
+@dataclass(frozen=True)
+class Options:
     dry_run: bool = False
     strict: bool = False  #: import nothing if any row is faulty
     name: str | None = None  #: the source's name, from which ids derive
@@ -105,7 +57,7 @@ def run(
     taken = {Path(os.path.realpath(source.path)) for name, source in known if name != "tasks"}
     for _, source in parts:
         source.others = taken
-    batches = [_read(ws, format_, source, options, report) for format_, source in parts]
+    batches = [_read(ws, format_, source, options, report, progress) for format_, source in parts]
     found = any(batch for batch, _ in batches)
     _refuse_faults(report.skips, strict=options.strict or not found)
     secrets: list[str] = []
@@ -126,8 +78,8 @@ def run(
         _count(report, matching, len(events))
         lineages = frozenset(one.lineage for one in batch)
         missing, undone = tuple(matching.missing), frozenset(matching.undone)
-        report.readings.append(
-            Reading(source.path.name, lineages, missing, len(records), faulty, undone)
+        report.contents.append(
+            Contents(source.path.name, lineages, missing, len(records), faulty, undone)
         )
         report.warnings += planning.cycles(records)
         secrets.extend(kind for one in matching.arrivals if one.is_new for kind in one.secrets)
@@ -144,12 +96,21 @@ def run(
 
 
 def _read(
-    ws: Workspace, format_: Format, source: Source, options: Options, report: Report
+    ws: Workspace,
+    format_: Format,
+    source: Source,
+    options: Options,
+    report: Report,
+    progress: Progress,
 ) -> tuple[list[Arrival], bool]:
     """Its rows, and whether any part of it could not be read."""
     rows = _of_this_project(ws, list(format_.read(source)), source, options)
     named = (_with_source(row, format_, options.name) for row in rows)
-    batch = list(arrivals(named, Path(ws.project.root), source.skips))
+    batch = []
+    for one in arrivals(named, Path(ws.project.root), source.skips):
+        batch.append(one)
+        if len(batch) % _ROWS_A_STEP == 0:
+            progress(len(batch), len(rows))
     faulty = any(skip.fault for skip in source.skips)
     # The parts of one folder share these lists, so each is emptied as it is counted.
     report.skips += source.skips
@@ -164,28 +125,28 @@ def _with_source(row: Row, format_: Format, name: str | None) -> Row:
         return row
     # A folder's files keep their own names apart under the one that was given.
     own = f"/{row.source}" if row.part and row.source else ""
-    return row.replace(source=f"{name}{own}" if name else format_.name)
+    return replace(row, source=f"{name}{own}" if name else format_.name)
 
 
 def _of_this_project(ws: Workspace, rows: list[Row], source: Source, options: Options) -> list[Row]:
     names = {row.project for row in rows if row.project}
     root = Path(ws.project.root)
     if options.project:
-        wanted = named(names, options.project)
+        wanted = project_names.named(names, options.project)
     elif options.all_projects or not names:
         return rows
     else:
-        wanted = ours(names, {root, Path(ws.project.main_root)})
+        wanted = project_names.ours(names, {root, Path(ws.project.main_root)})
     if (
         not wanted
         and len(names) == 1
         and (not options.only_ours or source.path.is_relative_to(root))
     ):
-        source.warnings.append(f"The source calls its only project {listed(names)}.")
+        source.warnings.append(f"The source calls its only project {project_names.listed(names)}.")
         return rows
     if not wanted:
         raise BadInput(
-            f"{source.path.name} holds {listed(names)}, and none is clearly "
+            f"{source.path.name} holds {project_names.listed(names)}, and none is clearly "
             f"{quoted(ws.project.name)}. Pass --source-project NAME or --all-projects."
         )
     if wanted == names:
@@ -199,7 +160,7 @@ def _of_this_project(ws: Workspace, rows: list[Row], source: Source, options: Op
 def _refuse_faults(skips: list[Skip], *, strict: bool) -> None:
     faults = [skip for skip in skips if skip.fault]
     if faults and strict:
-        first = redaction.scrubbed(faults[0], [])
+        first = _without_secrets(faults[0])
         others = f" That is the first of {len(faults):,} faults." if len(faults) > 1 else ""
         raise BadInput(f"{first.where}: {first.reason.rstrip('.')}.{others} Nothing was imported.")
 
@@ -219,6 +180,11 @@ def _count(report: Report, matching: Matching, events: int) -> None:
 
 def _redacted(report: Report) -> Report:
     """A message may quote a piece of a row."""
-    report.skips = [redaction.scrubbed(skip, []) if skip.fault else skip for skip in report.skips]
+    report.skips = [_without_secrets(skip) if skip.fault else skip for skip in report.skips]
     report.warnings = redaction.scrubbed(report.warnings, [])
     return report
+
+
+def _without_secrets(skip: Skip) -> Skip:
+    where, reason = redaction.scrubbed([skip.where, skip.reason], [])
+    return Skip(where, reason, skip.fault)

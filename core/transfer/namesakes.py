@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from ..model.errors import BadInput, quoted
 from ..store import meta
@@ -31,7 +32,7 @@ def kept_apart(
     is_new = not (options.name or source.is_piped or place in places)
     if is_new and places and all(one.path != place for one in followed.load(ws).values()):
         afresh = [(format_, each.afresh()) for format_, each in parts]
-        trial = importing.run(ws, afresh, options.replace(dry_run=True), silent)
+        trial = importing.run(ws, afresh, replace(options, dry_run=True), silent)
         if trial.updated and not trial.unchanged:
             raise BadInput(
                 f"This would replace rows that came from {quoted(places[-1], 200)}, which has the "

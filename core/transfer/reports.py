@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..model.value import Value
 from .rows import Skip
 
 #: Called with how many records are done and how many there are, once that is known.
@@ -20,7 +19,8 @@ def silent(_done: int, _total: int | None) -> None:
     pass
 
 
-class Reading(Value):
+@dataclass(frozen=True)
+class Contents:
     """What one source was found to hold."""
 
     name: str
@@ -42,7 +42,7 @@ class Report:
     withdrawn: int = 0  #: imported earlier, and since deleted from the source
     skips: list[Skip] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    readings: list[Reading] = field(default_factory=list)
+    contents: list[Contents] = field(default_factory=list)
 
     def skipped_by_reason(self) -> dict[str, list[str]]:
         """Where each reason applied, faults first."""
@@ -70,7 +70,8 @@ class Report:
         }
 
 
-class Found(Value):
+@dataclass(frozen=True)
+class Found:
     """A source with something for this project that has not been imported yet."""
 
     format: str

@@ -10,8 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ..model.records import Action, Event, Origin, Record, State, slot_of
-from ..store import lookup
-from ..store import rows as records
+from ..store import lookup, rows
 from ..store.workspace import Workspace
 from . import imported
 from .corrections import REMOVED, RESTATED, UNLEARNED, last_decisions
@@ -45,7 +44,7 @@ class Returns:
         }
         ended = imported.superseded(self._ws.db, self._ws.view, unchanged)
         states = lookup.states_at(self._ws, ended, None, None)
-        known = {r.id: r for r in records.revisions(self._ws.db, states).values()}
+        known = {r.id: r for r in rows.revisions(self._ws.db, states).values()}
         for id in ended:
             if (enders := self._void_enders(unchanged[id], states, known)) is not None:
                 unchanged[id].is_new = True
@@ -110,7 +109,7 @@ class Returns:
         wanted = gone | {one.lineage for one in dated}
         ids = [id for id in self._stored if lineage_of(id) in wanted] if dated else []
         by_slot = defaultdict(list)
-        for record in records.revisions(self._ws.db, ids).values():
+        for record in rows.revisions(self._ws.db, ids).values():
             by_slot[record.slot].append(record)
         for one, slot in dated.items():
             later = (r.id for r in by_slot[slot] if r.valid_from > one.record.valid_from)
@@ -120,7 +119,7 @@ class Returns:
 def removed(ws: Workspace) -> set[str]:
     """The ids that are withdrawn only because they left their source, or by an undo."""
     reasons = (REMOVED, UNLEARNED)
-    ids = {e.target for e in records.events_of(ws.db, Action.FORGET) if e.reason in reasons}
+    ids = {e.target for e in rows.events_of(ws.db, Action.FORGET) if e.reason in reasons}
     return {id for id, event in last_decisions(ws, ids).items() if event.reason in reasons}
 
 
@@ -128,11 +127,11 @@ def verdicts(
     ws: Workspace, returning: Iterable[Arrival], stored: Mapping[str, Imported]
 ) -> Iterator[tuple[Arrival, Action, Origin, str]]:
     """What was decided about a row's words holds when the same words come back."""
-    rows = {one.said_before: one for one in returning if one.said_before}
-    decided = last_decisions(ws, rows)
-    accepts = {e.target: e for e in records.events_on(ws.db, rows) if e.action is Action.ACCEPT}
-    for entry in lookup.by_ids(ws, rows):
-        one, accept = rows[entry.id], accepts.get(entry.id)
+    by_id = {one.said_before: one for one in returning if one.said_before}
+    decided = last_decisions(ws, by_id)
+    accepts = {e.target: e for e in rows.events_on(ws.db, by_id) if e.action is Action.ACCEPT}
+    for entry in lookup.by_ids(ws, by_id):
+        one, accept = by_id[entry.id], accepts.get(entry.id)
         if _was_refused(decided.get(entry.id)) or _was_rewritten(ws, entry.state, stored):
             yield one, Action.FORGET, Origin.IMPORT, f"{RESTATED} {entry.id}"
         elif one.changes:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, replace
 
 from ..model.records import DEFAULT_IMPORTANCE, Action, Kind, Status, Triple, plain
-from ..model.value import Value
 
 # Other tools' words for our kinds.
 _KIND_WORDS = {
@@ -30,7 +30,8 @@ _INSTRUCTION_FILE = re.compile(
 )
 
 
-class Change(Value):
+@dataclass(frozen=True)
+class Change:
     """Something that happened to a row in its source. It becomes an event."""
 
     action: Action
@@ -38,8 +39,9 @@ class Change(Value):
     reason: str | None = None
 
 
-class Row(Value):
-    """One memory as its source states it. Times are still text, as `core.times.parse` reads."""
+@dataclass(frozen=True)
+class Row:
+    """One memory as its source states it. Times are still text, as `times.parse` reads."""
 
     where: str  #: the file and line, for messages
     text: str
@@ -72,7 +74,8 @@ class Row(Value):
     commit: str | None = None
 
 
-class Skip(Value):
+@dataclass(frozen=True)
+class Skip:
     """Part of a source that was not imported."""
 
     where: str
@@ -99,7 +102,7 @@ def session_row(
 ) -> Row:
     """An episode from a local database. Every machine counts its rows from 1, so `ref` repeats."""
     row = Row(where, text, Kind.EPISODE, ref, identity=f"{ref}@{session}", project=project)
-    return row.replace(session=session, at=at, recorded_at=at)
+    return replace(row, session=session, at=at, recorded_at=at)
 
 
 def paragraphs(*parts: str | None) -> str:

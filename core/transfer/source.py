@@ -15,7 +15,6 @@ from typing import Any
 from ..hosts import foreign_database
 from ..hosts.imports import pulled_in
 from ..model.errors import BadInput, Unreadable
-from ..model.value import Value
 from ..project.decoding import plain_text, read_bytes, read_just_past
 from ..project.git import find_checkout
 from ..text import front_matter, json_objects
@@ -45,7 +44,8 @@ class Page(Item):
     body: str
 
 
-class Format(Value):
+@dataclass(frozen=True)
+class Format:
     name: str
     detect: Callable[[Source], bool]
     read: Callable[[Source], Iterable[Row]]

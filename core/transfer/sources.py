@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..model.errors import BadInput, Unreadable, quoted
@@ -58,7 +59,7 @@ def import_discovered(ws: Workspace, options: Options, progress: Progress = sile
     # One with nothing new may have lost a rule, or have ceased to be a copy of another.
     parts = [(format_, source) for format_, source, count in tried if count]
     parts += ((each, source) for each, source, count in tried if each.mirrored and not count)
-    return following.take(ws, parts, options.replace(only_ours=True), progress)
+    return following.take(ws, parts, replace(options, only_ours=True), progress)
 
 
 def _tried(ws: Workspace) -> Iterator[tuple[Format, Source, int]]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from ..model import ids
 from ..model.entries import Entry
 from ..model.records import Action, Event, Origin, Status
-from ..model.value import Value
 from ..share.scopes.outer import Outer
 from ..store import lookup, rows
 from ..store.commit import commit
@@ -22,7 +22,8 @@ _ADOPTING = (Action.ACCEPT, Action.PIN, Action.CONFIRM, Action.RESTORE)
 _STANDING = (Status.CURRENT, Status.PROPOSED, Status.SCHEDULED, Status.EVICTED)
 
 
-class Unlearned(Value):
+@dataclass(frozen=True)
+class Unlearned:
     withdrawn: int
     kept: int  #: somebody has made them their own since, or had imported them before
 

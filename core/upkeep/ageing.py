@@ -9,20 +9,16 @@ from __future__ import annotations
 import random
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..model.records import DEFAULT_IMPORTANCE, SESSION_KINDS, Kind
 from ..model.times import DAY
-from ..model.value import Value
-from ..store.rows import AMONG, listed
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from ..store.database import Database
-    from ..store.workspace import Workspace
-
+from ..store.database import Database
+from ..store.rows import AMONG, last_seq, listed
+from ..store.workspace import Workspace
 
 HALF_LIFE_DAYS = 14
 HOT_FROM, WARM_FROM, EVICT_BELOW = 1 / 2, 1 / 8, 1 / 64
@@ -37,7 +33,9 @@ PASSING_KINDS = SESSION_KINDS | {Kind.PROGRESS, Kind.HANDOFF}
 SAMPLE = 2_000
 
 
-class Standing(NamedTuple):
+class Usage(NamedTuple):
+    """What decides how fast a current record ages."""
+
     seq: int
     id: str
     kind: str
@@ -50,7 +48,7 @@ class Standing(NamedTuple):
     guarded: bool = False  #: a person has decided on its guards
 
 
-_STANDINGS = """
+_USAGES = """
     SELECT s.seq, r.id, s.kind, s.importance,
         max(s.valid_from, ifnull(u.last_at, s.valid_from), ifnull((
             SELECT max(at) FROM events
@@ -63,17 +61,13 @@ _STANDINGS = """
 """
 
 
-def after(db: Database, view: int, seq: int, limit: int) -> list[Standing]:
+def after(db: Database, view: int, seq: int, limit: int) -> list[Usage]:
     """The next current records in the order they were stored."""
-    return _standings(db, "s.seq > ? ORDER BY s.seq LIMIT ?", (view, seq, limit))
+    return _usages(db, "s.seq > ? ORDER BY s.seq LIMIT ?", (view, seq, limit))
 
 
-def among(db: Database, view: int, seqs: Iterable[int]) -> list[Standing]:
-    return _standings(db, f"s.seq {AMONG}", (view, listed(seqs)))
-
-
-def last_seq(db: Database) -> int:
-    return int(db.value("SELECT max(seq) FROM records") or 0)
+def among(db: Database, view: int, seqs: Iterable[int]) -> list[Usage]:
+    return _usages(db, f"s.seq {AMONG}", (view, listed(seqs)))
 
 
 def calendar_of(db: Database) -> list[tuple[int, int]]:
@@ -110,8 +104,8 @@ def drop_contexts(db: Database, before: int, limit: int) -> int:
     return len(names)
 
 
-def _standings(db: Database, where: str, params: Sequence[int | str]) -> list[Standing]:
-    return list(map(Standing._make, db.rows(_STANDINGS + where, params)))
+def _usages(db: Database, where: str, params: Sequence[int | str]) -> list[Usage]:
+    return list(map(Usage._make, db.rows(_USAGES + where, params)))
 
 
 def _count_current(db: Database, view: int, index: str, condition: str) -> int:
@@ -138,40 +132,41 @@ class Calendar:
         self._days = [day for day, _ in past]
         self._marks = sorted(seq for _, seq in past)
 
-    def age(self, standing: Standing) -> int:
+    def age(self, usage: Usage) -> int:
         """Days of use since it was last touched, or since it came into this store if later."""
-        since_touched = len(self._days) - bisect_right(self._days, standing.touched_at // DAY)
-        return min(since_touched, self.since_arrival(standing.seq))
+        since_touched = len(self._days) - bisect_right(self._days, usage.touched_at // DAY)
+        return min(since_touched, self.since_arrival(usage.seq))
 
     def since_arrival(self, seq: int) -> int:
         return len(self._marks) - bisect_left(self._marks, seq)
 
 
-def score(standing: Standing, age: int) -> float:
+def score(usage: Usage, age: int) -> float:
     """1 for a new, unused record of the default importance."""
-    half_lives = age / HALF_LIFE_DAYS * (2 if standing.kind in PASSING_KINDS else 1)
-    importance = 4.0 ** (standing.importance - DEFAULT_IMPORTANCE)
-    return float(0.5**half_lives * (1 + standing.uses) ** 2 * importance)
+    half_lives = age / HALF_LIFE_DAYS * (2 if usage.kind in PASSING_KINDS else 1)
+    importance = 4.0 ** (usage.importance - DEFAULT_IMPORTANCE)
+    return float(0.5**half_lives * (1 + usage.uses) ** 2 * importance)
 
 
-def tier(standing: Standing, age: int) -> Tier:
-    worth = score(standing, age)
-    if standing.pinned or worth >= HOT_FROM:
+def tier(usage: Usage, age: int) -> Tier:
+    worth = score(usage, age)
+    if usage.pinned or worth >= HOT_FROM:
         return Tier.HOT
     return Tier.WARM if worth >= WARM_FROM else Tier.COLD
 
 
-def is_protected(standing: Standing) -> bool:
-    is_held = standing.pinned or standing.guarded or standing.involves_others
-    return bool(is_held or standing.kind in PROTECTED_KINDS)
+def is_protected(usage: Usage) -> bool:
+    is_held = usage.pinned or usage.guarded or usage.involves_others
+    return bool(is_held or usage.kind in PROTECTED_KINDS)
 
 
-def is_spent(standing: Standing, age: int) -> bool:
+def is_spent(usage: Usage, age: int) -> bool:
     """Whether consolidation evicts it, unless it is protected."""
-    return score(standing, age) < EVICT_BELOW
+    return score(usage, age) < EVICT_BELOW
 
 
-class Tiers(Value):
+@dataclass(frozen=True)
+class Tiers:
     hot: int
     warm: int
     cold: int
@@ -186,14 +181,12 @@ def census(ws: Workspace, current: int) -> Tiers:
     """The tiers of the `current` records: exact up to `SAMPLE` of them."""
     db, last = ws.db, last_seq(ws.db)
     if current <= SAMPLE:
-        standings = after(db, ws.view, 0, SAMPLE)
+        usages = after(db, ws.view, 0, SAMPLE)
     else:
         # Seeded, so that an unchanged store gives the same figures.
         seqs = random.Random(0).sample(range(1, last + 1), min(last, last * SAMPLE // current))
-        standings = among(db, ws.view, seqs)
+        usages = among(db, ws.view, seqs)
     calendar = Calendar(calendar_of(db), ws.now())
-    counts = Counter(tier(each, calendar.age(each)) for each in standings)
-    warm, cold = (
-        counts[each] * current // (len(standings) or 1) for each in (Tier.WARM, Tier.COLD)
-    )
+    counts = Counter(tier(each, calendar.age(each)) for each in usages)
+    warm, cold = (counts[each] * current // (len(usages) or 1) for each in (Tier.WARM, Tier.COLD))
     return Tiers(current - warm - cold, warm, cold, current > SAMPLE)

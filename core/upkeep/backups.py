@@ -5,21 +5,17 @@ from __future__ import annotations
 import json
 import os
 import re
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..model import times
 from ..model.errors import BadInput, StoreDamaged
-from ..model.value import Value
 from ..project.files import locked, read_small, write_atomically
 from ..project.location import BACKUPS
 from ..store.database import DEFAULT_WAIT
+from ..store.workspace import Workspace
 from . import maintenance
-
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
-    from ..store.workspace import Workspace
 
 AUTOMATIC, MANUAL = "auto", "manual"
 #: Kept of each sort, so that the daily ones never push out one that somebody asked for.
@@ -28,14 +24,15 @@ _PARTIAL = ".partial"
 _ELSEWHERE = "backups.elsewhere"
 
 
-class Backup(Value):
+@dataclass(frozen=True)
+class Backup:
     path: str
     at: int
     sort: str  #: auto, manual, lost, or format<N> from before a migration
     bytes: int
 
     def as_json(self) -> dict[str, Any]:
-        return {**self.as_dict(), "at": times.iso(self.at)}
+        return {**asdict(self), "at": times.iso(self.at)}
 
 
 def existing(folder: str | None) -> list[Backup]:

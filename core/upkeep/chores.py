@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from ..lessons import candidates
 from ..model.errors import StoreError
 from ..model.times import DAILY, DAY
 from ..store import duplicates, keyword_index, meta, tombstones
+from ..store.rows import last_seq
 from ..store.workspace import Workspace
 from . import ageing, backups
 from .eviction import consolidate_after
 from .purge.scrubbing import scrub
 from .sweep import judge_open, sweep_after
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _BATCH = 200
 #: Hosts drop a session's transcript at about this age, and it can no longer be resumed.
@@ -66,7 +64,7 @@ def _trim(ws: Workspace) -> bool:
 
 
 def _backup(ws: Workspace) -> bool:
-    if not ageing.last_seq(ws.db) or _is_backed_up(ws, within=DAILY):
+    if not last_seq(ws.db) or _is_backed_up(ws, within=DAILY):
         return False
     if _can_copy_in_time(ws):
         backups.take(ws, backups.AUTOMATIC, wait=0)
@@ -89,7 +87,7 @@ def _is_backed_up(ws: Workspace, within: int) -> bool:
 
 
 def _dedupe(ws: Workspace, limit: int | None = None) -> bool:
-    start, last = meta.get(ws.db, _COMPARED) or 0, ageing.last_seq(ws.db)
+    start, last = meta.get(ws.db, _COMPARED) or 0, last_seq(ws.db)
     if not ws.settings.upkeep or start >= last:
         return False
     reached = sweep_after(ws, start, limit)

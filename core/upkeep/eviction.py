@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from ..lessons import candidates
 from ..model.errors import BadInput, quoted
 from ..model.records import Action, Kind
 from ..model.times import DAY
-from ..model.value import Value
 from ..store.commit import commit, new_event
+from ..store.workspace import Workspace
 from . import ageing
-from .ageing import Calendar, Tier, Tiers
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from ..store.workspace import Workspace
-    from .ageing import Standing
+from .ageing import Calendar, Tier, Tiers, Usage
 
 #: Records in one transaction, so that no writer waits long.
 BATCH = 200
@@ -26,7 +22,8 @@ _ALL = 10**9
 _WENT_COLD = "went cold"
 
 
-class Evicted(Value):
+@dataclass(frozen=True)
+class Evicted:
     ids: tuple[str, ...]
     by_kind: dict[str, int]
     protected: int  #: would have gone too, but are of a sort that never does
@@ -42,14 +39,14 @@ class Evicted(Value):
             "by_kind": self.by_kind,
             "protected": self.protected,
             "lapsed": len(self.lapsed),
-            "tiers": self.tiers.as_dict(),
+            "tiers": asdict(self.tiers),
         }
 
 
 def consolidate(ws: Workspace, *, dry_run: bool = False) -> Evicted:
     """Evict what has gone cold for long enough, and let old candidates lapse."""
     evicted = _evict_all(ws, _has_gone_cold(ws), _WENT_COLD, dry_run=dry_run)
-    return evicted.replace(lapsed=tuple(candidates.lapse(ws, _ALL, dry_run=dry_run)))
+    return replace(evicted, lapsed=tuple(candidates.lapse(ws, _ALL, dry_run=dry_run)))
 
 
 def consolidate_after(ws: Workspace, seq: int) -> int | None:
@@ -67,19 +64,19 @@ def prune(ws: Workspace, days: int, kind: Kind | None = None, *, dry_run: bool =
         raise BadInput(f"The number of days cannot be {quoted(days)}. Give 0 or more.")
     cutoff = ws.now() - days * DAY
 
-    def is_old(standing: Standing) -> bool:
-        return standing.touched_at <= cutoff and kind in (None, standing.kind)
+    def is_old(usage: Usage) -> bool:
+        return usage.touched_at <= cutoff and kind in (None, usage.kind)
 
     return _evict_all(ws, is_old, f"pruned: unused for {days} days", dry_run=dry_run)
 
 
-def _has_gone_cold(ws: Workspace) -> Callable[[Standing], bool]:
+def _has_gone_cold(ws: Workspace) -> Callable[[Usage], bool]:
     calendar = Calendar(ageing.calendar_of(ws.db), ws.now())
-    return lambda standing: ageing.is_spent(standing, calendar.age(standing))
+    return lambda usage: ageing.is_spent(usage, calendar.age(usage))
 
 
 def _evict_all(
-    ws: Workspace, goes: Callable[[Standing], bool], reason: str, *, dry_run: bool
+    ws: Workspace, goes: Callable[[Usage], bool], reason: str, *, dry_run: bool
 ) -> Evicted:
     calendar = Calendar(ageing.calendar_of(ws.db), ws.now())
     gone: dict[str, str] = {}
@@ -95,7 +92,7 @@ def _evict_all(
     return Evicted(tuple(gone), by_kind, protected, live, dry_run)
 
 
-def _batches(ws: Workspace) -> Iterator[list[Standing]]:
+def _batches(ws: Workspace) -> Iterator[list[Usage]]:
     seq = 0
     while batch := ageing.after(ws.db, ws.view, seq, BATCH):
         yield batch
@@ -104,14 +101,14 @@ def _batches(ws: Workspace) -> Iterator[list[Standing]]:
 
 def _evict(
     ws: Workspace,
-    batch: list[Standing],
-    goes: Callable[[Standing], bool],
+    batch: list[Usage],
+    goes: Callable[[Usage], bool],
     reason: str,
     *,
     dry_run: bool,
-) -> list[Standing]:
-    def chosen(standings: list[Standing]) -> list[Standing]:
-        return [each for each in standings if goes(each) and not ageing.is_protected(each)]
+) -> list[Usage]:
+    def chosen(usages: list[Usage]) -> list[Usage]:
+        return [each for each in usages if goes(each) and not ageing.is_protected(each)]
 
     going = chosen(batch)
     if going and not dry_run:

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ..llm.ollama import InputRefused, OllamaError
 from ..model.drafts import Draft
-from ..model.value import Value
+from ..model.entries import Entry
 from ..notes import decisions, judge
 from ..notes import duplicates as pairs
 from ..notes.duplicates import Finder, Pair
 from ..store import duplicates, lookup
-from . import ageing
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..model.entries import Entry
-    from ..store.workspace import Workspace
-
+from ..store.rows import last_seq
+from ..store.workspace import Workspace
 
 _BATCH = 100
 
@@ -78,7 +73,8 @@ def _settle(ws: Workspace, pair: Pair, verdict: judge.Verdict) -> bool:
     return True
 
 
-class Swept(Value):
+@dataclass(frozen=True)
+class Swept:
     compared: int
     open: tuple[Pair, ...]
     settled: dict[str, int]  #: by the LLM's verdict
@@ -98,7 +94,7 @@ def dedupe(
     ws: Workspace, *, dry_run: bool = False, progress: Callable[[int, int], None] | None = None
 ) -> Swept:
     """Compare each current record with its near ones. The LLM judges, if there is one."""
-    finder, last = Finder(ws), ageing.last_seq(ws.db)
+    finder, last = Finder(ws), last_seq(ws.db)
     found: list[tuple[str, str, str]] = []
     seq = compared = 0
     while seqs := duplicates.compared_after(ws.db, ws.view, seq, _BATCH):

@@ -49,4 +49,4 @@ def review_page(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
 def review_json(visit: ThisVisit, asked: Annotated[Asked, Query()]) -> Response:
     with visit.memory() as memory:
         review = pending(memory.ws, asked.shown + 1)
-        return as_response({**review.as_dict(), "waiting": waiting(memory.ws)})
+        return as_response({**vars(review), "waiting": waiting(memory.ws)})

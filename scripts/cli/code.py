@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from core.health import savings
+from core.health import savings, savings_report
 from core.health.why import explain
 from core.notes import saving
 from core.project.decoding import plain_text
@@ -73,10 +73,10 @@ def bench(
         questions = [savings.Question(text_of(" ".join(query)), expect)]
     with output.progress("Indexing code") as progress:
         measured = savings.measure(ws, questions, k, progress)
-    lines = list(savings.as_text(measured))
+    lines = list(savings_report.as_text(measured))
     if report:
         Path(report).mkdir(parents=True, exist_ok=True)
-        for name, text in savings.report_files(measured).items():
+        for name, text in savings_report.report_files(measured).items():
             Path(report, name).write_text(text, encoding="utf-8")
         lines.append(f"Wrote {Path(report, 'report.md')} and its charts.")
     output.show(measured.as_json(), lines)

@@ -42,7 +42,8 @@ def stats(ws: Workspace) -> None:
 @click.option("--fix", is_flag=True, help="Rebuild indexes, and recover a damaged store.")
 def doctor(ws: Workspace, fix: bool) -> None:
     """Check the wiring, the store and the hooks, and say what to do."""
-    checks = [*wiring_checks(ws.project), *examine(ws, fix=fix)]
+    with output.progress("Examining"):
+        checks = [*wiring_checks(ws.project), *examine(ws, fix=fix)]
     problems = [check.name for check in checks if check.level == "problem"]
     shown = {"ok": not problems, "checks": [asdict(check) for check in checks]}
     output.show(shown, (line for check in checks for line in _check_lines(check)))
@@ -134,7 +135,7 @@ def config(ws: Workspace, action: str, words: tuple[str, ...], layer: str | None
     elif action == "get":
         setting = configuring.one(ws, words[0])
         text = str(setting.value)
-        output.show(setting.as_dict(), text.lower() if isinstance(setting.value, bool) else text)
+        output.show(asdict(setting), text.lower() if isinstance(setting.value, bool) else text)
     else:
         value = words[1] if action == "set" else None
         change = configuring.configure(ws, words[0], value, layer)
@@ -162,7 +163,7 @@ def _show_change(change: Change, notice: list[str], *, is_set: bool) -> None:
         text = (
             f"Set {setting.name} in {change.path}" if is_set else f"Removed it from {change.path}"
         )
-    shown = {**setting.as_dict(), "layer": change.layer, "path": change.path}
+    shown = {**asdict(setting), "layer": change.layer, "path": change.path}
     output.show({**shown, "notice": " ".join(notice) or None}, [text, *notice])
     if is_set and setting.source != change.layer:
         output.warn(f"The {setting.source} layer overrides it: {setting}.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
 import click
 
@@ -33,7 +34,7 @@ def unlearn(ws: Workspace, dry_run: bool) -> None:
         )
     if not (undone.withdrawn or undone.kept):
         lines = ['There is nothing from "backstory init --learn" to withdraw.']
-    output.show({**undone.as_dict(), "dry_run": dry_run}, lines)
+    output.show({**asdict(undone), "dry_run": dry_run}, lines)
 
 
 def summary(learned: Learned, *, dry_run: bool) -> Iterator[str]:
@@ -65,7 +66,7 @@ def summary(learned: Learned, *, dry_run: bool) -> Iterator[str]:
 def _imported(report: Report) -> str:
     if not (taken := report.created + report.updated):
         return "nothing new" if report.unchanged else "none found"
-    names = [reading.name for reading in report.readings if reading.new]
+    names = [reading.name for reading in report.contents if reading.new]
     more = f" and {len(names) - _SOURCES:,} more" if names[_SOURCES:] else ""
     return f"{taken:,} from {', '.join(names[:_SOURCES])}{more}"
 

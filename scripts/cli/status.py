@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 
 import click
 
-from core.health.status import Standing, gather
+from core.health.status import ProjectStatus, gather
 from core.health.stoppages import stoppages
 from core.model import times
 from core.project import sessions
@@ -103,7 +103,7 @@ _VERDICTS = {
 }
 
 
-def _hooks(found: Standing) -> Iterator[str]:
+def _hooks(found: ProjectStatus) -> Iterator[str]:
     hooks = found.hooks
     if hooks.last_run:
         logged = count(hooks.runs, "run")
@@ -115,7 +115,7 @@ def _hooks(found: Standing) -> Iterator[str]:
         yield f"{failures}; last {ago(times.now() - last.at)} ({last.event}): {last.error}"
 
 
-def _holds(found: Standing) -> Iterator[str]:
+def _holds(found: ProjectStatus) -> Iterator[str]:
     held = count(sum(found.by_kind.values()), "memory", "memories")
     yield f"{held}: {_listed(found.by_kind)}" if found.by_kind else "no saved memories yet"
     more = {"pinned": found.pinned, "guarded": found.guarded, **found.outside}
@@ -123,13 +123,13 @@ def _holds(found: Standing) -> Iterator[str]:
     yield "; ".join(filter(None, (_listed(more), f"{found.search} search")))
 
 
-def _learned(found: Standing) -> Iterator[str]:
+def _learned(found: ProjectStatus) -> Iterator[str]:
     yield f"in {found.days} days: {_listed(found.learned, _LEARNED) or 'nothing'}"
     for entry in found.latest_learned:
         yield cut(row(entry), 100 - _MARGIN)
 
 
-def _reading(found: Standing) -> Iterator[str]:
+def _reading(found: ProjectStatus) -> Iterator[str]:
     reading = found.reading
     who = {"host": "by the session's own model, where its host can ask it", "none": "off"}
     yield who.get(reading.reader, f"by {reading.reader}")
@@ -143,7 +143,7 @@ def _reading(found: Standing) -> Iterator[str]:
         )
 
 
-def _gave(found: Standing) -> Iterator[str]:
+def _gave(found: ProjectStatus) -> Iterator[str]:
     counts = found.given_counts
     if not found.given:
         yield f"in {found.days} days: nothing"

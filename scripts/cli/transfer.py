@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -66,7 +67,7 @@ def import_(
         raise click.UsageError("Give the PATH that these options are for.")
     if not path and not everything:
         found = sources.discover(ws)
-        output.show({"found": [each.as_dict() for each in found]}, _offer(found))
+        output.show({"found": [asdict(each) for each in found]}, _offer(found))
         return
     options = Options(dry_run, strict, name, source_project, all_projects, follow=follow)
     with output.progress("Importing") as progress:

@@ -13,8 +13,7 @@ from ...recall.search import searching
 from ...recall.search.answers import MAX_RESULTS, Answer, Hit, Query, Verdict
 from ...recall.search.scopes import widened
 from ...share.scopes import outer
-from ...store import entries, lookup
-from ...store import rows as records
+from ...store import entries, lookup, rows
 from ...store.workspace import Workspace
 from . import queries
 from .paging import Page, Window, paged
@@ -176,7 +175,7 @@ def _by_id(ws: Workspace, text: str) -> list[Entry]:
     prefix = text.strip().strip("[]#`").lower()
     if len(prefix) < _SHORTEST_ID or prefix.strip(ids.ALPHABET):
         return []
-    parts = in_each(ws, lambda s: lookup.by_ids(s, records.ids_starting(s.db, prefix, ROWS)))
+    parts = in_each(ws, lambda s: lookup.by_ids(s, rows.ids_starting(s.db, prefix, ROWS)))
     return list(chain(*parts))
 
 

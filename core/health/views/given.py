@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...model import times
 from ...model.errors import BadInput, NotFound, StoreError, quoted
 from ...model.limits import storable
-from ...model.value import Value
 from ...recall import given
 from ...share.scopes import outer
 from ...store import tombstones
+from ...store.workspace import Workspace
 from ...text.quoting import estimate_tokens
+from ...upkeep.purge.traces import erase_from_given
 from . import queries
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ...store.workspace import Workspace
 
 RETENTION = (
     f"The log keeps the last {given.SESSIONS} sessions, and the last 500 KB or more of each."
 )
 
 
-class Delivery(Value):
+@dataclass(frozen=True)
+class Delivery:
     """One answer of a hook, as the model got it."""
 
     at: int
@@ -55,10 +54,11 @@ class Delivery(Value):
 
     def as_json(self) -> dict[str, Any]:
         derived = {"trigger": self.trigger, "ids": self.ids, "tokens": self.tokens}
-        return {**self.as_dict(), "at": times.iso(self.at), **derived}
+        return {**asdict(self), "at": times.iso(self.at), **derived}
 
 
-class SessionLog(Value):
+@dataclass(frozen=True)
+class SessionLog:
     session: str
     deliveries: tuple[Delivery, ...] = ()  #: oldest first
     expired: bool = False  #: retention has taken some of its text, or all
@@ -74,7 +74,8 @@ class SessionLog(Value):
         return "No text is on record: hooks gave this session none, or it is older than the log."
 
 
-class Log(Value):
+@dataclass(frozen=True)
+class Log:
     sessions: tuple[SessionLog, ...]  #: the latest last
     has_more: bool = False  #: earlier sessions are kept too
     expired: int = 0  #: sessions that retention has taken text from
@@ -139,7 +140,7 @@ def _kept(ws: Workspace) -> Iterator[list[dict[str, Any]]]:
 
 
 def _log(session: str, lines: list[dict[str, Any]], expired: set[str]) -> SessionLog:
-    known = Delivery(0, "").as_dict()
+    known = vars(Delivery(0, ""))
     fields = ({name: value for name, value in line.items() if name in known} for line in lines)
     return SessionLog(session, tuple(Delivery(**each) for each in fields), session in expired)
 
@@ -149,6 +150,4 @@ def _follow_purges(ws: Workspace) -> None:
     for each in (ws, *outer.around(ws)):
         with suppress(StoreError, OSError):
             if tombstones.unscrubbed(each.db):
-                from ...upkeep.purge import traces
-
-                traces.erase(each)
+                erase_from_given(each)

@@ -71,7 +71,7 @@ def _givings_of(db: Database, ids: Iterable[str]) -> list[tuple[str, str, int, s
     )
 
 
-def needs(db: Database, ids: Iterable[str]) -> list[tuple[str, str, int]]:
+def _needs(db: Database, ids: Iterable[str]) -> list[tuple[str, str, int]]:
     """The id, session and last time for each session that said one of these, or met its error."""
     return db.rows(
         f"SELECT id, session, max(at) FROM sayings WHERE id {AMONG} GROUP BY id, session",
@@ -94,7 +94,7 @@ def revised(db: Database, view: int, limit: int, *, against_current: bool = Fals
     )
 
 
-def prompt_of(db: Database, session: str | None, words: str, at: int) -> str | None:
+def _prompt_id(db: Database, session: str | None, words: str, at: int) -> str | None:
     """The id of the prompt in that session which has these words, and is nearest in time."""
     found: str | None = db.value(
         "SELECT id FROM records WHERE session = ? AND kind = 'episode' AND instr(text, ?) "
@@ -172,7 +172,7 @@ class Overview:
 
 
 @dataclass
-class _Career:
+class _Track:
     """What became of one lesson, through a person's edits. Each time is by session."""
 
     store: Workspace
@@ -190,22 +190,22 @@ class _Career:
 
 
 def overview(ws: Workspace) -> Overview:
-    careers, givings = _careers(ws)
+    tracks, givings = _tracks(ws)
     firings, edges, few = fired(ws), trends.day_edges(ws), Window(1, _FEW)
-    by_sort = {sort: [each for each in careers if each.sort is sort] for sort in Sort}
+    by_sort = {sort: [each for each in tracks if each.sort is sort] for sort in Sort}
     new = {sort: sum(_is_new(each) for each in by_sort[sort]) for sort in Sort}
     moments = (
         *([each.at for each in by_sort[sort]] for sort in Sort),
         givings,
-        (at for each in careers for at in each.returns.values()),
+        (at for each in tracks for at in each.returns.values()),
         (refusal.at for refusal in guards.refusals(ws.db, None, None, edges[0], None)),
     )
     series = [trends.by_day(each, edges) for each in moments]
     return Overview(
         shown={s: _page(its, 1, max(min(new[s], _MOST_NEW), _FEW)) for s, its in by_sort.items()},
         new=new[Sort.RULE] + new[Sort.LESSON],
-        ever_given=sum(bool(each.given) for each in careers if each.sort is not Sort.HINT),
-        returned=_page(_returned(careers), 1, _FEW),
+        ever_given=sum(bool(each.given) for each in tracks if each.sort is not Sort.HINT),
+        returned=_page(_returned(tracks), 1, _FEW),
         fired=few.page(firings, len(firings)),
         stopped=sum(each.times for each in firings),
         changes=list(chain(*in_each(ws, _changes, *_OWN))),
@@ -215,7 +215,7 @@ def overview(ws: Workspace) -> Overview:
 
 def of_sort(ws: Workspace, sort: Sort, number: int = 1, *, returned: bool = False) -> Page[Learned]:
     """With `returned`, those that were needed again."""
-    its = [each for each in _careers(ws)[0] if each.sort is sort]
+    its = [each for each in _tracks(ws)[0] if each.sort is sort]
     return _page(_returned(its) if returned else its, number, ROWS)
 
 
@@ -248,58 +248,58 @@ def _present(ws: Workspace, ids: set[str]) -> dict[str, Entry]:
     return {id: found[heir] for id, heir in latest.items() if heir in found}
 
 
-def _careers(ws: Workspace) -> tuple[list[_Career], list[int]]:
+def _tracks(ws: Workspace) -> tuple[list[_Track], list[int]]:
     """Of the project's and of personal memory, the latest first, and each time one was given."""
-    careers: list[_Career] = []
-    by_form: dict[str, _Career] = {}
+    tracks: list[_Track] = []
+    by_form: dict[str, _Track] = {}
     read = in_each(ws, lambda s: (s, _standing_of(s.db, s.view), _forms_of(s.db, s.view)), *_OWN)
     for store, standing, forms in read:
         its = {}
         for id, is_observed, is_given in standing:
             sort = Sort.LESSON if is_observed else Sort.RULE
-            its[id] = _Career(store, id, sort if is_given else Sort.HINT)
+            its[id] = _Track(store, id, sort if is_given else Sort.HINT)
         for head, id, at, session in (form for form in forms if form[0] in its):
-            by_form[id] = career = its[head]
-            if not career.first:
-                career.first, career.at, career.session = id, at, session
-        careers += its.values()
+            by_form[id] = track = its[head]
+            if not track.first:
+                track.first, track.at, track.session = id, at, session
+        tracks += its.values()
     givings = _givings_of(ws.db, by_form)
     for id, session, at, via in givings:
         known = at if via == "session-start" else at + _SAME_MOMENT
         by_form[id].given[session] = min(known, by_form[id].given.get(session, known))
-    for id, session, at in needs(ws.db, by_form):
+    for id, session, at in _needs(ws.db, by_form):
         by_form[id].needed[session] = max(at, by_form[id].needed.get(session, at))
-    return sorted(careers, key=lambda each: -each.at), [giving[2] for giving in givings]
+    return sorted(tracks, key=lambda each: -each.at), [giving[2] for giving in givings]
 
 
-def _returned(careers: list[_Career]) -> list[_Career]:
-    return sorted((each for each in careers if each.returns), key=lambda each: -len(each.returns))
+def _returned(tracks: list[_Track]) -> list[_Track]:
+    return sorted((each for each in tracks if each.returns), key=lambda each: -len(each.returns))
 
 
-def _is_new(career: _Career) -> bool:
-    return career.at > career.store.now() - _WEEK
+def _is_new(track: _Track) -> bool:
+    return track.at > track.store.now() - _WEEK
 
 
-def _page(careers: list[_Career], number: int, size: int) -> Page[Learned]:
-    page = paged(careers, number, size)
+def _page(tracks: list[_Track], number: int, size: int) -> Page[Learned]:
+    page = paged(tracks, number, size)
     return Page(list(map(_learned, page.results)), page.number, page.more, page.total)
 
 
-def _learned(career: _Career) -> Learned:
-    ws, returns = career.store, career.returns
-    versions = {entry.id: entry for entry in lookup.history(ws, career.id)}
-    entry, first = versions[career.id], versions.get(career.first, versions[career.id]).record
+def _learned(track: _Track) -> Learned:
+    ws, returns = track.store, track.returns
+    versions = {entry.id: entry for entry in lookup.history(ws, track.id)}
+    entry, first = versions[track.id], versions.get(track.first, versions[track.id]).record
     return Learned(
         entry,
         entry.record.text,
         _prompt_of(ws, first),
-        said=max(len(career.needed), 1),
-        given=len(career.given),
+        said=max(len(track.needed), 1),
+        given=len(track.given),
         came_back=len(returns),
-        in_vain=sum(career.given.get(session, at) < at for session, at in returns.items()),
+        in_vain=sum(track.given.get(session, at) < at for session, at in returns.items()),
         first=first,
         earlier=_earlier(entry, versions),
-        is_new=_is_new(career),
+        is_new=_is_new(track),
     )
 
 
@@ -317,7 +317,7 @@ def _prompt_of(ws: Workspace, record: Record) -> Source | None:
     if record.is_lesson or not record.is_candidate:
         return None
     words = (record.quote or record.text).rstrip(".!")
-    id = prompt_of(ws.db, record.provenance.session, words, record.valid_from)
+    id = _prompt_id(ws.db, record.provenance.session, words, record.valid_from)
     prompts = [each for each in lookup.by_ids(ws, [id] if id else []) if each.is_current]
     return _source(prompts[0], record.quote or record.text) if prompts else None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...model.records import Scope
-from ...share.scopes import outer as scopes
+from ...share.scopes import outer
 from ...store.workspace import Workspace
 
 T = TypeVar("T")
@@ -14,8 +14,8 @@ def in_each(ws: Workspace, read: Callable[[Workspace], T], *wanted: Scope | None
     """The project's first. With no scope named, all are read."""
     among = set(filter(None, wanted)) or set(Scope)
     found = [read(ws)] if Scope.PROJECT in among else []
-    for outer in scopes.around(ws):
-        if outer.project.scope in among:
-            with outer.spared():
-                found.append(read(outer))
+    for other in outer.around(ws):
+        if other.project.scope in among:
+            with other.spared():
+                found.append(read(other))
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...model.records import Action
 from ..rows import Change, Row, kind_from, paragraphs
@@ -54,7 +55,7 @@ def _note(page: Page) -> Iterator[Row]:
         at=page.date("created", "date"),
     )
     if prose:
-        yield note.replace(identity=note.ref)
+        yield replace(note, identity=note.ref)
     stated = [(category, *_period(text)) for category, text in observations if category != "file"]
     starts = {(category, start) for category, _, start, _ in stated}
     for category, text, start, end in stated:
@@ -64,7 +65,8 @@ def _note(page: Page) -> Iterator[Row]:
         ]
         ended = end and (category, end) not in starts
         until = [f"until {end}"] if ended else []
-        yield note.replace(
+        yield replace(
+            note,
             text=text,
             kind=kind_from(category, default=note.kind),
             identity=f"{note.ref}\n{text}",
@@ -75,7 +77,7 @@ def _note(page: Page) -> Iterator[Row]:
         )
     for verb, target, context in links:
         row = relation(page.where, title, verb, target)
-        yield row.replace(text=f"{row.text} {context}".strip(), absorbs=note.ref)
+        yield replace(row, text=f"{row.text} {context}".strip(), absorbs=note.ref)
 
 
 def _parts(body: str, title: str) -> tuple[list[tuple[str, str]], list[_Link], str]:
@@ -91,7 +93,7 @@ def _parts(body: str, title: str) -> tuple[list[tuple[str, str]], list[_Link], s
             else:
                 rest.append(line)
         if text := "\n".join(rest).strip():
-            headed = section.replace(text=text).as_markdown()
+            headed = replace(section, text=text).as_markdown()
             prose.append(text if section.heading == title else headed)
     return observations, links, paragraphs(*prose)
 

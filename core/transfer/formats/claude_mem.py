@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...model.errors import Unreadable
 from ...model.records import DEFAULT_IMPORTANCE
@@ -40,7 +41,8 @@ def _observation(item: Item) -> Row:
     asked_for = subtitle == _SAVED_ON_REQUEST
     text = paragraphs(None if asked_for else subtitle, item.text("narrative", "text"), facts)
     label = item.text("type")
-    return _row(item, "observation", text or item.required("title")).replace(
+    return replace(
+        _row(item, "observation", text or item.required("title")),
         kind=kind_from(label),
         title=item.text("title"),
         tags=tuple(filter(None, [label, *item.items("concepts")])),

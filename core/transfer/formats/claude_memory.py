@@ -52,7 +52,7 @@ def read(source: Source) -> Iterator[Row]:
             # Earlier versions wrote plain notes, in the index itself too.
             notes = replace(page, body=_POINTER.sub("", page.body))
             for row in by_section(source, notes):
-                yield row.replace(ref=page.path.name, source=name)
+                yield replace(row, ref=page.path.name, source=name)
 
 
 def committed_in(root: Path) -> list[Path]:

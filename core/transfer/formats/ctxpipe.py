@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...model.records import Kind
 from ..rows import Row, kind_from, paragraphs
@@ -38,7 +39,7 @@ def read(source: Source) -> Iterator[Row]:
             else:
                 name = f"{_PLACE}/{page.where}"
                 for row in _entries(source, page):
-                    yield row.replace(ref=name, source=name)
+                    yield replace(row, ref=name, source=name)
     yield from adr.decisions(source, decisions)
 
 
@@ -72,7 +73,8 @@ def _lesson(row: Row) -> Iterator[Row]:
     if is_preamble or "<short title>" in row.text:
         return  # the template that ctxpipe starts the file with
     found, text = sections.labels(row.text, "category", "date")
-    yield row.replace(
+    yield replace(
+        row,
         text=re.sub(r"^[-*] +\**Rule\**:\** *", "", text, flags=re.MULTILINE),
         kind=kind_from(found.text("category"), default=Kind.GOTCHA),
         title=(row.title or "").removeprefix("Entries / ") or None,
@@ -86,7 +88,7 @@ def _terms(row: Row) -> Iterator[Row]:
             cell.strip(" *|") for cell in line.strip().removeprefix("|").partition("|")
         )
         if term and meaning:
-            yield row.replace(text=f"{term}: {meaning}", title=term, identity=term)
+            yield replace(row, text=f"{term}: {meaning}", title=term, identity=term)
 
 
 FORMAT = Format("ctxpipe", detect, read, places=(_PLACE,), mirrored=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..rows import Row, kind_from, session_row
 from ..source import Format, Item, Source
@@ -60,7 +61,7 @@ def _read_file(file: Source, deleted: set[str]) -> Iterator[Row]:
         with file.skipping(item.where):
             ref = f"prompt/{item.required('id')}"
             row = _row(item, item.required("content"), item.text("session_id"), ref, "created_at")
-            yield row.replace(identity=item.text("sync_id") or row.identity)
+            yield replace(row, identity=item.text("sync_id") or row.identity)
 
 
 def _observation(item: Item) -> Row:
@@ -74,7 +75,8 @@ def _observation(item: Item) -> Row:
         "created_at",
     )
     topic, personal = item.text("topic_key"), item.text("scope") == "personal"
-    return row.replace(
+    return replace(
+        row,
         kind=kind_from(label),
         # A topic is rewritten in place, by later sessions too. Only `sync_id`, which early
         # versions lack, is the same on every machine.

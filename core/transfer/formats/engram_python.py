@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...model.records import DEFAULT_IMPORTANCE, Action, Kind, Triple
 from ..rows import Change, Row, kind_from
@@ -27,7 +28,7 @@ def read(source: Source) -> Iterator[Row]:
                 row = _row(table, item)
                 # A fact's versions are ordered by their dates, as all of ours are.
                 older = () if row.triple else tuple(replaced[item.required("id")])
-                yield row.replace(supersedes=older)
+                yield replace(row, supersedes=older)
 
 
 def _identity(table: str, item: Item) -> str:
@@ -52,7 +53,8 @@ def _row(table: str, item: Item) -> Row:
     if table == "notes":
         return row
     weight = item.number("importance")  # from 0 to 1
-    return row.replace(
+    return replace(
+        row,
         kind=Kind.FACT,
         triple=Triple(*map(item.required, ("subject", "relation", "object"))),
         importance=DEFAULT_IMPORTANCE if weight is None else 1 + round(4 * min(1, max(0, weight))),

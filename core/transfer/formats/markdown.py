@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -70,7 +71,7 @@ def entries(sections: list[Section]) -> list[Section]:
         else:
             groups.append([section])
     return [
-        first.replace(text="\n\n".join(filter(None, [first.text, *map(_labelled, rest)])))
+        replace(first, text="\n\n".join(filter(None, [first.text, *map(_labelled, rest)])))
         for first, *rest in groups
     ]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...model.errors import Unreadable
 from ...model.records import Action
@@ -31,7 +32,7 @@ def read(source: Source) -> Iterator[Row]:
         last = states[-1]
         if _freshness(last) == "superseded" and row.identity not in replaced:
             ended = Change(Action.DONE, last.date("timestamp"), "superseded in memorykit")
-            yield row.replace(changes=(*row.changes, ended))
+            yield replace(row, changes=(*row.changes, ended))
         else:
             yield row
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-from ...model.value import Value
 from ...text.fields import Fields, field_name
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
@@ -14,7 +14,8 @@ _BARE_TABLE = re.compile(r"^\|.*\n\|[-:| ]+$(?!\n\|)", re.MULTILINE)  # a header
 _DECORATION = r"[*_`]*"
 
 
-class Section(Value):
+@dataclass(frozen=True)
+class Section:
     headings: tuple[str, ...]  #: from the outermost down to its own; empty before the first
     level: int
     text: str  #: up to the next heading of any level

@@ -6,6 +6,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +85,7 @@ def read(source: Source) -> Iterator[Row]:
     path = source.path
     name = lasting_name(path) or path.name
     row = Row(name, "", Kind.PROCEDURE, ref=name, part=True, source=f"tasks/{name}")
-    row = row.replace(importance=_IMPORTANCE)
+    row = replace(row, importance=_IMPORTANCE)
     with source.skipping(name):
         text = source.read(MAX_PAGE_BYTES)
         if reader := _READERS.get(path.name.lower()):
@@ -97,12 +98,12 @@ def read(source: Source) -> Iterator[Row]:
                 cause = shortened(" ".join(str(error).split()), 80)
                 raise Unreadable(f"it is not valid ({cause})") from None
             if listed:
-                yield row.replace(text=listed, identity="tasks", title=f"Tasks in {name}")
+                yield replace(row, text=listed, identity="tasks", title=f"Tasks in {name}")
             return
         found = _instructions(text, path).items()
         for (title, said), importance in zip(found, _SECTION_IMPORTANCES, strict=False):
-            named = row.replace(identity=title, title=f"{title} ({name})")
-            yield named.replace(text=said, importance=importance)
+            named = replace(row, identity=title, title=f"{title} ({name})")
+            yield replace(named, text=said, importance=importance)
 
 
 def _is_guide(path: Path) -> bool:

@@ -25,7 +25,7 @@ from ...project.commits import Commit
 from ...recall import history
 from ...recall.history import Mined
 from ...store import lookup, meta
-from ...store.commit import commit as store
+from ...store.commit import commit
 from ...store.workspace import Workspace
 from ...text.redaction import scrubbed
 from .. import imported, importing
@@ -114,7 +114,7 @@ def mine(ws: Workspace, progress: Progress = silent, *, dry_run: bool = False) -
 
 def _stored(ws: Workspace) -> list[Entry]:
     """The current ones. What somebody has pinned or restored is theirs to end."""
-    mined = {one.id for one in imported.everything(ws.db) if one.source == GIT_SOURCE}
+    mined = {one.id for one in imported.everything(ws.db, GIT_SOURCE)}
     found = lookup.by_ids(ws, mined - last_decisions(ws, mined).keys())
     return [entry for entry in found if entry.is_current and not entry.state.pinned]
 
@@ -128,7 +128,7 @@ def _end(ws: Workspace, overtaken: list[str]) -> None:
         if entry.is_current and entry.record.ref in ours
     ]
     if events:
-        store(ws, events=events)
+        commit(ws, events=events)
 
 
 def was_mined(ws: Workspace) -> bool:
@@ -159,25 +159,25 @@ class _Rows:
 
     def rows(self) -> list[Row]:
         """The oldest first, so that a revert finds what it ends."""
-        for one in imported.everything(self._ws.db):
-            if one.source == GIT_SOURCE and one.ref:
+        for one in imported.everything(self._ws.db, GIT_SOURCE):
+            if one.ref:
                 self._names[one.ref[:_SHORT]].append((one.ref, one.ref))
         return [row for each in reversed(list(self._explained())) if (row := self._row(*each))]
 
     def _explained(self) -> Iterator[tuple[Commit, Explanation, list[str]]]:
         """The latest first, each with its files under the names that they have today."""
         root, log = self._ws.project.root, self._log
-        found = [(commit, said) for commit in log if (said := explained(commit.message))]
-        changed = commits.files_of(root, [commit.hash for commit, _ in found])
+        found = [(one, said) for one in log if (said := explained(one.message))]
+        changed = commits.files_of(root, [one.hash for one, _ in found])
         # Finding renames costs as much as all the rest, so it goes back no further than it must.
         lost = (c for c, _ in reversed(found) if not all(map(self._has, changed.get(c.hash, ()))))
         oldest = next(lost, None)
         today = commits.renames(root, oldest.hash, log[0].hash) if oldest else {}
-        for commit, said in found:
-            if (files := changed.get(commit.hash)) is None:
+        for one, said in found:
+            if (files := changed.get(one.hash)) is None:
                 continue  # a clone without old trees cannot tell what it was about
             named = (path if self._has(path) else today.get(path, path) for path in files)
-            yield commit, said, list(dict.fromkeys(named))
+            yield one, said, list(dict.fromkeys(named))
 
     def _row(self, commit: Commit, found: Explanation, files: list[str]) -> Row | None:
         undone = [

@@ -66,7 +66,7 @@ _FILES = {
         *.lock *.told memory.db.made config.toml *.settings.cache project.json project.witness
         folders repositories withheld sessions run remnants models code-index links moves proposed
         backups.elsewhere purges.jsonl given.purged providers.erase upkeep.json failures.seen
-        purges.linked.jsonl hook-runs reflection.calls trial carried-* off
+        purges.linked.jsonl hook-runs reflection.calls trial carried-* off start-* starts
     """,
 }
 

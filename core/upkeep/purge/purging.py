@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ...learn.reflection import outcomes
 from ...model.entries import Entry
 from ...model.errors import NotAllowed, StoreError
 from ...model.ids import new_id
-from ...model.records import Action, Record, Scope, Status, plain
-from ...model.value import Value
-from ...project import location as places
-from ...project import location as projects
-from ...project.location import linked, locate
+from ...model.records import Action, Event, Record, Scope, Status, plain
+from ...project import location
+from ...project.location import Project, linked, locate
 from ...share import purging as shared_files
 from ...share.folder import Listing
 from ...share.rendering import EVENTS
@@ -26,13 +26,6 @@ from ...store.tombstones import ended_by
 from ...store.workspace import Workspace
 from .scrubbing import Left, scrub
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ...model.records import Event
-    from ...project.location import Project
-
-
 _LISTED = 10
 _TRANSCRIPTS = (
     "Your agent's own transcripts may still hold it, with the copies of Backstory's requests to a "
@@ -41,7 +34,8 @@ _TRANSCRIPTS = (
 )
 
 
-class Purged(Value):
+@dataclass(frozen=True)
+class Purged:
     id: str
     erased: tuple[str, ...]  #: the record, its earlier versions and those that restate it
     removed: tuple[str, ...]  #: backups and damaged copies that held the text
@@ -76,10 +70,49 @@ class Purged(Value):
         }
 
 
-def doomed(ws: Workspace, prefix: str) -> list[Entry]:
+def would_erase(ws: Workspace, prefix: str) -> list[Entry]:
     """The record, then its earlier versions and any later one that has the very same text."""
-    entry, *others = _versions(ws, prefix)
+    entry, *others = _versions(outer.holder(ws, prefix, to_change=True), prefix)
     return [entry, *(each for each in others if not each.purged)]
+
+
+def purge(ws: Workspace, prefix: str) -> Purged:
+    """Erase a record in the store that holds it, and the copies that a move left in others."""
+    try:
+        return _purge(ws, prefix)
+    finally:
+        cards.discard(location.personal(ws.project.home))
+
+
+def _purge(ws: Workspace, prefix: str) -> Purged:
+    held = outer.holder(ws, prefix, to_change=True)
+    purged = _purge_in_store(held, prefix)
+    if held.project.scope is Scope.PROJECT:
+        for root in shared.roots(held.db).values():  # other projects here may be reading these
+            outer.drop_cache(location.linked(ws.project.home, root))
+    waiting, met, warnings = twins.of(held.project, purged.erased), set(purged.erased), []
+    for folder, id in waiting:
+        if id in met:
+            continue
+        met.add(id)
+        with closing(_opened(ws, folder)) as other:
+            entry = next(iter(lookup.by_ids(other, [id])), None)
+            if entry is None or entry.purged:
+                continue
+            if entry.status in (Status.CURRENT, Status.PROPOSED) or entry.is_shared:
+                where = f"the project at {other.project.root}" if folder else "personal memory"
+                warnings.append(f"It was moved, and {entry.short_id} in {where} still has it.")
+            else:
+                waiting += twins.of(other.project, _purge_in_store(other, id).erased)
+    return replace(purged, warnings=(*warnings, *purged.warnings))
+
+
+def _opened(ws: Workspace, folder: str | None) -> Workspace:
+    if folder is None:
+        return outer.personal(ws)
+    if folder == ws.project.folder:
+        return ws
+    return Workspace(location.of_store(folder), ws.actor, clock=ws.now)
 
 
 def _versions(ws: Workspace, prefix: str) -> list[Entry]:
@@ -112,7 +145,7 @@ def _readings(ws: Workspace, record: Record) -> list[Entry]:
     )
 
 
-def purge_store(ws: Workspace, prefix: str) -> Purged:
+def _purge_in_store(ws: Workspace, prefix: str) -> Purged:
     """Purging a record again finishes whatever was left undone the first time."""
     id = lookup.full_id(ws, prefix)
     if ws.actor.through_tools:
@@ -222,46 +255,3 @@ def _unfinished(cause: str) -> StoreError:
         f"The record is blanked, but its bytes are still on disk. {cause} "
         'Then purge it again, or run "backstory doctor --fix".'
     )
-
-
-def purge(ws: Workspace, prefix: str) -> Purged:
-    try:
-        return _purge(ws, prefix)
-    finally:
-        cards.discard(places.personal(ws.project.home))
-
-
-def _purge(ws: Workspace, prefix: str) -> Purged:
-    held = outer.holder(ws, prefix, to_change=True)
-    purged = purge_store(held, prefix)
-    if held.project.scope is Scope.PROJECT:
-        for root in shared.roots(held.db).values():  # other projects here may be reading these
-            outer.drop_cache(places.linked(ws.project.home, root))
-    waiting, met, warnings = twins.of(held.project, purged.erased), set(purged.erased), []
-    for folder, id in waiting:
-        if id in met:
-            continue
-        met.add(id)
-        with closing(_opened(ws, folder)) as other:
-            entry = next(iter(lookup.by_ids(other, [id])), None)
-            if entry is None or entry.purged:
-                continue
-            if entry.status in (Status.CURRENT, Status.PROPOSED) or entry.is_shared:
-                where = f"the project at {other.project.root}" if folder else "personal memory"
-                warnings.append(f"It was moved, and {entry.short_id} in {where} still has it.")
-            else:
-                waiting += twins.of(other.project, purge_store(other, id).erased)
-    return purged.replace(warnings=(*warnings, *purged.warnings))
-
-
-def _opened(ws: Workspace, folder: str | None) -> Workspace:
-    if folder is None:
-        return outer.personal(ws)
-    if folder == ws.project.folder:
-        return ws
-    return Workspace(projects.of_store(folder), ws.actor, clock=ws.now)
-
-
-def would_erase(ws: Workspace, id: str) -> list[Entry]:
-    """What purging `id` would erase: the record first."""
-    return doomed(outer.holder(ws, id, to_change=True), id)

@@ -4,35 +4,29 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ...model.entries import Entry
 from ...model.errors import StoreBusy, StoreError
 from ...model.records import Action, Scope
-from ...model.value import Value
-from ...project import location as outer
-from ...project import location as projects
+from ...project import location
 from ...project.files import remove_unfinished
+from ...project.location import Project
 from ...recall.providers import copies
-from ...store import guard_list, journal, keyword_index, logs, lookup, shared, tombstones
-from ...store import rows as records
+from ...store import guard_list, journal, keyword_index, logs, lookup, rows, shared, tombstones
+from ...store.database import Database
 from ...store.loss import LOST
 from ...store.tombstones import Tombstones
 from ...store.workspace import Workspace
 from .. import backups, maintenance
 from . import places, tables
-from . import traces as given_text
 from .places import File, Table
-from .traces import Traces
+from .traces import Traces, erase_from_given
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Sequence
-
-    from ...project.location import Project
-    from ...store.database import Database
-
-    Quotes = Callable[[str], bool]
+Quotes = Callable[[str], bool]
 
 
 #: Where a repair keeps the file that it replaced.
@@ -43,7 +37,8 @@ _READING = "Another process is reading the database; close it."
 _BLOCK = 8 * 1024 * 1024
 
 
-class Left(Value):
+@dataclass(frozen=True)
+class Left:
     """What is left of the text in one store, and what went."""
 
     project: Project
@@ -54,7 +49,8 @@ class Left(Value):
     files: tuple[str, ...] = ()  #: that hold it, and are not for a purge to delete
 
 
-class Scrubbed(Value):
+@dataclass(frozen=True)
+class Scrubbed:
     finished: bool  #: False while a busy store or a reader keeps old pages alive
     stores: tuple[Left, ...]  #: its own first
 
@@ -69,12 +65,12 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
     assert folder
     with ws.write() as db:
         pending = tombstones.unscrubbed(db)
-        tombstones.write_ledger(folder, events := records.events_of(db, Action.PURGE))
+        tombstones.write_ledger(folder, events := rows.events_of(db, Action.PURGE))
         keyword_index.compact(db)
         guard_list.update(db)
     traces, readers = Traces(Tombstones(db).without, texts), _readers(ws)
     quotes = traces.are_in if traces.pieces else quotes
-    given_text.erase(ws, traces, (each.folder for each in readers if each.folder))
+    erase_from_given(ws, traces, (each.folder for each in readers if each.folder))
     _clean_files(home, traces)
     if copies.erase(folder):
         ws.warnings.append('The recall provider\'s copy was erased. "backstory sync" remakes it.')
@@ -93,7 +89,7 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
                 finished = finished and not isinstance(error, StoreBusy)
             ws.warnings += other.warnings
     if strays := tuple(path for path in places.files(home, None) if _holds(path, traces.pieces)):
-        stores[0] = stores[0].replace(files=stores[0].files + strays)
+        stores[0] = replace(stores[0], files=stores[0].files + strays)
     if finished:
         with ws.write() as db:
             tombstones.mark_scrubbed(db, pending)
@@ -103,17 +99,17 @@ def scrub(ws: Workspace, texts: Sequence[str] = (), quotes: Quotes | None = None
 def _readers(ws: Workspace) -> list[Project]:
     """The other stores whose sessions were given this one's memory, and may have repeated it."""
     home, scope = ws.project.home, ws.project.scope
-    names = (name for name in sorted(os.listdir(home)) if name.startswith(projects.STORE_PREFIX))
+    names = (name for name in sorted(os.listdir(home)) if name.startswith(location.STORE_PREFIX))
     folders = filter(os.path.isdir, (os.path.join(home, name) for name in names))
     roots = {ws.project.root, *shared.roots(ws.db).values()}
     found = [
-        projects.of_store(folder)
+        location.of_store(folder)
         for folder in folders
         if folder != ws.project.folder
-        and (scope is Scope.PERSONAL or roots.intersection(outer.links(folder)))
+        and (scope is Scope.PERSONAL or roots.intersection(location.links(folder)))
     ]
-    if scope is Scope.PROJECT and outer.has_personal(home):
-        found.append(outer.personal(home))
+    if scope is Scope.PROJECT and location.has_personal(home):
+        found.append(location.personal(home))
     return found
 
 
@@ -146,7 +142,7 @@ def _scrub_store(
         except (StoreError, OSError) as error:
             ws.warnings.append(f'No new backup was made ({error}). Run "backstory backup".')
     if not (trouble or all(live.values())):
-        trouble = f"They were found again in {projects.DATABASE}."
+        trouble = f"They were found again in {location.DATABASE}."
     holders = tables.records_where(db, quotes) if quotes else []
     in_tables = {
         t for each in live.values() for t in each if places.of_table(t) is not Table.NO_TEXT
@@ -191,8 +187,10 @@ def _clean_tables(db: Database, traces: Traces, dropped: list[str]) -> None:
         if isinstance(value, dict):
             return {name: blanked(each) for name, each in value.items()}
         if isinstance(value, list):
-            rows = (v for v in value if not isinstance(v, dict | list) or or_dropped(json.dumps(v)))
-            return list(map(blanked, rows))
+            staying = (
+                v for v in value if not isinstance(v, dict | list) or or_dropped(json.dumps(v))
+            )
+            return list(map(blanked, staying))
         return traces.without(value) if isinstance(value, str) else value
 
     def cut(text: str) -> str:

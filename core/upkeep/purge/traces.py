@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
-from typing import TYPE_CHECKING
 
 from ...model.ids import SHORT_LENGTH, is_id
 from ...project.files import locked, remove_unfinished
@@ -17,12 +17,7 @@ from ...recall.erasing import Eraser
 from ...store import logs
 from ...store.hashes import Hashes, sentences
 from ...store.tombstones import Tombstones
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from ...store.workspace import Workspace
-
+from ...store.workspace import Workspace
 
 #: A shorter piece of text turns up in any large file by chance.
 _SHORTEST_PIECE = 8
@@ -77,7 +72,9 @@ def _flat(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
-def erase(ws: Workspace, traces: Traces | None = None, readers: Iterable[str] = ()) -> None:
+def erase_from_given(
+    ws: Workspace, traces: Traces | None = None, readers: Iterable[str] = ()
+) -> None:
     """From every project's log in this home: memory is also given outside its own project.
 
     `readers` are the folders of the stores whose sessions may have repeated it. Any other project

@@ -7,7 +7,7 @@ from core.model.times import DAY
 from core.recall import demand
 from core.recall.search.answers import Query, Verdict
 from core.upkeep import ageing, eviction
-from core.upkeep.ageing import SAFE_DAYS, Standing, is_spent
+from core.upkeep.ageing import SAFE_DAYS, Usage, is_spent
 from tests.core.upkeep.steps import arrive, note, status, texts, work
 
 HMAC = "Webhook signatures are verified with hmac in the gateway"
@@ -56,7 +56,7 @@ def test_use_and_importance_buy_time_and_episodes_go_first(memory, clock):
 
 
 def test_nothing_is_spent_within_the_days_that_automatic_upkeep_skips():
-    least = Standing(1, "id", Kind.EPISODE, 1, 0, 0, pinned=False, involves_others=False)
+    least = Usage(1, "id", Kind.EPISODE, 1, 0, 0, pinned=False, involves_others=False)
     assert [is_spent(least, SAFE_DAYS + days) for days in (0, 1)] == [False, True]
 
 

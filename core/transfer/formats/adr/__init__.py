@@ -11,14 +11,14 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from ....model.errors import quoted
 from ....model.records import Action, Kind, Status
-from ....model.value import Value
+from ....model.value import Value as Value
 from ...rows import Change, Row, paragraphs
 from ...source import PAGE_SUFFIXES, Format, Page, Source, repository_of
 from .. import markup
@@ -45,7 +45,8 @@ _WITHDRAWALS = {
 }
 
 
-class _Decision(Value):
+@dataclass(frozen=True)
+class _Decision:
     row: Row
     folder: Path
     said: str | None  #: its status as written, if it has one
@@ -97,7 +98,8 @@ def decisions(source: Source, pages: Iterable[Page]) -> Iterator[Row]:
     replaced = {name for one in found if not one.row.proposed for name in older[one.name]}
     for one in found:
         change = None if one.name in replaced else _WITHDRAWALS.get(one.status or Status.PROPOSED)
-        yield one.row.replace(
+        yield replace(
+            one.row,
             supersedes=tuple(sorted(set(older[one.name]) - {one.name})),
             changes=(change,) if change else (),
         )

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from ....model import times
 from ....model.errors import BadInput
-from ....model.value import Value
 from ....text.fields import Fields
 from ...rows import paragraphs
 from ...source import Page
@@ -45,7 +45,8 @@ _LONE_LABEL = re.compile(
 )
 
 
-class Layout(Value):
+@dataclass(frozen=True)
+class Layout:
     title: str
     text: str  #: the decision comes first, since that is what a list or an excerpt should show
     meta: Fields
@@ -135,7 +136,9 @@ def _divide(parts: list[sections.Section]) -> tuple[Fields, dict[str, str], str,
 
 def _usual_name(section: sections.Section, label: str) -> str:
     """A heading in two languages, as in "ステータス (Status)", goes by either."""
-    names = [section.replace(headings=(each,)).name for each in (label, *re.split("[/(（]", label))]
+    names = [
+        replace(section, headings=(each,)).name for each in (label, *re.split("[/(（]", label))
+    ]
     if any(name in _STATUS for name in names[:2]) and (section.level > 1 or names[0] in _STATUS):
         return "status"
     return names[1] if names[1] in _DECISION and not label.isascii() else names[0]
