@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..model.guards import Refusal
 from ..model.records import Status
 from ..share.scopes import outer, queries
 from ..store import guards, lookup
@@ -46,19 +45,3 @@ def newly_learned(ws: Workspace) -> list[Entry]:
         return []
     ws.note(guards.mark_told)
     return [entry for entry in in_force(ws) if entry.id in ids]
-
-
-def times_refused(
-    ws: Workspace,
-    *,
-    id: str | None = None,
-    session: str | None = None,
-    since: int = 0,
-    limit: int | None = None,
-) -> list[Refusal]:
-    """The times that a guard stopped a call in this project, the latest first.
-
-    An `id` stands for all versions of its memory, so that an edit does not reset the count.
-    """
-    ids = [each.id for each in lookup.history(outer.holder(ws, id), id)] if id else None
-    return guards.refusals(ws.db, ids, session, since, limit)

@@ -10,15 +10,15 @@ from contextlib import suppress
 from ..hosts.host import Payload
 from ..model.entries import Entry
 from ..model.errors import StoreError
-from ..model.guards import NEVER, Guard, guard_data
+from ..model.guards import NEVER, Guard, Refusal, guard_data
 from ..model.ids import derived_id
 from ..model.limits import storable
 from ..model.records import Action, Scope
 from ..model.times import SECOND
 from ..recall import page
 from ..recall.injections import Window
-from ..store import guards
-from ..store.commit import commit, new_event
+from ..share.scopes import outer
+from ..store import guards, lookup
 from ..store.guards import Attempt
 from ..store.workspace import Workspace
 from ..text.calls import matcher
@@ -54,6 +54,22 @@ def rule_on(ws: Workspace, payload: Payload, *, can_note: bool = True) -> str:
     else:
         matching = [(entry, guard) for entry, guard in matching if guard.enforced]
     return _reason(ws, payload, matching[:_MOST_QUOTED]) if matching else ""
+
+
+def times_refused(
+    ws: Workspace,
+    *,
+    id: str | None = None,
+    session: str | None = None,
+    since: int = 0,
+    limit: int | None = None,
+) -> list[Refusal]:
+    """The times that a guard stopped a call in this project, the latest first.
+
+    An `id` stands for all versions of its memory, so that an edit does not reset the count.
+    """
+    ids = [each.id for each in lookup.history(outer.holder(ws, id), id)] if id else None
+    return guards.refusals(ws.db, ids, session, since, limit)
 
 
 def _matching(ws: Workspace, payload: Payload, files: tuple[str, ...]) -> list[tuple[Entry, Guard]]:
@@ -118,6 +134,8 @@ def _end_if_overridden(ws: Workspace, entry: Entry, guard: Guard, attempt: str) 
     overridden = [attempt, *(each.attempt for each in _noted(ws, entry.id) if each.repeated)]
     overridden += guards.overridden(ws.db, entry.id)
     if len({each.partition("/")[0] for each in overridden}) >= _OVERRIDES:
+        from ..store.commit import commit, new_event  # other refusals have no need to load it
+
         data = guard_data([guard.pattern], NEVER, entry.anchors)
         with suppress(StoreError), ws.catching_up():  # the next override tries again
             commit(ws, events=[new_event(ws, Action.GUARD, entry.id, "overridden twice", data)])

@@ -15,7 +15,6 @@ from ..text import rules
 from ..text.shell import Command
 from ..text.typed import typed_text
 from .invitations import Heard
-from .live_transcript import follow
 from .session import Session
 
 
@@ -61,6 +60,8 @@ class Capture:
 
     def turn(self, transcript: str | None, reply: str | None, *, over: bool = True) -> None:
         """Catch up with the transcript and the final reply, and bring the note up to date."""
+        from .live_transcript import follow  # hooks load this module, but read no transcript
+
         if self._ws.settings.capture:
             follow(self._ws, transcript, Reply(reply) if reply else None, over=over)
 

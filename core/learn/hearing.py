@@ -53,7 +53,7 @@ class Hearing:
         form = _HABIT if is_habit else _RULE
         if entry := candidates.standing(ws, said.text, known):
             id, had = entry.id, entry.record.lesson
-            # A guess that was given less than this rule would be is raised to it.
+            # A habit, or a guess that was never given, becomes the rule that it now is.
             is_less = not entry.record.quote and (not had or (had.habit and not is_habit))
             if is_less and not (entry.is_current or copy or self._dry_run):
                 replace_derived(ws, entry.record.replace(text=said.text, **form))
@@ -143,7 +143,7 @@ def _restates(text: str, lesson: Record) -> bool:
     The model's wording can look like its opposite, as "Keep emojis out" does beside "Never use
     emojis". A quote that is only a complaint does not show which way the person leans.
     """
-    if not (quote := lesson.quote):
+    if not (quote := lesson.quote) or terms_of(text).isdisjoint(terms_of(quote)):
         return False
     is_alike = likeness.rewords(text, quote) or likeness.rewords(quote, text)
     return likeness.same(text, quote) or (is_alike and rules.instructs(quote))

@@ -9,8 +9,8 @@ from ..store import lookup, rows, sayings, usage
 from ..store.commit import commit, new_event
 from ..store.workspace import Workspace
 from ..text import likeness
-from ..text.likeness.values import states_old_value
 from ..text.likeness.wording import NOT, gist
+from ..text.old_values import states_old_value
 
 #: Days of use after which a habit or an observation that no model has read lapses, if it was not
 #: needed. A plain rule never does.

@@ -11,7 +11,7 @@ from ..model.value import Value
 from ..store import entries, lookup, sayings
 from ..store.workspace import Workspace
 from ..text import sentences
-from ..text.likeness.values import content_words
+from ..text.old_values import content_words
 from .progress import VERBATIM, Line
 
 MASK = "[since changed]"

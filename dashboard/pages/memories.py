@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from core.api import Memory
-from core.guards import in_force
+from core.guards import refusals
 from core.health import review
 from core.health.views import browsing, versions
 from core.health.views.browsing import Filter, Showing
@@ -64,7 +64,7 @@ def record_page(visit: ThisVisit, id: str) -> Response:
             changes=versions.changes(detail),
             related=related,
             displaced=review.displaced(memory.ws, entry),
-            stopped=len(in_force.times_refused(memory.ws, id=entry.id)) if entry.guards else 0,
+            stopped=len(refusals.times_refused(memory.ws, id=entry.id)) if entry.guards else 0,
         )
 
 

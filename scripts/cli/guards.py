@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import click
 
 from core.guards import decisions
-from core.guards.in_force import in_force, times_refused
+from core.guards.in_force import in_force
+from core.guards.refusals import times_refused
 from core.model.entries import Entry
 from core.model.errors import BadInput
 from core.model.guards import EDIT

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.api import Memory
-from core.guards import decisions, in_force
+from core.guards import decisions, refusals
 from core.guards.screening import may_stop
 from core.hosts.host import Payload
 from core.model.drafts import Draft
@@ -42,7 +42,7 @@ def test_once_is_for_each_command_session_and_subagent(memory, project):
     tries.append(("npm install", "a", "helper"))
     assert all(reason(project, *each) for each in tries)
     assert not any(reason(project, *each) for each in tries)
-    assert [each.agent for each in in_force.times_refused(memory.ws, session="a")] == [
+    assert [each.agent for each in refusals.times_refused(memory.ws, session="a")] == [
         "helper",
         None,
         None,

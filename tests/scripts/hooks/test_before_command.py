@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from core.guards import in_force
+from core.guards import refusals
 from core.model.drafts import Draft
 from core.model.guards import Guard
 from core.store import failures, journal
@@ -66,7 +66,7 @@ def test_several_wirings_all_refuse_and_all_let_the_repeat_through(backstory, me
     id = guarded(memory)
     assert all(before(backstory, via=via, tool_use_id=ids[0]) for via in ("plugin", "project"))
     assert not any(before(backstory, via=via, tool_use_id=ids[1]) for via in ("project", "plugin"))
-    (refusal,) = in_force.times_refused(memory.ws)
+    (refusal,) = refusals.times_refused(memory.ws)
     assert (refusal.id, refusal.session, refusal.host, refusal.repeated) == (
         id,
         "s1",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from .. import sentences
-from ..english import STOP_WORDS
+from . import sentences
+from .english import STOP_WORDS
 
 _COMPARED = 600
 _EMPTY = STOP_WORDS | sentences.vocabulary("now always never please use uses using used decided")
