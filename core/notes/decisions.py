@@ -188,10 +188,9 @@ def _consequences(ws: Workspace, entry: Entry, action: Action) -> list[str]:
         return flag_alike(ws, lookup.one(ws, entry.id))
     if action is not Action.FORGET:
         return []
-    heirs = lookup.heirs(entry.id, lookup.states_at(ws, [entry.id], None, None))
     return [
         f"That was an earlier version; {heir.short_id} is still current."
-        for heir in lookup.by_ids(ws, heirs)
+        for heir in succession.heirs(ws, entry.id)
     ]
 
 

@@ -17,6 +17,7 @@ from ..store import lookup
 from ..store.commit import commit, new_event
 from ..store.workspace import Workspace
 from ..text import redaction
+from . import succession
 from .anchoring import for_draft
 from .write import Write
 
@@ -59,8 +60,8 @@ def editable(ws: Workspace, name: str, revision: str | None = None) -> Entry:
     if entry.record.kind in SESSION_KINDS:
         raise BadInput(f"{short} is a record of a session, which is not edited. Save a note.")
     if entry.status is Status.SUPERSEDED or _was_replaced_before_its_day(ws, entry):
-        heirs = lookup.heirs(entry.id, lookup.states_at(ws, [entry.id], None, None))
-        for heir in lookup.by_ids(ws, heirs or state.successors) or _waiting_to_end(ws, entry):
+        heirs = succession.heirs(ws, entry.id) or lookup.by_ids(ws, state.successors)
+        for heir in heirs or _waiting_to_end(ws, entry):
             raise BadInput(f"{short} has been replaced by {heir.short_id}. Edit that one instead.")
         raise BadInput(f'{short} has been replaced. "backstory history {short}" shows by what.')
     if entry.status is Status.ELSEWHERE:

@@ -46,6 +46,11 @@ def change(
                 publishing.save(ws, events)
 
 
+def heirs(ws: Workspace, id: str) -> list[Entry]:
+    """The current records that stand in its place."""
+    return lookup.by_ids(ws, lookup.heirs(id, lookup.states_at(ws, [id], None, None)))
+
+
 def scheduled_after(ws: Workspace, entry: Entry) -> list[Entry]:
     """The versions that wait to take its place, one after another."""
     line = [entry]

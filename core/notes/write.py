@@ -13,6 +13,7 @@ from ..model.entries import Entry, Receipt
 from ..model.records import (
     DEFAULT_IMPORTANCE,
     LASTING_KINDS,
+    SESSION_KINDS,
     Action,
     Anchor,
     Kind,
@@ -135,7 +136,7 @@ class Write:
     def _fits(self, entry: Entry) -> bool:
         """Whether an unkeyed draft could be a restatement of this record."""
         record = entry.record
-        if record.triple or record.kind in (Kind.SESSION, Kind.EPISODE):
+        if record.triple or record.kind in SESSION_KINDS:
             return False
         return not record.key and self.draft.kind in (None, record.kind)
 
@@ -251,8 +252,7 @@ class Write:
         supersedes = tuple(dict.fromkeys(entry.id for entry in self._superseded()))
         for target in self.targets:
             if target.status is Status.SUPERSEDED and target.record.slot != self.slot:
-                states = lookup.states_at(self.ws, [target.id], None, None)
-                for heir in lookup.by_ids(self.ws, lookup.heirs(target.id, states)):
+                for heir in succession.heirs(self.ws, target.id):
                     self.warnings.append(
                         f"{target.short_id} had already given way to {heir.short_id}, which still "
                         "stands. Supersede that one if this replaces it."
@@ -297,8 +297,7 @@ class Write:
         heir = lookup.one(ws, record.id)
         if heir.status is Status.SUPERSEDED:  # it fills in history
             givers = [entry for entry in givers if entry.id in record.supersedes]
-            heirs = lookup.heirs(heir.id, lookup.states_at(ws, [heir.id], None, None))
-            heir = lookup.one(ws, heirs[0]) if heirs else heir
+            heir = next(iter(succession.heirs(ws, heir.id)), heir)
         # Whoever shares a version of their own note shares its guards with it.
         own = [e for e in givers if e.id == self.edited or e.record.slot == record.slot]
         succession.hand_over(ws, heir.id, [e for e in own if not e.record.shared], shares=True)
@@ -344,8 +343,7 @@ class Write:
 
 
 def _inherited_kind(base: Record | None) -> Kind:
-    passes_on = base and base.kind not in (Kind.SESSION, Kind.EPISODE)
-    return base.kind if base and passes_on else Kind.NOTE
+    return base.kind if base and base.kind not in SESSION_KINDS else Kind.NOTE
 
 
 def took_over(ws: Workspace, record: Record, were_current: Iterable[str]) -> list[Entry]:

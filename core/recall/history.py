@@ -51,14 +51,14 @@ class Mined(NamedTuple):
         return Mined(record.ref or "", record.text, REVERT_TAG in record.tags, cited)
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     stands: bool | None  #: None if this clone cannot tell
     written: frozenset[str] = frozenset()  #: the lines that it added
 
 
 def still_true(ws: Workspace, mined: Sequence[Entry]) -> list[Entry]:
-    verdicts = judged(ws, [Mined.of(entry) for entry in mined])
-    return [entry for entry, verdict in zip(mined, verdicts, strict=True) if verdict.stands]
+    judgements = judged(ws, [Mined.of(entry) for entry in mined])
+    return [entry for entry, judgement in zip(mined, judgements, strict=True) if judgement.stands]
 
 
 def bearing_on(
@@ -71,9 +71,9 @@ def bearing_on(
     in_hand = {path: _in_hand(ws, path, read) for path in files if path in cited}
     asked = [one for one in entries if one.is_revert or any(map(in_hand.get, one.paths))]
     shared = {}
-    for one, verdict in zip(asked, judged(ws, asked), strict=True):
-        count = sum(len(verdict.written.intersection(in_hand.get(p, ()))) for p in one.paths)
-        if verdict.stands and (count or (one.is_revert and not read)):
+    for one, judgement in zip(asked, judged(ws, asked), strict=True):
+        count = sum(len(judgement.written.intersection(in_hand.get(p, ()))) for p in one.paths)
+        if judgement.stands and (count or (one.is_revert and not read)):
             shared[one] = (one.is_revert, count)
     best = sorted(shared, key=shared.__getitem__, reverse=True)
     return [entries[one] for one in best[:_MOST_GIVEN]]
@@ -89,7 +89,7 @@ def _in_hand(ws: Workspace, path: str, read: range | None) -> set[str]:
     return held - {line for line, times in Counter(map(_bare, lines)).items() if times > 1}
 
 
-def judged(ws: Workspace, mined: Sequence[Mined]) -> Iterator[Verdict]:
+def judged(ws: Workspace, mined: Sequence[Mined]) -> Iterator[Judgement]:
     """For each in turn, whether what it did still stands at HEAD."""
     root, checkout = ws.project.root, ws.project.checkout
     cut_off = commits.shallow_edge(checkout.common_dir) if checkout else set()
@@ -101,13 +101,13 @@ def judged(ws: Workspace, mined: Sequence[Mined]) -> Iterator[Verdict]:
         today = {path: set(map(_bare, lines)) for path, lines in (texts or {}).items()}
         for one in batch:
             if one.text.endswith(_NO_REASON):
-                yield Verdict(False)
+                yield Judgement(False)
             elif (hunks := changes.get(one.hash)) is None or texts is None:
-                yield Verdict(None)
+                yield Judgement(None)
             else:
                 own = {path: today[path] for path in files[one] if path in today}
                 written = _telling(line for hunk in hunks for line in hunk.added)
-                yield Verdict(_stands(one, hunks, own), frozenset(written))
+                yield Judgement(_stands(one, hunks, own), frozenset(written))
 
 
 def _stands(one: Mined, hunks: list[Hunk], today: Mapping[str, set[str]]) -> bool:

@@ -97,13 +97,12 @@ def prompt(ws: Workspace, typed: str, cap: int) -> str:
     from .search.prompt_matches import PromptMatches
 
     matches = PromptMatches(ws, typed)
-    notes = matches.notes(known, _PROMPT_ITEMS)
     notes = [
         entry
-        for entry in notes
+        for entry in matches.notes(known, _PROMPT_ITEMS)
         if entry.objections or not ws.host_loads(entry.record, in_full=True)
     ]
-    # With no model's words for it, an error's lesson shares only a command's with a prompt.
+    # Until a model has worded an error's lesson, a prompt can match only the command in it.
     strong = {e.id for e in matches.captured(known, _PROMPT_ITEMS) if e.record.text not in typed}
     called = [one for one in lessons.live if one.id in strong and (one.is_read or not one.ref)]
     sections = _sections(window, lessons, known, notes, called + lessons.on_prompt(typed))
@@ -200,26 +199,21 @@ def _since_the_digest(
     if name is None or "/" in name or not (lessons.live or lessons.exist()):
         return [], []
     cursor = window.cursor() or 0
-    late = [
-        o.seq for o in lessons.standing() if o.is_read and o.changed > cursor and o.id not in known
-    ]
-    arrived = lookup.by_seqs(ws, late) if late else []
+    read = (one for one in lessons.standing() if one.is_read and one.changed > cursor)
+    late = [one.seq for one in read if one.id not in known]
     gone = [entry for entry in lessons.retired_by_a_reader(name, cursor) if entry.id in known]
-    # The context has the person's own sentence already, and needs no second wording of it.
-    said = (
-        {
-            (e.record.provenance.session, e.record.valid_from)
-            for e in lookup.by_ids(
-                ws, known.intersection(id for entry in arrived for id in entry.record.supersedes)
-            )
-            if not e.record.quote
-        }
-        if arrived
-        else set()
-    )
-    return [
-        e for e in arrived if (e.record.provenance.session, e.record.valid_from) not in said
-    ], gone
+    return _not_said(ws, lookup.by_seqs(ws, late), known) if late else [], gone
+
+
+def _not_said(ws: Workspace, arrived: list[Entry], known: set[str]) -> list[Entry]:
+    """A context that has the person's own sentence needs no second wording of it."""
+
+    def moment(entry: Entry) -> tuple[str | None, int]:
+        return entry.record.provenance.session, entry.record.valid_from
+
+    replaced = known.intersection(id for entry in arrived for id in entry.record.supersedes)
+    said = {moment(entry) for entry in lookup.by_ids(ws, replaced) if not entry.record.quote}
+    return [entry for entry in arrived if moment(entry) not in said]
 
 
 def _carried_over(ws: Workspace, window: Window, source: str | None) -> tuple[int | None, set[str]]:

@@ -13,6 +13,7 @@ from ..model.records import Action
 from ..project.location import SHARED_FOLDER
 from ..store import rows, shared
 from ..store.shared import Departure
+from ..text.wording import count
 from .folder import checksum, checksum_in
 
 TYPE_CHECKING = False
@@ -63,9 +64,7 @@ def report(ws: Workspace, *, once: bool, timeout: float) -> str | None:
         return None
     commands = [f'"backstory {how}"' for how in dict.fromkeys(remedies.values())]
     more = f", and {len(commands) - _NAMED:,} more" if len(commands) > _NAMED else ""
-    files = (
-        "1 shared memory file" if len(remedies) == 1 else f"{len(remedies):,} shared memory files"
-    )
+    files = count(len(remedies), "shared memory file")
     return (
         f'{files} went from {SHARED_FOLDER}/ uncommitted, as with "git clean", which undid what '
         f"was saved or decided there. Unless that was meant, run "

@@ -6,6 +6,7 @@ from ..model.errors import GitRefused
 from ..model.value import Value
 from ..project.location import SHARED_FOLDER
 from ..store import shared
+from ..text.wording import count
 from . import lost
 from .folder import SUFFIXES, checksum
 
@@ -40,6 +41,14 @@ def changes(project: Project, timeout: float = _PATIENCE) -> list[Change]:
     ]
 
 
+def known_changes(ws: Workspace) -> list[Change]:
+    """Empty when git cannot say, which `reminder` and doctor explain."""
+    try:
+        return changes(ws.project)
+    except GitRefused:
+        return []
+
+
 def reminder(ws: Workspace) -> str | None:
     """For the agent, once for each file: what git lacks, and what went before git had it."""
     gone = lost.report(ws, once=True, timeout=patience(ws))
@@ -71,7 +80,7 @@ def _to_commit(ws: Workspace) -> str | None:
         return None
     if refusal:
         return refusal
-    files = "1 shared memory file" if len(found) == 1 else f"{len(found):,} shared memory files"
+    files = count(len(found), "shared memory file")
     if all(change.state == "ignored" for change in found):
         return (
             f"Backstory: git ignores {files} in {SHARED_FOLDER}/, so no teammate gets that memory."
@@ -88,11 +97,3 @@ def _state(code: str) -> str:
     if "D" in code:
         return "deleted"
     return "new" if code[0] in "?A" else "changed"
-
-
-def known_changes(ws: Workspace) -> list[Change]:
-    """Empty when git cannot say, which `reminder` and doctor explain."""
-    try:
-        return changes(ws.project)
-    except GitRefused:
-        return []
