@@ -185,7 +185,7 @@ def _names(text: str, value: str) -> bool:
 
 def _require_free_slot(ws: Workspace, entry: Entry, after: Draft) -> None:
     if after.key and slot_of(after.key, after.triple, after.multi) != entry.record.slot:
-        for _seq, record, state in lookup._versions_of(ws, after.key):
+        for _seq, record, state in lookup.versions_of(ws, after.key):
             if state.status is Status.CURRENT and record.id != entry.id:
                 raise BadInput(
                     f"The key {quoted(after.key)} belongs to {record.id[:8]}. Choose another, "

@@ -17,8 +17,7 @@ from ..hosts.own_memory import INDEX, linked_in, source_name
 from ..model import times
 from ..model.records import Origin, Status
 from ..model.value import Value
-from ..store import entries, lookup, meta
-from ..store import own_memory as stored
+from ..store import entries, lookup, meta, own_memory
 from ..text.quoting import as_data, excerpt, shown
 from ..text.sentences import opening
 
@@ -48,17 +47,17 @@ class _Claim(Value):
 
 def disagreements(ws: Workspace, memories: Sequence[OwnMemory], about: str | None) -> list[str]:
     """Lines for the agent, on all records or `about` one. It also notes which copies to omit."""
-    if not (ws.project.has_store and (memories or stored.load(ws.db))):
+    if not (ws.project.has_store and (memories or own_memory.load(ws.db))):
         return []
-    seqs = stored.comparable(ws.db, ws.view)
+    seqs = own_memory.comparable(ws.db, ws.view)
     indexes = [each.index() for each in memories]
     mark = crc32(ascii(([each.folder for each in memories], indexes, seqs)).encode())
-    found = stored.load(ws.db)
+    found = own_memory.load(ws.db)
     if found.get("mark") != mark:
         if (left := ws.time_left()) is not None and left < _TIME_NEEDED:
             return []  # the digest matters more, and the next session compares them
         found = {"mark": mark, **_compare(ws, memories, indexes, [seq for seq, _ in seqs])}
-        ws.write_if_free(lambda db: meta.put(db, stored.COMPARED, json.dumps(found)))
+        ws.write_if_free(lambda db: meta.put(db, own_memory.COMPARED, json.dumps(found)))
     # A host is told first of the files that it loads itself.
     clashes = [clash for clash in found["clashes"] if about in (None, clash[3])]
     clashes.sort(key=lambda clash: clash[0] != ws.actor.host)

@@ -41,14 +41,6 @@ def changes(project: Project, timeout: float = _PATIENCE) -> list[Change]:
     ]
 
 
-def known_changes(ws: Workspace) -> list[Change]:
-    """Empty when git cannot say, which `reminder` and doctor explain."""
-    try:
-        return changes(ws.project)
-    except GitRefused:
-        return []
-
-
 def reminder(ws: Workspace) -> str | None:
     """For the agent, once for each file: what git lacks, and what went before git had it."""
     gone = lost.report(ws, once=True, timeout=patience(ws))

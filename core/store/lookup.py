@@ -32,7 +32,7 @@ _MEANT = {
 _FINDING_IDS = 'Run "backstory list" to see ids, or use memory_search.'
 
 
-def _versions_of(ws: Workspace, key: str) -> list[Stored]:
+def versions_of(ws: Workspace, key: str) -> list[Stored]:
     """Every version with this key, the latest last."""
     slot = slot_of(storable(key), None) if len(key) <= NAME else None
     order = "r.slot = ? ORDER BY s.valid_from, r.seq"
@@ -70,7 +70,7 @@ def full_id(
         raise BadInput(f"The id is empty. {_FINDING_IDS}")
     found = [] if wanted.strip(ALPHABET) else rows.ids_starting(ws.db, wanted, 2)
     is_plainly_an_id = found and len(wanted) >= SHORT_LENGTH
-    if not is_plainly_an_id and (versions := _versions_of(ws, prefix)):
+    if not is_plainly_an_id and (versions := versions_of(ws, prefix)):
         return meant(prefix, versions, action, reading=reading)
     if not found:
         raise NotFound(

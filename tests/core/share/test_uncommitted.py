@@ -6,7 +6,7 @@ from core.share import uncommitted
 
 def changes(dev):
     with dev.open() as memory:
-        return {c.path.rpartition("/")[2]: c.state for c in uncommitted.known_changes(memory.ws)}
+        return {c.path.rpartition("/")[2]: c.state for c in uncommitted.changes(memory.project)}
 
 
 def reminder(dev):
