@@ -115,8 +115,18 @@ def tally(project: Project, done: Replay) -> Tally:
 def _items(done: Replay) -> Iterator[tuple[tuple[int, int], str]]:
     for number, given in enumerate(done.given):
         for at, text in enumerate(given):
-            items = (item for section, item in page.items_in(text) if section not in _UNJUDGED)
+            items = (item for section, item in _with_sections(text) if section not in _UNJUDGED)
             yield from (((number, at), item) for item in items)
+
+
+def _with_sections(text: str) -> Iterator[tuple[str, str]]:
+    """The first line of each item, as a model reads it, with the heading above it."""
+    section = ""
+    for line in text.split("\n"):
+        if line.startswith("## "):
+            section = line[3:]
+        elif line.startswith("- ["):
+            yield section, line[2:]
 
 
 def _invitations(project: Project, done: Replay) -> Iterator[set[str]]:

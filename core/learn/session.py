@@ -217,6 +217,8 @@ class Session:
             # A commit may be made where the transcript does not show it, as by a subagent.
             if reports.tells_of_a_commit(asked, rest):
                 progress = tracking.after_commit(progress)
+            elif progress.loose and reports.may_follow_a_commit(asked, kept.text):
+                progress = progress.replace(loose=())
             last_line = kept.text.rstrip("* ").rpartition("\n")[2]
             progress = tracking.after_reply(progress, kept.id, rest, last_line)
         else:

@@ -10,7 +10,17 @@ from ..store import branches, lookup, sessions
 from ..text import sentences
 from . import tasks
 from .finished_steps import left_of
-from .progress import FAILING, NO_DETAILS, PACKAGE, UNCOMMITTED, Line, Progress, as_text, listed
+from .progress import (
+    EARLIER_FILES,
+    FAILING,
+    NO_DETAILS,
+    PACKAGE,
+    UNCOMMITTED,
+    Line,
+    Progress,
+    as_text,
+    listed,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +88,8 @@ def _open_part(ws: Workspace, work: Work) -> tuple[list[Line], str | None] | Non
     # Git shows which files are uncommitted. The rest was only said, and holds until work moves on.
     holds = not (has_moved_on or progress.away or is_done)
     steps = steps if holds else None
-    task = _behind_the_edits(quoted if files else {})
+    caused = [path for path in files if path in progress.caused]
+    task = _behind_the_edits(quoted if caused else {})
     failing = question = None
     if progress.judged:
         if holds and "open" in quoted:
@@ -99,9 +110,11 @@ def _open_part(ws: Workspace, work: Work) -> tuple[list[Line], str | None] | Non
         elif (steps or failing) and not files:
             task = ("Asked", request or quoted.get("cause"))
         question = quoted.get("question") if (files or task[1]) and not steps else None
+    named = caused if task == ("Edited for", quoted.get("cause")) and task[1] else files
     lines = [
         task,
-        (UNCOMMITTED, listed(files)),
+        (UNCOMMITTED, listed(named)),
+        (EARLIER_FILES, listed([path for path in files if path not in named])),
         (FAILING, failing and f"`{failing}`"),
         ("The agent's question, unanswered", question),
     ]

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 Line = tuple[str, str | None]
 
 FILES, UNCOMMITTED = "Files changed", "Files changed, not committed"
+EARLIER_FILES = "Also not committed, from other requests"
 FAILING, PACKAGE = "Failed when last run", "Package"
 #: The lines that name paths, and so quote nothing that was said.
-VERBATIM = (FILES, UNCOMMITTED, PACKAGE)
+VERBATIM = (FILES, UNCOMMITTED, EARLIER_FILES, PACKAGE)
 LONGEST_QUESTION = 200
 #: The text of a note that has nothing to show but its next steps.
 NO_DETAILS = "No details were kept."
@@ -53,6 +54,7 @@ class Progress(Value):
     prompts: int = 0
     files: tuple[str, ...] = ()  #: the latest last
     loose: tuple[str, ...] = ()  #: the files that were changed since its last commit
+    caused: tuple[str, ...] = ()  #: the files that were changed for the request in "cause"
     failing: tuple[str, ...] = ()
     stuck: str | None = None  #: a check that failed, with nothing changed, run or asked for since
     waiting: bool = False  #: its last prompt is a request, and has had no reply

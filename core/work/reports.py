@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ..model.records import Status
 from ..store import sessions
 from ..store.workspace import Workspace
@@ -22,6 +24,11 @@ _UNSAID = frozenset({"next", "step", "need", "still", "ill", "then"})
 _SHIPPED = frozenset({"committed", "pushed", "merged"})
 _MADE = frozenset({"created", "opened", "applied", "updated", "succeeded"})
 _SENT_ON = ({"pr", "ready", "merge"}, {"pr", "is", "open"}, {"branch", "has", "commits"})
+_SENDING = frozenset({"commit", "push", "release", "publish"})
+#: Words that are seldom said of work until it has been committed.
+_TRACES = _SHIPPED | {"commits", "released", "published", "tagged"}
+_HASH = re.compile(r"(?<![\w#-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,10}(?![\w-])")
+_UNCOMMITTED = re.compile(r"uncommitted|(?:\bnot|n['’]t|nothing)(?: \w+){0,2} commit", re.I)
 #: The handoffs, and the sessions, whose steps are looked at.
 _LATEST = 4
 
@@ -45,6 +52,23 @@ def tells_of_a_commit(asked: str, reply: str) -> bool:
     return any(
         said & _SHIPPED or (said & _MADE and said & {"pr", "commit"}) for said in told
     ) or any(said >= words for said in stated for words in _SENT_ON)
+
+
+def may_follow_a_commit(asked: str, reply: str) -> bool:
+    """Whether the files that were edited so far may have been committed out of sight.
+
+    If they are dirty later, that may then be somebody else's work. A reply that says plainly that
+    something is uncommitted settles it the other way.
+    """
+    said = [(sentence, set(sentences.words(sentence))) for sentence in sentences.sentences(reply)]
+    if any(_UNCOMMITTED.search(sentence) for sentence, _ in said):
+        return False
+    was_asked = not _SENDING.isdisjoint(sentences.words(asked[:400])) and "?" not in asked
+    return was_asked or any(
+        words & _TRACES or words >= {"tree", "clean"} or _HASH.search(sentence)
+        for sentence, words in said
+        if not sentence.endswith("?")
+    )
 
 
 def _statements(reply: str) -> list[str]:

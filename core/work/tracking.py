@@ -38,6 +38,8 @@ def after_prompt(before: Progress, episode: str, task: str) -> Progress:
     """The goal is the first real task, until a prompt turns to another."""
     goal = before.quotes.get("goal")
     progress = before.quoting("latest", episode, task).replace(editing=False)
+    if episode != before.episode_of("latest") and not task.endswith("?"):
+        progress = progress.without("account")  # the prompt may dispute it, or lead past it
     if request := tasks.request_in(task, is_first=not goal or goal[0] == episode):
         progress = progress.quoting("request", episode, request)
     elif not tasks.follows_up(task):
@@ -139,13 +141,14 @@ def _after_edit(before: Progress, paths: Sequence[str]) -> Progress:
     is_other = latest and latest[0] != before.episode_of("goal")
     if before.shipped and latest and is_other and tasks.is_task(latest[1]):
         progress = _with_goal(progress, *latest)
-    files, loose = (
+    is_same_cause = progress.episode_of("cause") == before.episode_of("cause")
+    files, loose, caused = (
         (*(path for path in known if path not in paths), *paths)[-_MOST_FILES:]
-        for known in (before.files, before.loose)
+        for known in (before.files, before.loose, before.caused if is_same_cause else ())
     )
     away = before.away if before.moved else ""
     progress = progress.without("account").replace(editing=True, stuck=None, shipped=False)
-    return progress.replace(files=files, loose=loose, away=away)
+    return progress.replace(files=files, loose=loose, caused=caused, away=away)
 
 
 def _moved_on(progress: Progress) -> Progress:

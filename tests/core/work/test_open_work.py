@@ -114,7 +114,10 @@ def test_edits_are_put_down_to_the_latest_request_or_to_none(turn, told, later, 
     turn("s1", "Add a coupon field.", "It is in.", edits=["cart.py"])
     turn("s1", later, "Changed as you say.", edits=["footer.css"])
     task = f"Edited for: {named}\n" if named else ""
-    assert told() == f"{task}Files changed, not committed: cart.py, footer.css\nNext: None"
+    files = "cart.py, footer.css"
+    if named not in (None, "Add a coupon field."):
+        files = "footer.css\nAlso not committed, from other requests: cart.py"
+    assert told() == f"{task}Files changed, not committed: {files}\nNext: None"
 
 
 def test_with_no_request_to_name_the_agents_account_of_its_edits_is_given(turn, told):
@@ -306,3 +309,40 @@ def test_a_later_sessions_reader_closes_earlier_open_work(turn, told, reader, me
     assert len(rows) == 2 and "Coupons" in told()
     answer(asked, closed=[row["id"] for row in rows])
     assert told() == "Paused.\nNext: None"
+
+
+def test_an_account_that_the_person_has_answered_is_not_given(turn, told):
+    account = "The total is now worked out after the lines have loaded."
+    turn("s1", "TypeError: cart.total is undefined (cart.js:12:7)", account, edits=["cart.js"])
+    turn("s1", "no, worse", None)
+    assert told() == "Files changed, not committed: cart.js\nNext: None"
+
+
+def test_a_request_is_named_only_for_the_files_that_were_edited_for_it(turn, told, project):
+    turn("s1", "Add a coupon field to the cart.", "It is in.", edits=["cart.py"])
+    turn("s1", "Update the roadmap with the launch date.", "It is in.", edits=["roadmap.md"])
+    assert told() == (
+        "Edited for: Update the roadmap with the launch date.\n"
+        "Files changed, not committed: roadmap.md\n"
+        "Also not committed, from other requests: cart.py\nNext: None"
+    )
+    (project / "roadmap.md").unlink()
+    assert told() == "Files changed, not committed: cart.py\nNext: None"
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_listed"),
+    [
+        ("The field is in 4be81c2, on the coupons branch.", False),
+        ("Two commits wait for review.", False),
+        ("The working tree is clean.", False),
+        ("Nothing is committed yet; the last two commits are yours.", True),
+        ("The border is now #4be81c2f, and the limit 1500000.", True),
+        ("Shall I have that pushed?", True),
+    ],
+)
+def test_files_are_not_put_down_to_a_session_that_may_have_committed_them(
+    turn, told, reply, is_listed
+):
+    turn("s1", "Add a coupon field to the cart.", reply, edits=["cart.py"])
+    assert ("cart.py" in told()) == is_listed
