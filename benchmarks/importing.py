@@ -1,4 +1,4 @@
-"""How import and export scale: `python -m benchmarks.importing [ROWS ...]`.
+"""How import, export and doctor scale: `python -m benchmarks.importing [ROWS ...]`.
 
 Rows are about 25 words long. A tenth compete for keys, three to a key, and a tenth supersede
 the row after them. Times are CPU seconds. The baseline only parses the same file and inserts
@@ -20,6 +20,7 @@ from pathlib import Path
 
 from benchmarks.speed import prose
 from core.api import Memory
+from core.health import doctor
 from core.transfer import archive, sources
 
 
@@ -66,6 +67,7 @@ def measure(folder: Path, count: int) -> list[float]:
             seconds(lambda: sources.import_path(first.ws, rows)),
             seconds(lambda: export.write_text("\n".join(archive.lines(first.ws)), "utf-8")),
             seconds(lambda: sources.import_path(other.ws, export)),
+            seconds(lambda: doctor.examine(other.ws)),
         ]
 
 
@@ -73,8 +75,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", type=int, default=[10_000, 100_000])
     os.environ["BACKSTORY_EMBEDDER"] = "none"
-    print("| Rows | Baseline | Import | Import again | Export | Restore | Import, µs a row |")
-    print("|--:|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| Rows | Baseline | Import | Import again | Export | Restore | Doctor | Import, µs a row |"
+    )
+    print("|--:|--:|--:|--:|--:|--:|--:|--:|")
     for count in parser.parse_args().rows:
         with tempfile.TemporaryDirectory() as folder:
             times = measure(Path(folder), count)

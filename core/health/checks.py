@@ -119,6 +119,8 @@ def journal_waiting(ws: Workspace) -> Iterator[Check]:
 
 
 def _why_stuck(ws: Workspace, folder: str) -> tuple[str, str]:
+    if not ws.project.has_store:
+        return "The store is gone.", "They are stored once there is one again."
     if reason := unwritable(ws.project):
         return reason, "Free some space or correct its access."
     try:

@@ -11,7 +11,6 @@ from ..llm.ollama import OllamaError
 from ..model import times
 from ..model.checks import Check, Level
 from ..model.errors import BackstoryError, StoreBusy, StoreDamaged
-from ..notes.judge import probe
 from ..recall.providers import asking
 from ..recall.search import semantics
 from ..share.scopes import cards, linking, outer
@@ -240,6 +239,8 @@ def _search(ws: Workspace) -> Iterator[Check]:
 
 def _llm(ws: Workspace) -> Iterator[Check]:
     if model := ws.settings.llm_model:
+        from ..notes.judge import probe  # it loads pydantic
+
         try:
             probe(ws)
             yield Check("llm", Level.OK, f"{model} answers.")
