@@ -20,10 +20,9 @@ from ..model.records import Origin, Provenance, Record
 from ..project import paths
 from ..project.sessions import is_withheld
 from ..store import calls, sessions
-from ..store.sessions import Bookmark, note_edits
+from ..store.sessions import Bookmark, note_edits, note_id
 from ..store.workspace import Workspace
 from ..text.calls import outlines
-from ..work.last_state import note_id
 from . import discovery
 from .discovery import Transcript
 from .failures import Failures

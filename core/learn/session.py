@@ -17,12 +17,12 @@ from ..model.records import Action, Kind, Origin, Record, Scope, Status
 from ..project.packages import package_of
 from ..store import calls, contexts, lookup, rows, sessions
 from ..store.commit import commit, new_event, replace_derived
+from ..store.sessions import note_id
 from ..store.workspace import Workspace
 from ..text import sentences
 from ..text.calls import outlines
 from ..text.shell import Command
 from ..work import next_steps, reports, tracking
-from ..work.last_state import note_id
 from ..work.progress import NO_DETAILS, Progress
 from .elsewhere import away_for
 from .failures import Failures

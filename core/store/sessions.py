@@ -174,3 +174,8 @@ def count_skipped(db: Database, more: Mapping[str, int]) -> None:
         counts = skipped(db)
         counts.update({reason: counts.get(reason, 0) + count for reason, count in more.items()})
         meta.put(db, _SKIPPED, json.dumps(counts))
+
+
+def note_id(session: str | None) -> str:
+    """The id of a session's rolling note, under which its progress is kept too."""
+    return derived_id("session", session or "")

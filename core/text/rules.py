@@ -184,10 +184,15 @@ def instructions_in(typed: str) -> list[str]:
 
 def may_teach(typed: str) -> bool:
     """Whether a prompt sounds like a correction or a rule, and so deserves a reader's look."""
+    return corrects(typed) or bool(plain_rules(typed))
+
+
+def corrects(typed: str) -> bool:
+    """Whether a prompt sounds like a correction."""
     said = [sentences.words(without_quotations(each)) for each in said_in(typed[:_DOCUMENT])]
     denies = sum(map(len, said)) > 2 and not _DENYING.isdisjoint(said[0][:1])
     grumbles = any(each[:1] == ["again"] or _CORRECTING.within(each) for each in said)
-    return denies or grumbles or bool(plain_rules(typed))
+    return denies or grumbles
 
 
 def orders_in(typed: str) -> list[str]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from ..model.ids import derived_id
 from ..model.records import Kind, Status
 from ..project.packages import overlap
 from ..store import lookup, sayings, sessions, turns
 from ..store.branches import apart
+from ..store.sessions import note_id
 from . import open_work
 from .finished_steps import left_of
 from .progress import Progress
@@ -26,10 +26,6 @@ _MOST_SAID, _INSTRUCTIONS_ROOM = 40, 1_200
 #: Pieces of work that are shown side by side, and other branches that get a line.
 _MOST_PARALLEL, _MOST_BRANCHES = 3, 3
 _RECENT = 30
-
-
-def note_id(session: str | None) -> str:
-    return derived_id("session", session or "")
 
 
 def where_work_stopped(ws: Workspace, *, session: str | None) -> list[Entry]:

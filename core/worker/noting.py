@@ -64,7 +64,7 @@ class Noting:
 
     def prompt(self, whole: str, typed: str, *, tells: bool) -> Heard:
         """`tells` promises that the person will hear the result."""
-        from ..learn.invitations import Heard, may_be_answered
+        from ..learn.invitations import Heard, is_invited, may_state_a_rule
         from ..store import private_words
         from ..text.redaction import without_private
 
@@ -80,17 +80,17 @@ class Noting:
         if not (typed and ws.settings.capture):
             return Heard()
         text = self._cleaner().for_journal(typed)
-        if may_be_answered(ws, text):
+        if may_state_a_rule(ws, text):
             heard: Heard | None = self._apply_now("prompt", {"text": text}, tells=tells)
             return heard or Heard()
-        self._add("prompt", journal.QUIET, text=text)
-        return Heard()
+        invites = is_invited(ws, text)
+        self._add("prompt", journal.QUIET, text=text, invites=invites)
+        return Heard(invites)
 
     def command(self, line: str, ok: bool | None, output: str) -> Ran:
         from ..learn.elsewhere import away_for
         from ..lessons import watching
-        from ..lessons.errors import Ran, bounded, errors_of
-        from ..text.redaction import without_private
+        from ..lessons.errors import Ran, cleaned_ends, errors_of
         from ..text.shell import Command
 
         if ok is None or not self.ws.settings.capture:
@@ -98,7 +98,7 @@ class Noting:
         clean = self._cleaner()
         command, printed = Command(clean.for_journal(line)), ""
         if not ok or watching.may_have_failed(command, output, sure=True):
-            printed = clean(bounded(without_private(output), 3 * watching.EDGE))
+            printed = cleaned_ends(output, clean)
         errors = errors_of(command, printed, ok=ok, clean=str)
         errors = [] if errors and away_for(self.ws.project, line) else errors
         ran = Ran.of(line, ok, output, errors)

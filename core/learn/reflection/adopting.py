@@ -19,10 +19,10 @@ from ...model.records import LASTING_KINDS, READING, Origin, Provenance, Reach, 
 from ...store import lessons, lookup, rows, sayings
 from ...store.commit import commit
 from ...store.private_words import Cleaner
+from ...store.sessions import note_id
 from ...store.workspace import Workspace
 from ...text import likeness
 from ...text.topics import terms_of
-from ...work.last_state import note_id
 from .. import objections
 from . import outcomes
 from .grounding import NOT_THE_USERS, Dropped, Evidence, Grounded, signature_in

@@ -10,11 +10,11 @@ from ...model.records import Kind, Record, Status
 from ...store import rows, sessions, turns
 from ...store.commit import replace_derived
 from ...store.private_words import Cleaner
+from ...store.sessions import note_id
 from ...store.turns import Role, Turn
 from ...store.workspace import Workspace
 from ...text.sentences import shortened
 from ...work import finished_steps, open_work
-from ...work.last_state import note_id
 from ...work.next_steps import LIMIT
 from ...work.progress import NO_DETAILS, Progress
 
