@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
-from core.recall import changes, explaining
+from core.recall import changes
 from core.recall.details import row
-from core.recall.explaining import Explanation
 from core.recall.items import FORMATS
 from core.recall.page import Placed, Request
 from core.store.workspace import Workspace
 from core.text.wording import count, cut
 from scripts.cli import output
 from scripts.cli.options import command, text_of
+
+if TYPE_CHECKING:
+    from core.recall.explaining import Explanation
 
 _WIDTH = 98
 
@@ -43,6 +46,8 @@ def context(
     """Print the digest that a session starts with, focused on QUERY if given."""
     request = Request(text_of(" ".join(query)), budget, format, since)
     if explain is not None:
+        from core.recall import explaining  # it loads all of search, which a digest seldom needs
+
         found = explaining.explain(ws, request, explain)
         output.show(found.as_json(), _explained(found))
         return
