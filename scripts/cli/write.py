@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import click
 
-from core.guards import decisions
 from core.model.drafts import Draft, guards_from
 from core.model.entries import Receipt
 from core.model.records import Kind, Triple
@@ -84,7 +83,7 @@ def note(
         anchors=anchor,
         pin=pin,
         append=append,
-        guards=guards_from([*guard, *decisions.on_paths(ws, guard_path)], enforce=enforce),
+        guards=guards_from([*guard, *_on_paths(ws, guard_path)], enforce=enforce),
         share=share,
         personal=personal,
     )
@@ -132,6 +131,14 @@ def fact(
 def handoff(ws: Workspace, text: str, next_steps: str | None) -> None:
     """Say where the work on this branch stopped, for the next session."""
     show_receipt(saving.save(ws, Draft(text_of(text), Kind.HANDOFF, next=next_steps)))
+
+
+def _on_paths(ws: Workspace, globs: tuple[str, ...]) -> list[str]:
+    if not globs:
+        return []
+    from core.guards import decisions  # it loads all that suggests guards, which few notes need
+
+    return decisions.on_paths(ws, globs)
 
 
 def show_receipt(receipt: Receipt) -> None:
