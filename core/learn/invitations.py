@@ -33,7 +33,7 @@ def may_state_a_rule(ws: Workspace, typed: str) -> bool:
 
     if everywhere.found_in(typed) or rules.plain_rules(typed):
         return True
-    if any(map(rules.changes_mind, rules.said_in(typed))):
+    if any(_may_overturn(ws, each) for each in rules.said_in(typed) if rules.changes_mind(each)):
         return True
     if not (instructions := list(filter(rules.instructs, rules.orders_in(typed)))):
         return False
@@ -55,3 +55,14 @@ def is_invited(ws: Workspace, typed: str) -> bool:
     so_far = sum(bool(entry.get("invites")) for entry in waiting)
     progress = sessions.progress(ws.db, sessions.note_id(ws.actor.session))
     return may_invite(ws, so_far + progress.get("invitations", 0))
+
+
+def _may_overturn(ws: Workspace, sentence: str) -> bool:
+    """Many sentences sound like a change of mind, and few bear on anything that is stored."""
+    from ..lessons import changes_of_mind
+    from ..text import rules
+
+    wishes = changes_of_mind.wishes(ws)
+    if wishes and (rules.lifts(sentence) or changes_of_mind.clashing(wishes, sentence, ws.now())):
+        return True
+    return bool(changes_of_mind.contradicted(ws, sentence))

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
-
 from ..model import ids, limits
 from ..model.records import Action, Event, Origin, Record
+from ..model.value import Value
 from ..text.redaction import scrubbed
 from . import anchors, guard_list, keyword_index, rows, states, usage, writes
 from .database import Database
 from .tombstones import Tombstones
 from .workspace import Workspace
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any
 
-@dataclass(frozen=True)
-class Committed:
+
+class Committed(Value):
     added: list[str]  #: ids of the records that were new
     purged: list[str]  #: ids of those whose text was kept out, because it had been purged
     secrets: list[str]  #: the kind of each secret that was redacted
