@@ -97,3 +97,13 @@ def queued(task="thread-self"):
     with suppress(OSError):
         return int(Path(f"/proc/{task}/schedstat").read_bytes().split()[1]) / 1e9
     return 0.0
+
+
+def working_in(folder):
+    """Other processes whose working folder is in this one, such as a worker that a hook left."""
+    found = []
+    for pid in map(int, filter(str.isdecimal, os.listdir("/proc"))):
+        with suppress(OSError):
+            if pid != os.getpid() and Path(f"/proc/{pid}/cwd").readlink().is_relative_to(folder):
+                found.append(pid)
+    return found
