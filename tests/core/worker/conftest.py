@@ -11,5 +11,6 @@ def shop(project):
     (project / "cart.py").write_text("TOTAL = 0\n", "utf-8")
     with Memory(str(project)) as memory:
         memory.write(Draft("Invoices are rounded half up.", kind=Kind.DECISION, anchors=("cart.py",)))
-        memory.write(Draft("Packages come from pnpm.", guards=guards_from(["npm install*"])))
+        guards = guards_from(["npm install*"], enforce=False)
+        memory.write(Draft("Packages come from pnpm.", guards=guards))
     return project
