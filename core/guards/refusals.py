@@ -104,6 +104,8 @@ def _stops(ws: Workspace, payload: Payload, attempt: str, entry: Entry, guard: G
         if may_be_same and is_recent and wiring not in last.wirings.split():
             ws.note(guards.put, last.replace(wirings=f"{last.wirings} {wiring}").as_dict())
             return True
+        if is_recent and is_exact and call and call == last.call:
+            return True  # its hook is running again, after a server has died
         is_override = is_exact or last.repeated or abs(now - last.at) >= _SAME_BATCH
         if is_override and not guard.enforced:
             ws.note(guards.put, last.replace(repeated=True).as_dict())

@@ -34,6 +34,13 @@ STARTED = "started"
 #: Entries pile up only while the store cannot be written.
 MOST = 5_000
 _TURN_SECONDS = 1.0
+#: The fields that are stored unread, where a wrong value would spoil later answers.
+_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("root", "package", "away"), str),
+    **dict.fromkeys(("host", "session", "branch", "commit", "text"), str | None),
+    "at": int,
+    "cursor": int | None,
+}
 
 
 class Waiting(Value):
@@ -48,9 +55,13 @@ class Waiting(Value):
         return self.session == _checksum(session)
 
     def read(self) -> dict[str, Any]:
-        """Raises FileNotFoundError once it has been applied."""
+        """Raises FileNotFoundError once it has been applied, and ValueError if it is damaged."""
         with open(self.path, "rb") as file:
-            return dict(json.loads(file.read()))
+            fields = dict(json.loads(file.read()))
+        for name, value in fields.items():
+            if not isinstance(value, _TYPES.get(name, object)):
+                raise ValueError(f"An entry in the journal has a damaged field, {name}.")
+        return fields
 
 
 def add(folder: str, id: str, session: str | None, sort: str, fields: Mapping[str, Any]) -> Waiting:
@@ -68,7 +79,7 @@ def waiting(folder: str | None) -> list[Waiting]:
     with suppress(OSError):
         if folder:
             names = sorted(os.listdir(folder := os.path.join(folder, FOLDER)))
-            return [_named(folder, name) for name in names if not name.startswith(".")]
+            return [_named(folder, name) for name in names if name[0].isdigit()]
     return []
 
 
@@ -101,6 +112,8 @@ def taking_turns(folder: str | None) -> Iterator[None]:
 
 def _named(folder: str, name: str) -> Waiting:
     id, session, sort, *_ = *name.partition("-")[2].split("."), URGENT, URGENT
+    if name.count(".") < 2:  # format 2 gave a job no sort, and too short an id to tell it by
+        id = name
     return Waiting(os.path.join(folder, name), id, session, sort)
 
 

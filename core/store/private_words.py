@@ -8,6 +8,7 @@ talk, so there only a short text as a whole and the words that look like codes a
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from ..model.ids import derived_id, new_id
 from ..model.limits import storable
@@ -15,7 +16,7 @@ from ..model.records import Triple
 from ..model.times import DAY
 from ..text.redaction import MARK, redact, scrubbed_draft, without_private
 from ..text.sentences import ends_of
-from . import contexts, meta
+from . import contexts, journal, meta
 from .rows import AMONG, listed
 from .tombstones import Tombstones
 
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 EVERYWHERE = ""
 _SALT = "private words salt"
+#: Ends the id of a journal entry that holds a note for `add`.
+ENTRY = "private"
 
 LEFT_OUT = "Words that the user marked private were left out. Do not save them in other words."
 _RUN = 3
@@ -52,6 +55,16 @@ def add(db: Database, salt: str, hashes: dict[str, list[str]], live: str | None,
         contexts.touch(db, live, now)
     rows = [(session, each) for session, listed in hashes.items() for each in listed]
     db.run_many("INSERT OR IGNORE INTO private_words VALUES (?, ?)", rows)
+
+
+def in_journal(folder: str | None) -> list[Sequence[Any]]:
+    """The arguments of `add` that any session has waiting. Ask before the store."""
+    found: list[Sequence[Any]] = []
+    for entry in journal.waiting(folder):
+        if entry.id.endswith(ENTRY):
+            with suppress(OSError, ValueError, TypeError, KeyError):
+                found += [marks for _, marks in entry.read()["notes"]]
+    return found
 
 
 def of(db: Database, sessions: Iterable[str | None]) -> set[str]:
@@ -82,8 +95,8 @@ def remember(ws: Workspace, session: str | None, prompt: str, *, is_now: bool = 
         everywhere |= {w for w in own if len(w) >= _SHORTEST_CODE and not w.isalpha()}
         if len(words) <= _RUN and len("".join(own)) >= _SHORTEST_CODE and telling(own):
             everywhere.add(" ".join(words))
-    salts = (each[0] for each in ws.noted(add))
-    salt = next(salts, None) or salt_of(ws.db) or new_id()
+    waiting = in_journal(ws.project.folder)
+    salt = salt_of(ws.db) or (waiting[0][0] if waiting else new_id())
     hashes = {
         scope: [derived_id(salt, unit) for unit in units - said_openly - {""}]
         for scope, units in ((session or "", here), (EVERYWHERE, everywhere))
@@ -149,7 +162,8 @@ def _masker(
     """`noted` are the arguments of `add` that are still in the journal."""
     if not (sessions and (salt := noted[0][0] if noted else salt_of(db))):
         return str
-    known = of(db, sessions).union(*(each for marks in noted for each in marks[1].values()))
+    scopes = (EVERYWHERE, *sessions)
+    known = of(db, sessions).union(*(marks[1].get(each, ()) for marks in noted for each in scopes))
     if not known:
         return str
     return lambda text: _masked(text, lambda unit: derived_id(salt, unit) in known)

@@ -7,6 +7,7 @@ exception, as it may be long: it commits as it reads on from a bookmark, and can
 from __future__ import annotations
 
 import os
+import sqlite3
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
 
@@ -42,6 +43,8 @@ _CHANGES = {note_name(change): change for change in _NOTES}
 _TURNS = ("stop", "pre-compact", "session-end")
 #: An entry can come again only from a kill or a hook's second run, and so within moments.
 _REMEMBERED = 1_000
+#: With these, SQLite finds fault with what it was given, and not with the store.
+_REFUSED_VALUES = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.DataError)
 
 
 def work_off(project: Project, seconds: float, *, reports: bool = False) -> None:
@@ -117,9 +120,11 @@ def _apply_waiting(
             try:
                 entry = each.read()
                 _, outcome = apply(project, entry, left, each.id, tells=tells and each == own)
-            except (StoreError, OSError):
-                raise
-            except Exception as error:  # it never can be applied, and must not hold up the rest
+            except Exception as error:
+                is_refused = isinstance(error.__cause__, _REFUSED_VALUES)
+                if isinstance(error, StoreError | OSError) and not is_refused:
+                    raise
+                # It never can be applied, and must not hold up the rest.
                 failures.log(project.home, project.folder, str(entry.get("event", "worker")), error)
             os.remove(each.path)
             if each == own:
@@ -146,6 +151,9 @@ def _as_it_was(project: Project, entry: dict[str, Any], seconds: float) -> Works
 
     ws = Workspace(project, actor, deadline=deadline, on_open=opened)
     ws.head = entry["branch"], entry.get("commit")
+    # The hook has decided that, and this process may have another session's variables.
+    capturing = ws.settings.replace(capture=entry.get("capture", True))
+    ws.loaded_settings = ws.loaded_settings.replace(settings=capturing)
     return ws
 
 
@@ -165,12 +173,11 @@ def _learn(ws: Workspace, entry: dict[str, Any], tells: bool) -> Any:
         return capture.summary(entry["text"])
     if event not in _TURNS:
         raise ValueError(f"The journal has an unknown event, {event!r}.")
-    if entry.get("capture", True):
-        try:
-            capture.turn(entry["transcript"], entry["text"], over=event != "pre-compact")
-        except OSError as error:  # a transcript that cannot be read would hold up all later entries
-            capture.turn(None, entry["text"], over=event != "pre-compact")
-            failures.log(ws.project.home, ws.project.folder, event, error)
+    try:
+        capture.turn(entry["transcript"], entry["text"], over=event != "pre-compact")
+    except OSError as error:  # a transcript that cannot be read would hold up all later entries
+        capture.turn(None, entry["text"], over=event != "pre-compact")
+        failures.log(ws.project.home, ws.project.folder, event, error)
     if event == "session-end":
         capture.end()
         offers.prepare(ws)

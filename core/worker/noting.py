@@ -75,7 +75,7 @@ class Noting:
             with journal.taking_turns(ws.project.folder):
                 held, ws.notes = ws.notes, []
                 private_words.remember(ws, ws.actor.session, whole, is_now=True)
-                self.keep_notes("private")
+                self.keep_notes(private_words.ENTRY)
                 ws.notes = held
         if not (typed and ws.settings.capture):
             return Heard()
@@ -180,7 +180,7 @@ class Noting:
     def _cleaner(self) -> Cleaner:
         from ..store import private_words
 
-        noted = self.ws.noted(private_words.add)
+        noted = private_words.in_journal(self.ws.project.folder)
         return private_words.Cleaner(self.ws.db, self.ws.actor.session, noted)
 
     def _add(self, event: str, sort: str, **fields: object) -> None:

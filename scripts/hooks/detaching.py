@@ -29,5 +29,6 @@ def became_worker(folder: str) -> bool:
     nothing = posix.open("/dev/null", posix.O_RDWR)
     for stream in (0, 1, 2):
         posix.dup2(nothing, stream)
+    _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)  # a host may have had it ignored
     _signal.alarm(_LONGEST_LIFE)
     return True

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import marshal
+import json
 import os
 from contextlib import suppress
 from zlib import crc32
 
 from core.learn.reflection import readers
 from core.project.files import read_small_bytes, write_atomically
-from scripts.hooks.prepared import SESSION, session_in
+from scripts.hooks.prepared import SESSION, packed, session_in, unpacked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.hosts.host import Payload
     from core.project.location import Project
     from core.store.workspace import Workspace
+
+#: Fields that hold nobody's words. A host may also send the first prompt, or a title.
+_NAMES = ("session_id", "hook_event_name", "source", "model", "permission_mode", "agent_type")
 
 
 def can_be_prepared(ws: Workspace, payload: Payload) -> bool:
@@ -26,8 +29,8 @@ def can_be_prepared(ws: Workspace, payload: Payload) -> bool:
 
 def save(ws: Workspace, payload: Payload, arguments: list[str], cwd: str, data: bytes) -> bool:
     """`data` is the payload as the host sent it. Returns whether it was kept."""
-    if can_be_prepared(ws, payload) and (session := session_in(data)):
-        asked = marshal.dumps((arguments, cwd, data.replace(session, SESSION)))
+    if can_be_prepared(ws, payload) and (session := session_in(data)) and _has_no_words(data):
+        asked = packed((arguments, cwd, data.replace(session, SESSION)))
         with suppress(OSError):
             write_atomically(_path(ws.project, payload.host), asked, durable=False)
             return True
@@ -37,9 +40,18 @@ def save(ws: Workspace, payload: Payload, arguments: list[str], cwd: str, data: 
 def load(project: Project, host: str) -> tuple[list[str], str, bytes] | None:
     """The hook's arguments, folder and payload, with a stand-in for the session's id."""
     with suppress(EOFError, ValueError, TypeError):
-        arguments, cwd, data = marshal.loads(read_small_bytes(_path(project, host)) or b"")
+        arguments, cwd, data = unpacked(read_small_bytes(_path(project, host)) or b"")
         return arguments, cwd, data
     return None
+
+
+def _has_no_words(data: bytes) -> bool:
+    return all(
+        name in _NAMES
+        or name.endswith(("cwd", "_path", "_dir"))
+        or not isinstance(value, str | list | dict)
+        for name, value in json.loads(data.decode("utf-8-sig", "replace")).items()
+    )
 
 
 def _path(project: Project, host: str) -> str:

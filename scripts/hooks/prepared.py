@@ -12,6 +12,10 @@ from zlib import crc32
 
 from scripts.hooks import wire
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 assert sys.platform != "win32"
 
 #: In the data folder: a link to each prepared file, which lies beside its store.
@@ -28,6 +32,18 @@ KIND, CONTENT, EMPTINESS = range(3)
 
 def name_for(arguments: list[str], cwd: str) -> str:
     return f"{crc32(ascii((arguments, cwd)).encode()):08x}"
+
+
+def packed(value: "Any") -> bytes:
+    data = marshal.dumps(value)
+    return crc32(data).to_bytes(4) + data
+
+
+def unpacked(data: bytes) -> "Any":
+    """Raises ValueError for a damaged file, which `marshal` may misread or even crash on."""
+    if data[:4] != crc32(data[4:]).to_bytes(4):
+        raise ValueError("The file is damaged.")
+    return marshal.loads(data[4:])
 
 
 def session_in(payload: bytes) -> bytes:
@@ -69,7 +85,7 @@ def answer(home: str, arguments: list[str], payload: bytes, started: float) -> b
         return None
     cwd = posix.getcwd()
     with open(f"{home}/{LINKS}/{name_for(arguments, cwd)}", "rb") as file:
-        ready = marshal.loads(file.read())
+        ready = unpacked(file.read())
     asked = wire.installation(), arguments, cwd, payload.replace(session, SESSION)
     if ready["asked"] != asked or not ready["since"] <= time.time() < ready["until"]:
         return None

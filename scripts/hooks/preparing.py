@@ -7,7 +7,6 @@ is the last thing that a worker does, and never runs in a server.
 from __future__ import annotations
 
 import json
-import marshal
 import os
 import sys
 import time
@@ -105,7 +104,7 @@ def _store(home: str, folder: str, name: str, ready: dict[str, Any]) -> None:
         if any(prepared.stamp(path, watch) != was for path, watch, was in ready["paths"]):
             return
         write_atomically(
-            path := os.path.join(folder, f"prepared-{name}"), marshal.dumps(ready), durable=False
+            path := os.path.join(folder, f"prepared-{name}"), prepared.packed(ready), durable=False
         )
     os.makedirs(links := os.path.join(home, prepared.LINKS), mode=0o700, exist_ok=True)
     for link in os.scandir(links):

@@ -19,8 +19,8 @@ def serve(options: list[str]) -> None:
         # After an upgrade this is old code. The plugin runs the command, and starts a new relay.
         if wire.installation() != installation or not line.endswith(b"\n"):
             return
-        event, ticket, payload = line.split(b" ", 2)
-        hand_over = HandOver([event.decode(), *options], ticket.decode(), payload)
+        event, ticket, payload = (*line.split(b" ", 2), b"\n", b"\n")[:3]
+        hand_over = HandOver([event.decode("latin-1"), *options], ticket.decode("latin-1"), payload)
         if not hand_over.to_server() and not _ran_apart(hand_over):
             return
         posix.write(1, wire.SAID)

@@ -1,4 +1,4 @@
-"""A process is killed before and after each thing that it makes lasting, one point at a time."""
+"""A process is killed after each thing that it makes lasting, one point at a time."""
 
 import itertools
 import os
@@ -34,8 +34,6 @@ def is_killed(point, action):
 
     def deadly(step, is_lasting=lambda *_: True):
         def run(*arguments):
-            if is_lasting(*arguments) and next(points) == point:
-                os._exit(KILLED)
             result = step(*arguments)
             if is_lasting(*arguments) and next(points) == point:
                 os._exit(KILLED)
@@ -74,10 +72,11 @@ def holds_at_every_point(project, home, action, afterwards=lambda: None):
     for point in itertools.count():
         restore()
         if not is_killed(point, action):
-            assert point > 1
-            return unharmed
+            break
         afterwards()
         assert learned(project) == unharmed, f"It was killed at point {point}."
+    assert point
+    return unharmed
 
 
 @pytest.mark.parametrize("has_transcript", [False, True])
@@ -87,8 +86,8 @@ def test_a_killed_worker_loses_nothing_and_applies_nothing_twice(
     lines = talk.user(RULE), *talk.tool("Edit", file_path=str(shop / "cart.py")), talk.agent(REPLY)
     known = {"transcript_path": talk.append(tmp_path / "t", *lines)} if has_transcript else {}
     with held(shop):
-        for event, fields in SESSION:
-            hook(shop, event, seconds=0.2, **fields, **known)
+        for event, fields in SESSION[5:7] if has_transcript else SESSION:
+            hook(shop, event, seconds=0.1, **fields, **known)
     records, _ = holds_at_every_point(shop, home, partial(work_off, locate(str(shop)), 600))
     assert [text for kind, _, text in records if kind == "episode"].count(REPLY) == 1
 

@@ -73,6 +73,9 @@ def test_a_hook_that_reads_leaves_the_stores_bytes_alone(shop, event, fields):
     def stored():
         return [path.read_bytes() for path in sorted(folder_of(shop).glob("memory.db*"))]
 
+    # The first look at a newly anchored file has the worker's check of it done.
+    hook(shop, "file-touch", "earlier", tool_input={"file_path": "cart.py"})
+    episodes(shop)
     before = stored()
     assert hook(shop, event, **fields)
     assert stored() == before
