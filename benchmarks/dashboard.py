@@ -24,7 +24,7 @@ from benchmarks.dashboard_store import WORDS, fill
 from core.model import times
 from dashboard import server
 from dashboard.app import create_app
-from dashboard.guard import ADDRESS, Guard
+from dashboard.gate import ADDRESS, Gate
 from dashboard.site import Site
 
 SIZES = (10_000, 100_000)
@@ -74,8 +74,8 @@ _PAGES = {"/stats": "/health", "/learned": "/", "/projects": "/"}
 
 
 class Client:
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
         self._names = {
             "id": json.loads(self.call("/api/timeline"))["results"][0]["id"],
             "session": json.loads(self.call("/api/sessions"))["results"][0]["id"],
@@ -83,8 +83,8 @@ class Client:
 
     def call(self, path: str, body: dict[str, str] | None = None) -> bytes:
         path = path.format(**self._names) if "{" in path else path
-        headers = {"Authorization": f"Bearer {self._guard.token}"}
-        with closing(http.client.HTTPConnection(ADDRESS, self._guard.port)) as connection:
+        headers = {"Authorization": f"Bearer {self._gate.token}"}
+        with closing(http.client.HTTPConnection(ADDRESS, self._gate.port)) as connection:
             if body is None:
                 connection.request("GET", path, headers=headers)
             else:
@@ -114,12 +114,12 @@ def serving(folder: Path, size: int) -> Iterator[Client]:
         print(f"Writing {size:,} records...", file=sys.stderr)
         fill(root, home, size)
     with server.listen(0) as listener:
-        guard = Guard(listener.getsockname()[1])
-        running = server.server_for(create_app(Site(str(root), str(home)), guard))
+        gate = Gate(listener.getsockname()[1])
+        running = server.server_for(create_app(Site(str(root), str(home)), gate))
         thread = threading.Thread(target=running.run, args=[[listener]])
         thread.start()
         try:
-            yield Client(guard)
+            yield Client(gate)
         finally:
             running.should_exit = True
             thread.join()

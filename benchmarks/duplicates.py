@@ -1,4 +1,4 @@
-"""The write guard's precision and recall on model-labelled pairs, and what upkeep costs.
+"""The duplicate check's precision and recall on model-labelled pairs, and what upkeep costs.
 
 python -m benchmarks.duplicates [--mistakes] [--sizes 1000,100000]
 """
@@ -94,7 +94,7 @@ def cost(sizes: list[int]) -> None:
             for size, memory in stores.items():
                 with _timed(took, size, "write"):
                     seq = memory.write(Draft(text)).entry.seq
-                with _timed(took, size, "of which the guard"):
+                with _timed(took, size, "of which the check"):
                     Finder(memory.ws).alike(seq)
                 if turn % 20 == 0:
                     with _timed(took, size, "stats"):

@@ -1,4 +1,4 @@
-"""The web application: every page and its JSON, behind the guard."""
+"""The web application: every page and its JSON, behind the gate."""
 
 import mimetypes
 from pathlib import Path
@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 
 from dashboard import problems
-from dashboard.guard import Guard
+from dashboard.gate import Gate
 from dashboard.pages import (
     decisions,
     editing,
@@ -23,13 +23,13 @@ from dashboard.pages import (
 from dashboard.site import Site
 
 
-def create_app(site: Site, guard: Guard) -> FastAPI:
+def create_app(site: Site, gate: Gate) -> FastAPI:
     # Windows takes types from its registry, and browsers refuse a module served as plain text.
     mimetypes.add_type("text/javascript", ".js")
     # The generated API pages would load scripts from elsewhere.
     app = FastAPI(openapi_url=None)
     app.state.site = site
-    app.middleware("http")(guard)
+    app.middleware("http")(gate)
     problems.handle_in(app)
     # The editor comes first, or "/memories/new" would be taken for an id.
     pages = (editing, memories, decisions, learned, health, guards, links)

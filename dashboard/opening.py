@@ -14,24 +14,24 @@ from starlette.middleware.base import RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from dashboard.guard import ADDRESS, Guard
+from dashboard.gate import ADDRESS, Gate
 
 _SOCKET_TABLES = (Path("/proc/net/tcp"), Path("/proc/net/tcp6"))
 
 
-def one_time_url(app: FastAPI, guard: Guard) -> str:
-    """Call it before the app is served. Any other request goes on to the guard."""
+def one_time_url(app: FastAPI, gate: Gate) -> str:
+    """Call it before the app is served. Any other request goes on to the gate."""
     unused = {ticket := secrets.token_urlsafe(24)}
 
     @app.middleware("http")
     async def redeem(request: Request, proceed: RequestResponseEndpoint) -> Response:
         given, peer = request.query_params.get("ticket"), request.client
-        if given in unused and peer and not _is_another_users(peer.port, guard.port):
+        if given in unused and peer and not _is_another_users(peer.port, gate.port):
             unused.clear()
-            return RedirectResponse(guard.launch_url, headers={"Cache-Control": "no-store"})
+            return RedirectResponse(gate.launch_url, headers={"Cache-Control": "no-store"})
         return await proceed(request)
 
-    return f"http://{ADDRESS}:{guard.port}/?ticket={ticket}"
+    return f"http://{ADDRESS}:{gate.port}/?ticket={ticket}"
 
 
 def _is_another_users(from_port: int, to_port: int) -> bool:

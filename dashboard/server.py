@@ -8,7 +8,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from core.model.errors import BadInput
-from dashboard.guard import ADDRESS
+from dashboard.gate import ADDRESS
 
 DEFAULT_PORT = 7420
 _PORTS_TRIED = 20

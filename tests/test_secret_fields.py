@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from core.model.drafts import Draft
 from core.text.redaction import MARK
 from dashboard.app import create_app
-from dashboard.guard import Guard
+from dashboard.gate import Gate
 from dashboard.site import Site
 from mcp_server.server import Server
 
@@ -25,11 +25,11 @@ def holding(word, *folders):
 @pytest.fixture
 def ways(backstory, project, home, tmp_path):
     def dashboard():
-        guard = Guard(7420)
-        app = create_app(Site(str(project), str(home)), guard)
+        gate = Gate(7420)
+        app = create_app(Site(str(project), str(home)), gate)
         form = {"text": "Payroll", "tags": TAGS}
         with TestClient(app, base_url="http://127.0.0.1:7420") as client:
-            return client.post("/api/memories", params={"token": guard.token}, json=form).text
+            return client.post("/api/memories", params={"token": gate.token}, json=form).text
 
     def tool(tags):
         sent = {"content": "Payroll", "tags": tags}

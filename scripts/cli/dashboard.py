@@ -31,7 +31,7 @@ def dashboard(ws: Workspace, port: int | None, no_open: bool, demo: bool) -> Non
     from dashboard import opening, server
     from dashboard.app import create_app
     from dashboard.demo.story import demo_site
-    from dashboard.guard import Guard
+    from dashboard.gate import Gate
     from dashboard.site import Site
 
     # Leave by the usual way out, which removes a demo's store.
@@ -42,13 +42,13 @@ def dashboard(ws: Workspace, port: int | None, no_open: bool, demo: bool) -> Non
         listener = stack.enter_context(server.listen(port))
         here = Site(ws.project.root, ws.project.home, wiring=wiring_checks)
         site = stack.enter_context(demo_site()) if demo else here
-        guard = Guard(listener.getsockname()[1])
-        app = create_app(site, guard)
-        output.show({"url": guard.launch_url}, guard.launch_url)
+        gate = Gate(listener.getsockname()[1])
+        app = create_app(site, gate)
+        output.show({"url": gate.launch_url}, gate.launch_url)
         if sys.stderr.isatty():
             click.echo("Whoever has this link can read and change memory. Ctrl+C stops.", err=True)
         if not no_open:
-            address = opening.one_time_url(app, guard)
+            address = opening.one_time_url(app, gate)
             # Some browsers keep their launcher waiting until they close.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.server_for(app).run([listener])

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from core.model.records import Actor, Origin
 from dashboard import server
 from dashboard.app import create_app
-from dashboard.guard import Guard
+from dashboard.gate import Gate
 from dashboard.site import Site
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -43,20 +43,20 @@ def site(project, home):
 
 
 @pytest.fixture
-def guard():
-    return Guard(7420)
+def gate():
+    return Gate(7420)
 
 
 @pytest.fixture
-def stranger(site, guard):
+def stranger(site, gate):
     """An in-process client that has no token."""
-    with TestClient(create_app(site, guard), base_url="http://127.0.0.1:7420") as client:
+    with TestClient(create_app(site, gate), base_url="http://127.0.0.1:7420") as client:
         yield client
 
 
 @pytest.fixture
-def client(stranger, guard):
-    stranger.headers["Authorization"] = f"Bearer {guard.token}"
+def client(stranger, gate):
+    stranger.headers["Authorization"] = f"Bearer {gate.token}"
     return stranger
 
 
@@ -75,9 +75,9 @@ def browser(tmp_path_factory):
 class Served:
     def __init__(self, site, port=0):
         self._listener = server.listen(port)
-        self.guard = Guard(self._listener.getsockname()[1])
-        self.address = f"http://127.0.0.1:{self.guard.port}"
-        self._server = server.server_for(create_app(site, self.guard))
+        self.gate = Gate(self._listener.getsockname()[1])
+        self.address = f"http://127.0.0.1:{self.gate.port}"
+        self._server = server.server_for(create_app(site, self.gate))
         self._thread = threading.Thread(target=self._server.run, args=[[self._listener]])
         self._thread.start()
 
@@ -112,6 +112,6 @@ def page(browser, served, complaints):
     tab.on("pageerror", lambda error: complaints.append(str(error)))
     tab.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
     tab.on("request", lambda r: r.url.startswith(served.address + "/") or complaints.append(r.url))
-    tab.goto(served.guard.launch_url)
+    tab.goto(served.gate.launch_url)
     yield tab
     context.close()

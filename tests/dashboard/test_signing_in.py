@@ -40,7 +40,7 @@ def test_nothing_that_another_local_server_gets_opens_the_dashboard(
     page.wait_for_url(address)
     kept = page.evaluate("[document.cookie, document.referrer, name, localStorage.length]")
     assert kept == ["", "", "", 0]
-    assert received and served.guard.token not in str(received)
+    assert received and served.gate.token not in str(received)
     with httpx.Client(base_url=served.address, trust_env=False) as replay:
         for headers in received:
             sent = {n: v for n, v in headers.items() if not n.startswith(("Host", "Sec-"))}

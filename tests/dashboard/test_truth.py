@@ -36,9 +36,9 @@ def test_an_old_tab_refuses_the_project_that_took_its_port(
     page.goto("/memories/new")
     page.get_by_label("Text").fill("Meant for the shop.")
     served.stop()
-    second = Served(Site(depot.project.root, str(home)), served.guard.port)
+    second = Served(Site(depot.project.root, str(home)), served.gate.port)
     try:
-        page.context.new_page().goto(second.guard.launch_url)
+        page.context.new_page().goto(second.gate.launch_url)
         page.bring_to_front()
         button(page, "Save").click()
         expect(page.locator("[data-error]")).to_contain_text(memory.project.name)
@@ -48,7 +48,7 @@ def test_an_old_tab_refuses_the_project_that_took_its_port(
         expect(page.locator("h1")).to_have_text("This tab belongs to another project")
         assert texts(depot) == ["Vans leave at six."]
 
-        page.goto(second.guard.launch_url)
+        page.goto(second.gate.launch_url)
         page.get_by_role("link", name="Memories", exact=True).first.click()
         expect(page.locator("#results")).to_contain_text("Vans leave at six.")
         page.context.close()
@@ -212,7 +212,7 @@ def test_health_follows_an_installation_that_breaks_and_is_mended(browser, proje
     with closing(browser.new_context()) as context, ExitStack() as stack:
         stack.callback(served.stop)
         page = context.new_page()
-        page.goto(served.guard.launch_url)
+        page.goto(served.gate.launch_url)
         page.get_by_role("link", name="Health").click()
         expect(page.locator("#checks")).to_contain_text("repeated while this page is open")
         found[0] = Check("wiring", Level.PROBLEM, "It cannot be started.")

@@ -25,7 +25,7 @@ from core.project.settings import Settings
 from core.recall.search.answers import Mode, Verdict
 from core.transfer.formats import FORMATS
 from dashboard.app import create_app
-from dashboard.guard import Guard
+from dashboard.gate import Gate
 from dashboard.site import Site
 from mcp_server.server import Server
 from scripts.cli.main import backstory
@@ -151,10 +151,10 @@ def _schema(heading, schema):
 
 
 def _routes(project, ids):
-    guard = Guard(7420)
-    app = create_app(Site(str(project), find_home()), guard)
+    gate = Gate(7420)
+    app = create_app(Site(str(project), find_home()), gate)
     described = app.openapi()
-    headers = {"Authorization": f"Bearer {guard.token}"}
+    headers = {"Authorization": f"Bearer {gate.token}"}
     with TestClient(app, base_url="http://127.0.0.1:7420", headers=headers) as client:
         for path, methods in described["paths"].items():
             for method, operation in methods.items():

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from dashboard.guard import Guard
+from dashboard.gate import Gate
 from tests.dashboard.filling import note
 
 
@@ -34,9 +34,9 @@ def requests(stranger, memory):
     ],
 )
 def test_every_route_refuses_and_tells_nothing(
-    stranger, guard, memory, requests, with_token, headers, status
+    stranger, gate, memory, requests, with_token, headers, status
 ):
-    token = {"token": guard.token} if with_token else {}
+    token = {"token": gate.token} if with_token else {}
     for method, path in requests:
         answer = stranger.request(method, path, params=token, headers=headers)
         assert answer.status_code == status, path
@@ -45,10 +45,10 @@ def test_every_route_refuses_and_tells_nothing(
     assert len(memory.entries()) == 1
 
 
-def test_a_page_that_is_asked_for_with_the_token_passes_it_on_nowhere(stranger, guard):
-    answer = stranger.get(f"/timeline?as_of=2021-06-01&token={guard.token}")
+def test_a_page_that_is_asked_for_with_the_token_passes_it_on_nowhere(stranger, gate):
+    answer = stranger.get(f"/timeline?as_of=2021-06-01&token={gate.token}")
     assert "Back to today" in answer.text
-    assert guard.token not in answer.text and "set-cookie" not in answer.headers
+    assert gate.token not in answer.text and "set-cookie" not in answer.headers
     assert stranger.get("/api/stats").status_code == 401
 
 
@@ -61,12 +61,12 @@ def test_what_needs_no_token_tells_nothing_and_changes_nothing(stranger, memory,
     assert len(memory.entries()) == 1
 
 
-def test_a_script_can_give_the_token_in_the_address_of_an_api_call(stranger, guard):
-    answer = stranger.get(f"/api/stats?token={guard.token}", follow_redirects=False)
+def test_a_script_can_give_the_token_in_the_address_of_an_api_call(stranger, gate):
+    answer = stranger.get(f"/api/stats?token={gate.token}", follow_redirects=False)
     assert answer.json()["records"] == 0
 
 
-@pytest.mark.parametrize("token", [Guard(7420).token, "", "é☃"], ids=["earlier", "empty", "odd"])
+@pytest.mark.parametrize("token", [Gate(7420).token, "", "é☃"], ids=["earlier", "empty", "odd"])
 def test_another_token_gets_a_page_that_says_which_link_to_open(stranger, token):
     answer = stranger.get("/", params={"token": token})
     assert answer.status_code == 401

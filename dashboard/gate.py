@@ -35,7 +35,7 @@ _HEADERS = {
 _READS = ("GET", "HEAD")
 
 
-class Guard:
+class Gate:
     """The middleware in front of every route. Only the static files need no token."""
 
     def __init__(self, port: int) -> None:
