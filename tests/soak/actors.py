@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import signal
 import subprocess
 import time
 from contextlib import suppress
@@ -15,7 +16,7 @@ from core.text.redaction import redact
 from tests.core.learn import talk
 from tests.scratch import git
 from tests.soak.ledger import WORDS, Write
-from tests.soak.processes import PATIENCE, queued, started
+from tests.soak.processes import PATIENCE, queued, started, workers_in
 
 BRANCHES = ("main", "north", "south")
 #: The only refusals that the run can earn: git took a folder or a file away mid-call, or a
@@ -206,9 +207,10 @@ class Host(Actor):
         transcript = self.transcript(known["session_id"])
         self.hook("session-start", known, source="startup")
         for kill in (True, False):
-            prompt = f"From now on, never mix {self.ledger.text(self.chance)}"
+            prompt = f"From now on, never mix {self.ledger.text(self.chance, 30)}"
             reply = f"Done. Next I will check {self.ledger.text(self.chance)}"
             self.hook("prompt", known, prompt=prompt)
+            self.ledger.said.append(("prompt", prompt))
             self.hook("file-touch", known, tool_input={"file_path": "cart.py"})
             edit = talk.tool("Edit", file_path=str(self.project / "cart.py"))
             talk.append(transcript, talk.user(prompt), *edit, talk.agent(reply))
@@ -254,6 +256,18 @@ class Host(Actor):
         assert not {"decision", "continue"} & json.loads(out or "{}").keys()
         assert self.ledger.strays(out.decode()) == [], event
         return out
+
+
+class Reaper(Actor):
+    """Kills some of the workers that this run's hooks have left behind, part of the way through."""
+
+    def round(self):
+        time.sleep(self.chance.random() * 0.4)
+        for pid in workers_in(self.project.parent):
+            if self.chance.random() < 0.5:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+                    self.ledger.count("kills of a worker")
 
 
 class Browser(Actor):

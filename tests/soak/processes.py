@@ -99,6 +99,17 @@ def queued(task="thread-self"):
     return 0.0
 
 
+def workers_in(folder):
+    """Those that hooks have left behind. Each leads a session, and is no child of this process."""
+    found = []
+    for pid in working_in(folder):
+        with suppress(OSError):
+            parent = int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1])
+            is_hook = b"\0hook\0" in Path(f"/proc/{pid}/cmdline").read_bytes()
+            found += [pid] * (is_hook and os.getsid(pid) == pid and parent != os.getpid())
+    return found
+
+
 def working_in(folder):
     """Other processes whose working folder is in this one, such as a worker that a hook left."""
     found = []

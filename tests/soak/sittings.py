@@ -77,5 +77,12 @@ class Eraser(Host):
         id = self.doomed_note(word, place, "--pin", "--guard", f"echo {word}*")
         if word.encode() in self.hook("session-start", self.session(), source="startup"):
             self.ledger.count("purges of what was given")
+        # A failed command that quotes it waits in the journal, for the purge to find.
+        if self.rounds % 2:
+            said = f"The cart client is called {word} for now"
+            ran = {"tool_input": {"command": "python cart.py"}, "error": f"ValueError: {said}"}
+            self.hook("after-command", self.session(), **ran)
         if self.command("forget", "--purge", "--yes", id):
             ledger.purged.append((id, word))
+            known = {**self.session(), "session_id": f"after-{word[2:]}"}
+            assert word.encode() not in self.hook("session-start", known, source="startup")

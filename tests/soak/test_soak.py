@@ -27,11 +27,12 @@ from core.share.scopes import linking
 from core.store import failures, logs
 from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
-from tests.scratch import git, make_repository
+from tests.core.worker.steps import long_way, prepared_start, waiting
+from tests.scratch import Command, git, make_repository
 from tests.serving import paths_taken
 from tests.soak import actors, sittings
 from tests.soak.ledger import Ledger
-from tests.soak.processes import survivors
+from tests.soak.processes import survivors, working_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads processes from /proc")
 
@@ -39,12 +40,14 @@ SECONDS = float(os.environ.get("BACKSTORY_TEST_SOAK_SECONDS", "20"))
 SEED = os.environ.get("BACKSTORY_TEST_SOAK_SEED", "1")
 CAST = (
     *(actors.Agent, actors.Agent, actors.Host, sittings.Sitting, sittings.Eraser),
-    *(actors.Person, actors.Janitor, actors.Browser, actors.Git),
+    *(actors.Person, actors.Janitor, actors.Browser, actors.Git, actors.Reaper),
 )
 #: A log is two files, each of which may pass its size by the lines being written.
 LOG_BYTES = {logs.ACTIVITY: 2_020_000, logs.FAILURES: 220_000}
 #: Beyond a copy of the store, which is what a purge's VACUUM puts there.
 WAL_BYTES = 16_000_000
+#: Less than the alarm that ends a worker, so that each must have finished by itself.
+WORKER_SECONDS = 45
 
 
 def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_killed(
@@ -73,6 +76,7 @@ def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_kill
         counts = {"appends": len(each.lines), "purges": len(each.purged), "said": len(each.said)}
         print(each.mark, dict(sorted((each.counts + Counter(counts)).items())), dict(each.peaks))
     assert not faults, "\n".join(faults)
+    nothing_lingers(tmp_path)
     # Before anything is opened, which could tidy up.
     purged = [word for each in (ledger, personal) for _, word in each.purged]
     assert [(word, name) for word in purged for name in files_holding(home, word)] == []
@@ -101,6 +105,9 @@ def test_nothing_acknowledged_is_lost_while_everything_runs_and_writers_are_kill
         opened.close()
         keeps_to_itself(opened.project.folder, each)
     keeps_to_itself(location.personal(str(home)).folder, personal)
+    for checkout in (project, second):
+        starts_as_prepared_and_writes_nothing(checkout)
+    nothing_lingers(tmp_path)
 
 
 def test_a_process_that_is_left_behind_is_noticed():
@@ -163,6 +170,22 @@ def run(cast, folder, ledger):
     return faults
 
 
+def nothing_lingers(top):
+    give_up = time.monotonic() + WORKER_SECONDS
+    while (left := working_in(top)) and time.monotonic() < give_up:
+        time.sleep(0.05)
+    assert left == []
+
+
+def starts_as_prepared_and_writes_nothing(project):
+    """While the run lasts, the stores change too often for a prepared answer to be used."""
+    store = Path(location.locate(str(project)).database)
+    given, before = prepared_start(Command(project)), store.read_bytes()
+    Command(project).hook("session-start", "one-more-start", source="startup")
+    assert (store.read_bytes(), len(waiting(project))) == (before, 2)
+    assert given == long_way(project)
+
+
 def size(*paths):
     total = 0
     for path in paths:
@@ -189,7 +212,11 @@ def holds_every_appended_line(memory, lines):
 
 
 def heard_all_or_said_why(memory, ledger):
-    kept = "\n".join(entry.record.text for entry in memory.entries(include_all=True, limit=None))
+    records = [entry.record for entry in memory.entries(include_all=True, limit=None)]
+    kept = "\n".join(record.text for record in records)
+    episodes = Counter(record.text for record in records if record.kind == "episode")
+    assert [text for _, text in ledger.said if episodes[text] > 1] == []
+    assert waiting(memory.project.root) == []
     missed = Counter(event for event, text in ledger.said if text not in kept)
     missed["before-command"] = len(ledger.let_through)
     paths = Counter(paths_taken(memory.project.root))
@@ -208,12 +235,12 @@ def is_consistent(memory):
     checks = doctor.examine(memory.ws)
     assert {"store", "index", "sharing"} <= {check.name for check in checks}
     assert [c for c in checks if c.level == "problem" and c.name != "hooks"] == []
-    # A hook may give up on the lock, or be starved until its deadline, and then it says so.
+    # A hook may be starved until its deadline, and then it says so. None gives up on a lock.
     errors = [failure.error for failure in failures.recent(memory.project)]
     late = [error for error in errors if "at its deadline" in error]
     busy = [error for error in errors if "Another process" in error]
     print("hooks that gave up on the lock:", len(busy), "; that stopped themselves:", len(late))
-    assert set(errors) <= {*late, *busy}
+    assert errors == late
 
 
 def stayed_bounded(folder, peaks):

@@ -8,6 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 from core.api import Memory
+from core.model.drafts import Draft
+from core.model.records import Kind
 from core.project.location import locate
 from core.store import failures, journal
 from scripts.hooks.hook_run import HookRun
@@ -61,3 +63,31 @@ def episodes(project):
 
 def failed(project):
     return [(each.event, each.error) for each in failures.recent(locate(str(project)))]
+
+
+def start(backstory, **more):
+    """Its context, and whether that had been prepared."""
+    given = backstory.hook("session-start", str(uuid.uuid4()), source="startup", **more)
+    return given, any(each.sort == "started" for each in waiting(backstory.folder))
+
+
+def prepared_start(backstory):
+    """The worker prepares nothing from files that have only just been written."""
+    for _ in range(5):
+        write(backstory.folder)
+        start(backstory)
+        if (last := start(backstory))[1]:
+            return last[0]
+    raise AssertionError("No start was prepared.")
+
+
+def write(project, *texts, **options):
+    with Memory(str(project)) as memory:
+        memory.ws.db.value("SELECT 1")  # opening it applies the journal
+        for text in texts:
+            memory.write(Draft(text, kind=Kind.CONSTRAINT, **options))
+
+
+def long_way(project):
+    answer = hook(project, "session-start", str(uuid.uuid4()), source="startup")
+    return json.loads(answer)["hookSpecificOutput"]["additionalContext"]

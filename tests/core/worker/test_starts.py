@@ -6,46 +6,29 @@ import signal
 import subprocess
 import sys
 import time
-import uuid
 
 import pytest
 
-from core.api import Memory
-from core.model.drafts import Draft
-from core.model.records import Kind
 from core.project.files import locked
 from core.store import logs
 from core.upkeep.purge import places
 from tests.core.learn import talk
 from tests.core.upkeep.steps import files_holding
-from tests.core.worker.steps import RULE, failed, folder_of, hook, waiting
+from tests.core.worker.steps import (
+    RULE,
+    failed,
+    folder_of,
+    hook,
+    long_way,
+    prepared_start,
+    start,
+    waiting,
+    write,
+)
 from tests.scratch import LAUNCH, commit, git, settle
 from tests.soak.processes import working_in
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has only the long way")
-
-
-def start(backstory, **more):
-    """Its context, and whether that had been prepared."""
-    given = backstory.hook("session-start", str(uuid.uuid4()), source="startup", **more)
-    return given, any(each.sort == "started" for each in waiting(backstory.folder))
-
-
-def prepare(backstory):
-    """The worker prepares nothing from files that have only just been written."""
-    for _ in range(5):
-        write(backstory.folder)
-        start(backstory)
-        if (last := start(backstory))[1]:
-            return last[0]
-    raise AssertionError("No start was prepared.")
-
-
-def write(project, *texts, **options):
-    with Memory(str(project)) as memory:
-        memory.ws.db.value("SELECT 1")  # opening it applies the journal
-        for text in texts:
-            memory.write(Draft(text, kind=Kind.CONSTRAINT, **options))
 
 
 def add_file(path, text):
@@ -74,16 +57,11 @@ def test_a_prepared_answer_is_the_long_ways_whatever_has_changed(
         "a variable": lambda: monkeypatch.setenv("BACKSTORY_BUDGET", "2000"),
     }
     for name, change in changes.items():
-        assert prepare(backstory) == long_way(shop), f"before {name}"
-        prepare(backstory)
+        assert prepared_start(backstory) == long_way(shop), f"before {name}"
+        prepared_start(backstory)
         change()
         assert not start(backstory)[1], name
     assert failed(shop) == []
-
-
-def long_way(project):
-    answer = hook(project, "session-start", str(uuid.uuid4()), source="startup")
-    return json.loads(answer)["hookSpecificOutput"]["additionalContext"]
 
 
 def test_a_prepared_start_writes_only_to_the_journal_and_counts_once(shop, backstory):
@@ -91,7 +69,7 @@ def test_a_prepared_start_writes_only_to_the_journal_and_counts_once(shop, backs
         write(shop)
         return sum(x.get("prepared", 0) for x in logs.read(str(folder_of(shop)), logs.ACTIVITY))
 
-    prepare(backstory)
+    prepared_start(backstory)
     before = (folder_of(shop) / "memory.db").read_bytes()
     assert start(backstory)[1] and len(waiting(shop)) == 2
     assert (folder_of(shop) / "memory.db").read_bytes() == before
@@ -101,7 +79,7 @@ def test_a_prepared_start_writes_only_to_the_journal_and_counts_once(shop, backs
 def test_a_purge_reaches_the_prepared_answer_and_the_starts_that_it_served(shop, backstory, home):
     text = "The launch is called zanzibar for now"
     id = backstory.json("note", text, "--pin")["id"]
-    assert text in prepare(backstory)
+    assert text in prepared_start(backstory)
     unknown = [p.name for top in (home, folder_of(shop)) for p in top.iterdir()]
     assert [name for name in unknown if not places.of_file(name)] == []
     backstory("forget", "--purge", "--yes", id)
