@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from ..model import ids
 from ..model.entries import Entry, Receipt
@@ -31,7 +30,7 @@ def save_record(ws: Workspace, record: Record, *, to_team: bool) -> Committed:
     with ws.write():
         done = outgoing.publish(ws, [outgoing.record_file(ws, record, secrets)])
         save(ws, _pin_to_carry(ws, lookup.one(ws, record.id)))
-    return replace(done, secrets=secrets)
+    return done.replace(secrets=secrets)
 
 
 def save(ws: Workspace, events: Sequence[Event]) -> Committed:
