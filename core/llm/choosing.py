@@ -14,7 +14,6 @@ from .embedder import (
     network_file,
 )
 from .local_model import LocalModel
-from .ollama_model import connect
 
 
 def choose(settings: Settings, home: str, *, retry: bool = False) -> Embedder:
@@ -28,6 +27,8 @@ def choose(settings: Settings, home: str, *, retry: bool = False) -> Embedder:
             return local(folder)
         if settings.embedder == "local" or is_folder(settings.local_model):
             raise LocalModelError(lack)
+    from .ollama_model import connect  # slow to load, and every search loads this module
+
     return connect(home, settings.ollama_model, chosen=settings.embedder == "ollama", retry=retry)
 
 

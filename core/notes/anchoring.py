@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..code.anchors.citing import Citer
 from ..code.mentions import paths_in
 from ..model.drafts import Draft
 from ..model.entries import Receipt
@@ -36,6 +35,8 @@ def for_draft(ws: Workspace, draft: Draft) -> tuple[tuple[Anchor, ...], list[str
     mentions = paths_in(text) if infers and not draft.anchors else []
     if not draft.anchors and not mentions:
         return (), []
+    from ..code.anchors.citing import Citer  # slow to load, and most notes name no file
+
     citer = Citer(ws.project.root, text)
     return tuple(citer.given(draft.anchors) or citer.inferred(mentions, text)), citer.warnings
 
@@ -47,6 +48,8 @@ def confirm(ws: Workspace, prefix: str, reason: str | None, specs: Sequence[str]
         raise BadInput(
             f"{entry.short_id} is {entry.status}. Only a current memory can be confirmed."
         )
+    from ..code.anchors.citing import Citer
+
     citer = Citer(ws.project.root, entry.record.text)
     anchors = citer.given(specs) or citer.renewed(entry.sightings)
     if tuple(anchors) == entry.anchors:

@@ -14,9 +14,8 @@ from ..store import lookup, rows, shared
 from ..store.commit import Committed, commit, new_event, release_to_files
 from ..store.workspace import Workspace
 from ..text import redaction
-from . import outgoing, policy
+from . import policy
 from .folder import Listing
-from .intake import take_in
 
 _COMMIT = "If its file was committed, commit the deletion too. Git history keeps the text."
 
@@ -24,6 +23,8 @@ _COMMIT = "If its file was committed, commit the deletion too. Git history keeps
 def save_record(ws: Workspace, record: Record, *, to_team: bool) -> Committed:
     if not to_team:
         return commit(ws, [record], deliberate=True)
+    from . import outgoing  # it loads yaml, which a private save has no use for
+
     if not record.dated:  # the two are read moments apart, and one line says it better
         record = record.replace(valid_from=max(record.valid_from, record.recorded_at))
     secrets: list[str] = []
@@ -39,6 +40,8 @@ def save(ws: Workspace, events: Sequence[Event]) -> Committed:
         for_team = [event for event in events if concerns_team(ws, event)]
         done = commit(ws, events=[e for e in events if e not in for_team], deliberate=True)
         if for_team:
+            from . import outgoing
+
             files = [
                 outgoing.event_file(ws, event, lookup.one(ws, event.target).record, done.secrets)
                 for event in for_team
@@ -59,6 +62,8 @@ def share(ws: Workspace, prefix: str) -> Receipt:
 
     A shared one that this checkout lacks, as after `git clean`, gets its file back.
     """
+    from . import outgoing
+
     id = lookup.full_id(ws, prefix)
     with ws.write() as db:
         entry = lookup.one(ws, id)
@@ -135,6 +140,9 @@ def unshare(ws: Workspace, prefix: str, *, with_history: bool = True) -> Receipt
 
 def remove_files(ws: Workspace, going: Collection[str]) -> None:
     """Delete the files of these records and events. Call it last in a write."""
+    from . import outgoing
+    from .intake import take_in
+
     take_in(ws)
     known = shared.readings(ws.db, ws.view)
     stamps = [stamp for stamp, read in known.items() if (read.event or read.id) in going]

@@ -19,7 +19,6 @@ from ...symbols import symbol_search
 from ...symbols.symbol_search import SymbolMatch
 from ...text.redaction import scrubbed
 from .. import demand
-from ..providers import asking
 from ..providers.joining import Opinion
 from . import searching
 from .answers import Answer, Query, Verdict
@@ -77,7 +76,7 @@ def _symbols(ws: Workspace, query: Query, answer: Answer) -> list[SymbolMatch]:
 
 def search(ws: Workspace, query: Query) -> Answer:
     started = time.perf_counter()
-    found, answers = _search(ws, query, asking.ask(ws, query)), []
+    found, answers = _search(ws, query, _opinion(ws, query)), []
     for outer in around(ws) if query.text.strip() else ():
         with outer.spared():
             answers.append(_search(outer, query))
@@ -109,6 +108,14 @@ def _has_purged(ws: Workspace) -> bool:
         return any(tombstones.count(each.db) for each in (ws, *ws.others.values()))
     except (StoreError, OSError):
         return True
+
+
+def _opinion(ws: Workspace, query: Query) -> Opinion | None:
+    if ws.settings.recall_provider == "none":
+        return None
+    from ..providers import asking  # running a provider takes modules that are slow to load
+
+    return asking.ask(ws, query)
 
 
 def _search(ws: Workspace, query: Query, opinion: Opinion | None = None) -> Answer:

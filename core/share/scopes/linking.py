@@ -15,7 +15,6 @@ from ...project.git import find_checkout
 from ...project.location import SHARED_FOLDER
 from ...store import lookup, rows
 from ...store.workspace import Workspace
-from .. import outgoing
 from ..contents import Content, redacted
 from . import cards, twins
 from .outer import drop_cache, gone, linked
@@ -103,6 +102,8 @@ def propose(ws: Workspace, entry: Entry, wanted: str | None) -> Proposed:
         supersedes=(),
     )
     offered = redacted(offered, [])
+    from .. import outgoing  # it loads yaml, and every save loads this module
+
     file = outgoing.file_of(Content(offered), offered)
     if os.path.lexists(place := outer.project.place(file.path)):
         raise BadInput(f"{place} is there already, and was left alone. Remove it, and try again.")
