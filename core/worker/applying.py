@@ -10,6 +10,7 @@ import os
 import sqlite3
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
+from itertools import count
 
 from ..model import times
 from ..model.errors import StoreBusy, StoreError
@@ -146,8 +147,8 @@ def _as_it_was(project: Project, entry: dict[str, Any], seconds: float) -> Works
 
     def opened(ws: Workspace) -> None:
         follow_changes(ws)  # as of now. What was said is then dated when it was said.
-        delay = max(times.now() - entry["at"], 0)
-        ws.now = lambda: times.now() - delay
+        # A clock that ran on could date a slow entry after the one that follows it.
+        ws.now = count(min(entry["at"], times.now())).__next__
 
     ws = Workspace(project, actor, deadline=deadline, on_open=opened)
     ws.head = entry["branch"], entry.get("commit")
