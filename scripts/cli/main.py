@@ -17,13 +17,22 @@ SECTIONS = {
     "Set up": {"wiring": "init uninstall", "learning": "unlearn", "embeddings": "embeddings"},
     "Remember": {"write": "note fact handoff", "guards": "guard", "edit": "edit"},
     "Recall": {"search": "search ask", "context": "context", "read": "list show history"},
-    "Decide": {"review": "review accept reject confirm distinct pin unpin done forget restore"},
+    "Decide": {
+        "review": "review",
+        "deciding": "accept reject confirm distinct pin unpin done forget restore",
+    },
     "Share and move": {"sharing": "share check", "transfer": "import export", "mine": "mine"},
     "Other projects": {"scopes": "move link unlink propose"},
     "Code": {"code": "why map bench"},
     "Upkeep": {"sync": "sync", "upkeep": "consolidate prune dedupe", "reflect": "reflect"},
     "Watch": {"status": "status", "log": "log"},
-    "Health": {"health": "stats doctor backup projects config", "dashboard": "dashboard"},
+    "Health": {
+        "stats": "stats",
+        "doctor": "doctor",
+        "stores": "backup projects",
+        "config": "config",
+        "dashboard": "dashboard",
+    },
     "Run by hosts": {"serve": "serve hook"},
 }
 #: These open the help, and are left out of their sections.
