@@ -10,13 +10,14 @@ from typing import Any
 
 from ..code import listing
 from ..model.errors import BadInput, quoted
+from ..model.ids import SHORT_LENGTH
 from ..model.records import Kind, Status
 from ..project import paths
 from ..recall.items import item
 from ..recall.search import searching
 from ..recall.search.answers import Query
 from ..recall.search.findings import Findings, with_symbols
-from ..store import lookup
+from ..store import entries
 from ..store.workspace import Workspace
 from ..symbols import index as indexing
 from ..text.json_objects import NOT_DATA
@@ -109,8 +110,11 @@ def measure(
     indexing.with_index(ws, lambda index: indexing.catch_up(index, progress), indexing.PATIENT)
     texts = (listing.read_source(root, p) for p in listing.list_files(root) if listing.is_source(p))
     sizes = [len(text.decode()) for text in texts if text]
-    kinds = set(Kind) - {Kind.EPISODE}
-    memory = sum(len(item(entry)) + 1 for entry in lookup.newest(ws, [Status.CURRENT], kinds))
+    memory = sum(
+        size + count * len(f"- [{'':{SHORT_LENGTH}}] {kind}: \n")  # each is a line of a digest
+        for (status, kind), (count, size) in entries.totals(ws.db, ws.view).items()
+        if status == Status.CURRENT and kind != Kind.EPISODE
+    )
     return Savings(
         tuple(_trial(ws, question, k) for question in asked),
         Cost(estimate_tokens(memory), 1),

@@ -43,6 +43,13 @@ def test_bench_counts_no_saving_for_a_wrong_answer(backstory):
     assert "times the tokens" not in wrong
 
 
+def test_bench_counts_reading_all_memory_as_a_line_for_each_current_one(backstory):
+    backstory("note", "Refunds take a week.", "--key", "wait")
+    id = backstory.json("note", "Refunds take three days.", "--key", "wait")["id"][:8]
+    line = f"- [{id}] note: Refunds take three days.\n"
+    assert backstory.json("bench", "refunds")["totals"]["memory"]["tokens"] == -(-len(line) // 4)
+
+
 def test_a_suite_gives_a_report_with_well_formed_charts(backstory, tmp_path):
     suite = tmp_path / "suite.txt"
     suite.write_text("# c\r\nmoney back => refunds.py\r\n<b>|&\tmail.py\r\n", encoding="utf-16")
