@@ -27,7 +27,7 @@ from core.share.scopes import linking
 from core.store import failures, logs
 from core.upkeep.backups import KEPT
 from tests.core.upkeep.steps import files_holding
-from tests.core.worker.steps import long_way, prepared_start, waiting
+from tests.core.worker.steps import long_way, prepared_start, start, waiting
 from tests.scratch import Command, git, make_repository
 from tests.serving import paths_taken
 from tests.soak import actors, sittings
@@ -181,8 +181,8 @@ def starts_as_prepared_and_writes_nothing(project):
     """While the run lasts, the stores change too often for a prepared answer to be used."""
     store = Path(location.locate(str(project)).database)
     given, before = prepared_start(Command(project)), store.read_bytes()
-    Command(project).hook("session-start", "one-more-start", source="startup")
-    assert (store.read_bytes(), len(waiting(project))) == (before, 2)
+    assert start(Command(project)) == (given, True)
+    assert store.read_bytes() == before
     assert given == long_way(project)
 
 

@@ -71,9 +71,10 @@ def test_a_prepared_start_writes_only_to_the_journal_and_counts_once(shop, backs
 
     prepared_start(backstory)
     before = (folder_of(shop) / "memory.db").read_bytes()
-    assert start(backstory)[1] and len(waiting(shop)) == 2
+    noted = len(waiting(shop))
+    assert start(backstory)[1] and len(waiting(shop)) == noted + 1
     assert (folder_of(shop) / "memory.db").read_bytes() == before
-    assert starts_logged() == 2
+    assert starts_logged() == noted + 1
 
 
 def test_a_purge_reaches_the_prepared_answer_and_the_starts_that_it_served(shop, backstory, home):
