@@ -1,12 +1,12 @@
 """The README's example is a run of the real Claude Code client, with a scripted model."""
 
+import json
 import shlex
 
 from tests import manual
 from tests.core.learn.reflection.steps import LESSON, lesson
 from tests.e2e.mock_model import Reply
 from tests.e2e.test_learning import SCRIPT
-from tests.e2e.test_mod import reading
 from tests.scratch import LAUNCH
 
 
@@ -21,10 +21,13 @@ def test_the_readmes_example_is_what_claude_code_sends(client, backstory, shop, 
     assert error in claude.turn(shop, said, *work, options=claude.shell).sent(1)
 
     # A session with no terminal ends before its reading does, so a second one waits for that.
-    answer = reading(
+    lessons = [
         lesson(rule, LESSON["quote"], "preference", reach="always"),
         lesson(fix, error, "gotcha", reach="topic", error=error, words=["seed"]),
-    )
+    ]
+    task, step = (line.rpartition(": ")[2] for line in at_start[1:3])
+    read = {"lessons": lessons, "work": {"task": task, "next": step, "closed": []}}
+    answer = Reply(json.dumps(read), when="Conversation:")
     doctor = shlex.join([*LAUNCH, "doctor", "--home", str(home)])
     wait = f"for _ in $(seq 100); do {doctor} | grep -q 'answered: [1-9]' && break; sleep .3; done"
     claude.turn(shop, "ok", claude.runs(wait), answer, options=claude.shell)
