@@ -9,10 +9,10 @@ from statistics import median
 
 from benchmarks.retrieval.data import Data, Question
 from benchmarks.retrieval.searches import figures, refs_of
-from core.recall.providers import asking
-from core.recall.providers.joining import Opinion
 from core.recall.search import searching
 from core.recall.search.answers import Answer, Query, Verdict
+from core.recall.search.providers import asking
+from core.recall.search.providers.joining import Opinion
 
 _OFF_TOPIC = 20
 

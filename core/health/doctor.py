@@ -11,8 +11,8 @@ from ..llm.ollama import OllamaError
 from ..model import times
 from ..model.checks import Check, Level
 from ..model.errors import BackstoryError, StoreBusy, StoreDamaged
-from ..recall.providers import asking
 from ..recall.search import semantics
+from ..recall.search.providers import asking
 from ..share.scopes import cards, linking, outer
 from ..share.watching import read_afresh
 from ..store import anchors, keyword_index, loss, rows, sessions, states, tombstones

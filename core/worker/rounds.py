@@ -28,8 +28,8 @@ def after_hook(project: Project, event: str, seconds: float, *, with_upkeep: boo
 def in_server(ws: Workspace) -> bool:
     """A slice of upkeep, embedding and copying. Returns whether there is more to do."""
     # These load the search, which a round after a hook has no use for.
-    from ..recall.providers import asking
     from ..recall.search import semantics
+    from ..recall.search.providers import asking
 
     more = schedule.run_slice(ws)
     if not ws.project.has_store:

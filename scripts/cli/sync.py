@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from core.recall.providers import asking
 from core.recall.search import semantics
+from core.recall.search.providers import asking
 from core.share import watching
 from core.store.workspace import Workspace
 from core.symbols import syncing

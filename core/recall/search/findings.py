@@ -19,9 +19,9 @@ from ...symbols import symbol_search
 from ...symbols.symbol_search import SymbolMatch
 from ...text.redaction import scrubbed
 from .. import demand
-from ..providers.joining import Opinion
 from . import searching
 from .answers import Answer, Query, Verdict
+from .providers.joining import Opinion
 from .scopes import widened
 
 _BESIDE_A_HIT = 3
@@ -113,7 +113,7 @@ def _has_purged(ws: Workspace) -> bool:
 def _opinion(ws: Workspace, query: Query) -> Opinion | None:
     if ws.settings.recall_provider == "none":
         return None
-    from ..providers import asking  # running a provider takes modules that are slow to load
+    from .providers import asking  # running a provider takes modules that are slow to load
 
     return asking.ask(ws, query)
 

@@ -13,11 +13,11 @@ from ...model.records import SESSION_KINDS, Kind, Status
 from ...store import lookup, sessions
 from ...store.workspace import Workspace
 from ...text import passages
-from ..providers.joining import Opinion, joined
 from . import eligible, periods, semantics, verdicts
 from .answers import MAX_RESULTS, Answer, Hit, Mode, Query, Verdict
 from .eligible import DELIBERATE_KINDS, Pool
 from .keywords import Effort, Keywords
+from .providers.joining import Opinion, joined
 from .question import KIN_SHARE, Question
 from .ranking import Ranked, Ranking
 

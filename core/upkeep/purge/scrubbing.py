@@ -15,7 +15,7 @@ from ...model.records import Action, Scope
 from ...project import location
 from ...project.files import remove_unfinished
 from ...project.location import Project
-from ...recall.providers import copies
+from ...recall.search.providers import copies
 from ...store import guard_list, journal, keyword_index, logs, lookup, rows, shared, tombstones
 from ...store.database import Database
 from ...store.loss import LOST

@@ -6,8 +6,8 @@ import json
 import os
 from pathlib import Path
 
-from ...llm.ollama import Ollama
-from ...text import passages
+from ....llm.ollama import Ollama
+from ....text import passages
 from .provider import Found, Provider, Run
 
 _INDEX = ("--name", "backstory")

@@ -9,9 +9,9 @@ import pytest
 from core.health import doctor
 from core.model.drafts import Draft
 from core.model.records import Action, Kind
-from core.recall.providers import asking
 from core.recall.search import findings
 from core.recall.search.answers import Query
+from core.recall.search.providers import asking
 from core.upkeep.purge import purging
 from core.worker import rounds
 from tests.scratch import git

@@ -8,15 +8,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...llm.ollama import BREAKER_SECONDS, OllamaError
-from ...model import limits
-from ...model.errors import StoreBusy
-from ...model.records import SESSION_KINDS, Scope
-from ...project.files import read_small, write_atomically
-from ...store.private_words import kept_from
-from ...store.workspace import Workspace
-from ...text.redaction import scrubbed
-from ..search.answers import Mode, Query
+from ....llm.ollama import BREAKER_SECONDS, OllamaError
+from ....model import limits
+from ....model.errors import StoreBusy
+from ....model.records import SESSION_KINDS, Scope
+from ....project.files import read_small, write_atomically
+from ....store.private_words import kept_from
+from ....store.workspace import Workspace
+from ....text.redaction import scrubbed
+from ..answers import Mode, Query
 from . import copies
 from .copies import Copy
 from .joining import Opinion

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ...model import ids
-from ...model.records import Record
-from ...project.files import locked, write_atomically
-from ...store import rows
-from ...store.database import Database
-from ..search import eligible
+from ....model import ids
+from ....model.records import Record
+from ....project.files import locked, write_atomically
+from ....store import rows
+from ....store.database import Database
+from .. import eligible
 from .provider import Found, Provider, ProviderError, Run, run_program
 
 #: In the project's folder. The lock and the request to erase stand beside it, and outlive it.

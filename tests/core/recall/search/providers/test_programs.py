@@ -2,9 +2,9 @@
 
 from core.model.drafts import Draft
 from core.model.records import Action
-from core.recall.providers import asking
 from core.recall.search import findings
 from core.recall.search.answers import Query
+from core.recall.search.providers import asking
 from core.upkeep.purge import purging
 from tests.scratch import make_repository
 

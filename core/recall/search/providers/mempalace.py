@@ -7,7 +7,7 @@ import os
 import re
 from pathlib import Path
 
-from ...project.files import write_atomically
+from ....project.files import write_atomically
 from .provider import Found, Provider, Run
 
 _WING = ("--wing", "backstory")

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...model.records import Status
-from ...store import entries
-from ...store.workspace import Workspace
-from ..search import eligible, verdicts
-from ..search.eligible import Pool
-from ..search.ranking import PLAIN, Ranked, fuse
+from ....model.records import Status
+from ....store import entries
+from ....store.workspace import Workspace
+from .. import eligible, verdicts
+from ..eligible import Pool
+from ..ranking import PLAIN, Ranked, fuse
 
 #: A provider's weight where the built-in search has meaning of its own, or exact words to go by.
 _SECOND_OPINION = 0.4

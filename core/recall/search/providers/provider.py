@@ -17,11 +17,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-from ...model.errors import BackstoryError
-from ...project.files import program_on_path
-from ...project.settings import Settings
-from ...text.quoting import excerpt
-from ...text.redaction import scrubbed
+from ....model.errors import BackstoryError
+from ....project.files import program_on_path
+from ....project.settings import Settings
+from ....text.quoting import excerpt
+from ....text.redaction import scrubbed
 
 #: Runs the program with these arguments, and returns what it printed.
 Run = Callable[..., str]
