@@ -63,7 +63,7 @@ def test_no_answer_fails_or_spoils_a_later_session(session, memory):
             is_whole = name != "lessons" and chance.random() < 0.3
             answer[name] = chance.choice(VALUES) if is_whole else damaged_json(chance, answer[name])
         with given(answer):
-            outcome = apply(memory.ws, json.dumps({**answer, "id": id}))
+            outcome = apply(memory.ws, json.dumps({**answer, "id": f" {id} "}))
             assert outcome.answered == 1 or outcome.problems
             json.dumps(outcome.as_json(), allow_nan=False, ensure_ascii=False).encode()
             kept += len(outcome.lessons)

@@ -65,7 +65,7 @@ def apply(ws: Workspace, text: str) -> Outcome:
                 id, lessons = answer.get("id"), answer.get("lessons")
                 if not (isinstance(id, str) and isinstance(lessons, list)):
                     raise BadInput('it needs "id", as text, and "lessons", as a list')
-                take(ws, id, answer, outcome)
+                take(ws, id.strip(), answer, outcome)
             except BadInput as error:
                 outcome.problems.append(f"Line {number} was skipped: {error}.")
     except Unreadable as error:
