@@ -211,6 +211,7 @@ class Host(Actor):
             reply = f"Done. Next I will check {self.ledger.text(self.chance)}"
             self.hook("prompt", known, prompt=prompt)
             self.ledger.said.append(("prompt", prompt))
+            self.hook("prompt", known, kill=True, prompt=self.ledger.text(self.chance))
             self.hook("file-touch", known, tool_input={"file_path": "cart.py"})
             edit = talk.tool("Edit", file_path=str(self.project / "cart.py"))
             talk.append(transcript, talk.user(prompt), *edit, talk.agent(reply))
@@ -236,7 +237,7 @@ class Host(Actor):
             hook.stdin.write(json.dumps(known | fields).encode())
             hook.stdin.close()
             if kill:
-                time.sleep(self.usual_seconds * self.chance.uniform(0.5, 1.0))
+                time.sleep(self.usual_seconds * self.chance.uniform(0.1, 0.7))
                 hook.kill()
             out = hook.stdout.read()
             with suppress(ChildProcessError):  # its times can be read until it is reaped
