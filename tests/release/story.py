@@ -21,6 +21,7 @@ from core.store import private_words
 from core.transfer import learning, sources
 from core.upkeep import eviction, schedule
 from core.upkeep.purge import purging
+from core.worker import applying
 from tests.core.learn import talk
 from tests.core.upkeep.steps import work
 from tests.scratch import git
@@ -54,6 +55,7 @@ def tell(project, clock):
         semantics.embed_pending(memory.ws, None)
         configuring.configure(memory.ws, "budget", "1500")
         schedule.run_slice(memory.ws)
+        applying.apply(memory.project, {"notes": []}, 60, "ticket-notes")
 
 
 class _Story:
