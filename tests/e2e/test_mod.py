@@ -214,7 +214,9 @@ def test_a_session_with_backstory_off_reads_no_other_either(
     assert readings(session_that_reads(reading(LESSON)))
 
 
-def test_a_rule_said_twice_stops_the_third_edit(claude, until, backstory, shop):
+def test_a_rule_said_twice_stops_the_third_edit(claude, client, until, backstory, shop):
+    # Otherwise a slow session might ask for a reading that is scripted for a later one.
+    unread = client("claude", portable=True, BACKSTORY_REFLECT_CALLS="0")
     (file := shop / "api.py").write_text("LIMIT = 0\n", encoding="utf-8")
     rule = "Do not edit api.py, which is generated; change schema.yml."
     objections = "No, don't touch api.py, it is generated.", "Again! I said to leave api.py alone."
@@ -223,11 +225,11 @@ def test_a_rule_said_twice_stops_the_third_edit(claude, until, backstory, shop):
     def raising(limit):
         edit = claude.edits(file, f"LIMIT = {limit - 1}", f"LIMIT = {limit}")
         steps = claude.reads(file), edit, Reply(f"It is {limit}.")
-        return claude.turn(shop, f"Raise the limit to {limit}.", *steps, options=claude.editing)
+        return unread.turn(shop, f"Raise the limit to {limit}.", *steps, options=claude.editing)
 
     for number, words in enumerate(objections, 1):
         raising(number)
-        claude.turn(shop, words, Reply("Sorry."), options=("--continue",))
+        unread.turn(shop, words, Reply("Sorry."), options=("--continue",))
         lesson = {"text": rule, "kind": "constraint", "quote": words, "guard": "edit:api.py"}
         wait = claude.runs(until(*[("review", "schema.yml"), ("guard", "api.py")][number - 1]))
         answer = reading(lesson)
