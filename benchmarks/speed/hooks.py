@@ -14,8 +14,10 @@ from pathlib import Path
 from benchmarks.speed import prose, serving
 from benchmarks.speed.installed import Installed
 from benchmarks.speed.stores import Store
-from benchmarks.speed.timing import Comparison, Trial, compare, milliseconds
+from benchmarks.speed.timing import Comparison, Trial, compare
 from core.project.files import locked
+from core.project.location import locate
+from core.store import logs
 
 Payload = dict[str, object]
 
@@ -33,6 +35,8 @@ class Session:
     def __init__(self, store: Store) -> None:
         self.id = str(uuid.uuid4())
         self.chance = random.Random(self.id)
+        rows = (store.project.parent / "rows.jsonl").read_text("utf-8").splitlines()[:10_000]
+        self._memories = [row["text"] for row in map(json.loads, rows) if not row["key"]]
         self.transcript = store.project.parent / f"{self.id}.jsonl"
         self._common: Payload = {
             "session_id": self.id,
@@ -41,17 +45,21 @@ class Session:
         }
 
     def start(self) -> Payload:
-        return {**self._common, "session_id": str(uuid.uuid4()), "source": "startup"}
+        id = str(uuid.uuid4())
+        ids = {"session_id": id, "transcript_path": str(self.transcript.with_stem(id))}
+        return {**self._common, **ids, "source": "startup"}
 
     def prompt(self, words: int = 200) -> Payload:
-        return {**self._common, "prompt": prose.passage(self.chance, words)}
+        """It opens with the words of a memory, so that the hook has something to give."""
+        text = f"{self.chance.choice(self._memories)} {prose.passage(self.chance, words)}"
+        return {**self._common, "prompt": " ".join(text.split()[:words])}
 
     def touch(self) -> Payload:
         path = f"{self._common['cwd']}/README.md"
         return {**self._common, "tool_name": "Read", "tool_input": {"file_path": path}}
 
-    def command(self) -> Payload:
-        return self._command("cd web && npm test")
+    def command(self, line: str = "cd web && npm test") -> Payload:
+        return self._command(line)
 
     def success(self) -> Payload:
         output = {"stdout": prose.passage(self.chance, 200)}
@@ -90,7 +98,6 @@ def measure(installed: Installed, store: Store, rounds: int) -> Iterator[tuple[s
     with serving.started(installed, store.project):
         yield from _over_the_floor(installed, store, rounds, "warm")
     health = json.loads(installed.run([installed.backstory, "stats", "--json"], store.project))
-    # A hook that fails open is quick, and would pass for a fast one.
     if health["hook_failures"]:
         raise RuntimeError(f"Hooks failed while they were timed: {health}")
 
@@ -117,13 +124,36 @@ def _timed(
     installed: Installed, store: Store, command: Sequence[str], payload: Callable[[], Payload]
 ) -> Trial:
     def trial() -> float:
-        given = json.dumps(payload())
+        given = json.dumps(fields := payload())
         _let_server_finish(installed)
-        taken = milliseconds(installed.run, command, store.project, given)
+        before, started = _last_run(installed, store), time.perf_counter()
+        answer = installed.run(command, store.project, given)
+        taken = (time.perf_counter() - started) * 1000
         _let_server_finish(installed)
+        # A hook that fails open is quick, and would pass for a fast one.
+        if "source" in fields:
+            has_worked = "<backstory-memory>" in answer
+        else:
+            last = _last_run(installed, store)
+            has_worked = not _is_logged(fields) or (last != before and '"ok":true' in last)
+        if not has_worked:
+            raise RuntimeError(f"A hook did not do its work: {command[-1]} printed {answer!r}.")
         return taken
 
     return trial
+
+
+def _is_logged(fields: Payload) -> bool:
+    """A command that calls for nothing opens no store, and leaves no line."""
+    return bool(fields) and (fields.get("tool_name") != "Bash" or "error" in fields)
+
+
+def _last_run(installed: Installed, store: Store) -> str:
+    folder = locate(store.project, installed.environment["BACKSTORY_HOME"]).folder
+    with Path(str(folder), logs.ACTIVITY).open("a+b") as log:
+        log.seek(max(log.tell() - 4_096, 0))
+        lines = log.read().decode(errors="replace").splitlines()
+    return next((line for line in reversed(lines) if '"what":"hook"' in line), "")
 
 
 def _let_server_finish(installed: Installed) -> None:
@@ -154,12 +184,17 @@ def _hooks(
         installed.run(installed.hook(store.project, "prompt"), store.project, prompt)
         return session.turn()
 
+    def after_change() -> Payload:
+        after_turn(1)
+        return session.start()
+
     for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
         after_turn(1)
     return {
         name: (installed.hook(store.project, event), payload)
         for name, event, payload in (
-            ("Session start", "session-start", session.start),
+            ("Session start, prepared", "session-start", session.start),
+            ("Session start, after a change", "session-start", after_change),
             ("Prompt of 20 words", "prompt", partial(after_turn, 20)),
             ("Prompt of 200 words", "prompt", partial(after_turn, 200)),
             ("Stop, after that prompt", "stop", after_prompt),
@@ -175,7 +210,13 @@ def _over_the_floor(
     installed: Installed, store: Store, rounds: int, path: str
 ) -> Iterator[tuple[str, Comparison]]:
     floor = _timed(installed, store, installed.floor, dict)
+    before = installed.hook(store.project, "before-command")
+    guarded = json.dumps(Session(store).command("npm install left-pad"))
+    if "deny" not in installed.run(before, store.project, guarded):
+        raise RuntimeError("The guard did not refuse its command.")
     for name, hook in _hooks(installed, store).items():
+        if path == "warm" and "prepared" in name:  # no server takes part in it
+            continue
         yield f"{name}, {path}", compare(_timed(installed, store, *hook), floor, rounds)
     told = installed.run([installed.backstory, "stats", "--json"], store.project)
     if path == "warm" and not json.loads(told)["activity"]["hooks"]["warm"]:
