@@ -22,7 +22,7 @@ def concerns(project: Project, payload: Payload) -> bool:
 
 def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
     from core.recall import moments
-    from scripts.hooks import file_touch, lines
+    from scripts.hooks import lines
     from scripts.hooks.reply import Reply
 
     texts = []
@@ -30,7 +30,11 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
         ran = hook.command(payload.command, payload.ok, payload.output)
         texts.append(moments.after_command(hook.ws, ran, room, payload.agent) if room else "")
     left = room - sum(map(len, texts)) - 1
-    touched = file_touch.handle(hook, payload, left) if payload.paths and left > 0 else None
+    touched = None
+    if payload.paths and left > 0:
+        from scripts.hooks import file_touch
+
+        touched = file_touch.handle(hook, payload, left)
     texts += [touched.context or ""] if touched else []
     text = "\n".join(filter(None, texts))
     return Reply(text, touched.notice if touched else None, lines.lesson(hook.ws))
