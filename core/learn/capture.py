@@ -58,12 +58,19 @@ class Capture:
                 session.failures.edited(paths)
                 session.save(with_note=False)
 
-    def turn(self, transcript: str | None, reply: str | None, *, over: bool = True) -> None:
+    def turn(
+        self,
+        transcript: str | None,
+        reply: str | None,
+        *,
+        over: bool = True,
+        size: int | None = None,
+    ) -> None:
         """Catch up with the transcript and the final reply, and bring the note up to date."""
         from .live_transcript import follow  # hooks load this module, but read no transcript
 
         if self._ws.settings.capture:
-            follow(self._ws, transcript, Reply(reply) if reply else None, over=over)
+            follow(self._ws, transcript, Reply(reply) if reply else None, over=over, size=size)
 
     def summary(self, text: str) -> None:
         """Keep what the host wrote when it compacted the conversation."""

@@ -7,6 +7,7 @@ The gap is filled with the time that remains, now and after the following turns.
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Callable
 
@@ -39,18 +40,26 @@ def resume(file: BinaryIO, place: Bookmark) -> Bookmark:
     return place if transcripts.mark(file, place.position) == place.mark else Bookmark()
 
 
-def follow(ws: Workspace, path: str | None, reply: Said | None, *, over: bool = True) -> None:
+def follow(
+    ws: Workspace,
+    path: str | None,
+    reply: Said | None,
+    *,
+    over: bool = True,
+    size: int | None = None,
+) -> None:
     """Read what is new at `path`, then take in `reply`, which the file may not hold yet.
 
-    The turn is `over` unless a compaction has cut into it.
+    The turn is `over` unless a compaction has cut into it. `size` is the file's as the turn ended,
+    since the next turn may have begun by now.
     """
     host = hosts.named(ws.actor.host or hosts.DEFAULT)
     if path and host and host.has_transcripts and (file := open_transcript(path)):
         with file:
             if switch.is_withheld(ws.project.home, ws.actor.session, file):
                 switch.withhold(ws.project.home, ws.actor.session)  # it may be a fork of one
-            elif file.seek(0, os.SEEK_END):
-                _Reader(ws, file, host.name, os.path.basename(path), reply, over).catch_up()
+            elif end := min(file.seek(0, os.SEEK_END), sys.maxsize if size is None else size):
+                _Reader(ws, file, host.name, os.path.basename(path), reply, over).catch_up(end)
                 return
     if reply or ws.project.has_store:
         with ws.write():
@@ -68,20 +77,19 @@ class _Reader:
         self._place = resume(file, sessions.bookmark(ws.db, self._key))
         self._skipped: dict[str, int] = {}
 
-    def catch_up(self) -> None:
-        self._read_on()
+    def catch_up(self, size: int) -> None:
+        self._read_on(size)
         self._fill_gap()
         if self._skipped:
             self._ws.log("skipped", lines=self._skipped)
 
-    def _read_on(self) -> None:
+    def _read_on(self, size: int) -> None:
         """Read to the end: in order while there is time, then only the tail, which is bounded."""
-        size = self._file.seek(0, os.SEEK_END)
         more, has_time = True, self._timer()
         while more and has_time():
             more = self._step("position", size)
         if more:
-            self._skip_to_tail()
+            self._skip_to_tail(size)
         while more:
             more = self._step("position", size)
 
@@ -95,10 +103,10 @@ class _Reader:
         stop = time.monotonic() + (left or 0) * _SHARE
         return lambda: left is None or time.monotonic() < stop
 
-    def _skip_to_tail(self) -> None:
+    def _skip_to_tail(self, size: int) -> None:
         place = self._place
         tail = transcripts.tail_start(self._file, place.position, _TAIL_LINES, _TAIL_BYTES)
-        if tail > place.position:
+        if place.position < tail <= size:
             start = place.gap_start if place.gap_start < place.gap_end else place.position
             self._place = place.replace(position=tail, gap_start=start, gap_end=tail)
             with self._ws.write():

@@ -39,7 +39,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("root", "package", "away"), str),
     **dict.fromkeys(("host", "session", "branch", "commit", "text"), str | None),
     "at": int,
-    "cursor": int | None,
+    **dict.fromkeys(("cursor", "size"), int | None),
 }
 
 

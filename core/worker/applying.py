@@ -174,10 +174,11 @@ def _learn(ws: Workspace, entry: dict[str, Any], tells: bool) -> Any:
         return capture.summary(entry["text"])
     if event not in _TURNS:
         raise ValueError(f"The journal has an unknown event, {event!r}.")
+    over = event != "pre-compact"
     try:
-        capture.turn(entry["transcript"], entry["text"], over=event != "pre-compact")
+        capture.turn(entry["transcript"], entry["text"], over=over, size=entry.get("size"))
     except OSError as error:  # a transcript that cannot be read would hold up all later entries
-        capture.turn(None, entry["text"], over=event != "pre-compact")
+        capture.turn(None, entry["text"], over=over)
         failures.log(ws.project.home, ws.project.folder, event, error)
     if event == "session-end":
         capture.end()

@@ -121,7 +121,9 @@ class Noting:
         """The `event` is "stop", "pre-compact" or "session-end"."""
         if self.ws.settings.capture:
             text = reply and self._cleaner().for_journal(reply)
-            self._add(event, journal.URGENT, transcript=transcript, text=text)
+            # A host may write a session's last lines late, and no turn comes after them.
+            size = None if event == "session-end" else _size(transcript)
+            self._add(event, journal.URGENT, transcript=transcript, size=size, text=text)
         elif event == "session-end" and self.ws.project.has_store:
             self._add(event, journal.URGENT, transcript=None, text=None, capture=False)
         self.needs_worker = self.ws.project.has_store  # for upkeep, in any case
@@ -225,6 +227,13 @@ class Noting:
             )
         self.needs_worker |= sort == journal.URGENT or waiting > _MOST_LEFT_WAITING
         return journal.add(folder, f"{ws.ticket}-{name}", ws.actor.session, sort, entry)
+
+
+def _size(path: str | None) -> int:
+    try:
+        return os.path.getsize(path) if path else 0
+    except (OSError, ValueError):  # the worker reports a file that it cannot read
+        return 0
 
 
 def _plain(ticket: str) -> str:

@@ -12,6 +12,7 @@ from core.project.files import locked
 from core.share import enabling
 from core.store import journal
 from core.upkeep.purge import purging
+from tests.core.learn import talk
 from tests.core.upkeep.steps import files_holding
 from tests.core.worker.steps import (
     REPLY,
@@ -150,3 +151,16 @@ def test_jobs_of_the_second_release_are_all_done_though_their_short_names_agree(
         fields = {**job, "event": event, "text": text, "at": 1_700_000_000_000_000 + at}
         (backlog / f"{at:020}-0a1b.7c3f19d2").write_text(json.dumps(fields), "utf-8")
     assert episodes(shop) == [RULE, REPLY]
+
+
+def test_a_turn_is_read_only_as_far_as_it_had_got_when_it_ended(project, tmp_path):
+    with Memory(project) as memory:
+        memory.ws.create_store()
+    first = "Rework the invoices, which should be quicker to print."
+    path = talk.append(tmp_path / "talk.jsonl", talk.user(first), talk.agent(REPLY))
+    with held(project):
+        hook(project, "stop", transcript_path=path, last_assistant_message=REPLY)
+        talk.append(tmp_path / "talk.jsonl", talk.user(RULE))
+    said = json.loads(hook(project, "prompt", prompt=RULE))
+    assert "Backstory noted" in said["systemMessage"]
+    assert episodes(project) == sorted([first, REPLY, RULE])
