@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from typing import Any
 
+    from .database import Database
+
 #: The name is format 2's, whose files there are entries too.
 FOLDER = "backlog"
 #: The sorts of entry that their own session's hooks can answer without: what only the worker
@@ -33,6 +35,8 @@ URGENT = "urgent"
 STARTED = "started"
 #: Entries pile up only while the store cannot be written.
 MOST = 5_000
+#: Applied entries whose ids are kept. One can come again only from a kill or a hook's second run.
+_REMEMBERED = 1_000
 _TURN_SECONDS = 1.0
 #: The fields that are stored unread, where a wrong value would spoil later answers.
 _TYPES: dict[str, Any] = {
@@ -93,6 +97,15 @@ def of_session(folder: str | None, session: str | None, *sorts: str) -> Iterator
 
 def has_failure(folder: str | None, session: str | None) -> bool:
     return any(entry.sort == FAILED and entry.is_of(session) for entry in waiting(folder))
+
+
+def was_applied(db: Database, id: str) -> bool:
+    return bool(db.row("SELECT 1 FROM applied WHERE id = ?", [id]))
+
+
+def mark_applied(db: Database, id: str) -> None:
+    seq = db.run("INSERT INTO applied VALUES (NULL, ?)", [id])
+    db.run("DELETE FROM applied WHERE seq <= ?", [seq - _REMEMBERED])
 
 
 def working(folder: str, wait: float) -> AbstractContextManager[None]:

@@ -79,7 +79,8 @@ def split(text: str) -> tuple[str, str | None]:
 
 
 def _is_firm(step: str) -> bool:
-    return not step.endswith("?") and _OFFERING.isdisjoint(sentences.words(step))
+    """A question or an offer is no step, and nor is a sentence that only leads in to some."""
+    return not step.rstrip("*").endswith(("?", ":")) and _OFFERING.isdisjoint(sentences.words(step))
 
 
 def _plain(text: str) -> str:

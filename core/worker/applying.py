@@ -42,8 +42,6 @@ _NOTES: list[Callable[..., None]] = [
 ]
 _CHANGES = {note_name(change): change for change in _NOTES}
 _TURNS = ("stop", "pre-compact", "session-end")
-#: An entry can come again only from a kill or a hook's second run, and so within moments.
-_REMEMBERED = 1_000
 #: With these, SQLite finds fault with what it was given, and not with the store.
 _REFUSED_VALUES = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.DataError)
 
@@ -93,7 +91,7 @@ def apply(
     with closing(_as_it_was(project, entry, seconds)) as ws:
         is_turn = entry.get("event") in _TURNS
         with nullcontext() if is_turn or not id else ws.write():
-            if id and ws.db.row("SELECT 1 FROM applied WHERE id = ?", [id]):
+            if id and journal.was_applied(ws.db, id):
                 return ws.project, None
             for name, arguments in entry.get("notes", ()):
                 _CHANGES[name](ws.db, *arguments)
@@ -104,8 +102,7 @@ def apply(
                 outcome = _learn(ws, entry, tells)
             if id:
                 with ws.write() as db:
-                    seq = db.run("INSERT INTO applied VALUES (NULL, ?)", [id])
-                    db.run("DELETE FROM applied WHERE seq <= ?", [seq - _REMEMBERED])
+                    journal.mark_applied(db, id)
         return ws.project, outcome
 
 

@@ -135,11 +135,13 @@ class Noting:
         if ws.settings.capture and not is_withheld(ws.project.home, ws.actor.session):
             self._add("summary", journal.URGENT, text=self._cleaner().for_journal(text))
 
-    def answered(self) -> None:
-        """What a context was given is noted only now, in case the answer had not left."""
+    def answered(self, *, is_repeat: bool = False) -> None:
+        """What a context was given is noted only now, in case the answer had not left.
+
+        If this `is_repeat` of a server's run, that may have got as far as this before it failed.
+        """
         ws, folder = self.ws, self.ws.project.folder
-        # A server may have got this far with the same event, and then failed to say so.
-        if not folder or any(each.id == f"{ws.ticket}-notes" for each in journal.waiting(folder)):
+        if not folder or (is_repeat and self._was_noted(f"{ws.ticket}-notes")):
             return
         with suppress(OSError):  # a store that cannot be written can still be heard
             self.keep_notes("notes")
@@ -152,6 +154,10 @@ class Noting:
         if notes and self.ws.project.has_store:
             is_urgent = any(change not in _READ_BY_HOOKS for change, _ in notes)
             self._write(name, journal.URGENT if is_urgent else journal.NOTES, {"notes": notes})
+
+    def _was_noted(self, id: str) -> bool:
+        is_waiting = any(each.id == id for each in journal.waiting(self.ws.project.folder))
+        return is_waiting or journal.was_applied(self.ws.db, id)
 
     def _was_met(self, errors: list[Error]) -> bool:
         """An error that comes back may make a lesson, or end one, which its answer must show."""

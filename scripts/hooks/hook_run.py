@@ -167,7 +167,7 @@ class HookRun:
         try:
             reply = self._reply(handler, noting, payload)
             self._say(reply)
-            noting.answered()
+            noting.answered(is_repeat=self._is_repeat)
             if reply and reply.failure:
                 raise reply.failure
         finally:

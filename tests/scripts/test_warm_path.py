@@ -356,5 +356,5 @@ def test_a_job_that_was_done_but_not_crossed_off_is_not_recorded_twice(
     once = stored(project)
     for job in (tmp_path / "jobs").iterdir():
         shutil.copy(job, backlog)
-    (backlog / "torn").write_bytes(b'{"event": "pro')
+    (backlog / "1-torn").write_bytes(b'{"event": "pro')
     assert stored(project) == once and not list(backlog.iterdir())

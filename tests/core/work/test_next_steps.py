@@ -53,3 +53,7 @@ def test_a_long_list_is_cut_to_the_limit():
 def test_the_rest_of_the_reply_holds_no_next_step():
     reply = "## Result\nIt fails; next I will clamp it.\n\nNext steps:\n- ship\n\nBye."
     assert split(reply) == ("Result It fails. Bye.", "ship")
+
+
+def test_a_sentence_that_only_leads_in_to_something_is_no_step():
+    assert split("The cart is mended. Next you need to run this:\n```\nmake seed\n```")[1] is None
