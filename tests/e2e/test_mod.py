@@ -60,7 +60,7 @@ def session_that_reads(claude, until, shop):
     """A session that lasts until the reader's answer has been taken in."""
 
     def run(answer, cwd=shop):
-        wait = claude.runs(until("doctor", "answered: [1-9]"))
+        wait = claude.runs(until(f"doctor --project {shop}", "answered: [1-9]"))
         return claude.turn(cwd, "ok", wait, answer, options=claude.shell)
 
     return run
