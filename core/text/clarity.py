@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from . import sentences
 from .english import OPENERS
 from .redaction import MARK
@@ -32,10 +34,18 @@ class Phrases:
         return any(map(f" {' '.join(words)} ".__contains__, self._all))
 
     def open(self, words: list[str]) -> bool:
-        return f"{' '.join(words)} ".startswith(tuple(map(str.lstrip, self._all)))
+        return f"{' '.join(words)} ".startswith(self._openings)
 
     def close(self, words: list[str]) -> bool:
-        return f" {' '.join(words)}".endswith(tuple(map(str.rstrip, self._all)))
+        return f" {' '.join(words)}".endswith(self._endings)
+
+    @cached_property
+    def _openings(self) -> tuple[str, ...]:
+        return tuple(map(str.lstrip, self._all))
+
+    @cached_property
+    def _endings(self) -> tuple[str, ...]:
+        return tuple(map(str.rstrip, self._all))
 
 
 def clauses(text: str) -> list[list[str]]:

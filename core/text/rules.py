@@ -7,6 +7,8 @@ tests here decide nothing that a later session is told.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from . import english, sentences
 from .clarity import Phrases, clauses, is_clear, is_meant, is_question, without_quotations
 from .sentences import vocabulary
@@ -141,6 +143,7 @@ def plain_rules(typed: str) -> list[str]:
     return found if len(found) <= MOST else []
 
 
+@lru_cache(maxsize=256)  # a prompt's hook and then the worker ask of each sentence several times
 def rule_in(sentence: str) -> str | None:
     """The sentence if it is plainly a lasting rule, less any errand that the rule rides on."""
     if len(sentence) > _LONGEST:
@@ -235,8 +238,9 @@ def own_lines(typed: str) -> list[str]:
     return list(prose_lines(typed[1:-1] if is_wrapped else typed))
 
 
-def _sentences(line: str) -> list[str]:
-    return sentences.sentences(sentences.list_item(line) or line)
+@lru_cache(maxsize=32)
+def _sentences(line: str) -> tuple[str, ...]:
+    return tuple(sentences.sentences(sentences.list_item(line) or line))
 
 
 def _announces_rules(lead_in: str) -> bool:

@@ -6,6 +6,7 @@ process is the worker for a moment, or waits for the one that is. On a busy stor
 
 from __future__ import annotations
 
+from ..project.sessions import is_remembered
 from ..share.watching import follow_changes
 from ..store import journal
 from ..transfer.watching import follow_sources
@@ -24,9 +25,13 @@ def catch_up(ws: Workspace) -> None:
 
 
 def within_a_turn(ws: Workspace) -> None:
-    """A hook can answer without most of what its own session has noted since the last turn."""
+    """A hook can answer without most of what has been noted since its session's last turn."""
     waiting, session = journal.waiting(ws.project.folder), ws.actor.session
-    _catch_up(ws, any(each.sort in _NEEDED or not each.is_of(session) for each in waiting))
+    is_behind = any(each.sort in _NEEDED for each in waiting)
+    if not is_behind and (others := {each.sort for each in waiting if not each.is_of(session)}):
+        # A new session sees every event before it, and any session the failures of others.
+        is_behind = journal.FAILED in others or not is_remembered(ws.project.home, session)
+    _catch_up(ws, is_behind)
 
 
 def _catch_up(ws: Workspace, with_journal: bool) -> None:

@@ -167,10 +167,11 @@ class Noting:
         waiting = journal.of_session(ws.project.folder, ws.actor.session, journal.FAILED)
         if any(signatures.intersection(entry["signatures"]) for entry in waiting):
             return True
-        guesses = (one for one in lessons.live(ws.db, ws.view) if not one.is_read)
-        if any(one.lesson.cure and one.ref in signatures for one in guesses):
-            return True
-        met_in = (name for each in signatures for name in turns.unread_sessions_with(ws.db, each))
+        known = [one for one in lessons.live(ws.db, ws.view) if one.ref in signatures]
+        if known:  # only a guess at a cure is ended by a failure
+            return any(one.lesson.cure and not one.is_read for one in known)
+        telling = (error.signature for error in errors if error.is_telling)
+        met_in = (name for each in telling for name in turns.unread_sessions_with(ws.db, each))
         return any(name != ws.actor.session for name in met_in)
 
     def _may_end_a_failure(self, line: str) -> bool:

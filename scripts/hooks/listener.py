@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 #: Of a hook's time: for the work here, and for the hook to wait. It can still work in the rest.
 _WORKING_SHARE, _WAITING_SHARE = 0.6, 0.7
 _READING_SECONDS = 1.0
+#: Seconds in which the host takes its answer, before the worker competes with it for a core.
+_HEAD_START = 0.005
 _MOST_AT_ONCE = 16
 #: Variables that the work reads from this process, so that a hook's must be the same.
 _SHARED = ("BACKSTORY_", "GIT_AUTHOR_NAME", "GIT_CONFIG", "XDG_CONFIG_HOME")
@@ -128,7 +130,9 @@ def _serve(hook: HookRun, client: socket.socket) -> None:
             client.sendall(wire.DONE)
     finally:
         hook.close()
-    hook.work()
+    if hook.needs_worker:
+        time.sleep(_HEAD_START)
+        hook.work()
 
 
 def _request(client: socket.socket) -> Any:
