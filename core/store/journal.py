@@ -31,8 +31,10 @@ FOLDER = "backlog"
 QUIET, FAILED, NOTES = "quiet", "failed", "notes"
 #: Any other entry may change an answer, so whoever reads next has it applied first.
 URGENT = "urgent"
-#: A session's start that a prepared answer served. It changes no other session's digest.
+#: A new session's start, which changes no other session's digest.
 STARTED = "started"
+#: With more of those waiting, the next start has them applied.
+MOST_STARTS = 50
 #: Entries pile up only while the store cannot be written.
 MOST = 5_000
 #: Applied entries whose ids are kept. One can come again only from a kill or a hook's second run.

@@ -125,7 +125,7 @@ class Workspace:
         if self.notes is None:
             return []
         waiting = journal.of_session(
-            self.project.folder, self.actor.session, journal.NOTES, journal.URGENT
+            self.project.folder, self.actor.session, journal.NOTES, journal.STARTED, journal.URGENT
         )
         # A server may have noted this very event, and then failed to answer.
         others = (entry for entry in waiting if not entry["id"].startswith(self.ticket))

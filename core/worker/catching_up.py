@@ -24,6 +24,13 @@ def catch_up(ws: Workspace) -> None:
     _catch_up(ws, bool(journal.waiting(ws.project.folder)))
 
 
+def at_a_fresh_start(ws: Workspace) -> None:
+    """Other starts change nothing in its digest, and applying them would spoil a prepared one."""
+    waiting = journal.waiting(ws.project.folder)
+    has_news = any(each.sort != journal.STARTED for each in waiting)
+    _catch_up(ws, has_news or len(waiting) > journal.MOST_STARTS)
+
+
 def within_a_turn(ws: Workspace) -> None:
     """A hook can answer without most of what has been noted since its session's last turn."""
     waiting, session = journal.waiting(ws.project.folder), ws.actor.session

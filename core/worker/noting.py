@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 #: The notes that a session's hooks read from the journal, so that they need not be applied first.
 _READ_BY_HOOKS = (note_name(contexts.record), "guards.put")
+#: The reasons for a start after which a context holds nothing.
+FRESH_STARTS = ("startup", "clear")
 #: With more entries than this, the worker starts before the turn is over.
 _MOST_LEFT_WAITING = 60
 
@@ -46,11 +48,13 @@ class Noting:
 
         `sees` is as in `HookEvent`.
         """
-        catch_up = None
+        catch_up, is_fresh = None, payload.source in FRESH_STARTS
+        self._sort_of_notes = journal.STARTED if is_fresh else journal.NOTES
         if sees != "none":
             from . import catching_up
 
             catch_up = catching_up.catch_up if sees == "all" else catching_up.within_a_turn
+            catch_up = catching_up.at_a_fresh_start if is_fresh else catch_up
         actor = Actor(Origin.HOOK, payload.host, payload.session, unattended=True)
         ws = self.ws = Workspace(project, actor, deadline=deadline, on_open=catch_up)
         ws.notes = []
@@ -153,7 +157,9 @@ class Noting:
         notes, self.ws.notes = self.ws.notes, []
         if notes and self.ws.project.has_store:
             is_urgent = any(change not in _READ_BY_HOOKS for change, _ in notes)
-            self._write(name, journal.URGENT if is_urgent else journal.NOTES, {"notes": notes})
+            self._write(
+                name, journal.URGENT if is_urgent else self._sort_of_notes, {"notes": notes}
+            )
 
     def _was_noted(self, id: str) -> bool:
         is_waiting = any(each.id == id for each in journal.waiting(self.ws.project.folder))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..model.times import SECOND
 from ..model.value import Value
+from ..share.scopes import cards, outer
 from ..store import anchors, contexts, meta, states
 from ..store.workspace import note_name
 
@@ -34,7 +35,8 @@ def rehearsed(ws: Workspace, payload: Payload, answer: str) -> Start | None:
     entry = {"event": "started", "host": payload.host, "session": payload.session}
     details = {"root": ws.project.root, "source": payload.source, "wiring": payload.wiring}
     outcome = {"text": answer, "cursor": cursor, "given": given, "logged": ws.unlogged}
-    due = states.next_due(ws.db)
+    dues = [states.next_due(ws.db), *(cards.of(each).due for each in outer.around(ws))]
+    due = min(filter(None, dues), default=None)
     return Start(payload, answer, entry | details | outcome, due and due / SECOND)
 
 

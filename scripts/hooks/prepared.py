@@ -22,8 +22,6 @@ assert sys.platform != "win32"
 LINKS = "starts"
 #: Stands for the session's id, which is all that tells one start from the next.
 SESSION = b"0backstory0session0"
-#: With more starts than this in the journal, the next goes the long way and has them applied.
-_MOST_WAITING = 50
 _ID_CHARACTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
 #: How closely a path is watched: its kind alone, its content too, or only whether it is empty.
@@ -91,7 +89,7 @@ def answer(home: str, arguments: list[str], payload: bytes, started: float) -> b
         return None
     # The journal comes first, since the worker moves events from there into the store.
     waiting = posix.listdir(journal := ready["journal"])
-    if len(waiting) > _MOST_WAITING or not all(name.endswith(ready["sort"]) for name in waiting):
+    if len(waiting) > ready["most"] or not all(name.endswith(ready["sort"]) for name in waiting):
         return None
     if any(variable(name, session) != was for name, was in ready["variables"]):
         return None

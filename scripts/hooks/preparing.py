@@ -92,6 +92,7 @@ def _answering(start: Start) -> dict[str, Any]:
         "since": now,
         "until": min(now + _LIFE_SECONDS, start.holds_until or float("inf")),
         "firing": once.firing("session-start", start.payload)[1:],
+        "most": journal.MOST_STARTS,
         "sort": f".{journal.STARTED}",
         "entry": json.dumps(start.entry).encode(),
         "answer": start.answer.encode(),

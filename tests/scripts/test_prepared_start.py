@@ -4,13 +4,17 @@ import json
 import os
 import subprocess
 import sys
+import time
 import uuid
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from core.project.location import locate
 from core.store import logs
+from scripts.hooks import prepared
+from tests.core.worker.steps import hook
 from tests.scratch import LAUNCH, commit, git, settle
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no worker of its own")
@@ -27,7 +31,9 @@ def start(backstory, session=None, env=None, *arguments):
     env = {"CLAUDE_CODE_SESSION_ID": session, **(env or {})}
     said = backstory("hook", "session-start", *arguments, stdin=json.dumps(payload), env=env)
     waiting = Path(locate(backstory.folder).folder).glob("backlog/*.started")
-    is_prepared = any(session in entry.read_text("utf-8") for entry in waiting)
+    is_prepared = any(
+        session in (text := entry.read_text("utf-8")) and '"ms"' in text for entry in waiting
+    )
     return json.loads(said or "{}").get("hookSpecificOutput", {}).get(
         "additionalContext", ""
     ), is_prepared
@@ -151,3 +157,21 @@ def test_it_opens_no_store_and_loads_next_to_nothing(backstory, project, ready):
     settle()
     assert DECISION in done.stdout
     assert not {"core", "json", "sqlite3"} & {x.split()[-1] for x in done.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("scope", [[], ["--personal"]])
+def test_it_ends_when_a_memory_that_was_dated_ahead_begins(backstory, project, ready, scope):
+    begins = int(time.time()) + 3_600
+    at = datetime.fromtimestamp(begins, UTC).isoformat()
+    backstory("note", "Prices include tax.", "--at", at, *scope)
+    assert any(start(backstory)[1] for _ in range(4))
+    (file,) = Path(locate(project).folder).glob("prepared-*")
+    assert prepared.unpacked(file.read_bytes())["until"] == begins
+
+
+def test_starts_that_come_while_it_is_being_prepared_do_not_spoil_it(backstory, project, ready):
+    store = Path(locate(project).database)
+    before = store.stat().st_mtime_ns
+    for _ in range(2):
+        assert DECISION in hook(project, "session-start", str(uuid.uuid4()), source="startup")
+    assert store.stat().st_mtime_ns == before and start(backstory) == (ready, True)

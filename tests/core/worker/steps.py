@@ -67,8 +67,8 @@ def failed(project):
 
 def start(backstory, **more):
     """Its context, and whether that had been prepared."""
-    given = backstory.hook("session-start", str(uuid.uuid4()), source="startup", **more)
-    return given, any(each.sort == "started" for each in waiting(backstory.folder))
+    given = backstory.hook("session-start", session := str(uuid.uuid4()), source="startup", **more)
+    return given, any(each.read().get("session") == session for each in waiting(backstory.folder))
 
 
 def prepared_start(backstory):
