@@ -21,6 +21,9 @@ class Settling(Command):
                 break
             time.sleep(0.005)
         settle()
+        give_up = time.monotonic() + 0.5  # the test itself may be holding the store
+        while any(home.glob("*/memory.db-shm")) and time.monotonic() < give_up:
+            time.sleep(0.005)
         return done
 
 
