@@ -1,4 +1,4 @@
-"""Vectors through the facade, with a stub for Ollama."""
+"""Search by meaning, with a stub for Ollama."""
 
 import os
 import subprocess
