@@ -25,7 +25,7 @@ from core.model.records import (
     Triple,
 )
 from core.notes.anchoring import for_draft
-from core.recall import moments
+from core.recall import openings
 from core.store.commit import commit
 
 #: Records in each round, which stands for one session's work.
@@ -61,7 +61,7 @@ def fill(root: Path, home: Path, size: int) -> None:
         (root / f"part{number}.py").write_text("LIMIT = None\n", encoding="utf-8")
     for number in range(rounds - 20, rounds):
         with Memory(str(root), str(home), Actor(Origin.HOOK, "claude", f"s{number}")) as memory:
-            moments.session_start(memory.ws, "startup", 9_000)
+            openings.session_start(memory.ws, "startup", 9_000)
             refusals.rule_on(memory.ws, Payload("claude", command=f"{WORDS[-number % 10 - 1]} now"))
 
 

@@ -18,7 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.model import ids, times
+from core.model import dates, ids, times
 from core.model.records import LASTING_KINDS, Origin, Provenance, Record
 from core.share import rendering
 from core.share.contents import Content
@@ -74,7 +74,7 @@ def _make_project(root: Path, count: int) -> list[Path]:
     kinds, paths = sorted(LASTING_KINDS), []
     for number in range(count):
         topic, version = divmod(number, _VERSIONS_PER_KEY)
-        moment = times.parse("2024-01-01T00:00Z") + number * times.SECOND
+        moment = dates.parse("2024-01-01T00:00Z") + number * times.SECOND
         record = Record(
             ids.derived_id(str(number)),
             kinds[topic % len(kinds)],

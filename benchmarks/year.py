@@ -18,14 +18,14 @@ from dataclasses import dataclass, field
 from benchmarks.duplicates import scratch_memory, sentences
 from core.api import Memory
 from core.health import stats
-from core.model import ids, times
+from core.model import dates, ids, times
 from core.model.records import Action, Kind, Origin, Provenance, Record
 from core.recall import demand
 from core.store.commit import commit
 from core.upkeep import schedule
 from core.upkeep.ageing import PROTECTED_KINDS
 
-_START = times.parse("2031-01-06T09:00Z")  # a Monday
+_START = dates.parse("2031-01-06T09:00Z")  # a Monday
 _QUARTER = 92
 _HOLIDAY = range(200, 228)
 #: Records written on a working day, on average.

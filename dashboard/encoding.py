@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from core.model import times
+from core.model import dates
 from core.model.entries import Entry
 from core.model.value import Value
 from core.recall.search.answers import Hit
@@ -38,7 +38,7 @@ def encoded(value: object, name: str = "") -> Any:
     if isinstance(value, list | tuple):
         return [encoded(item) for item in value]
     if isinstance(value, int) and name.rpartition("_")[2] == "at":
-        return times.iso(value)
+        return dates.iso(value)
     return value
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from core.lessons.reach import can_choose, reach_of, when_given
-from core.model import times
+from core.model import dates
 from core.model.errors import BackstoryError
 from core.project.files import size
 from core.text.quoting import printable
@@ -46,7 +46,7 @@ templates.filters |= {
     "everyday": wording.everyday,
     "fate": wording.fate,
     "folder_name": lambda path: os.path.basename(path) or path,
-    "iso": times.iso,
+    "iso": dates.iso,
     "line": wording.line,
     "named": messages.named,
     "number": wording.number,

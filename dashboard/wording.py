@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from core.health.views.versions import Overtaken
-from core.model import times
+from core.model import dates, times
 from core.model.records import Origin, Provenance
 from core.text import wording
 from core.text.quoting import printable
@@ -73,9 +73,9 @@ def percent(part: float, whole: float) -> str:
 
 def local(moment: int) -> datetime:
     try:
-        return times.to_datetime(moment).astimezone()
+        return dates.to_datetime(moment).astimezone()
     except OSError:  # Windows knows no zone before 1970
-        return times.to_datetime(moment)
+        return dates.to_datetime(moment)
 
 
 def day_and_month(moment: int) -> str:

@@ -13,6 +13,7 @@ from core.api import Memory
 from core.model.errors import BackstoryError
 from core.model.records import Actor, Origin
 from core.recall.search import prompt_meaning
+from core.store import at_rest
 from core.upkeep import schedule
 from core.worker import rounds
 
@@ -69,6 +70,7 @@ class Chores:
                         self._wanted.set()
                     else:
                         prompt_meaning.get_ready(memory.ws)
+                at_rest.renew()
             except (BackstoryError, OSError) as error:
                 logger.info("Background work is put off: %s", error)
             except Exception:

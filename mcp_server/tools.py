@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from core.api import Memory
 from core.health import stats, why
 from core.health.review import pending
-from core.model import times
+from core.model import dates
 from core.model.drafts import Draft, kind_named
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Triple
@@ -93,7 +93,7 @@ def memory_write(memory: Memory, sent: arguments.Write) -> str:
         sent.content,
         triple=Triple(triple.subject, triple.relation, triple.object) if triple else None,
         multi=sent.multi,
-        at=times.parse(sent.valid_from) if sent.valid_from else None,
+        at=dates.parse(sent.valid_from) if sent.valid_from else None,
         importance=sent.importance,
         anchors=tuple(sent.anchors),
         share=sent.share,
@@ -114,7 +114,7 @@ def memory_context(memory: Memory, sent: arguments.Context) -> str:
 def memory_search(memory: Memory, sent: arguments.Search) -> str:
     """Search memories, past conversations and code symbols. Answers HIT, WEAK or MISS."""
     as_of, known_at = (
-        times.parse(text, question=True) if text else None for text in (sent.as_of, sent.known_at)
+        dates.parse(text, question=True) if text else None for text in (sent.as_of, sent.known_at)
     )
     query = Query(sent.query, sent.k, mode=sent.mode, as_of=as_of, known_at=known_at)
     return rendering.findings(memory.search(query, sent.kind))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from core.model import times
+from core.model import dates, times
 from core.project.files import locked
 
 #: The memories that the running test has opened.
@@ -42,7 +42,7 @@ class Clock:
         return self.now
 
     def set(self, text):
-        self.now = times.parse(text)
+        self.now = dates.parse(text)
 
     def advance(self, days):
         self.now += int(days * times.DAY)
@@ -50,7 +50,7 @@ class Clock:
 
 def settle(home=None):
     """Wait for the worker that a hook has left behind, and let open memories see its events."""
-    for lock in Path(home or os.environ.get("BACKSTORY_HOME", "")).glob("*/worker.lock"):
+    for lock in sorted(Path(home or os.environ.get("BACKSTORY_HOME", "")).glob("*/*worker.lock")):
         with locked(str(lock), 60):
             pass
     for memory in OPENED:

@@ -161,10 +161,10 @@ def _let_server_finish(installed: Installed) -> None:
     home = Path(installed.environment["BACKSTORY_HOME"])
     while any(home.glob("run/*")) and any(home.glob("*/backlog/*.urgent")):
         time.sleep(0.002)
-    for lock in home.glob("*/worker.lock"):
+    for lock in sorted(home.glob("*/*worker.lock")):
         with locked(str(lock), 60):
             pass
-    time.sleep(0.005)
+    time.sleep(0.04)
 
 
 def _hooks(

@@ -12,13 +12,13 @@ from pathlib import Path
 from benchmarks.speed import prose
 from benchmarks.speed.installed import Installed
 from core.api import Memory
-from core.model import times
+from core.model import dates, times
 from core.model.drafts import Draft
 from core.model.records import Kind
 
 SHARED = ANCHORED = 100
 _KINDS = ("decision", "gotcha", "constraint", "procedure", "fact", "reference", "note")
-_FIRST_DAY = times.parse("2024-01-01T00:00Z")
+_FIRST_DAY = dates.parse("2024-01-01T00:00Z")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _rows(chance: random.Random, count: int) -> list[dict[str, object]]:
             "ref": f"{number:012x}",
             "kind": chance.choice(_KINDS),
             "importance": chance.choice((2, 3, 3, 3, 4)),
-            "at": times.iso(_FIRST_DAY + number * 700 * times.DAY // count),
+            "at": dates.iso(_FIRST_DAY + number * 700 * times.DAY // count),
             "key": f"topic-{number // 5}" if number % 5 < 2 else None,
         }
         for number in range(count)
@@ -79,9 +79,9 @@ def _add_shared_and_anchored(installed: Installed, project: Path, chance: random
         for number in range(ANCHORED):
             path = f"src/module_{number}.py"
             (project / path).write_text(f"def step_{number}():\n    return {number}\n", "utf-8")
-            memory.write(
-                Draft(prose.memory(chance), Kind.GOTCHA, anchors=(f"{path}::step_{number}",))
-            )
+            # Too slight for a digest, so that a touch has it to give.
+            cited = (f"{path}::step_{number}",)
+            memory.write(Draft(prose.memory(chance), Kind.GOTCHA, importance=1, anchors=cited))
     installed.run(["git", "add", "-A"], project)
     author = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
     installed.run(["git", *author, "commit", "-qm", "Start"], project)

@@ -20,9 +20,11 @@ class Comparison:
     unit: str
 
     def __str__(self) -> str:
-        ours, baseline = statistics.median(self.ours), statistics.median(self.baseline)
-        p95 = statistics.quantiles(self.ours, n=20, method="inclusive")[-1]
-        return f"**{ours / baseline:.2f}** ({ours:.1f} {self.unit}; p95 {p95 / baseline:.2f})"
+        """Round by round, since a machine's speed drifts."""
+        ratios = [ours / other for ours, other in zip(self.ours, self.baseline, strict=True)]
+        p95 = statistics.quantiles(ratios, n=20, method="inclusive")[-1]
+        usual = f"{statistics.median(self.ours):.1f} {self.unit}"
+        return f"**{statistics.median(ratios):.2f}** ({usual}; p95 {p95:.2f})"
 
 
 def compare(ours: Trial, baseline: Trial, rounds: int, unit: str = "ms") -> Comparison:

@@ -17,6 +17,7 @@ from ..model.records import Action, Scope
 from ..model.times import SECOND
 from ..recall import page
 from ..recall.injections import Window
+from ..recall.offering import offer
 from ..share.scopes import outer
 from ..store import guards, lookup
 from ..store.guards import Attempt
@@ -149,8 +150,13 @@ def _reason(ws: Workspace, payload: Payload, matching: list[tuple[Entry, Guard]]
     for entry in entries:
         section = page.MEMORIES if entry.is_current else page.section_of(entry)
         sections.setdefault(page.OUTER.get(entry.scope, section), []).append(entry)
-    quoted = Window(ws, payload.agent).offer(
-        "before-command", _ROOM, sections, guard.pattern, {entry.id for entry in entries}
+    quoted = offer(
+        Window(ws, payload.agent),
+        "before-command",
+        _ROOM,
+        sections,
+        guard.pattern,
+        {entry.id for entry in entries},
     )
     what, verb = ("command", "run") if payload.command else ("edit", "make")
     opening = f"Backstory stopped this {what}: it matches the guard `{as_data(guard.pattern)}`."

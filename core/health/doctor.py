@@ -15,7 +15,7 @@ from ..recall.search import semantics
 from ..recall.search.providers import asking
 from ..share.scopes import cards, linking, outer
 from ..share.watching import read_afresh
-from ..store import anchors, keyword_index, loss, rows, sessions, states, tombstones
+from ..store import anchors, entries, keyword_index, loss, rows, sessions, states, tombstones
 from ..store.database import Database, require_usable_sqlite
 from ..store.workspace import Workspace
 from ..upkeep import backups, maintenance
@@ -169,7 +169,7 @@ def _damage(path: str) -> str | None:
 
 
 def _bad_rows(db: Database) -> list[str]:
-    states.cursor(db)
+    entries.cursor(db)
     rows.all_events(db)
     seq = 0
     while batch := rows.after(db, seq, _BATCH):

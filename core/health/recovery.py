@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 
-from ..model import serial, times
+from ..model import dates, serial, times
 from ..model.errors import BadInput, StoreDamaged
 from ..model.records import Actor, Event, Kind, Record, Scope
-from ..store import keyword_index, meta, older_learning, rows, states, tombstones
+from ..store import entries, keyword_index, meta, older_learning, rows, states, tombstones
 from ..store.commit import commit, overwrite, replace_derived
 from ..store.database import Database, write_lock
 from ..store.workspace import Workspace
@@ -53,7 +53,7 @@ class Recovered:
         return self.missing == () and self.missing_events == 0 and not self.altered
 
     def lines(self) -> Iterator[str]:
-        when = self.backup and times.iso(self.backup.at // times.SECOND * times.SECOND)
+        when = self.backup and dates.iso(self.backup.at // times.SECOND * times.SECOND)
         old = f"{self.records - self.salvaged:,} from the backup of {when}"
         sources = f"{old if when else 'there was no usable backup'}, {self.salvaged:,} read from"
         yield f"Records recovered: {self.records:,} ({sources} the damaged file)."
@@ -186,7 +186,7 @@ def _salvage(staged: Workspace, damaged: Database, altered: list[str]) -> int:
     db = staged.db
     carry_over(damaged, db)
     with suppress(*UNREADABLE):  # cursors that were handed out must stay in the past
-        meta.put(db, "cursor", states.cursor(damaged), only_higher=True)
+        meta.put(db, "cursor", entries.cursor(damaged), only_higher=True)
     found: list[Record] = []
     for seq, record in readable_records(damaged):
         with suppress(*UNREADABLE, BadInput):

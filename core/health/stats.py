@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..model import times
+from ..model import dates, times
 from ..model.records import Action, Status
 from ..project.files import size
 from ..recall import anchored
@@ -62,8 +62,8 @@ class Stats:
             "current": self.current,
             **asdict(self),
             "search": self.search.as_json(),
-            "last_backup": self.last_backup and times.iso(self.last_backup),
-            "last_failure": last and {**last.as_dict(), "at": times.iso(last.at)},
+            "last_backup": self.last_backup and dates.iso(self.last_backup),
+            "last_failure": last and {**last.as_dict(), "at": dates.iso(last.at)},
         }
 
     def lines(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..guards.in_force import in_force
 from ..guards.suggestions import suggestions
-from ..model import times
+from ..model import dates, times
 from ..model.checks import Check
 from ..model.entries import Entry
 from ..model.records import SESSION_KINDS, Origin, Status
@@ -79,8 +79,8 @@ class ProjectStatus:
             "days": self.days,
             "hooks": {
                 **asdict(hooks),
-                "last_run": hooks.last_run and times.iso(hooks.last_run),
-                "last_failure": failure and {**failure.as_dict(), "at": times.iso(failure.at)},
+                "last_run": hooks.last_run and dates.iso(hooks.last_run),
+                "last_failure": failure and {**failure.as_dict(), "at": dates.iso(failure.at)},
             },
             "search": self.search,
             "holds": {

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..model import times
+from ..model import dates
 from ..model.errors import BadInput, quoted
 from ..project import location, ownership
 from ..project.location import DATABASE, STORE_PREFIX, Project, locate
@@ -28,7 +28,7 @@ class Store:
     is_this: bool
 
     def as_json(self) -> dict[str, Any]:
-        return {**asdict(self), "used_at": times.iso(self.used_at)}
+        return {**asdict(self), "used_at": dates.iso(self.used_at)}
 
 
 def listed(project: Project) -> list[Store]:

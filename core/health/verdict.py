@@ -10,7 +10,7 @@ from ..model import times
 from ..model.checks import UNWIRED, Check, Level
 from ..model.records import SESSION_KINDS
 from ..project.location import BACKUPS
-from ..store import failures, states
+from ..store import entries, failures
 from ..store.failures import Failure
 from ..store.workspace import Workspace
 from . import activity, checks
@@ -115,7 +115,7 @@ def quick_checks(ws: Workspace) -> list[Check]:
 
 def stamp(ws: Workspace) -> Hashable:
     """It changes when the store, its backups or the settings do, and so doctor's findings may."""
-    marks: list[Hashable] = [states.cursor(ws.db), repr(ws.settings), tuple(ws.warnings)]
+    marks: list[Hashable] = [entries.cursor(ws.db), repr(ws.settings), tuple(ws.warnings)]
     if database := ws.project.database:
         for path in (database, os.path.join(os.path.dirname(database), BACKUPS)):
             with suppress(OSError):

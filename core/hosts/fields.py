@@ -54,7 +54,7 @@ def text_of(content: Any) -> str:
 def time_of(line: Json) -> int | None:
     from datetime import datetime
 
-    from ..model.times import from_datetime
+    from ..model.dates import from_datetime
 
     try:
         moment = from_datetime(datetime.fromisoformat(line["timestamp"]))

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 
 from ..model.records import LASTING_KINDS, Action, Origin, Record, Status
 from ..store import entries, lessons, sayings, turns
-from ..store.commit import commit, new_event
 from ..store.workspace import Workspace
 from ..text import likeness
 from ..text.likeness.opposition import alternatives
@@ -44,14 +43,18 @@ def clashing(among: Iterable[Record], text: str, at: int) -> list[Record]:
 def contradicted(ws: Workspace, text: str) -> list[Record]:
     """Current records that `text` seems to contradict."""
     terms = terms_of(text)
-    asked = sorted((telling(terms) or terms) | alternatives(text))
+    rivals = alternatives(text)
+    asked = sorted((telling(terms) or terms) | rivals)
     seqs = sayings.touching(ws.db, asked, _MOST_RECORDS) if asked else []
     return [
         record
         for _, record, state in entries.by_seqs(ws.db, ws.view, seqs)
         if state.status is Status.CURRENT
         and record.kind in LASTING_KINDS
-        and any(likeness.replaces(text, claim) for claim in _claims(record))
+        and any(
+            not terms_of(claim).isdisjoint(terms | rivals) and likeness.replaces(text, claim)
+            for claim in _claims(record)
+        )
     ]
 
 
@@ -70,6 +73,8 @@ def give_way(ws: Workspace, saved: Record) -> None:
 
 def retire(ws: Workspace, records: Iterable[Record], reason: str) -> None:
     if ids := dict.fromkeys(record.id for record in records):
+        from ..store.commit import commit, new_event  # a prompt's hook only asks what clashes
+
         commit(ws, events=[new_event(ws, Action.LAPSE, id, reason) for id in ids])
 
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from ..model.records import Reach
-from ..store import lessons, lookup, sayings
+from ..store import lessons, sayings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from ..model.entries import Entry
     from ..store.lessons import Live
     from ..store.workspace import Workspace
 
@@ -94,11 +93,9 @@ class Lessons:
     def exist(self) -> bool:
         return lessons.exist(self._ws.db)
 
-    def retired_by_a_reader(self, context: str, cursor: int) -> list[Entry]:
-        """Those that a context holds, and that a model has since found to be wrong."""
-        ws = self._ws
-        ids = lessons.held_and_ended(ws.db, ws.view, context, cursor, OVERTURNED)
-        return lookup.by_ids(ws, ids) if ids else []
+    def retired_by_a_reader(self, context: str, cursor: int) -> list[str]:
+        """The ids of those that a context holds, and that a model has since found to be wrong."""
+        return lessons.held_and_ended(self._ws.db, self._ws.view, context, cursor, OVERTURNED)
 
     def _by_words(self, text: str) -> list[Live]:
         """Those with the most of their words in the text first."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from enum import StrEnum
 
-from . import times
 from .records import Anchor, Event, Record, Scope, State, Status
 from .value import Value
 
@@ -184,6 +183,8 @@ class Entry(Value):
         return tuple(flag for flag, is_raised in raised.items() if is_raised)
 
     def as_json(self) -> dict[str, Any]:
+        from . import dates  # no hook asks for this
+
         record, state = self.record, self.state
         return {
             "id": record.id,
@@ -200,9 +201,9 @@ class Entry(Value):
             "importance": record.importance,
             "status": state.status.value,
             "flags": list(self.flags),
-            "valid_from": times.iso(state.valid_from),
-            "valid_to": None if state.valid_to is None else times.iso(state.valid_to),
-            "recorded_at": times.iso(record.recorded_at),
+            "valid_from": dates.iso(state.valid_from),
+            "valid_to": None if state.valid_to is None else dates.iso(state.valid_to),
+            "recorded_at": dates.iso(record.recorded_at),
             "supersedes": list(record.supersedes),
             "superseded_by": list(state.successors),
             "disputed_with": list(state.rivals),
@@ -233,11 +234,13 @@ class Detail(Value):
     uses: int
 
     def as_json(self) -> dict[str, Any]:
+        from . import dates
+
         events = [
             {
                 "id": event.id,
                 "action": event.action.value,
-                "at": times.iso(event.at),
+                "at": dates.iso(event.at),
                 "origin": event.origin.value,
                 "author": event.author,
                 "reason": event.reason,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 
-from . import limits, times
+from . import dates, limits
 from .errors import Unreadable, quoted
 from .guards import MODES, checked_patterns
 from .ids import is_id
@@ -21,7 +21,7 @@ _TIMES = frozenset({"valid_from", "recorded_at", "at"})
 def to_json(value: Value) -> dict[str, Any]:
     """The fields of a record or an event, without those that have no value."""
     return {
-        name: times.iso(field) if name in _TIMES else _plain(field)
+        name: dates.iso(field) if name in _TIMES else _plain(field)
         for name, field in value.as_dict().items()
         if field is not None and field != ()
     }
@@ -81,7 +81,7 @@ def _time(value: object) -> int:
     moment = datetime.fromisoformat(_text(value))
     if not 1 < moment.year < 9999:  # some zone could not show it
         raise ValueError
-    return times.from_datetime(moment)
+    return dates.from_datetime(moment)
 
 
 def _event_data(found: object) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ..model.records import SESSION_KINDS, Action, Kind, Status
 from ..share import publishing
 from ..store import guards, lookup
 from ..store.commit import commit, new_event
-from ..store.states import BARE_VIEW
+from ..store.entries import BARE_VIEW
 from ..store.workspace import Workspace
 
 STANDING = (Status.CURRENT, Status.SCHEDULED, Status.PROPOSED)

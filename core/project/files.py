@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 
-_MAX_READ = 1_000_000
+_USUAL_READ, _MAX_READ = 4_096, 1_000_000
 #: Windows refuses to replace a file while anyone reads it: a hook, an editor or a virus scanner.
 _REPLACE_SECONDS = 2.0 if os.name == "nt" else 0.0
 
@@ -60,8 +60,9 @@ def read_small(path: str) -> str | None:
 
 def read_small_bytes(path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            return file.read(_MAX_READ)
+        with open(path, "rb", buffering=0) as file:
+            start = file.read(_USUAL_READ)  # room for the most would cost more than the reading
+            return start if len(start) < _USUAL_READ else start + file.read(_MAX_READ - len(start))
     except (OSError, ValueError):
         return None
 

@@ -69,6 +69,11 @@ def settled(mark: str) -> str:
     return UNSETTLED if is_same_tick(changed_at(mark), time.time_ns()) else mark
 
 
+def let_settle() -> None:
+    """Wait until the stamp of a file that was just written would show another write."""
+    time.sleep(_USUAL_TICK_NS / 10**9 * 1.25)
+
+
 def is_same_tick(written: int, now: int) -> bool:
     """Whether a write at `now` could give a file the time `written` again, in nanoseconds."""
     return abs(now - written) < (_USUAL_TICK_NS if written % 10**9 else LONGEST_TICK_NS)

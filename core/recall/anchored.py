@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.records import GIT_SOURCE, Status
 from ..project import paths
-from ..store import anchors, entries, freshness, lookup, meta
+from ..store import anchors, entries, freshness, meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ def anchored_to(ws: Workspace, files: Iterable[str], lines: range | None = None)
     ids = anchors.citing(ws.db, paths.checkout_key(root), places)
     if not ids:
         return []
+    from ..store import lookup  # most files are cited by nothing
+
     found = lookup.by_seqs(ws, anchors.foremost(ws.db, ws.view, ids, _LOADED))
     here = [entry for entry in found if any(one.path in places for one in entry.sightings)]
     mined = [e for e in here if e.record.provenance.source == GIT_SOURCE and not e.state.pinned]
@@ -87,4 +89,6 @@ def _check(ws: Workspace, ids: set[str], try_files: Sequence[str]) -> bool:
 
 def stale(ws: Workspace, limit: int | None = None) -> list[Entry]:
     """Current records whose code has changed or gone, most important first."""
+    from ..store import lookup
+
     return lookup.by_seqs(ws, freshness.stale_seqs(ws)[:limit])

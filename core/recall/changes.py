@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.errors import BadInput, quoted
 from ..model.records import GIT_SOURCE, Kind, Reach, Status
-from ..store import entries, lookup, states
+from ..store import entries, lookup
 from . import digest, items, order, page, scoped_rules
 from .digest import outside_of, raw_tokens, room_for
 from .order import RANKED_KINDS
@@ -35,7 +35,7 @@ def parse_cursor(ws: Workspace, text: str) -> list[int]:
     """The project's, then those of the personal store and the links."""
     parts = text.strip().split(".", 30)
     are_numbers = all(part.isdecimal() and len(part) < 19 for part in parts)
-    if not (are_numbers and int(parts[0]) <= states.cursor(ws.db)):
+    if not (are_numbers and int(parts[0]) <= entries.cursor(ws.db)):
         raise BadInput(
             f"{quoted(text)} is not a cursor of this project. Leave it out to get the whole "
             "digest and a new cursor."
@@ -48,7 +48,7 @@ def build(
 ) -> Digest:
     """With `held`, for a context that still holds those ids: only news, and no pins."""
     room = room_for(ws, request)
-    cursor, since = states.cursor(ws.db), cursors[0]
+    cursor, since = entries.cursor(ws.db), cursors[0]
     rows = order.changed_since(ws.db, ws.view, since, [*RANKED_KINDS, Kind.HANDOFF])
     # A context can also hold what came and went after its cursor, through recall on a prompt.
     gone = [entry for entry in lookup.by_ids(ws, held or ()) if entry.status not in _LIVE]

@@ -11,7 +11,7 @@ from ..lessons.due import Lessons
 from ..model.errors import BadInput, quoted
 from ..model.records import Status
 from ..share.scopes import outer
-from ..store import entries, lookup, states
+from ..store import entries, lookup
 from ..text.quoting import estimate_tokens
 from ..work.last_state import open_elsewhere, said_in, where_work_stopped
 from . import items, order, page
@@ -65,7 +65,7 @@ def raw_tokens(totals: Mapping[tuple[str, str], tuple[int, int]]) -> int:
 def build(ws: Workspace, request: Request) -> Digest:
     room = room_for(ws, request)
     # Read first: a write that lands meanwhile is then repeated by `since`, and not lost.
-    cursor = states.cursor(ws.db)
+    cursor = entries.cursor(ws.db)
     totals = entries.totals(ws.db, ws.view)
     raw = raw_tokens(totals)
     count = sum(totals.get((Status.CURRENT, kind), (0, 0))[0] for kind in order.RANKED_KINDS)

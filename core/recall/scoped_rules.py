@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ..model.records import APPLIES_TO
 from ..project import paths
-from ..store import lookup
 from ..store.entries import in_view
 
 TYPE_CHECKING = False
@@ -45,6 +44,8 @@ def naming(ws: Workspace, files: Iterable[str]) -> list[Entry]:
     """Those for one of `files`, unless the host loads them itself."""
     if not (rules := waiting(ws)):
         return []
+    from ..store import lookup
+
     touched = [path for file in files if (path := paths.within(ws.project.root, file))]
     met = {globs for globs in set(rules.values()) if _name_any(globs, touched)}
     seqs = [seq for seq, globs in rules.items() if globs in met]

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import os
 import time
-from binascii import crc32
 from functools import cached_property
 from operator import attrgetter
 from stat import S_IFDIR, S_ISDIR, S_ISLNK
+from zlib import crc32
 
 from ..model.records import Kind
 from ..project.location import SHARED_FOLDER

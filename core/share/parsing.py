@@ -11,7 +11,7 @@ import re
 import unicodedata
 from typing import Any
 
-from ..model import ids, limits, times
+from ..model import dates, ids, limits, times
 from ..model.drafts import tags_from
 from ..model.errors import BadInput, Unreadable, quoted
 from ..model.guards import MODES, ONCE, checked_patterns
@@ -210,7 +210,7 @@ def _kind(path: str, document: Document, triple: Triple | None) -> Kind:
 
 def _time(document: Document, *keys: str) -> int | None:
     value = document.text(*keys)
-    return None if value is None else times.parse(value, fixed=True)
+    return None if value is None else dates.parse(value, fixed=True)
 
 
 def _remark(name: str, text: str | None) -> str | None:
@@ -224,7 +224,7 @@ def _origin(document: Document) -> Origin:
 def _day_in_name(path: str) -> int:
     day = re.match(r"\d{4}-\d\d-\d\d", posixpath.basename(path))
     try:
-        return times.parse(day[0], fixed=True) if day else times.UNDATED
+        return dates.parse(day[0], fixed=True) if day else times.UNDATED
     except BadInput:
         return times.UNDATED
 

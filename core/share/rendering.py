@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from ..model import times
+from ..model import dates
 from ..model.ids import SHORT_LENGTH
 from ..model.records import DEFAULT_IMPORTANCE, Anchor, Event, Kind, Record
 from ..project.location import SHARED_FOLDER
@@ -104,9 +104,9 @@ def _record_fields(record: Record) -> dict[str, Any]:
 
 
 def _times(record: Record) -> dict[str, Any]:
-    start = times.iso(record.valid_from)
+    start = dates.iso(record.valid_from)
     return {
-        "recorded_at": times.iso(record.recorded_at),
+        "recorded_at": dates.iso(record.recorded_at),
         "valid_from": record.dated and start,
         "began": not record.dated and record.valid_from != record.recorded_at and start,
         "proposed": record.proposed,
@@ -124,7 +124,7 @@ def _event_fields(event: Event) -> dict[str, Any]:
         "target": event.target,
         "guard": list(data.get("patterns", ())),
         "refuse": data.get("refuse"),
-        "at": times.iso(event.at),
+        "at": dates.iso(event.at),
         "author": event.author,
         "origin": event.origin.value,
         "anchors": [_anchor(Anchor(**anchor)) for anchor in data.get("anchors", ())],

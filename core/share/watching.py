@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.errors import NewerFormat, StoreBusy, StoreDamaged, StoreError
-from ..store import shared, states
+from ..store import entries, shared
 from .folder import Listing
 
 TYPE_CHECKING = False
@@ -53,10 +53,12 @@ def follow_files(ws: Workspace) -> None:
 
 def follow_time(ws: Workspace) -> None:
     """Begin what was written for a date that has now come."""
-    due = states.due(ws.db, ws.now())
+    due = entries.due(ws.db, ws.now())
     if due and ws.db.read_only:
         ws.warnings.append("The store is read-only, so changes that have come due are not shown.")
     elif due:
+        from ..store import states
+
         try:
             with ws.write() as db:
                 states.refresh(db, due, ws.now())

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import sqlite3
+# The package around it only adds adapters for dates, and a millisecond or two to every hook.
+import _sqlite3 as sqlite3
 
 from ..model.errors import StoreBusy, StoreDamaged, StoreError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
+    from sqlite3 import Connection as Handle
     from typing import Any
 
     Row = tuple[Any, ...]
@@ -27,7 +29,7 @@ class Connection:
     """
 
     path: str | None
-    _connection: sqlite3.Connection
+    _connection: Handle
 
     def rows(self, sql: str, params: Params = ()) -> list[Row]:
         try:

@@ -63,14 +63,17 @@ def record(
     context: str | None,
     now: int,
     cursor: int | None,
-    dropped: Iterable[str],
+    dropped: Iterable[str] | None,
     given: Mapping[str, str],
 ) -> None:
-    """One hook's answer. `given` has each record's id, and what gave it."""
+    """One hook's answer. `given` has each record's id, and what gave it.
+
+    `dropped` is None if the context has let go of all that it held.
+    """
     usage.mark_active(db, now)
     if context:
         touch(db, context, now, cursor)
         sql = f"UPDATE injections SET held = 0 WHERE context = ? AND id {AMONG}"
-        db.run(sql, (context, listed(dropped)))
+        db.run(sql, (context, listed(holding(db, context) if dropped is None else dropped)))
         rows = [(context, id, via, now) for id, via in given.items()]
         db.run_many("REPLACE INTO injections VALUES (?, ?, ?, ?, 1)", rows)

@@ -6,8 +6,8 @@ acknowledged. What hooks have captured is not, since it can be read again from t
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3
 import os
-import sqlite3
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
@@ -200,7 +200,7 @@ class Database(Connection):
 
 def require_usable_sqlite(*, thorough: bool = False) -> None:
     """To be `thorough` is to try FTS5 now, which opening a store finds out only when it is used."""
-    if sqlite3.sqlite_version_info < OLDEST:
+    if tuple(map(int, sqlite3.sqlite_version.split("."))) < OLDEST:
         raise unusable("is too old")
     if thorough:
         with closing(Database(None)):
@@ -224,13 +224,18 @@ def untouched(path: str) -> str:
     return f"{Path(path).absolute().as_uri()}?immutable=1"
 
 
+def has_unmerged(path: str) -> bool:
+    """Whether some of what was written lies beside the file, in its WAL or its journal."""
+    for beside in (f"{path}-wal", f"{path}-journal"):
+        if os.access(beside, os.F_OK):  # there seldom is one, and this raises no error
+            with suppress(FileNotFoundError):
+                if os.path.getsize(beside):
+                    return True
+    return False
+
+
 def _is_whole(path: str) -> bool:
-    """Whether the file has all that was committed, with nothing waiting beside it."""
-    for suffix in ("-wal", "-journal"):
-        with suppress(FileNotFoundError):
-            if os.path.getsize(path + suffix):
-                return False
-    return os.path.isfile(path)
+    return not has_unmerged(path) and os.path.isfile(path)
 
 
 def _identity(path: str) -> tuple[int, int] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..model.records import State, Status
+from . import meta
 from .rows import AMONG, COLUMNS, listed, to_record
 
 TYPE_CHECKING = False
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
     #: A record with its seq and state.
     Stored = tuple[int, Record, State]
+
+#: Stands for every checkout that holds no shared file.
+BARE_VIEW = 1
 
 _STATE = "s.status, s.valid_from, s.valid_to, s.pinned, s.successors, s.rivals, s.cyclic"
 # CROSS JOIN fixes which table drives the query; a store has no statistics to choose by.
@@ -107,6 +111,25 @@ def totals(db: Database, view: int) -> dict[tuple[str, str], tuple[int, int]]:
         [view],
     )
     return {(status, kind): (count, size) for status, kind, count, size in rows}
+
+
+def cursor(db: Database) -> int:
+    """A number that grows whenever some record's status, pin or dispute changes."""
+    return int(meta.get(db, "cursor") or 0)
+
+
+def view_of(db: Database, root: str) -> int:
+    return int(db.value("SELECT view FROM views WHERE root = ?", [root]) or BARE_VIEW)
+
+
+def due(db: Database, now: int) -> list[str]:
+    """Records that were waiting for a time which has now come."""
+    return db.column("SELECT r.id FROM states s JOIN records r USING (seq) WHERE s.due <= ?", [now])
+
+
+def next_due(db: Database) -> int | None:
+    soonest: int | None = db.value("SELECT min(due) FROM states WHERE due IS NOT NULL")
+    return soonest
 
 
 def _to_state(

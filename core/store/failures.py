@@ -41,12 +41,19 @@ def log(
 
 
 def log_run(
-    project: Project, event: str, host: str | None, seconds: float, outcome: dict[str, bool]
+    project: Project,
+    event: str,
+    host: str | None,
+    wiring: str,
+    seconds: float,
+    outcome: dict[str, bool],
+    at: int | None = None,
 ) -> None:
     """Count a hook run, whatever came of it."""
     if project.folder:
         run = {"event": event[:40], "host": host, "ms": round(seconds * 1000, 1), **outcome}
-        logs.append(project.folder, logs.ACTIVITY, {"at": times.now(), "what": "hook", **run})
+        run |= {"plugin": True} if wiring.endswith("plugin") else {}
+        logs.append(project.folder, logs.ACTIVITY, {"at": at or times.now(), "what": "hook", **run})
 
 
 def recent(project: Project) -> list[Failure]:

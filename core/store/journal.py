@@ -31,7 +31,7 @@ FOLDER = "backlog"
 QUIET, FAILED, NOTES = "quiet", "failed", "notes"
 #: Any other entry may change an answer, so whoever reads next has it applied first.
 URGENT = "urgent"
-#: A new session's start, which changes no other session's digest.
+#: The notes of a new session's start, which change no other session's answers.
 STARTED = "started"
 #: With more of those waiting, the next start has them applied.
 MOST_STARTS = 50

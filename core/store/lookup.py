@@ -8,8 +8,7 @@ from ..model.errors import BadInput, NotFound, quoted
 from ..model.ids import ALPHABET, SHORT_LENGTH
 from ..model.limits import NAME, storable
 from ..model.records import AWAY, Action, Kind, Scope, Status, slot_of, value_of
-from ..model.resolver import Resolution, View
-from . import anchors, branches, duplicates, entries, guards, rows, sayings, states, usage
+from . import anchors, branches, duplicates, entries, guards, rows, sayings, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -159,6 +158,9 @@ def states_at(
     ws: Workspace, ids: Iterable[str], as_of: int | None, known_at: int | None
 ) -> dict[str, State]:
     """The states of these records and of all their relatives, on either time axis."""
+    from ..model.resolver import Resolution, View
+    from . import states
+
     found: dict[str, State] = {}
     view = ws.view
     for family in states.load(ws.db, ids):
@@ -195,6 +197,8 @@ def saying(ws: Workspace, text: str) -> list[Entry]:
 
 def history(ws: Workspace, id: str) -> list[Entry]:
     """A record's slot and all that `supersedes` ties to it, oldest first."""
+    from . import states
+
     relatives = states.load(ws.db, [id])[0].revisions
     found = by_ids(ws, (revision.version.id for revision in relatives))
     return sorted(found, key=lambda e: (e.state.valid_from, e.record.recorded_at, e.seq))
@@ -202,6 +206,8 @@ def history(ws: Workspace, id: str) -> list[Entry]:
 
 def events(ws: Workspace, ids: Iterable[str]) -> list[Event]:
     """The events of these records that apply in this checkout, oldest first."""
+    from . import states
+
     wanted, view = set(ids), ws.view
     found = [e for family in states.load(ws.db, wanted) for e in family.in_view(view)[1]]
     return sorted((e for e in found if e.target in wanted), key=lambda e: (e.at, e.id))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 
 from ..model.ids import SHORT_LENGTH
 from ..model.records import (
@@ -85,6 +86,7 @@ def to_record(row: Sequence[Any]) -> Record:
     )
 
 
+@lru_cache(maxsize=2_048)  # a server reads the same ones for every hook
 def lesson_from(stored: str) -> Lesson:
     reach, words, paths, commands, *rest = json.loads(stored)
     return Lesson(Reach(reach), tuple(words), tuple(paths), tuple(commands), *rest)

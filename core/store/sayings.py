@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .connection import Row
     from .database import Database
 
+_MOST_RANKED = 2_000
+
 #: In place of a record's id, while a sentence has been said too seldom to have one.
 UNPROVEN = ""
 
@@ -88,8 +90,18 @@ def holding(db: Database, view: int, terms: Iterable[str], limit: int) -> list[e
 
 
 def touching(db: Database, terms: Iterable[str], limit: int) -> list[int]:
-    """Seqs of the deliberate records and candidates that best match any of these index terms."""
-    query = any_of("{head body}", terms)
+    """Seqs of the deliberate records and candidates that best match any of these index terms.
+
+    In a large store only the rarer terms are asked for, since every match has to be ranked.
+    """
+    from .keyword_index import term_counts
+
+    counts = term_counts(db, terms := list(terms))
+    left, asked = _MOST_RANKED, list[str]()
+    for term in sorted(terms, key=lambda term: counts.get(term, 0)):
+        if (left := left - counts.get(term, 0)) >= 0 or counts.keys().isdisjoint(asked):
+            asked.append(term)
+    query = any_of("{head body}", asked)
     sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?"
     return db.column(sql, (query, limit))
 

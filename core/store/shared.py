@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from ..model.value import Value
-from . import meta, states
+from . import entries, meta
 from .rows import AMONG, listed
 
 TYPE_CHECKING = False
@@ -89,14 +89,14 @@ def set_reminder(db: Database, view: int, signature: str, paths: Iterable[int]) 
 
 def own_view(db: Database, root: str) -> int:
     """The checkout's view. A new one holds nothing yet, so it starts as the bare view."""
-    view = states.view_of(db, root)
-    if view == states.BARE_VIEW:
+    view = entries.view_of(db, root)
+    if view == entries.BARE_VIEW:
         view = db.run("INSERT INTO views (root) VALUES (?)", [root])
         names = [column[1] for column in db.rows("PRAGMA table_info(states)")]
         copied = ", ".join("?" if name == "view" else name for name in names)
         db.run(
             f"INSERT INTO states SELECT {copied} FROM states WHERE view = ?",
-            (view, states.BARE_VIEW),
+            (view, entries.BARE_VIEW),
         )
     return view
 

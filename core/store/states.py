@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..model.records import Action, Status, Version
 from ..model.resolver import Resolution, View, families, seen_by
 from ..model.value import Value
-from . import meta
+from . import entries, meta
 from .rows import AMONG, events_on, listed
 
 TYPE_CHECKING = False
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 
 EVERY_VIEW = 0
-#: Stands for every checkout that holds no shared file.
-BARE_VIEW = 1
 
 _SHOWN = (Status.CURRENT, Status.PROPOSED)
 _BATCH = 2_000
@@ -140,34 +138,15 @@ def _held(
     return held
 
 
-def cursor(db: Database) -> int:
-    """A number that grows whenever some record's status, pin or dispute changes."""
-    return int(meta.get(db, "cursor") or 0)
-
-
-def view_of(db: Database, root: str) -> int:
-    return int(db.value("SELECT view FROM views WHERE root = ?", [root]) or BARE_VIEW)
-
-
 def refresh(db: Database, ids: Iterable[str], now: int) -> None:
     """Resolve the families of these records again, in every view. Call it inside a write."""
-    for stale, fresh in _differences(db, ids, now, cursor(db) + 1):
+    for stale, fresh in _differences(db, ids, now, entries.cursor(db) + 1):
         db.run_many("DELETE FROM states WHERE seq = ? AND view = ?", [row[:2] for row in stale])
         for start in range(0, len(fresh), _ROWS_AT_ONCE):
             some = fresh[start : start + _ROWS_AT_ONCE]
             marks = ", ".join([f"({', '.join('?' * 15)})"] * len(some))
             db.run(f"INSERT INTO states VALUES {marks}", [field for row in some for field in row])
     meta.put(db, "cursor", db.value("SELECT max(changed) FROM states") or 0, only_higher=True)
-
-
-def due(db: Database, now: int) -> list[str]:
-    """Records that were waiting for a time which has now come."""
-    return db.column("SELECT r.id FROM states s JOIN records r USING (seq) WHERE s.due <= ?", [now])
-
-
-def next_due(db: Database) -> int | None:
-    soonest: int | None = db.value("SELECT min(due) FROM states WHERE due IS NOT NULL")
-    return soonest
 
 
 def disagreements(db: Database, now: int) -> int:

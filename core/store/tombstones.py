@@ -12,9 +12,8 @@ from contextlib import suppress
 
 from ..model.errors import BadInput
 from ..model.records import SESSION_KINDS, Action, Kind, Origin, Provenance, Record
-from ..model.resolver import Resolution, View
 from ..project.files import write_atomically
-from . import rows, states
+from . import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -178,6 +177,9 @@ def predecessors(states: Mapping[str, State]) -> dict[str, list[str]]:
 
 
 def _states_in_any_view(db: Database, record: Record, now: int) -> dict[str, State]:
+    from ..model.resolver import Resolution, View
+    from . import states
+
     families = states.load(db, [record.id, *rows.ids_in_slot(db, record.slot)])
     versions = {one.version.id: one.version for family in families for one in family.revisions}
     versions[record.id] = record.version()

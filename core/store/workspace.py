@@ -12,7 +12,7 @@ from ..model.errors import StoreError
 from ..model.records import Actor, Origin, Provenance
 from ..project import location as projects
 from ..project import settings as layered
-from . import contexts, journal, logs, loss, sessions, states
+from . import contexts, entries, journal, logs, loss
 from .database import DEFAULT_WAIT, Database
 
 TYPE_CHECKING = False
@@ -35,7 +35,7 @@ BRIEF_WAIT = 0.25
 class Workspace:
     """Lives for one command, hook run, tool call or request, on one thread."""
 
-    #: It is a hook's, in the session's server, where a model can stay loaded.
+    #: It is a hook's, in the session's server, where a model and the store can stay open.
     is_warm = False
     #: Opening it reads the imported files that have changed. An import does that itself.
     follows_sources = True
@@ -89,9 +89,9 @@ class Workspace:
     def view(self) -> int:
         """This checkout's view. Its rows in `states` are those of this view and of view 0."""
         db = self.db
-        if self._view in (None, states.BARE_VIEW):  # a checkout can gain its own at any time
-            self._view = states.view_of(db, self.project.root)
-        return self._view or states.BARE_VIEW
+        if self._view in (None, entries.BARE_VIEW):  # a checkout can gain its own at any time
+            self._view = entries.view_of(db, self.project.root)
+        return self._view or entries.BARE_VIEW
 
     @contextmanager
     def write(self) -> Iterator[Database]:
@@ -165,6 +165,8 @@ class Workspace:
 
     @cached_property
     def _provenance(self) -> Provenance:
+        from . import sessions  # a hook that only notes and reads has no use for it
+
         actor, checkout = self.actor, self.project.checkout
         author = checkout and checkout.author()
         session = actor.session
@@ -244,8 +246,13 @@ class Workspace:
         self._db = self._view = None
 
     def _connect(self, path: str | None) -> Database:
+        opened = Database
+        if self.is_warm:
+            from .at_rest import Resting
+
+            opened = Resting
         # What a hook captures is acknowledged to nobody and can be read again from the transcript.
-        return Database(path, wait=self._wait(), durable=self.actor.origin is not Origin.HOOK)
+        return opened(path, wait=self._wait(), durable=self.actor.origin is not Origin.HOOK)
 
     def _wait(self) -> float:
         left = self.time_left()

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..code import listing
 from ..code.identifiers import joined, query_terms
-from ..model import times
+from ..model import dates
 from ..model.errors import StoreError
 from ..model.ids import SHORT_LENGTH, derived_id
 from ..project import paths
@@ -74,9 +74,9 @@ class SymbolMatch:
             "tags": [],
             "status": "current",
             "flags": [],
-            "valid_from": times.iso(self.changed_at),
+            "valid_from": dates.iso(self.changed_at),
             "valid_to": None,
-            "recorded_at": times.iso(self.changed_at),
+            "recorded_at": dates.iso(self.changed_at),
             "path": self.path,
             "line": self.line,
             "symbol": self.name,

@@ -28,16 +28,31 @@ class Phrases:
     """Whole words and runs of them, parted by "|". Scripts without spaces need no word's edge."""
 
     def __init__(self, listed: str) -> None:
-        self._all = [each if each[0] > "\u2e80" else f" {each} " for each in listed.split("|")]
+        self._listed = listed
 
     def within(self, words: list[str]) -> bool:
-        return any(map(f" {' '.join(words)} ".__contains__, self._all))
+        text = f" {' '.join(words)} "
+        if not text.isascii():
+            return any(map(text.__contains__, self._all))
+        opened = self._by_first_word.keys() & words
+        return any(each in text for word in opened for each in self._by_first_word[word])
 
     def open(self, words: list[str]) -> bool:
         return f"{' '.join(words)} ".startswith(self._openings)
 
     def close(self, words: list[str]) -> bool:
         return f" {' '.join(words)}".endswith(self._endings)
+
+    @cached_property
+    def _all(self) -> list[str]:
+        return [each if each[0] > "\u2e80" else f" {each} " for each in self._listed.split("|")]
+
+    @cached_property
+    def _by_first_word(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for each in self._all:
+            found.setdefault(each.split()[0], []).append(each)
+        return found
 
     @cached_property
     def _openings(self) -> tuple[str, ...]:

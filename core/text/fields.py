@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from ..model import limits, times
+from ..model import dates, limits, times
 from ..model.errors import Unreadable, quoted
 from ..model.records import DEFAULT_IMPORTANCE
 
@@ -90,7 +90,7 @@ class Fields:
             raise Unreadable(f"{quoted(key)} must be a number, not {quoted(text)}") from None
 
     def date(self, *keys: str, utc: bool = False) -> str | None:
-        """A time for `times.parse`. With `utc`, one that names no zone is in UTC."""
+        """A time for `dates.parse`. With `utc`, one that names no zone is in UTC."""
         text = self.text(*keys)
         if text is None:
             return None
@@ -165,4 +165,4 @@ def _epoch(text: str) -> str | None:
         number = float(text)
     except ValueError:
         return None
-    return times.iso(round(number * (1000 if number >= 1e11 else times.SECOND)))
+    return dates.iso(round(number * (1000 if number >= 1e11 else times.SECOND)))

@@ -149,9 +149,12 @@ def rule_in(sentence: str) -> str | None:
     if len(sentence) > _LONGEST:
         return None
     meant = without_quotations(sentence)
+    words = sentences.words(meant)
+    has_sign = "use" in words or _LASTING.within(words) or _FROM_NOW_ON.within(words)
+    if sentence.isascii() and not has_sign and _LABELS.isdisjoint(words):  # as most have none
+        return None
     first, *others = [each[3 * _WHERE.open(each) :] for each in clauses(meant)] or [[]]
     first = first or next(iter(others), [])
-    words = sentences.words(meant)
     is_labelled = ":" in meant[:24] and 0 < len(first) <= 2 and first[-1] in _LABELS
     if first[:1] in (["if"], ["when"]) and not any(map(_ABSOLUTE.open, others)):
         return None  # it describes what the program is to do

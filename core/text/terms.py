@@ -145,7 +145,7 @@ def _spaced_words(chunk: str) -> list[Word]:
     return [word for piece in chunk.split(".") for word in _spaced_words(piece)]
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 12)
 def _word(chunk: str) -> Word:
     if chunk.isalpha() and (len(chunk) == 1 or chunk[1:].islower()):
         plain = chunk.casefold()

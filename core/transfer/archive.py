@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..model import limits, serial, times
+from ..model import dates, limits, serial
 from ..model.errors import BadInput, NotAllowed, Unreadable, quoted
 from ..model.ids import is_id
 from ..model.records import Action, Event, Record, Scope
@@ -48,7 +48,7 @@ def lines(ws: Workspace) -> Iterator[str]:
         "format": FORMAT,
         "version": VERSION,
         "project": ws.project.name,
-        "exported_at": times.iso(ws.now()),
+        "exported_at": dates.iso(ws.now()),
         "records": len(taken.records),
         "events": len(taken.events),
     }

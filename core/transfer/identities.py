@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
-from ..model import ids, limits, times
+from ..model import dates, ids, limits
 from ..model.drafts import Draft, checked
 from ..model.errors import BadInput
 from ..model.records import (
@@ -71,15 +71,15 @@ def lineage_named(source: str | None, *name: str) -> str:
 def arrivals(rows: Iterable[Row], root: Path, skips: list[Skip]) -> Iterator[Arrival]:
     """The rows that can be stored. The others are added to `skips`."""
     said: Counter[str] = Counter()
-    dates = lru_cache(maxsize=4096)(_date)
+    dated = lru_cache(maxsize=4096)(_date)
     for row in rows:
         try:
-            yield _arrival(row, root, said, dates)
+            yield _arrival(row, root, said, dated)
         except BadInput as error:
             skips.append(Skip(row.where, str(error)))
 
 
-def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival:
+def _arrival(row: Row, root: Path, said: Counter[str], dated: _Dates) -> Arrival:
     limits.few_enough("refs to supersede", row.supersedes)
     draft = checked(Draft(row.text, key=row.key, title=row.title, tags=row.tags, triple=row.triple))
     # Ids are made of the redacted text, so that none is a hash of a secret. The other fields
@@ -87,7 +87,7 @@ def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival
     secrets: list[str] = []
     if draft.key or draft.triple or draft.title or draft.tags:
         draft = scrubbed_draft(draft, secrets)
-    (at, date), recorded_at = dates(row.at), dates(row.recorded_at)[0]
+    (at, date), recorded_at = dated(row.at), dated(row.recorded_at)[0]
     record = Record(
         id="",
         kind=row.kind,
@@ -119,7 +119,7 @@ def _arrival(row: Row, root: Path, said: Counter[str], dates: _Dates) -> Arrival
     changes = [
         (
             change.action,
-            dates(change.at)[0],
+            dated(change.at)[0],
             limits.within("reason", change.reason or "", limits.REMARK) or None,
         )
         for change in row.changes
@@ -145,7 +145,7 @@ def _lineage(row: Row, record: Record, date: str, said: Counter[str]) -> str:
 
 def _date(text: str | None) -> tuple[int | None, str]:
     """The time in the user's zone, and a form of it that teammates in other zones agree on."""
-    return (None, "") if text is None else (times.parse(text), str(times.parse(text, fixed=True)))
+    return (None, "") if text is None else (dates.parse(text), str(dates.parse(text, fixed=True)))
 
 
 def _name(field_name: str, text: str | None) -> str | None:

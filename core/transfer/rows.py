@@ -41,7 +41,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Row:
-    """One memory as its source states it. Times are still text, as `times.parse` reads."""
+    """One memory as its source states it. Times are still text, as `dates.parse` reads."""
 
     where: str  #: the file and line, for messages
     text: str

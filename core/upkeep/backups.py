@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..model import times
+from ..model import dates
 from ..model.errors import BadInput, StoreDamaged
 from ..project.files import locked, read_small, write_atomically
 from ..project.location import BACKUPS
@@ -32,7 +32,7 @@ class Backup:
     bytes: int
 
     def as_json(self) -> dict[str, Any]:
-        return {**asdict(self), "at": times.iso(self.at)}
+        return {**asdict(self), "at": dates.iso(self.at)}
 
 
 def existing(folder: str | None) -> list[Backup]:

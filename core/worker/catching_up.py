@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 #: How long a reader with no deadline gives the journal.
 _SECONDS = 15.0
-_NEEDED = (journal.URGENT, journal.STARTED)
 
 
 def catch_up(ws: Workspace) -> None:
@@ -34,8 +33,9 @@ def at_a_fresh_start(ws: Workspace) -> None:
 def within_a_turn(ws: Workspace) -> None:
     """A hook can answer without most of what has been noted since its session's last turn."""
     waiting, session = journal.waiting(ws.project.folder), ws.actor.session
-    is_behind = any(each.sort in _NEEDED for each in waiting)
-    if not is_behind and (others := {each.sort for each in waiting if not each.is_of(session)}):
+    is_behind = any(each.sort == journal.URGENT for each in waiting)
+    others = {each.sort for each in waiting if not each.is_of(session)} - {journal.STARTED}
+    if others and not is_behind:
         # A new session sees every event before it, and any session the failures of others.
         is_behind = journal.FAILED in others or not is_remembered(ws.project.home, session)
     _catch_up(ws, is_behind)

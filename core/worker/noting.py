@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 #: The notes that a session's hooks read from the journal, so that they need not be applied first.
 _READ_BY_HOOKS = (note_name(contexts.record), "guards.put")
 #: The reasons for a start after which a context holds nothing.
-FRESH_STARTS = ("startup", "clear")
+_FRESH_STARTS = ("startup", "clear")
 #: With more entries than this, the worker starts before the turn is over.
 _MOST_LEFT_WAITING = 60
 
@@ -48,7 +48,7 @@ class Noting:
 
         `sees` is as in `HookEvent`.
         """
-        catch_up, is_fresh = None, payload.source in FRESH_STARTS
+        catch_up, is_fresh = None, payload.source in _FRESH_STARTS
         self._sort_of_notes = journal.STARTED if is_fresh else journal.NOTES
         if sees != "none":
             from . import catching_up

@@ -19,7 +19,7 @@ from core.learn.reflection import answers, requests
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Origin
-from core.recall import moments
+from core.recall import moments, openings
 from core.recall.search.answers import Query
 from core.share.scopes import linking
 from core.upkeep import backups, eviction
@@ -113,7 +113,7 @@ def _replay(stage: Stage, session: script.Session) -> None:
     id = str(uuid.uuid4())
     stage.go_back(session.days_ago)
     stage.past_hook(
-        "session-start", id, lambda m: moments.session_start(m.ws, "startup", _HOST_CAP)
+        "session-start", id, lambda m: openings.session_start(m.ws, "startup", _HOST_CAP)
     )
     with stage.memory(Origin.AGENT, id) as memory:
         for query in session.searches:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.health.views.timeline import Lane, Span
-from core.model import times
+from core.model import dates, times
 from core.model.records import Status
 from dashboard.wording import local
 
@@ -19,7 +19,7 @@ _SHORT_STEPS = (
 _MONTH_STEPS = (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 25, 100, 500, 2000)))
 _MOST_TICKS = 6
 _THINNEST = 0.6
-_LATEST = times.parse("9998-12-31T00:00Z")
+_LATEST = dates.parse("9998-12-31T00:00Z")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _ticks(start: int, end: int) -> Iterator[Tick]:
     least = (end - start) / _MOST_TICKS
     if step := next((step for step in _SHORT_STEPS if step >= least), None):
         # Stepping on the wall clock keeps ticks at midnight across a change of summer time.
-        while (at := times.from_datetime(first)) < end:
+        while (at := dates.from_datetime(first)) < end:
             is_day = step >= times.DAY or not (first.hour or first.minute)
             yield Tick(at, f"{first.day} {first:%b}" if is_day else f"{first:%H:%M}")
             first += timedelta(microseconds=step)
@@ -110,4 +110,4 @@ def _ticks(start: int, end: int) -> Iterator[Tick]:
     for month in range(first.year * 12 + first.month, local(end).year * 12 + local(end).month):
         if month % months == 0:
             day = datetime(month // 12, month % 12 + 1, 1)
-            yield Tick(times.from_datetime(day), f"{day:%b}" if month % 12 else str(day.year))
+            yield Tick(dates.from_datetime(day), f"{day:%b}" if month % 12 else str(day.year))

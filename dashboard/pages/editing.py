@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 from core.api import Memory
 from core.health.views import versions
 from core.health.views.versions import Overtaken
-from core.model import times
+from core.model import dates
 from core.model.drafts import Draft, guards_from, kind_named, tags_from
 from core.model.entries import Receipt
 from core.model.errors import BadInput
@@ -64,7 +64,7 @@ class Form(BaseModel):
             importance=self.importance,
             triple=triple,
             multi=self.multi,
-            at=times.parse(self.at) if self.at else None,
+            at=dates.parse(self.at) if self.at else None,
             next=self.next,
             anchors=_lines(without_private(self.anchors)),
             pin=self.pin,

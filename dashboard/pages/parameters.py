@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, model_validator
 
-from core.model import times
+from core.model import dates
 
 PageNumber = Annotated[int, Field(ge=1, le=100_000)]
 
@@ -37,4 +37,4 @@ def patterns_in(text: str) -> list[str]:
 
 
 def _moment(text: str | None) -> int | None:
-    return None if text is None else times.parse(text, question=True)
+    return None if text is None else dates.parse(text, question=True)

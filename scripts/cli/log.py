@@ -8,7 +8,7 @@ import click
 
 from core.health.views import given
 from core.health.views.given import RETENTION, Log, SessionLog
-from core.model import times
+from core.model import dates
 from core.store.workspace import Workspace
 from core.text.wording import count
 from scripts.cli import output
@@ -73,4 +73,4 @@ def _footer(found: Log) -> Iterator[str]:
 
 
 def _when(moment: int) -> str:
-    return f"{times.to_datetime(moment).astimezone():%Y-%m-%d %H:%M:%S}"
+    return f"{dates.to_datetime(moment).astimezone():%Y-%m-%d %H:%M:%S}"

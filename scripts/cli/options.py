@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import click
 
-from core.model import limits, times
+from core.model import dates, limits
 from core.model.drafts import kind_named
 from core.model.errors import BadInput
 from core.model.records import Actor, Kind, Origin
@@ -145,7 +145,7 @@ def text_of(argument: str) -> str:
 
 
 def time_of(text: str | None, *, question: bool = False) -> int | None:
-    return None if text is None else times.parse(text, question=question)
+    return None if text is None else dates.parse(text, question=question)
 
 
 def kind_of(name: str | None) -> Kind | None:

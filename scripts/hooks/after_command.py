@@ -22,8 +22,6 @@ def concerns(project: Project, payload: Payload) -> bool:
 
 def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
     from core.recall import moments
-    from scripts.hooks import lines
-    from scripts.hooks.reply import Reply
 
     texts = []
     if payload.command:
@@ -37,4 +35,9 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
         touched = file_touch.handle(hook, payload, left)
     texts += [touched.context or ""] if touched else []
     text = "\n".join(filter(None, texts))
+    if not text:
+        return None
+    from scripts.hooks import lines
+    from scripts.hooks.reply import Reply
+
     return Reply(text, touched.notice if touched else None, lines.lesson(hook.ws))

@@ -41,7 +41,7 @@ class HandOver:
     def __init__(self, arguments: list[str], ticket: str, payload: bytes = b"") -> None:
         """Without a `payload`, it is read from standard input."""
         self._arguments, self._ticket, self._payload = arguments, ticket, payload
-        self._started, self._answer = time.monotonic(), b""
+        self._started, self._answer, self._ending = time.monotonic(), b"", b""
         self._is_whole = bool(payload)
 
     def is_prepared(self) -> bool:
@@ -59,22 +59,24 @@ class HandOver:
             _say(ready)
         return isinstance(ready, bytes)
 
-    def to_server(self) -> bool:
-        """Whether a server has done all of it."""
+    def to_server(self, ending: bytes = b"") -> bool:
+        """Whether a server has done all of it. Its answer is passed on, and `ending` after it."""
+        self._ending = ending
         try:  # noqa: SIM105
             self._attempt()
         except Exception:
             pass  # whatever it was, the runner can still do the work
-        reply, said, rest = self._answer.partition(wire.SAID)
-        if said:
-            _say(reply)
-        return rest == wire.DONE
+        return self._answer.endswith(wire.SAID + wire.DONE)
+
+    @property
+    def is_answered(self) -> bool:
+        return wire.SAID in self._answer
 
     def to_runner(self) -> None:
         """Do what is left, and end this process."""
         from scripts.hooks import runner
 
-        answered = wire.SAID in self._answer
+        answered = self.is_answered
         runner.run(self._arguments, self._started, self._payload, self._ticket, answered=answered)
 
     def _attempt(self) -> None:
@@ -85,8 +87,8 @@ class HandOver:
             return
         if not self._has_payload():
             return
-        fields = (wire.installation(), self._ticket, self._arguments, cwd, posix.environ)
-        body = marshal.dumps((*fields, self._payload))
+        fields = (wire.installation(), self._ticket, self._arguments, cwd)
+        body = marshal.dumps((*fields, marshal.dumps(posix.environ), self._payload))
         if len(body) > wire.LARGEST:
             return
         # From inside, no socket's path is too long, and the folder that is checked is the one used.
@@ -149,6 +151,8 @@ class HandOver:
             if not (block := server.recv(1 << 16)):
                 return
             self._answer += block
+            if wire.SAID in block:
+                _say(self._answer.partition(wire.SAID)[0] + self._ending)
 
     def _left(self, seconds: float) -> float:
         return max(self._started + seconds - time.monotonic(), 0)

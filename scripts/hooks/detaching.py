@@ -5,8 +5,8 @@ import fcntl
 import posix
 import sys
 
-#: Beside the store. It is held for as long as such a worker lives.
-LOCK = "worker.lock"
+#: Beside the store. A worker holds the first while it waits for the second, and that until it ends.
+_NEXT, _AT_WORK = "next-worker.lock", "worker.lock"
 #: Seconds after which it is ended, whatever it is doing.
 _LONGEST_LIFE = 60
 
@@ -14,13 +14,14 @@ assert sys.platform != "win32"
 
 
 def became_worker(folder: str) -> bool:
-    """Fork, and return True in the child. There is none if a worker is at it already.
+    """Fork, and return True in the child. There is none if a worker is about to begin already.
 
     Close the store first. A host waits for whoever holds its pipes, so the child lets go of them.
     """
-    lock = posix.open(f"{folder}/{LOCK}", posix.O_RDWR | posix.O_CREAT, 0o600)
+    flags = posix.O_RDWR | posix.O_CREAT
+    waiting, at_work = (posix.open(f"{folder}/{name}", flags, 0o600) for name in (_NEXT, _AT_WORK))
     try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(waiting, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     if posix.fork():
@@ -31,4 +32,6 @@ def became_worker(folder: str) -> bool:
         posix.dup2(nothing, stream)
     _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)  # a host may have had it ignored
     _signal.alarm(_LONGEST_LIFE)
+    fcntl.flock(at_work, fcntl.LOCK_EX)
+    fcntl.flock(waiting, fcntl.LOCK_UN)
     return True

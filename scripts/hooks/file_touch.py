@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.recall import scoped_rules
+from core.recall import moments, scoped_rules
 from core.recall.anchored import anchored_to
 from core.store import freshness, lessons
 from scripts.hooks.reply import Reply, with_notices
@@ -23,7 +23,5 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply | None:
     rules = scoped_rules.naming(ws, payload.paths)
     if not (anchored or rules or lessons.exist(ws.db)):
         return None
-    from core.recall import moments
-
     text = moments.touch(ws, anchored, payload.paths, room, payload.agent, rules)
     return with_notices(text, freshness.lag(ws)) if text else None

@@ -197,9 +197,9 @@ class HookRun:
             and self.event != "session-start"
             and not payload.agent
         ):
-            from core.recall import moments
+            from core.recall import openings
 
-            digest = moments.unheard_start(noting.ws, room - _BESIDE_A_DIGEST - 1, sure=True)
+            digest = openings.unheard_start(noting.ws, room - _BESIDE_A_DIGEST - 1, sure=True)
         reply: Reply | None = handler.handle(noting, payload, _BESIDE_A_DIGEST if digest else room)
         if not digest:
             return reply
@@ -244,6 +244,5 @@ class HookRun:
     def _log(self, project: Project, **outcome: bool) -> None:
         host = self.payload.host if self.payload else self._options.get("--host")
         outcome["warm"] = self._in_server
-        if self._options.get("--via", "").endswith("plugin"):
-            outcome["plugin"] = True
-        failures.log_run(project, self.event, host, time.monotonic() - self.started, outcome)
+        via = self._options.get("--via", "")
+        failures.log_run(project, self.event, host, via, time.monotonic() - self.started, outcome)

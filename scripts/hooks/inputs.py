@@ -35,8 +35,8 @@ class Unfit(BaseException):
 class Watcher:
     """Refuses every write from the time that it is made, and notes every read from `begin`."""
 
-    def __init__(self, waiting: str) -> None:
-        self._journal = waiting  # the client looks at that itself
+    def __init__(self, *unwatched: str) -> None:
+        self._unwatched = unwatched
         self._is_on, self._began = True, 0
         self._paths: dict[tuple[bytes, int], tuple[int, ...]] = {}
         self._variables: set[str] = set()
@@ -80,7 +80,7 @@ class Watcher:
         name = os.path.abspath(os.fsdecode(path))
         if name.endswith("-wal"):  # it comes and goes with every reader
             watch = EMPTINESS
-        if not (name.startswith(self._journal) or name.endswith("-shm")):
+        if not (name.startswith(self._unwatched) or name.endswith("-shm")):
             key = os.fsencode(name), watch
             self._paths.setdefault(key, prepared.stamp(*key))
 

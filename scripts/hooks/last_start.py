@@ -9,7 +9,6 @@ from zlib import crc32
 
 from core.learn.reflection import readers
 from core.project.files import read_small_bytes, write_atomically
-from core.worker.noting import FRESH_STARTS
 from scripts.hooks.prepared import SESSION, packed, session_in, unpacked
 
 TYPE_CHECKING = False
@@ -23,8 +22,8 @@ _NAMES = ("session_id", "hook_event_name", "source", "model", "permission_mode",
 
 
 def can_be_prepared(ws: Workspace, payload: Payload) -> bool:
-    """A resumed session has a past of its own, and a named reader is started by the hook."""
-    is_new = payload.source in FRESH_STARTS
+    """Any later start has a server, and a named reader is started by the hook."""
+    is_new = payload.source == "startup"
     return is_new and ws.project.has_store and not readers.is_named(ws.settings)
 
 

@@ -6,19 +6,19 @@ import logging
 import marshal
 import os
 import socket
-import socketserver
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from core.hosts.wiring.shells import CARRIER
 from core.model.errors import BackstoryError
 from core.project import location
 from core.project.location import Project
+from core.store import at_rest
 from mcp_server.background import Chores
 from scripts.hooks import wire
 from scripts.hooks.hook_run import HookRun
@@ -52,14 +52,13 @@ def listen(project: str | None, home: str | None, chores: Chores) -> Callable[[]
     except (BackstoryError, OSError) as error:
         logger.info("Hooks will run by themselves: %s", error)
         return lambda: None
-    threading.Thread(target=listener.serve_forever, args=[3600], daemon=True).start()
+    # One more than can work, so that a hook which finds no place is told so at once.
+    for _ in range(_MOST_AT_ONCE + 1):
+        threading.Thread(target=listener.serve, daemon=True).start()
     return listener.withdraw
 
 
-class _Listener(socketserver.ThreadingUnixStreamServer):
-    daemon_threads = True
-    request_queue_size = 128
-
+class _Listener:
     def __init__(self, project: Project, chores: Chores) -> None:
         self._place, self._chores = (project.home, project.root), chores
         self._installation = wire.installation()
@@ -74,7 +73,7 @@ class _Listener(socketserver.ThreadingUnixStreamServer):
                 raise PermissionError(f"{folder} is open to other users.")
             _remove_stale()
             # It gets its name once it listens, so that nobody takes it for stale.
-            super().__init__(f".{name}", socketserver.BaseRequestHandler)
+            self._socket = socket.create_server(f".{name}", family=socket.AF_UNIX, backlog=128)
             os.chmod(f".{name}", 0o600)
             os.rename(f".{name}", name)
 
@@ -82,12 +81,17 @@ class _Listener(socketserver.ThreadingUnixStreamServer):
         with suppress(OSError):
             os.remove(self._path)
 
-    def finish_request(self, request: socket.socket, _address: object) -> None:  # type: ignore[override]
-        with self._attending() as is_free:
-            if is_free and (hook := self._accept(request)):
-                self._chores.wake()
-                with suppress(_Abandoned):
-                    _serve(hook, request)
+    def serve(self) -> None:
+        while True:
+            try:
+                client, _ = self._socket.accept()
+                with client, self._attending() as is_free, suppress(_Abandoned):
+                    if is_free and (hook := self._accept(client)):
+                        _serve(hook, client)
+                        self._chores.wake()
+            except Exception:
+                logger.exception("A hook could not be served")
+                time.sleep(_READING_SECONDS)  # the process may be out of descriptors
 
     @contextmanager
     def _attending(self) -> Iterator[bool]:
@@ -105,8 +109,7 @@ class _Listener(socketserver.ThreadingUnixStreamServer):
         started = time.monotonic()
         try:
             installation, ticket, arguments, cwd, variables, payload = _request(client)
-            environ = {os.fsdecode(name): os.fsdecode(value) for name, value in variables.items()}
-            if installation != self._installation or not _shares_settings(environ):
+            if installation != self._installation or (environ := _if_shared(variables)) is None:
                 return None
             say = partial(_say, client)
             hook = HookRun(arguments, environ, cwd, say, started, str(ticket), in_server=True)
@@ -133,6 +136,7 @@ def _serve(hook: HookRun, client: socket.socket) -> None:
     if hook.needs_worker:
         time.sleep(_HEAD_START)
         hook.work()
+        at_rest.renew()
 
 
 def _request(client: socket.socket) -> Any:
@@ -151,10 +155,14 @@ def _say(client: socket.socket, answer: bytes) -> None:
         raise _Abandoned from error
 
 
-def _shares_settings(environ: Mapping[str, str]) -> bool:
+@lru_cache(maxsize=8)
+def _if_shared(variables: bytes) -> dict[str, str] | None:
+    """A hook's variables, unless they ask for other settings than this process has."""
+    environ = {os.fsdecode(name): os.fsdecode(to) for name, to in marshal.loads(variables).items()}
     names = {name for name in (*environ, *os.environ) if name.startswith(_SHARED)}
     names -= {"BACKSTORY_HOME", CARRIER, *(name for name in _MODELS if name not in environ)}
-    return all(environ.get(name) == os.environ.get(name) for name in (*names, "HOME"))
+    is_shared = all(environ.get(name) == os.environ.get(name) for name in (*names, "HOME"))
+    return environ if is_shared else None
 
 
 def _remove_stale() -> None:

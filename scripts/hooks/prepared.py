@@ -22,6 +22,8 @@ assert sys.platform != "win32"
 LINKS = "starts"
 #: Stands for the session's id, which is all that tells one start from the next.
 SESSION = b"0backstory0session0"
+#: Stands for the time, in the entry that notes a start.
+NOW = b"0backstory0now0"
 _ID_CHARACTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
 #: How closely a path is watched: its kind alone, its content too, or only whether it is empty.
@@ -104,10 +106,11 @@ def answer(home: str, arguments: list[str], payload: bytes, started: float) -> b
     if not is_first_of(ready["folder"], firing, options.get("--host"), options.get("--via")):
         return b""
     now = time.time_ns()
-    took = b'{"at": %d, "ms": %.1f, ' % (now // 1000, (time.monotonic() - started) * 1000)
+    took = b'{"ms": %.1f, ' % ((time.monotonic() - started) * 1000)
+    noted = ready["entry"].replace(b'"%b"' % NOW, b"%d" % (now // 1000))
     name = f"{now:020}-{posix.getpid():x}{now:x}.{crc32(ascii(session.decode()).encode()):08x}"
     with open(f"{journal}/.{name}.tmp", "xb", opener=_privately) as entry:
-        entry.write(took + ready["entry"][1:].replace(SESSION, session))
+        entry.write(took + noted[1:].replace(SESSION, session))
     posix.rename(entry.name, f"{journal}/{name}{ready['sort']}")
     return bytes(ready["answer"])
 

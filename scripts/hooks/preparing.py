@@ -15,10 +15,12 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from core import hosts
+from core.hosts.claude_state import claude_state_file
 from core.hosts.host import Payload
 from core.model.errors import StoreError
 from core.project.files import write_atomically
 from core.project.location import Project
+from core.project.paths import let_settle
 from core.store import journal
 from core.worker import starts
 from core.worker.noting import Noting
@@ -56,10 +58,12 @@ def _prepare(project: Project, arguments: list[str], cwd: str, data: bytes) -> N
 
     def rehearse() -> Start:
         with starting() as (noting, payload):
-            room = hosts.load(payload.host).room("session-start")
-            reply = session_start.handle(noting, payload, room)
+            host = hosts.load(payload.host)
+            if host.wiring_notice(project.main_root, os.environ):  # its file is not watched
+                raise Unfit
+            reply = session_start.handle(noting, payload, host.room("session-start"))
             answer = reply.worded("session-start", payload, noting.ws.project)
-            start = starts.rehearsed(noting.ws, payload, answer)
+            start = starts.rehearsed(noting.ws, payload, answer, prepared.NOW.decode())
             if not (start and last_start.can_be_prepared(noting.ws, payload)):
                 raise Unfit
             return start
@@ -69,8 +73,9 @@ def _prepare(project: Project, arguments: list[str], cwd: str, data: bytes) -> N
     with starting() as (noting, _):
         session_start.catch_up(noting.ws)
     os.makedirs(waiting := os.path.join(project.folder, journal.FOLDER), 0o700, exist_ok=True)
-    time.sleep(0.025)  # a file that was written a moment ago could change again unnoticed
-    with closing(Watcher(waiting)) as watcher:
+    let_settle()
+    # The client looks at the journal itself. Claude Code rewrites its state whenever it starts.
+    with closing(Watcher(waiting, claude_state_file(os.environ))) as watcher:
         # The first run loads every module. It also shows that git's answers were no accident.
         before = rehearse()
         watcher.begin()

@@ -21,9 +21,10 @@ def serve(options: list[str]) -> None:
             return
         event, ticket, payload = (*line.split(b" ", 2), b"\n", b"\n")[:3]
         hand_over = HandOver([event.decode("latin-1"), *options], ticket.decode("latin-1"), payload)
-        if not hand_over.to_server() and not _ran_apart(hand_over):
+        if not hand_over.to_server(wire.SAID) and not _ran_apart(hand_over):
             return
-        posix.write(1, wire.SAID)
+        if not hand_over.is_answered:
+            posix.write(1, wire.SAID)
 
 
 def _ran_apart(hand_over: HandOver) -> bool:

@@ -65,7 +65,7 @@ def _work(hook: HookRun) -> None:
 
         if hook.project.folder and became_worker(hook.project.folder):
             hook.work()
-            if hook.event in ("session-start", "session-end"):
+            if hook.event in ("session-start", "stop", "session-end"):
                 from scripts.hooks.preparing import prepare_after
 
                 prepare_after(hook)

@@ -9,7 +9,7 @@ from core.guards import screening
 from core.guards.in_force import newly_learned
 from core.health import notices
 from core.lessons.watching import watch_programs
-from core.recall import moments
+from core.recall import openings
 from core.share import uncommitted
 from core.text.quoting import utf16_length
 from core.transfer import own_memory
@@ -38,9 +38,9 @@ def handle(hook: Noting, payload: Payload, room: int) -> Reply:
     clashes = "\n".join(f"Backstory: {line}" for line in catch_up(ws))
     room -= utf16_length(clashes) + bool(clashes)
     if host.drops_start_context:
-        digest = moments.unheard_start(ws, room - NOTICE_ROOM, sure=False)
+        digest = openings.unheard_start(ws, room - NOTICE_ROOM, sure=False)
     else:
-        digest = moments.session_start(ws, payload.source, room - NOTICE_ROOM)
+        digest = openings.session_start(ws, payload.source, room - NOTICE_ROOM)
     told = [
         notices.notice(project),
         uncommitted.reminder(ws),

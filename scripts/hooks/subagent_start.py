@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.recall import moments
+from core.recall import openings
 from scripts.hooks.reply import Reply
 
 TYPE_CHECKING = False
@@ -12,4 +12,4 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Noting, payload: Payload, room: int) -> Reply:
-    return Reply(moments.subagent_start(hook.ws, payload.agent, room) if room else None)
+    return Reply(openings.subagent_start(hook.ws, payload.agent, room) if room else None)

@@ -1,6 +1,6 @@
 """Putting a store into the states that the dashboard shows."""
 
-from core.model import ids, times
+from core.model import dates, ids
 from core.model.drafts import Draft
 from core.model.records import Kind, Origin, Provenance, Record, Triple
 from core.store.commit import commit
@@ -51,7 +51,7 @@ def propose(held, count):
 
 def fact(memory, subject, relation, object, at=None, **fields):
     triple = Triple(subject, relation, object)
-    return memory.write(Draft(triple=triple, at=at and times.parse(at), **fields)).entry.id
+    return memory.write(Draft(triple=triple, at=at and dates.parse(at), **fields)).entry.id
 
 
 def dispute(memory, key, *texts, saw=()):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from core.guards import decisions
 from core.learn.capture import Capture
 from core.model.records import Actor, Kind, Origin, Status
-from core.recall import given, moments
+from core.recall import given, openings
 from core.recall.search.answers import Query
 from core.store import failures
 from tests.dashboard.filling import PAGES, button, dispute, fact, note
@@ -211,7 +211,7 @@ def marked_up(memory, open_memory, project):
     Capture(hook.ws).prompt("From now on, always give <img src=x onerror=alert(1)> an alt text.")
     fact(memory, MARKUP, MARKUP, "o " + MARKUP)
     dispute(memory, "rivals", MARKUP + " one", MARKUP + " two")
-    told = moments.session_start(hook.ws, "startup", 9_000)
+    told = openings.session_start(hook.ws, "startup", 9_000)
     given.add(memory.project, {"at": 1, "session": "<img src=x>?#", "text": told})
     failures.log(memory.project.home, memory.project.folder, "prompt", OSError(MARKUP))
     memory.search(Query("<zebra onerror>"))

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from core.health.views.facts import Edge
 from core.health.views.timeline import Lane, Span
-from core.model import times
+from core.model import dates, times
 from core.model.records import Status
 from dashboard.drawing import bars, graph
 
-NOW = times.parse("2030-06-01T12:00Z")
+NOW = dates.parse("2030-06-01T12:00Z")
 
 
 def lane(*days):

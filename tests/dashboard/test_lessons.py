@@ -10,7 +10,7 @@ from core.learn.capture import Capture
 from core.learn.reflection import answers, requests
 from core.model.records import Actor, Origin, Reach, Scope
 from core.notes import moving
-from core.recall import changes, moments
+from core.recall import changes, openings
 from core.recall.page import Request
 from tests.dashboard.filling import button, click_anew
 
@@ -25,7 +25,7 @@ def talk(open_memory, project, memory):
 
     def session(name, said=SAID, text=RULE, reach="always", **more):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", name))
-        moments.session_start(hook.ws, "startup", 9_000)
+        openings.session_start(hook.ws, "startup", 9_000)
         Capture(hook.ws).prompt(said)
         Capture(hook.ws).end()
         if text:

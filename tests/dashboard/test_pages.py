@@ -8,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from core.health import doctor, stats
-from core.model import times
+from core.model import dates, times
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Triple
 from core.recall.search.answers import Query
@@ -109,7 +109,7 @@ def zone(request, monkeypatch):
 def test_a_date_means_the_same_here_as_in_the_command_and_the_tools(
     client, memory, backstory, project, home, zone, is_that_day
 ):
-    note(memory, "The warehouse moved.", at=times.parse("2031-03-09T23:30Z"))
+    note(memory, "The warehouse moved.", at=dates.parse("2031-03-09T23:30Z"))
     asked = {"query": "warehouse", "as_of": "2031-03-09"}
 
     async def through_the_tools():

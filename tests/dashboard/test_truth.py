@@ -18,7 +18,7 @@ from core.model.checks import Check, Level
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Origin
 from core.notes import saving
-from core.recall import given, moments
+from core.recall import given, openings
 from core.upkeep import backups
 from dashboard.site import Site
 from scripts.hosts.checks import wiring_checks
@@ -122,7 +122,9 @@ def test_a_session_shows_the_text_of_log_and_not_what_holds_today(client, memory
 
 def test_a_session_whose_log_has_expired_says_so(client, memory, open_memory, project, monkeypatch):
     note(memory, "Prices are in pence.")
-    moments.session_start(open_memory(project, Actor(Origin.HOOK, "claude", "old")).ws, None, 9_000)
+    openings.session_start(
+        open_memory(project, Actor(Origin.HOOK, "claude", "old")).ws, None, 9_000
+    )
     monkeypatch.setattr(given, "SESSIONS", 1)
     for session in ("old", "new"):
         given.add(memory.project, {"at": memory.ws.now(), "session": session, "text": "Hello"})
@@ -187,7 +189,7 @@ def test_the_timeline_is_filtered_by_past_and_present_values(page, memory):
 def test_the_first_page_tells_what_was_learned_and_how_it_fared(page, open_memory, project):
     for session in ("s1", "s2", "s3"):
         hook = open_memory(project, Actor(Origin.HOOK, "claude", session))
-        moments.session_start(hook.ws, "startup", 9_000)
+        openings.session_start(hook.ws, "startup", 9_000)
         if session == "s1":
             Capture(hook.ws).prompt("The van report is wrong. From now on, always log in UTC.")
         if session != "s3":

@@ -8,7 +8,7 @@ from core.learn.capture import Capture
 from core.learn.reflection import requests, work
 from core.learn.reflection.answers import apply
 from core.model.records import Actor, Origin
-from core.recall import moments
+from core.recall import moments, openings
 from tests.properties.damage import VALUES, chances, damaged_json
 from tests.properties.outcomes import can_be_shown, given
 
@@ -24,7 +24,7 @@ def session(open_memory, project, clock):
 
 def request_after(hooks):
     """One session, with a rule, a grumble and a failure. Returns the id of its request."""
-    moments.session_start(hooks.ws, "startup", 9_000)
+    openings.session_start(hooks.ws, "startup", 9_000)
     moments.prompt(hooks.ws, "Add a dependency for the feeds.", 9_000)
     moments.touch(hooks.ws, [], ["src/feeds/prices.py"], 9_000)
     Capture(hooks.ws).prompt(f"{RULE} And {WISH}?")

@@ -3,12 +3,12 @@ from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 
-from core.model import times
+from core.model import dates, times
 from core.recall.search import periods
 from tests.properties.damage import chances, damaged_text
 from tests.properties.outcomes import given, refusal
 
-NOW = times.parse("2031-03-19T12:00Z")
+NOW = dates.parse("2031-03-19T12:00Z")
 SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y.%m.%d", "%d %B %Y", "%b %d, %Y", "%a, %d %b %Y")
 SOUND = (
     "2031-03-19T02:00:00.5+02:00",
@@ -36,7 +36,7 @@ def test_every_spelling_of_a_day_covers_exactly_that_day():
     for chance in chances(300):
         day = chance.choice([date(2000, 1, 1) + timedelta(chance.randrange(11_000)), *changes])
         with given(text := day.strftime(chance.choice(SPELLINGS))):
-            first, last = times.parse(text), times.parse(text, question=True)
+            first, last = dates.parse(text), dates.parse(text, question=True)
             assert times.day(first) == times.day(last) == str(day)
             assert times.day(first - 1) < str(day) < times.day(last + 1)
             assert periods.mentioned(f"what broke on {day:%d %B %Y}?", NOW) == (first, last)
@@ -47,13 +47,13 @@ def test_a_time_with_an_offset_is_the_same_moment_in_every_zone():
         moment = datetime.fromtimestamp(chance.randrange(4 * 10**9), UTC)
         local = moment.astimezone(timezone(timedelta(minutes=15 * chance.randint(-48, 56))))
         with given(text := chance.choice([local.isoformat(), f"{local:%d %b %Y %H:%M:%S %z}"])):
-            assert times.parse(text) == times.from_datetime(moment)
+            assert dates.parse(text) == dates.from_datetime(moment)
 
 
 def test_whatever_is_taken_for_a_time_can_be_shown_again():
     def read_and_show(text, **options):
-        moment = times.parse(text, at=NOW, **options)
-        assert times.parse(times.iso(moment)) == moment and times.day(moment)
+        moment = dates.parse(text, at=NOW, **options)
+        assert dates.parse(dates.iso(moment)) == moment and times.day(moment)
 
     for chance in chances(1000):
         with given(text := damaged_text(chance, chance.choice(SOUND))):

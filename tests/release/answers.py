@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from core.health.stats import gather
-from core.model import times
+from core.model import dates
 from core.recall.search.answers import Query
 from core.store import migrations, sessions
 
@@ -35,7 +35,7 @@ def answers(memory):
 
 
 def _best_match(memory, text, when):
-    moments = {axis: times.parse(moment) for axis, moment in when.items()}
+    moments = {axis: dates.parse(moment) for axis, moment in when.items()}
     query = Query(text, mode="keyword", counts_as_use=False, **moments)
     return memory.search(query).hits[0].entry.record.text
 

@@ -9,11 +9,11 @@ from core.health import configuring
 from core.hosts.host import Payload
 from core.learn.capture import Capture
 from core.learn.reflection import answers, conversations, outcomes, requests
-from core.model import times
+from core.model import dates
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Triple
 from core.notes import saving
-from core.recall import demand, moments
+from core.recall import demand, openings
 from core.recall.search import semantics
 from core.recall.search.answers import Query
 from core.share import watching
@@ -132,15 +132,15 @@ class _Story:
 
     def facts(self):
         self.fact("api port 8080")
-        self.fact("api port 80", at=times.parse("2020-01-01T00:00Z"))
-        self.fact("api port 443", at=times.parse("2999-01-01T00:00Z"))
+        self.fact("api port 80", at=dates.parse("2020-01-01T00:00Z"))
+        self.fact("api port 443", at=dates.parse("2999-01-01T00:00Z"))
         self.fact("shop uses redis", multi=True)
         self.fact("shop uses postgres", multi=True)
 
     def team(self):
         note, act = self.note, self.memory.act
         note("Jobs go through cron.", Kind.DECISION, key="queue", share=True, pin=True)
-        self.fact("cdn region europe", share=True, at=times.parse("2021-06-01T00:00Z"))
+        self.fact("cdn region europe", share=True, at=dates.parse("2021-06-01T00:00Z"))
         saving.share(
             self.memory.ws, note("Never deploy on Fridays.", Kind.CONSTRAINT, tags=("ops",))
         )
@@ -181,7 +181,7 @@ class _Story:
             talk.agent(reply),
         )
         with self.session("second") as hooks:
-            moments.session_start(hooks.ws, "startup", 9_000)
+            openings.session_start(hooks.ws, "startup", 9_000)
             Capture(hooks.ws).prompt(prompt)
             private_words.remember(
                 hooks.ws,

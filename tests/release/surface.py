@@ -18,7 +18,7 @@ from mcp import Client
 
 from core.api import Memory
 from core.hosts.events import EVENTS
-from core.model import times
+from core.model import dates, times
 from core.model.records import Action, Kind, Origin, Status
 from core.project.location import find_home
 from core.project.settings import Settings
@@ -65,7 +65,7 @@ _KEYED_BY_DATA = ("by_kind", "by_status", "skipped_lines", "dropped_for")
 
 def surface(project):
     """The names under each heading. `project` is an empty repository with a scratch home."""
-    story.tell(project, Clock(times.iso(times.now() - story.DAYS * times.DAY)))
+    story.tell(project, Clock(dates.iso(times.now() - story.DAYS * times.DAY)))
     with Memory(str(project)) as memory:
         # The story has purged, and after that a search no longer logs what it missed.
         memory.ws.log("search", verdict=Verdict.MISS, mode=Mode.KEYWORD, hits=0, query="zeppelin")

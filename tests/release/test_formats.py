@@ -14,7 +14,7 @@ import pytest
 from core.health import doctor
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Status
-from core.recall import moments
+from core.recall import openings
 from core.recall.search.answers import Query
 from core.share import checking
 from core.store import migrations
@@ -144,7 +144,7 @@ def test_last_session_still_leads_the_next(database, open_memory, project, clock
 
     def given(session, source):
         hooks = open_memory(project, Actor(Origin.HOOK, "claude", session), clock=clock)
-        return moments.session_start(hooks.ws, source, 9_000)
+        return openings.session_start(hooks.ws, source, 9_000)
 
     assert "test negative totals" in given("third", "startup")
     assert "pytest tests/test_cart.py" in given("second", "compact")

@@ -57,8 +57,9 @@ def test_it_goes_on_as_servers_come_hang_and_go(backstory, project):
         answers.append(ask("dead"))
         with listening(project):
             answers.append(ask("awake"))
+            ask("last", payload="{}")  # by then the server has finished with the one before
     assert [answer.count(DECISION) for answer in answers] == [1] * 4
-    assert paths_taken(project) == ["cold", "cold", "cold", "warm"]
+    assert paths_taken(project)[:4] == ["cold", "cold", "cold", "warm"]
 
 
 def test_a_payload_that_is_no_json_does_not_end_it(project):

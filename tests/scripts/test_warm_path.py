@@ -265,13 +265,13 @@ def test_nonsense_on_the_socket_is_hung_up_on(backstory, project, home):
 
 def test_a_request_with_wrong_fields_is_declined_or_answered_in_full(backstory, project, home):
     payload = json.dumps({"session_id": "s0", "cwd": str(project), "prompt": ASKING}).encode()
-    patch = "listener._Listener.handle_error = lambda *_: listener.os._exit(9)"
+    patch = "listener.logger.exception = lambda *_: listener.os._exit(9)"
     answered = 0
     with listening(project, patch) as server, chdir(home / wire.SOCKETS):
         for chance in chances(100):
             fields = [f"t{chance.random()}", ["prompt", "--host", "claude"], str(project), payload]
             if isinstance(fields := damaged_json(chance, fields), list):
-                fields.insert(3, dict(os.environb))
+                fields.insert(3, marshal.dumps(dict(os.environb)))
                 fields = [wire.installation(), *fields]
             body = marshal.dumps(fields)
             with socket.socket(socket.AF_UNIX) as client:

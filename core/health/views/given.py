@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from itertools import takewhile
 from typing import Any
 
-from ...model import times
+from ...model import dates
 from ...model.errors import BadInput, NotFound, StoreError, quoted
 from ...model.limits import storable
 from ...recall import given
@@ -54,7 +54,7 @@ class Delivery:
 
     def as_json(self) -> dict[str, Any]:
         derived = {"trigger": self.trigger, "ids": self.ids, "tokens": self.tokens}
-        return {**asdict(self), "at": times.iso(self.at), **derived}
+        return {**asdict(self), "at": dates.iso(self.at), **derived}
 
 
 @dataclass(frozen=True)

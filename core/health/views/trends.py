@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, pairwise
 
-from ...model import times
+from ...model import dates, times
 from ...model.records import SESSION_KINDS, Status
 from ...store import entries
 from ...store.workspace import Workspace
@@ -37,7 +37,7 @@ class Miss:
 def day_edges(ws: Workspace) -> list[int]:
     """The start of each recent day, and of tomorrow."""
     today = datetime.fromisoformat(times.day(ws.now()))
-    return [times.from_datetime(today + timedelta(days=n)) for n in range(1 - DAYS, 2)]
+    return [dates.from_datetime(today + timedelta(days=n)) for n in range(1 - DAYS, 2)]
 
 
 def days(ws: Workspace, log: Sequence[Line]) -> list[Day]:

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
-from ...model import times
+from ...model import dates, times
 from ...model.errors import BadInput
 
 _MONTH = rf"(?:{'|'.join(f'{name}|{name[:3]}' for name in times.MONTHS)}|sept)\b\.?"
@@ -30,9 +30,9 @@ def mentioned(query: str, now: int) -> tuple[int, int] | None:
         return None
     for first, last in _readings(text, date.fromisoformat(times.day(now))):
         with suppress(BadInput):
-            start = times.parse(first, at=now)
+            start = dates.parse(first, at=now)
             if start <= now:
-                return start, times.parse(last, question=True, at=now)
+                return start, dates.parse(last, question=True, at=now)
     return None
 
 

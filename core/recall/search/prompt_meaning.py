@@ -40,6 +40,7 @@ class Meaning:
     def _compare(self, prompt: str) -> None:
         try:
             own = Workspace(self._ws.project, self._ws.actor)
+            own.is_warm = self._ws.is_warm
             with closing(own), suppress(BackstoryError, OSError):  # `doctor` and searches say why
                 self._near = semantics.glance(own, prompt)
         finally:

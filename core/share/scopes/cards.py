@@ -35,7 +35,8 @@ from ...model.records import (
 from ...model.value import Value
 from ...project.files import write_atomically
 from ...project.location import SHARED_FOLDER
-from ...store import lookup, migrations, states
+from ...store import lookup, migrations
+from ...store.entries import cursor as cursor_of
 from ..folder import Listing
 from ..watching import BEHIND
 from . import queries
@@ -170,7 +171,7 @@ def _renewed(outer: Outer) -> Card:
 
 
 def _read(outer: Outer) -> Card:
-    cursor, live = states.cursor(outer.db), _live(outer)
+    cursor, live = cursor_of(outer.db), _live(outer)
     return Card(
         "".join(f" {id}" for _seq, id, _slot, _size in live),
         "".join(f"\n{slot}\n" for _seq, _id, slot, _size in live),

@@ -32,7 +32,7 @@ class Outer(Workspace):
         super().__init__(
             project, inner.actor, clock=inner.now, deadline=inner.deadline, on_open=_catch_up
         )
-        self.inner = inner
+        self.inner, self.is_warm = inner, inner.is_warm
 
     @property
     def is_linked(self) -> bool:

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...model import ids, times
+from ...model import dates, ids, times
 from ...model.entries import Entry
 from ...model.errors import BadInput
 from ...model.records import DEFAULT_IMPORTANCE, GIT_SOURCE, Action, Event, Kind, Origin
@@ -203,7 +203,7 @@ class _Rows:
         self._identities[identity] = found.reason
         self._names[commit.hash[:_SHORT]].append((commit.hash, identity))
         self._by_subject[found.subject] = commit.hash, identity
-        at = times.iso(min(commit.at * times.SECOND, self._ws.now()))
+        at = dates.iso(min(commit.at * times.SECOND, self._ws.now()))
         return Row(
             f"commit {commit.hash[:_SHORT]}",
             f"{found.subject} (commit {commit.hash[:_SHORT]}, {at[:10]})\n{found.reason}".strip(),

@@ -2,7 +2,7 @@ import pytest
 
 from core.health import verdict
 from core.health.verdict import Condition, condition
-from core.model import times
+from core.model import dates, times
 from core.model.checks import UNWIRED, Check, Level
 from core.model.drafts import Draft
 from core.recall.search.answers import Query
@@ -35,7 +35,7 @@ def test_each_day_counts_what_began_and_ran_on_it(memory, clock):
         clock.set(day)
         memory.write(Draft(text, key="k"))
         memory.ws.log("hook", event="prompt", ok=text != "b")
-    memory.write(Draft("Not yet.", at=times.parse("2031")))
+    memory.write(Draft("Not yet.", at=dates.parse("2031")))
     days = verdict.health(memory.ws).days
     counted = [(day.added, day.total, day.hook_runs, day.hook_failures) for day in days[-4:]]
     assert counted == [(0, 1, 0, 0), (1, 2, 1, 1), (0, 2, 0, 0), (1, 3, 1, 0)]

@@ -9,7 +9,7 @@ import pytest
 from core.health.review import pending
 from core.learn.capture import Capture
 from core.model.records import Action
-from core.recall import moments
+from core.recall import moments, openings
 from core.transfer import archive, learning, sources
 from core.upkeep.purge import purging
 
@@ -260,7 +260,7 @@ def test_lessons_and_rules_survive_an_export(taught, memory):
     with taught.memory() as source:
         export = "\n".join(archive.lines(source.ws)).encode()
     sources.import_path(memory.ws, "export.jsonl", data=export)
-    digest = moments.session_start(memory.ws, "startup", 9_000)
+    digest = openings.session_start(memory.ws, "startup", 9_000)
     assert "Never log cards." in digest
     ran = Capture(memory.ws).command("python x.py", False, NO_YAML)
     assert "`uv run pytest -q` worked" in moments.after_command(memory.ws, ran, 9_000)

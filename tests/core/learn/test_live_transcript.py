@@ -7,7 +7,7 @@ import pytest
 
 from core.model.drafts import Draft
 from core.model.records import Kind
-from core.store import sessions, states
+from core.store import entries, sessions
 from core.work.last_state import where_work_stopped
 from tests.core.learn.talk import agent, append, candidates, episodes, note, purge, tool, user
 
@@ -98,10 +98,10 @@ def test_a_replaced_transcript_is_read_from_its_start(hooks, memory, tmp_path):
 def test_the_note_is_replaced_in_place_and_only_when_it_changes(hooks, memory):
     for number in range(5):
         hooks().turn(None, f"Finished part {number}.")
-    before = note(memory), states.cursor(memory.ws.db)
+    before = note(memory), entries.cursor(memory.ws.db)
     hooks().turn(None, "OK.")
     assert len(memory.entries(Kind.SESSION, include_all=True)) == 1
-    assert (note(memory), states.cursor(memory.ws.db)) == before
+    assert (note(memory), entries.cursor(memory.ws.db)) == before
     assert before[0].text == "Last reply: Finished part 4."
 
 

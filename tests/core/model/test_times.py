@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.model import times
+from core.model import dates, times
 from core.model.errors import BadInput
 
 
@@ -33,7 +33,7 @@ def zone(monkeypatch):
     ],
 )
 def test_dates_are_read_as_people_type_them(zone, text):
-    assert times.iso(times.parse(text)) == "2031-03-19T00:00:00Z"
+    assert dates.iso(dates.parse(text)) == "2031-03-19T00:00:00Z"
 
 
 @pytest.mark.parametrize(
@@ -51,30 +51,30 @@ def test_dates_are_read_as_people_type_them(zone, text):
 )
 def test_ambiguous_and_impossible_dates_are_refused_with_the_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
-        times.parse(text)
+        dates.parse(text)
 
 
 def test_bare_date_is_the_days_start_for_a_write_and_its_end_for_a_question(zone):
     zone("Pacific/Auckland")
-    assert times.iso(times.parse("2031-03-10")) == "2031-03-09T11:00:00Z"
-    assert times.iso(times.parse("2031-03-10", question=True)) == "2031-03-10T10:59:59.999999Z"
-    assert times.day(times.parse("2031-03-09T23:30Z")) == "2031-03-10"
+    assert dates.iso(dates.parse("2031-03-10")) == "2031-03-09T11:00:00Z"
+    assert dates.iso(dates.parse("2031-03-10", question=True)) == "2031-03-10T10:59:59.999999Z"
+    assert times.day(dates.parse("2031-03-09T23:30Z")) == "2031-03-10"
 
 
 def test_relative_words_count_from_the_given_moment(zone):
-    noon = times.parse("2031-03-19T12:00Z")
-    assert times.iso(times.parse("yesterday", at=noon)) == "2031-03-18T00:00:00Z"
-    assert times.iso(times.parse("2 hours ago", at=noon)) == "2031-03-19T10:00:00Z"
+    noon = dates.parse("2031-03-19T12:00Z")
+    assert dates.iso(dates.parse("yesterday", at=noon)) == "2031-03-18T00:00:00Z"
+    assert dates.iso(dates.parse("2 hours ago", at=noon)) == "2031-03-19T10:00:00Z"
 
 
 @given(st.integers(0, 200 * 365 * times.DAY))
 def test_a_printed_time_reads_back_exactly(moment):
-    assert times.parse(times.iso(moment), question=True) == moment
+    assert dates.parse(dates.iso(moment), question=True) == moment
 
 
 @given(st.text("0123456789-/.:TZ+ amrpog²٣", max_size=24))
 def test_any_text_is_a_time_or_a_clear_error(text):
     try:
-        assert times.iso(times.parse(text)).endswith("Z")
+        assert dates.iso(dates.parse(text)).endswith("Z")
     except BadInput as error:
         assert "is not a usable date" in str(error)

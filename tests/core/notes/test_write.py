@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core.api import Memory
 from core.health.review import pending
-from core.model import limits, times
+from core.model import dates, limits, times
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Status, Triple
@@ -20,7 +20,7 @@ def texts(memory):
 
 
 def fact(memory, *parts, at=None, **rest):
-    return memory.write(Draft(triple=Triple(*parts), at=at and times.parse(at), **rest))
+    return memory.write(Draft(triple=Triple(*parts), at=at and dates.parse(at), **rest))
 
 
 def test_same_key_replaces_whatever_its_case_or_spacing_and_keeps_kind_tags_and_pin(memory):
@@ -151,7 +151,7 @@ def test_a_protocol_under_the_name_auth_is_stored_as_written(memory):
     "draft",
     [
         lambda value: Draft(triple=Triple("db", "password", value)),
-        lambda value: Draft(triple=Triple("db", "password", value), at=times.parse("2024-01-01")),
+        lambda value: Draft(triple=Triple("db", "password", value), at=dates.parse("2024-01-01")),
         lambda value: Draft(triple=Triple("db", "password", value), multi=True),
         lambda value: Draft(value, key="db-password"),
         lambda value: Draft(f"The owner is <private>{value}</private>", key="owner"),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.model import ids, times
+from core.model import dates, ids
 from core.model.drafts import Draft
 from core.model.errors import BadInput
 from core.model.records import Action, Kind, Lesson, Origin, Provenance, Reach, Record
@@ -37,7 +37,7 @@ def test_empty_memory_gives_no_text(memory):
 def test_only_current_records_are_shown(memory):
     memory.write(Draft("retired value", key="k"))
     memory.write(Draft("standing value", key="k"))
-    memory.write(Draft("future value", key="k", at=times.parse("2040-01-01")))
+    memory.write(Draft("future value", key="k", at=dates.parse("2040-01-01")))
     memory.act(memory.write(Draft("forgotten thing")).entry.id, Action.FORGET)
     text = digest(memory).text
     assert "standing value" in text
@@ -223,7 +223,7 @@ def test_since_gives_what_changed_what_was_retired_and_pins(memory):
 
 
 def test_since_notices_a_future_fact_taking_effect(memory, clock, open_memory, project):
-    memory.write(Draft("new tariff", key="k", at=times.parse("2030-06-01")))
+    memory.write(Draft("new tariff", key="k", at=dates.parse("2030-06-01")))
     cursor = str(digest(memory).cursor)
     clock.set("2030-07-01")
     assert "new tariff" in digest(open_memory(project, clock=clock), since=cursor).text

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.model import limits, times
+from core.model import dates, limits
 from core.model.records import Action, Kind, Origin, Provenance, Record, Status, Triple
 from core.project.decoding import decode
 from core.share import checking, parsing, rendering
@@ -157,7 +157,7 @@ def test_a_file_with_no_front_matter_takes_what_it_can_from_its_path(dev):
     [record] = [entry.record for entry in dev.entries()]
     assert (record.kind, record.title) == (Kind.GOTCHA, "DNS: cached")
     assert record.text == "The resolver caches for an hour."
-    assert times.iso(record.valid_from) == "2024-03-19T00:00:00Z"
+    assert dates.iso(record.valid_from) == "2024-03-19T00:00:00Z"
 
 
 def test_a_hand_written_file_is_the_same_record_in_every_clone_and_zone(dev, backstory):

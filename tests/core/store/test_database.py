@@ -127,7 +127,7 @@ def test_failed_write_leaves_nothing_and_frees_the_lock(path):
 
 
 def test_an_sqlite_that_is_too_old_is_named_by_a_write_and_by_doctor(memory, monkeypatch):
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    monkeypatch.setattr("_sqlite3.sqlite_version", "3.26.0")
     with pytest.raises(StoreError, match=r"too old\. Backstory needs 3\.34"):
         memory.ws.create_store()
     assert "too old" in next(c.message for c in doctor.examine(memory.ws) if c.name == "store")

@@ -1,6 +1,6 @@
 """What a project's memory shows after an import."""
 
-from core.model import times
+from core.model import dates
 from core.store import lookup
 
 
@@ -20,7 +20,7 @@ def entry(memory, words):
 
 def true_on(memory, date):
     ids = [e.id for e in memory.entries(include_all=True)]
-    then = lookup.by_ids(memory.ws, ids, as_of=times.parse(date, question=True))
+    then = lookup.by_ids(memory.ws, ids, as_of=dates.parse(date, question=True))
     return sorted(e.record.text for e in then if e.is_current)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from core.model.drafts import Draft
 from core.model.records import Action, Actor, Kind, Origin, Triple
-from core.recall import moments
+from core.recall import openings
 from core.store.commit import commit, new_event
 from core.work.last_state import where_work_stopped
 from tests.core.learn.talk import agent, append, proposed, tool, user
@@ -229,7 +229,7 @@ def test_sessions_side_by_side_keep_their_own_handoffs(
 ):
     def session(name):
         opened = open_memory(project, Actor(Origin.AGENT, "claude", name), clock=clock)
-        moments.session_start(opened.ws, "startup", 9_000)
+        openings.session_start(opened.ws, "startup", 9_000)
         return opened
 
     one, two = session("one"), session("two")

@@ -97,7 +97,7 @@ def test_words_that_come_with_a_start_are_saved_nowhere(shop, backstory, home):
 def test_no_worker_outlives_its_work_or_holds_the_hosts_pipes(shop):
     payload = {"session_id": "s1", "cwd": str(shop), "last_assistant_message": "Done."}
     with locked(str(folder_of(shop) / "backlog.lock"), 0):  # the worker waits for this
-        for _ in range(2):
+        for _ in range(4):
             subprocess.run(
                 [*LAUNCH, "hook", "stop"],
                 input=json.dumps(payload).encode(),
@@ -105,7 +105,7 @@ def test_no_worker_outlives_its_work_or_holds_the_hosts_pipes(shop):
                 cwd=shop,
                 preexec_fn=lambda: signal.signal(signal.SIGALRM, signal.SIG_IGN),
             )
-        (worker,) = working_in(shop)
+        worker, _next = working_in(shop)
         # An alarm ends a worker that hangs, whatever its host does with that signal.
         with open(f"/proc/{worker}/status", encoding="ascii") as status:
             ignored = next(int(x.split()[1], 16) for x in status if x.startswith("SigIgn"))

@@ -2,7 +2,7 @@
 
 import json
 
-from core.model import times
+from core.model import dates, times
 from core.recall.moments import INVITATIONS
 
 RULE = "From now on, never use floats for money."
@@ -18,7 +18,7 @@ def test_its_rule_is_announced_at_once_and_known_to_the_next_reader(backstory, m
     assert RULE in backstory.hook("prompt", "s2", prompt="May I use floats for money?")
     (rule,) = (each for each in backstory.json("review")["results"] if each["text"] == RULE)
     assert rule["id"][:8] in line and rule["provenance"]["session"] == "s1"
-    assert times.parse(rule["valid_from"]) <= answered + times.SECOND
+    assert dates.parse(rule["valid_from"]) <= answered + times.SECOND
 
 
 def test_long_and_short_prompts_and_replies_keep_their_order(backstory, memory):

@@ -5,12 +5,12 @@ import time
 import pytest
 
 from core import hosts
-from core.model import times
+from core.model import dates, times
 from core.model.records import Actor, Kind, Origin
 from core.worker.noting import Noting
 from scripts.hooks import stop, waiting
 
-FIRED = times.parse("2025-03-09T14:30:00.055Z")
+FIRED = dates.parse("2025-03-09T14:30:00.055Z")
 REPLY = {"type": "assistant.message", "data": {"content": "Next I will clamp the total."}}
 
 
@@ -29,7 +29,7 @@ class Clock:
         self.waited += seconds
 
 
-@pytest.mark.parametrize("fired", [FIRED // 1000, times.iso(FIRED)])
+@pytest.mark.parametrize("fired", [FIRED // 1000, dates.iso(FIRED)])
 @pytest.mark.parametrize("first_turn", [True, False])
 def test_a_reply_that_copilot_writes_after_calling_stop_is_captured(
     open_memory, project, tmp_path, monkeypatch, fired, first_turn

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from ....model import times
+from ....model import dates
 from ....model.errors import BadInput
 from ....text.fields import Fields
 from ...rows import paragraphs
@@ -187,7 +187,7 @@ def _if_a_date(line: str | None) -> str | None:
     parts = _YEAR_FIRST.search(line or "")
     date = "{}-{:0>2}-{:0>2}".format(*parts.groups()) if parts else stated_date(line)
     try:
-        times.parse(date or "", fixed=True)
+        dates.parse(date or "", fixed=True)
     except BadInput:
         return None
     return date

@@ -4,7 +4,7 @@ from core.health.views import sessions
 from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
-from core.recall import moments
+from core.recall import openings
 
 
 @pytest.fixture
@@ -14,11 +14,11 @@ def session(open_memory, project, clock):
 
 def test_a_session_has_what_it_and_its_subagents_were_given_and_no_more(memory, session):
     first = memory.write(Draft("Prices are in pence.")).entry.id
-    moments.session_start(session("s1").ws, "startup", 9_000)
+    openings.session_start(session("s1").ws, "startup", 9_000)
     second = memory.write(Draft("Vans leave at six.")).entry.id
-    moments.subagent_start(session("s1").ws, "explorer", 9_000)
+    openings.subagent_start(session("s1").ws, "explorer", 9_000)
     memory.write(Draft("Receipts go by mail."))
-    moments.session_start(session("s10").ws, "startup", 9_000)
+    openings.session_start(session("s10").ws, "startup", 9_000)
 
     given = [(each.entry.id, each.via) for each in sessions.one(memory.ws, "s1").given]
     assert given == [(first, "session-start"), (second, "subagent-start")]

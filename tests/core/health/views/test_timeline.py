@@ -1,13 +1,13 @@
 from core.health.views import facts
 from core.health.views.facts import EDGES
 from core.health.views.timeline import LANES, timeline
-from core.model import times
+from core.model import dates
 from core.model.drafts import Draft
 from core.model.records import Action, Status, Triple
 
 
 def say(memory, object, at=None, subject="database", **fields):
-    draft = Draft(triple=Triple(subject, "runs on", object), at=at and times.parse(at), **fields)
+    draft = Draft(triple=Triple(subject, "runs on", object), at=at and dates.parse(at), **fields)
     return memory.write(draft).entry.id
 
 
@@ -22,7 +22,7 @@ def test_equal_neighbours_are_joined_and_a_value_that_returns_is_not(memory):
     [lane] = timeline(memory.ws).results
     starts = [(span.value, span.starts_at) for span in lane.spans]
     assert starts == [
-        (v, times.parse(y)) for v, y in [("15", "2020"), ("16", "2022"), ("15", "2023")]
+        (v, dates.parse(y)) for v, y in [("15", "2020"), ("16", "2022"), ("15", "2023")]
     ]
 
 
@@ -30,7 +30,7 @@ def test_a_backfill_changes_what_was_true_but_not_what_was_believed(memory, cloc
     say(memory, "15", "2029-01-01")
     clock.set("2030-03-01")
     say(memory, "16", "2029-06-01")
-    then = times.parse("2030-02-01")
+    then = dates.parse("2030-02-01")
     assert values(memory, as_of=then) == [("15", Status.SUPERSEDED), ("16", Status.CURRENT)]
     assert values(memory, known_at=then) == [("15", Status.CURRENT)]
     assert [edge.object for edge in facts.graph(memory.ws, as_of=then).edges] == ["16"]
@@ -57,7 +57,7 @@ def test_a_long_history_shows_the_versions_around_the_asked_time(memory):
         say(memory, str(year), str(year))
     [lane] = timeline(memory.ws).results
     assert (lane.spans[-1].value, lane.hidden + len(lane.spans)) == ("2019", 40)
-    assert ("1995", Status.CURRENT) in values(memory, as_of=times.parse("1995-06"))
+    assert ("1995", Status.CURRENT) in values(memory, as_of=dates.parse("1995-06"))
 
 
 def test_lanes_are_paged_and_found_by_any_part_of_their_name(memory):
@@ -85,7 +85,7 @@ def test_facts_that_began_later_do_not_crowd_out_those_of_the_asked_time(memory)
     with memory.ws.write():
         for number in range(3 * EDGES):
             say(memory, "Linux", subject=f"host {number}")
-    then = times.parse("2021")
+    then = dates.parse("2021")
     assert [edge.object for edge in facts.graph(memory.ws, as_of=then).edges] == ["15"]
     assert values(memory, as_of=then) == [("15", Status.CURRENT)]
     today = facts.graph(memory.ws)

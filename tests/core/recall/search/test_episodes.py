@@ -1,6 +1,6 @@
 import pytest
 
-from core.model import times
+from core.model import dates, times
 from core.recall.search import periods
 
 
@@ -43,7 +43,7 @@ def test_a_date_in_the_query_favours_the_episodes_of_that_time(load, found):
 
 
 def test_a_period_alone_finds_what_happened_in_it(clock, load, found):
-    load(*turns("a", times.iso(clock.now - times.DAY), "Rewrote the importer"))
+    load(*turns("a", dates.iso(clock.now - times.DAY), "Rewrote the importer"))
     load(*turns("b", "2029-01-01", "Painted the shed"))
     assert found("what did we do yesterday?") == ["Rewrote the importer"]
 
@@ -65,10 +65,10 @@ def test_a_period_alone_finds_what_happened_in_it(clock, load, found):
     ],
 )
 def test_periods_are_read_as_people_write_them(query, first, last):
-    period = periods.mentioned(query, times.parse("2030-03-13 12:00"))
+    period = periods.mentioned(query, dates.parse("2030-03-13 12:00"))
     assert tuple(map(times.day, period)) == (first, last)
 
 
 @pytest.mark.parametrize("query", ["it may fail", "2048 bits", "2030-13-45", "in 2099", "marching"])
 def test_other_words_and_numbers_are_no_period(query):
-    assert periods.mentioned(query, times.parse("2030-03-13")) is None
+    assert periods.mentioned(query, dates.parse("2030-03-13")) is None

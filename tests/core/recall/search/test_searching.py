@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.learn.capture import Capture
-from core.model import times
+from core.model import dates
 from core.model.errors import BadInput
 from core.model.records import Action, Actor, Kind, Origin, Status
 from core.recall.search import prompt_matches, searching
@@ -146,11 +146,11 @@ def test_many_dead_versions_do_not_crowd_out_other_records(load, note, found, se
 
 def test_as_of_and_known_at_find_the_version_of_their_time_among_many(clock, load, found):
     load(*({"text": f"port {n}", "key": "port", "at": f"{1800 + n}-01-01"} for n in range(200)))
-    assert found("port", as_of=times.parse("1850-06-01")) == ["port 50"]
+    assert found("port", as_of=dates.parse("1850-06-01")) == ["port 50"]
     before = clock()
     load(*({"text": f"port corrected {n}", "key": "port"} for n in range(80)))
     assert found("port", known_at=before) == ["port 199"]
-    assert found("port", as_of=times.parse("1700-01-01")) == []
+    assert found("port", as_of=dates.parse("1700-01-01")) == []
 
 
 def test_a_record_forgotten_since_is_found_as_it_was_known(memory, clock, note, search):
@@ -161,7 +161,7 @@ def test_a_record_forgotten_since_is_found_as_it_was_known(memory, clock, note, 
 
 
 def test_scheduled_and_done_records_stay_out(memory, note, found):
-    note("The queue moves to Kafka", at=times.parse("2040-01-01"))
+    note("The queue moves to Kafka", at=dates.parse("2040-01-01"))
     memory.act(note("Drain the queue", kind=Kind.TODO), Action.DONE)
     assert found("queue") == []
     assert len(found("queue", include_all=True)) == 2

@@ -7,7 +7,7 @@ from core.health import configuring
 from core.learn.capture import Capture
 from core.model.drafts import Draft
 from core.model.records import Actor, Origin
-from core.recall import changes, moments
+from core.recall import changes, moments, openings
 from core.recall.page import Request
 from core.recall.search.answers import Query
 from core.share.scopes import linking, outer
@@ -49,7 +49,7 @@ class Place:
 
     def start(self, source="startup", session="s1"):
         return self.in_session(
-            lambda memory: moments.session_start(memory.ws, source, 9000), session
+            lambda memory: openings.session_start(memory.ws, source, 9000), session
         )
 
     def recall(self, prompt, session="s1"):

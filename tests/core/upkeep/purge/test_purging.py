@@ -35,7 +35,8 @@ def without_secure_delete(monkeypatch):
         connection.execute("PRAGMA secure_delete = OFF")
         return connection
 
-    monkeypatch.setattr(sqlite3, "connect", plain_connect)
+    for module in ("sqlite3", "_sqlite3"):
+        monkeypatch.setattr(f"{module}.connect", plain_connect)
 
 
 def problems(memory):
