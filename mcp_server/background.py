@@ -62,14 +62,10 @@ class Chores:
                 continue
             try:
                 with Memory(self._project, self._home, Actor(Origin.HOOK)) as memory:
-                    if (
-                        rounds.in_server(memory.ws)
-                        if self._is_used
-                        else schedule.run_slice(memory.ws)
-                    ):
+                    work = rounds.in_server if self._is_used else schedule.run_slice
+                    if work(memory.ws):
                         self._wanted.set()
-                    else:
-                        prompt_meaning.get_ready(memory.ws)
+                    prompt_meaning.get_ready(memory.ws)
                 at_rest.renew()
             except (BackstoryError, OSError) as error:
                 logger.info("Background work is put off: %s", error)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -23,7 +24,7 @@ from ..upkeep.purge.scrubbing import scrub
 from . import checks, reflection_checks, sharing_checks, stores
 from .checks import FIX
 from .recovery import bring_back, recover
-from .salvage import altered_among
+from .salvage import first_altered
 
 _PROVIDER_REMEDY = (
     'Until then search gives the built-in results. If its copy is damaged, "backstory doctor '
@@ -33,7 +34,8 @@ _PROVIDER_REMEDY = (
 
 #: Seconds that doctor waits for a lock before it reports it.
 PATIENCE = 3.0
-_BATCH = 1_000
+#: In a large store, what is derived is worked out again for the latest so many and as many others.
+_SAMPLE = 2_500
 _REFILL = '"backstory mine" and "backstory import" can refill it.'
 
 
@@ -171,21 +173,23 @@ def _damage(path: str) -> str | None:
 def _bad_rows(db: Database) -> list[str]:
     entries.cursor(db)
     rows.all_events(db)
-    seq = 0
-    while batch := rows.after(db, seq, _BATCH):
-        if altered := altered_among(db, batch):
-            return [f"the text of {batch[altered[0]].id[:8]} is not what was saved"]
-        seq = max(batch)
-    return []
+    altered = first_altered(db)
+    return [f"the text of {altered[:8]} is not what was saved"] if altered else []
 
 
 def _derived(ws: Workspace, *, fix: bool) -> Iterator[Check]:
     """The keyword index and the resolver's cached answers, against the records."""
+    last = rows.last_seq(ws.db)
+    among, all_well = None, "It agrees with the records."
+    if not fix and last > 2 * _SAMPLE:
+        earlier = range(1, last - _SAMPLE + 1)
+        among = random.sample(earlier, _SAMPLE) + list(range(earlier.stop, last + 1))
+        all_well = f'It agrees with a sample of {len(among):,} records. "--fix" compares them all.'
 
     def faults() -> list[str]:
-        found = keyword_index.check(ws.db)
+        found = keyword_index.check(ws.db, among)
         with ws.write() as db:  # they must stand still to be compared
-            wrong = states.disagreements(db, ws.now()) + maintenance.wrong_totals(db)
+            wrong = states.disagreements(db, ws.now(), among) + maintenance.wrong_totals(db)
         if wrong:
             found.append(f"Cached states that disagree with the records: {wrong:,}.")
         return found
@@ -196,7 +200,7 @@ def _derived(ws: Workspace, *, fix: bool) -> Iterator[Check]:
             states.rebuild(db, ws.now())
             anchors.rebuild(db)
 
-    yield _mended("index", faults, rebuild if fix else None, "It agrees with the records.")
+    yield _mended("index", faults, rebuild if fix else None, all_well)
 
 
 def _purges(ws: Workspace, *, fix: bool) -> Iterator[Check]:

@@ -4,15 +4,19 @@ import os
 import struct
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from operator import itemgetter
 
 from ..model.errors import StoreError
-from ..model.records import Event, Record, value_of
+from ..model.records import Event, Record, Triple, value_of
 from ..store import migrations, rows
 from ..store.database import Database
-from ..store.rows import AMONG, listed
+from ..store.rows import AMONG, COLUMNS, NAMES, listed, to_record
 
 #: A damaged row can hold anything, so building a value from it can fail in any of these ways.
 UNREADABLE = (StoreError, ValueError, TypeError, AttributeError, OverflowError, MemoryError)
+#: The columns of a record that have a form of their own.
+_FORM = itemgetter(*map(NAMES.index, ("kind", "origin", "tags", "anchors", "lesson")))
+_SAID = itemgetter(*map(NAMES.index, ("id", "text", "next", "subject", "relation", "object")))
 #: Tables that records and events cannot rebuild, and that name no row by its seq.
 _CARRIED = (
     *("uses", "active_days", "sessions", "sayings", "duplicates"),
@@ -104,6 +108,23 @@ def altered_among(db: Database, by_seq: Mapping[int, Record]) -> list[int]:
         db.rows(f"SELECT seq, value FROM records WHERE seq {AMONG}", [listed(by_seq)])
     )
     return [s for s, r in by_seq.items() if hashes.get(s) != value_of(r.text, r.triple, r.next)]
+
+
+def first_altered(db: Database) -> str | None:
+    """As `altered_among`, for the whole store. It raises for a row that makes no record."""
+    forms, last = set(), 0
+    sql = f"SELECT {COLUMNS}, seq, value FROM records r WHERE seq > ? ORDER BY seq LIMIT 1000"
+    while batch := db.rows(sql, [last]):
+        for row in batch:
+            if (form := _FORM(row)) not in forms:  # most rows differ only in plain text
+                forms.add(form)
+                to_record(row[:-2])
+            id, text, steps, subject, relation, object = _SAID(row)
+            triple = None if subject is None else Triple(subject, relation, object)
+            if row[-1] != value_of(text, triple, steps):
+                return str(id)
+        last = batch[-1][-2]
+    return None
 
 
 def carry_over(damaged: Database, to: Database) -> None:

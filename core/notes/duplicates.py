@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..model.entries import Entry
@@ -28,6 +29,8 @@ _PER_QUERY = 8
 #: More contradictions than this are the rows of a list, which all hold.
 _MOST = 3
 _REMEMBERED = 20_000
+_WORTH_LOADING = 2_000
+_Holding = Callable[[tuple[str, ...], int, tuple[int, int], int], list[int]]
 
 _FLAGGED = (Status.CURRENT, Status.PROPOSED)
 _VERBS = {Likeness.REPEATS: "nearly repeats", Likeness.CONTRADICTS: "may contradict"}
@@ -37,8 +40,13 @@ _QUOTED = 100
 class Finder:
     """Keeps what it has read, so one finder serves a whole sweep."""
 
-    def __init__(self, ws: Workspace) -> None:
+    def __init__(self, ws: Workspace, *, for_all: bool = False) -> None:
         self._db, self._view = ws.db, ws.view
+        self._holding: _Holding = partial(duplicates.holding, ws.db, ws.view)
+        if for_all and rows.last_seq(ws.db) > _WORTH_LOADING:
+            from .postings import Postings  # it loads numpy
+
+            self._holding = Postings(ws.db, ws.view).holding
         self._read: dict[int, tuple[Record, Statement]] = {}
 
     def alike(self, seq: int, *, older_only: bool = False) -> list[tuple[Record, Likeness]]:
@@ -86,8 +94,7 @@ class Finder:
         sizes = (size // 4 - 20, size * 4 + 120)
         found: dict[int, None] = {}
         for group in dict.fromkeys(self._groups(record, statement)):
-            seqs = duplicates.holding(self._db, self._view, group, before, sizes, _PER_QUERY)
-            found.update(dict.fromkeys(seqs))
+            found.update(dict.fromkeys(self._holding(group, before, sizes, _PER_QUERY)))
         return list(found)
 
     def _groups(self, record: Record, statement: Statement) -> Iterator[tuple[str, ...]]:

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from copy import copy
 from functools import cache
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 #: The latest so many different queries stay prepared, each with its last result.
 _QUERIES, _MOST_ROWS = 100, 2_000
+#: Each holds up to 2 MB of pages.
+_MOST_IDLE = 3
 
 
 class _Reader:
@@ -51,8 +54,9 @@ class _Reader:
         return list(rows)
 
 
-#: By path, those that no thread is using.
-_idle: dict[str, _Reader] = {}
+#: Those that no thread is using, the one that was last used last.
+_idle: list[_Reader] = []
+_lock = threading.Lock()
 
 
 class Resting(Database):
@@ -86,7 +90,10 @@ class Resting(Database):
             super().close()
 
     def _connect(self) -> None:
-        self._reader = _take(self.path) if self.path else None
+        if self.path:
+            wanted = self.path, _stamp(self.path)
+            kept = _taken(lambda reader: (reader.path, reader.stamp) == wanted, 1)
+            self._reader = kept[0] if kept else _opened(self.path)
         if not self._reader:
             super()._connect()
 
@@ -99,33 +106,37 @@ class Resting(Database):
 def renew() -> None:
     """For each store that has changed, prepare again what hooks have asked of it."""
     let_settle()
-    for path, old in list(_idle.items()):
-        if not os.path.exists(path) and (gone := _idle.pop(path, None)):
-            gone.connection.close()
-        elif _stamp(path) != old.stamp and (reader := _take(path)):
-            for sql, (params, _) in list(old.asked.items()):
+    for old in _taken(lambda reader: reader.stamp != _stamp(reader.path)):
+        if reader := _opened(old.path):
+            for sql, (params, _) in old.asked.items():
                 reader.rows(sql, params or ())
             _put_back(reader)
+        old.connection.close()
 
 
-def _take(path: str) -> _Reader | None:
+def _taken(is_wanted: Callable[[_Reader], bool], most: int | None = None) -> list[_Reader]:
+    with _lock:
+        found = list(filter(is_wanted, reversed(_idle)))[:most]
+        _idle[:] = [reader for reader in _idle if reader not in found]
+    return found
+
+
+def _put_back(reader: _Reader) -> None:
+    with _lock:
+        _idle.append(reader)
+        if len(_idle) > _MOST_IDLE:
+            _idle.pop(0).connection.close()
+
+
+def _opened(path: str) -> _Reader | None:
     if not (stamp := _stamp(path)) or settled(stamp) != stamp or not _is_local(path):
         return None
-    if (old := _idle.pop(path, None)) and old.stamp == stamp:
-        return old
-    if old:
-        old.connection.close()
     with suppress(*ERRORS):
         reader = _Reader(path, stamp)
         if reader.rows("PRAGMA user_version") == [(migrations.latest(),)]:
             return reader
         reader.connection.close()
     return None
-
-
-def _put_back(reader: _Reader) -> None:
-    if _idle.setdefault(reader.path, reader) is not reader:
-        reader.connection.close()
 
 
 def _stamp(path: str) -> str | None:

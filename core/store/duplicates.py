@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .database import Database
 
 #: Matches read for one query, so that a common word costs no more in a large store.
-_REACH = 200
+REACH = 200
 _COMPARED = "s.status = 'current' AND s.kind NOT IN ('session', 'episode', 'handoff')"
 # A decision on two slots holds for their later versions too.
 _NOT_DISTINCT = """NOT EXISTS (
@@ -89,10 +89,22 @@ def holding(
     match = all_of("{head body}", terms)
     return db.column(
         "SELECT s.seq FROM (SELECT rowid AS seq FROM search WHERE search MATCH ? AND rowid < ? "
-        f"ORDER BY rowid DESC LIMIT {_REACH}) m CROSS JOIN states s ON s.seq = m.seq "
+        f"ORDER BY rowid DESC LIMIT {REACH}) m CROSS JOIN states s ON s.seq = m.seq "
         f"WHERE +s.view IN (0, ?) AND +{_COMPARED} AND s.size BETWEEN ? AND ? LIMIT ?",
         (match, before, view, *sizes, limit),
     )
+
+
+def holders(db: Database, term: str) -> list[int]:
+    """The seqs of the deliberate records with this term, in order."""
+    sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid"
+    return db.column(sql, [all_of("{head body}", [term])])
+
+
+def compared_sizes(db: Database, view: int, before: int) -> list[tuple[int, int]]:
+    """The seq and size of each current record of the kinds that are compared."""
+    sql = f"SELECT s.seq, s.size FROM states s WHERE +s.view IN (0, ?) AND {_COMPARED} AND seq < ?"
+    return db.rows(sql, (view, before))
 
 
 def compared_after(db: Database, view: int, seq: int, limit: int) -> list[int]:

@@ -108,37 +108,40 @@ def rebuild(db: Database) -> None:
         compact(db)
 
 
-def check(db: Database) -> list[str]:
-    """What is wrong with the index, all of which `rebuild` mends. Reads the whole store."""
+def check(db: Database, among: Collection[int] | None = None) -> list[str]:
+    """What is wrong with the index, all of which `rebuild` mends.
+
+    It reads the whole index. Terms are worked out again for the seqs `among`, or for all.
+    """
     try:
         with db.write():  # FTS5 checks itself by an INSERT, and the counts must stand still
             db.run("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
-            return _disagreements(db)
+            return _disagreements(db, among)
     except StoreDamaged:
         return ["The keyword index is damaged."]
 
 
-def _disagreements(db: Database) -> list[str]:
-    counts: Counter[str] = Counter()
-    missing = outdated = 0
-    counts[FORMER_THROUGH] = through = _former_through(db)
-    for batch in _batches(db):
+def _disagreements(db: Database, among: Collection[int] | None) -> list[str]:
+    through, outdated = _former_through(db), 0
+    for batch in _batches(db) if among is None else [rows.by_seqs(db, among)]:
         held = db.rows(
             f"SELECT rowid, head, body, talk FROM search WHERE rowid {AMONG}", [listed(batch)]
         )
-        stored = {row[0]: row[1:] for row in held}
-        counts.update(_counts(stored.values()))
-        missing += len(batch) - len(stored)
         # `refold` has yet to reach those up to `through`.
-        outdated += sum(s > through and its != _columns(batch[s]) for s, its in stored.items())
+        outdated += sum(row[0] > through and row[1:] != _columns(batch[row[0]]) for row in held)
+    wanted = set(db.column("SELECT seq FROM records WHERE text != ''"))
+    indexed = set(db.column("SELECT rowid FROM search"))
     found = {
-        "Records missing from the keyword index": missing,
+        "Records missing from the keyword index": len(wanted - indexed),
         "Records indexed with other terms than they hold": outdated,
-        "Keyword index rows without a record": (
-            db.value("SELECT count(*) FROM search") - counts[RECORD_COUNT]
-        ),
+        "Keyword index rows without a record": len(indexed - wanted),
     }
     problems = [f"{what}: {count}." for what, count in found.items() if count]
+    db.run("CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab(main, search, row)")
+    counts = Counter({RECORD_COUNT: len(indexed), FORMER_THROUGH: through})
+    for term, records, occurrences in db.rows("SELECT * FROM temp.vocabulary"):
+        counts[term] = records
+        counts[TERM_COUNT] += occurrences
     if not problems and +counts != dict(db.rows("SELECT term, records FROM search_terms")):
         problems.append("The keyword index's term counts are wrong.")
     return problems

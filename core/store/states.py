@@ -149,9 +149,16 @@ def refresh(db: Database, ids: Iterable[str], now: int) -> None:
     meta.put(db, "cursor", db.value("SELECT max(changed) FROM states") or 0, only_higher=True)
 
 
-def disagreements(db: Database, now: int) -> int:
-    """How many cached rows differ from what the resolver says. Reads the whole store."""
-    ids = db.column("SELECT id FROM records ORDER BY seq")
+def disagreements(db: Database, now: int, among: Iterable[int] | None = None) -> int:
+    """How many cached rows differ from what the resolver says.
+
+    That is for the whole store, or for the seqs `among` and the records that have no row.
+    """
+    ids = db.column(
+        f"SELECT id FROM records r WHERE ? OR seq {AMONG} "
+        "OR NOT EXISTS (SELECT 1 FROM states WHERE seq = r.seq) ORDER BY seq",
+        (among is None, listed(among or ())),
+    )
     return sum(max(map(len, rows)) for rows in _differences(db, ids, now, 0))
 
 

@@ -94,7 +94,7 @@ def dedupe(
     ws: Workspace, *, dry_run: bool = False, progress: Callable[[int, int], None] | None = None
 ) -> Swept:
     """Compare each current record with its near ones. The LLM judges, if there is one."""
-    finder, last = Finder(ws), last_seq(ws.db)
+    finder, last = Finder(ws, for_all=True), last_seq(ws.db)
     found: list[tuple[str, str, str]] = []
     seq = compared = 0
     while seqs := duplicates.compared_after(ws.db, ws.view, seq, _BATCH):

@@ -22,7 +22,7 @@ from scripts.hosts.checks import wiring_checks
 def doctor(ws: Workspace, fix: bool) -> None:
     """Check the wiring, the store and the hooks, and say what to do."""
     with output.progress("Examining"):
-        checks = [*wiring_checks(ws.project), *examine(ws, fix=fix)]
+        checks = [*wiring_checks(ws.project, afresh=fix), *examine(ws, fix=fix)]
     problems = [check.name for check in checks if check.level == "problem"]
     shown = {"ok": not problems, "checks": [asdict(check) for check in checks]}
     output.show(shown, (line for check in checks for line in _check_lines(check)))

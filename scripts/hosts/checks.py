@@ -16,6 +16,7 @@ from core.model.checks import UNWIRED, Check, Level
 from core.project.location import Project
 from scripts.hosts import trial
 from scripts.hosts.install import site_of
+from scripts.hosts.passes import Passes
 from scripts.hosts.settings_file import SettingsFile
 from scripts.hosts.survey import HOSTS, harms_done, wired, wiring_of
 
@@ -32,32 +33,39 @@ class Finding:
     remedy: str | None = None
 
 
-def check_hosts(project: Project, *, try_out: bool = True) -> list[Finding]:
+def check_hosts(project: Project, *, try_out: bool = True, afresh: bool = False) -> list[Finding]:
     """At least one finding for each wiring, and none if nothing is wired.
 
     With `try_out`, hooks and the server really run, but on a scratch store. A command found in a
     settings file is only compared, never run, since a cloned repository could name any program.
+    A trial that has been passed is repeated only `afresh`, or once the installation has changed.
     """
     site = site_of(project)
-    findings = []
+    findings, passes = [], Passes(project.home, site.environ)
     with trial.scratch(site.environ) as bench:
         for host, scope in _expected(site):
             faults = list(_faults(site, host, scope))
-            if try_out and not any(level == PROBLEM for level, _, _ in faults):
-                failure = bench.failure(site.launcher(scope), host.name)
+            launcher, all_well = site.launcher(scope), "wired."
+            if try_out and not afresh and passes.has(launcher, host.name):
+                all_well = "the hook and the server answered, and no installed file has changed."
+            elif try_out and not any(level == PROBLEM for level, _, _ in faults):
+                all_well = "the hook and the server answer."
+                failure = bench.failure(launcher, host.name)
+                passes.put(launcher, host.name, passed=not failure)
                 reinstall = f"Install Backstory again, then run {_init(host, scope)}."
                 faults += [(PROBLEM, failure, reinstall)] if failure else []
             findings += [
                 Finding(host.name, scope, level, f"{host.title} ({scope}): {message}", remedy)
-                for level, message, remedy in dict.fromkeys(faults)
-                or [(OK, "the hook and the server answer." if try_out else "wired.", None)]
+                for level, message, remedy in dict.fromkeys(faults) or [(OK, all_well, None)]
             ]
     return findings
 
 
-def wiring_checks(project: Project, try_out: bool = True) -> list[Check]:
+def wiring_checks(project: Project, try_out: bool = True, *, afresh: bool = False) -> list[Check]:
     """The findings as `doctor` and the dashboard list them."""
-    return as_checks(check_hosts(project, try_out=try_out) or _plugin(site_of(project)))
+    return as_checks(
+        check_hosts(project, try_out=try_out, afresh=afresh) or _plugin(site_of(project))
+    )
 
 
 def _plugin(site: Site) -> list[Finding]:

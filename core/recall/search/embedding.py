@@ -100,16 +100,23 @@ class Embedding:
         self._model = embedder.name
         self._recognised = not embedder.replaceable
 
-    def closeness(self, text: str, seconds: float, *, heal: bool = True) -> matrix.Closeness | None:
-        """Compare a query with the store, after at most `seconds` spent on pending vectors."""
+    def closeness(
+        self, text: str, seconds: float, *, heal: bool = True, may_lag: bool = False
+    ) -> matrix.Closeness | None:
+        """Compare a query with the store, after at most `seconds` spent on pending vectors.
+
+        With `may_lag`, a large store's newest vectors may be left out.
+        """
         asked = _encodable(text[:_QUERY_CHARACTERS])
         [query] = self._embedder.embed([asked], queries=True, timeout=self._timeout)
         if not any(query):
             raise EmbedderError(f"{self._model} gives no vector for this query. Reword it.")
         scale = self._scale(len(query))
-        if heal:
-            self.catch_up(seconds)
-        stored = matrix.current(self._ws.db, self._model, scale.width)
+        wanted = self._ws.db, self._model, scale.width
+        if not (stored := may_lag and matrix.large_and_warm(*wanted)):
+            if heal:
+                self.catch_up(seconds)
+            stored = matrix.current(*wanted)
         scale = for_query(scale, asked, query)
         return matrix.Closeness(stored, query, scale) if len(stored.ids) else None
 

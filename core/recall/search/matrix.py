@@ -20,6 +20,8 @@ _KIND_CODES = {kind.value: code for code, kind in enumerate(Kind)}
 #: Rows widened to floats at a time: few enough to stay in the processor's cache.
 _BLOCK = 512
 _WARM_STORES = 4
+#: Of more rows than the first number, a prompt is compared in full with about the second.
+_ROUGHLY_FROM, _ROUGHLY_NEAR = 12_000, 3_000
 #: A text with many passages has many chances of one being close by accident.
 _LATER_PASSAGE = 0.08
 
@@ -33,6 +35,7 @@ class Matrix:
     kinds: NDArray[np.int8]
     data: NDArray[np.int8]
     norms: NDArray[np.float32]
+    signs: NDArray[np.uint64]  #: one bit for each number in `data`
 
     @cached_property
     def starts(self) -> NDArray[np.intp]:
@@ -40,16 +43,24 @@ class Matrix:
         return np.flatnonzero(np.diff(self.ids, prepend=-1))
 
     @cached_property
-    def later(self) -> NDArray[np.intp]:
-        """All other rows."""
-        return np.flatnonzero(np.diff(self.ids, prepend=-1) == 0)
-
-    @cached_property
     def first_rows(self) -> NDArray[np.intp]:
         """By seq, the record's first row, or -1 if it has no vector."""
         rows = np.full(self.seqs.max() + 1, -1)
         rows[self.seqs[self.starts]] = self.starts
         return rows
+
+    def rows_of(self, seq: int) -> range:
+        end = first = int(self.first_rows[seq]) if seq < len(self.first_rows) else -1
+        while 0 <= end < len(self.ids) and self.ids[end] == self.ids[first]:
+            end += 1
+        return range(first, end)
+
+    def signs_apart(self, direction: NDArray[np.float32]) -> NDArray[np.uint16]:
+        """For each row, in how many places its sign differs. That reads an eighth of the bytes."""
+        apart = np.zeros(len(self.data), dtype=np.uint16)
+        for column, word in zip(self.signs.T, _signs(direction[None])[0], strict=True):
+            apart += np.bitwise_count(column ^ word)
+        return apart
 
 
 _lock = threading.Lock()
@@ -69,13 +80,24 @@ def packed(rows: Sequence[Sequence[float]]) -> bytes:
     return bytes(np.rint(array / largest * 127).astype(np.int8))
 
 
+def large_and_warm(db: Database, model: str, width: int) -> Matrix | None:
+    """As it was last read, if it has so many rows that catching up would hold up a prompt."""
+    _, matrix = _warm.get((db.path, model, width), (None, None))
+    if matrix is None or len(matrix.ids) <= _ROUGHLY_FROM:
+        return None
+    middle = len(matrix.ids) // 2  # it tells this store from another that has taken its place
+    stored = vectors.by_ids(db, [int(matrix.ids[middle])])
+    return matrix if stored and stored[0][3].find(matrix.data[middle].tobytes()) >= 0 else None
+
+
 def current(db: Database, model: str, width: int) -> Matrix:
     """The model's vectors as stored now, reading only the rows that are not yet in memory."""
     key, signature = (db.path, model, width), vectors.signature(db)
     with _lock:
-        known, matrix = _warm.pop(key) if key in _warm else (None, _from_rows([], width))
+        known, matrix = _warm.get(key) or (None, _from_rows([], width))
         if known != signature:
             matrix = _caught_up(matrix, db, model, width)
+        _warm.pop(key, None)
         _warm[key] = signature, matrix
         if len(_warm) > _WARM_STORES:
             del _warm[next(iter(_warm))]
@@ -102,47 +124,60 @@ def _from_rows(rows: Sequence[tuple[Any, ...]], width: int) -> Matrix:
         np.repeat(np.array([_KIND_CODES[row[2]] for row in rows], dtype=np.int8), passages),
         data,
         np.maximum(np.sqrt(squares), 1),
+        _signs(data),
     )
+
+
+def _signs(rows: NDArray[Any]) -> NDArray[np.uint64]:
+    bits = np.packbits(rows > 0, axis=1)
+    return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
 
 
 class Closeness:
     """How near each record is to a query: 0 as an unrelated text is, 1 as a typical answer."""
 
     def __init__(self, matrix: Matrix, query: Sequence[float], scale: Scale) -> None:
-        direction = unit([query])[0]
-        blocks = (matrix.data[at : at + _BLOCK] for at in range(0, len(matrix.data), _BLOCK))
-        cosines = np.concatenate([block.astype(np.float32) @ direction for block in blocks])
-        values = (cosines / matrix.norms - scale.unrelated) / (scale.related - scale.unrelated)
-        values[matrix.later] -= _LATER_PASSAGE
-        self._matrix, self._passages = matrix, values
-        #: A record's first row has the value of its nearest passage, and its others have 0.
-        self._values = values.copy()
-        owners = matrix.first_rows[matrix.seqs[matrix.later]]
-        np.maximum.at(self._values, owners, values[matrix.later])
-        self._values[matrix.later] = 0
+        self._matrix, self._direction, self._scale = matrix, unit([query])[0], scale
         self.records = len(matrix.starts)  #: that have a vector
 
     def of(self, seqs: Iterable[int]) -> dict[int, float]:
-        """Records with no vector are left out."""
-        return {seq: float(self._values[at]) for seq in seqs if (at := self._row(seq)) >= 0}
+        """That of each record's nearest passage. Records with no vector are left out."""
+        rows = np.array([row for seq in seqs for row in self._matrix.rows_of(seq)], dtype=np.intp)
+        found: dict[int, float] = {}
+        for seq, value in zip(
+            self._matrix.seqs[rows].tolist(), self._at(rows).tolist(), strict=True
+        ):
+            found[seq] = max(value, found.get(seq, value))
+        return found
 
     def nearest(self, kinds: Iterable[Kind], most: int | None = None) -> list[int]:
-        """The records of these kinds that are nearer than an unrelated text, nearest first."""
+        """The records of these kinds that are nearer than an unrelated text, nearest first.
+
+        For the `most` nearest of a large store, only those that point roughly the same way count.
+        """
+        matrix = self._matrix
         is_wanted = np.isin(np.arange(len(Kind)), [_KIND_CODES[kind] for kind in kinds])
-        rows = np.flatnonzero(is_wanted.take(self._matrix.kinds) & (self._values > 0))
-        if most and len(rows) > most:
-            values = self._values[rows]
-            rows = rows[values >= np.partition(values, -most)[-most]]
-        seqs = self._matrix.seqs[rows]
-        ordered: list[int] = seqs[np.lexsort((-seqs, -self._values[rows]))][:most].tolist()
-        return ordered
+        rows = np.flatnonzero(is_wanted.take(matrix.kinds))
+        if most and len(rows) > _ROUGHLY_FROM:
+            apart = matrix.signs_apart(self._direction)[rows]
+            rows = rows[apart <= np.searchsorted(np.bincount(apart).cumsum(), _ROUGHLY_NEAR)]
+        values = self._at(rows)
+        seqs, values = matrix.seqs[rows[values > 0]], values[values > 0]
+        return list(dict.fromkeys(seqs[np.lexsort((-seqs, -values))].tolist()))[:most]
 
     def passage(self, seq: int) -> int:
         """Which of the record's passages is nearest."""
-        if (at := self._row(seq)) < 0:
-            return 0
-        return int(self._passages[self._matrix.ids == self._matrix.ids[at]].argmax())
+        rows = np.array(self._matrix.rows_of(seq), dtype=np.intp)
+        return int(self._at(rows).argmax()) if len(rows) else 0
 
-    def _row(self, seq: int) -> int:
-        rows = self._matrix.first_rows
-        return int(rows[seq]) if seq < len(rows) else -1
+    def _at(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
+        matrix, scale = self._matrix, self._scale
+        cosines = np.empty(len(rows), dtype=np.float32)
+        for at in range(0, len(rows), _BLOCK):
+            block = matrix.data.take(rows[at : at + _BLOCK], axis=0)
+            cosines[at : at + _BLOCK] = block.astype(np.float32) @ self._direction
+        values = (cosines / matrix.norms[rows] - scale.unrelated) / (
+            scale.related - scale.unrelated
+        )
+        values[matrix.first_rows[matrix.seqs[rows]] != rows] -= _LATER_PASSAGE
+        return np.asarray(values, dtype=np.float32)

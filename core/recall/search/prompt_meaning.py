@@ -42,7 +42,7 @@ class Meaning:
             own = Workspace(self._ws.project, self._ws.actor)
             own.is_warm = self._ws.is_warm
             with closing(own), suppress(BackstoryError, OSError):  # `doctor` and searches say why
-                self._near = semantics.glance(own, prompt)
+                self._near = semantics.glance(own, prompt, may_lag=own.is_warm)
         finally:
             _places.release()
 

@@ -48,12 +48,12 @@ def compare(ws: Workspace, text: str, *, asked: bool) -> tuple[Closeness | None,
     return near, None
 
 
-def glance(ws: Workspace, text: str) -> Closeness | None:
+def glance(ws: Workspace, text: str, *, may_lag: bool = False) -> Closeness | None:
     """As `compare`, for a hook: it makes pending vectors only when they are few."""
     embedder = choosing.choose(ws.settings, ws.project.home)
     embedding = _embedding(ws, embedder, hurried=True)
     is_few = 0 < vectors.count_pending(ws.db, embedder.name) <= _FEW_PENDING
-    return embedding.closeness(text, _GLANCE_SECONDS, heal=is_few)
+    return embedding.closeness(text, _GLANCE_SECONDS, heal=is_few, may_lag=may_lag)
 
 
 def status(ws: Workspace, *, probe: bool = True) -> VectorStatus:

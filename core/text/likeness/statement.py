@@ -56,7 +56,8 @@ class Statement:
         self._around = ["", *lowered, "", ""]
         at = 0
         while at < len(chunks):
-            at += self._number(at) or self._word(chunks[at], at)
+            is_word = lowered[at].isalpha() and lowered[at] not in lexicon.NUMBER_WORDS
+            at += (not is_word and self._number(at)) or self._word(chunks[at], at)
         self.topic = frozenset(word.term for word in self.words)
 
     def _number(self, at: int) -> int:

@@ -67,6 +67,7 @@ _FILES = {
         folders repositories withheld sessions run remnants models code-index links moves proposed
         backups.elsewhere purges.jsonl given.purged providers.erase upkeep.json failures.seen
         purges.linked.jsonl hook-runs reflection.calls trial carried-* off start-* starts
+        trials.passed
     """,
 }
 
