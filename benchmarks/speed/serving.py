@@ -29,7 +29,7 @@ _HELLO = {
 class Server:
     def __init__(self, process: subprocess.Popen[str]) -> None:
         assert process.stdin and process.stdout
-        self._input, self._output = process.stdin, process.stdout
+        self._input, self._output, self.pid = process.stdin, process.stdout, process.pid
         self.ask("initialize", _HELLO)
         self._send({"method": "notifications/initialized"})
 
@@ -63,11 +63,10 @@ def _process(
 
 
 @contextmanager
-def started(installed: Installed, project: Path) -> Iterator[subprocess.Popen[str]]:
+def started(installed: Installed, project: Path) -> Iterator[Server]:
     """A server that has been greeted, as a session has one."""
     with _process(installed, project, ["-m", "backstory", "serve"]) as process:
-        Server(process)
-        yield process
+        yield Server(process)
 
 
 def measure(

@@ -145,7 +145,10 @@ def _lineage(row: Row, record: Record, date: str, said: Counter[str]) -> str:
 
 def _date(text: str | None) -> tuple[int | None, str]:
     """The time in the user's zone, and a form of it that teammates in other zones agree on."""
-    return (None, "") if text is None else (dates.parse(text), str(dates.parse(text, fixed=True)))
+    if text is None:
+        return None, ""
+    fixed = dates.parse(text, fixed=True)
+    return fixed if text.endswith("Z") else dates.parse(text), str(fixed)
 
 
 def _name(field_name: str, text: str | None) -> str | None:

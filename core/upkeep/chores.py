@@ -13,7 +13,7 @@ from ..store.workspace import Workspace
 from . import ageing, backups
 from .eviction import consolidate_after
 from .purge.scrubbing import scrub
-from .sweep import judge_open, sweep_after
+from .sweep import sweep_after
 
 _BATCH = 200
 #: Hosts drop a session's transcript at about this age, and it can no longer be resumed.
@@ -106,6 +106,8 @@ def _judge(ws: Workspace) -> bool:
 
     def next_pair() -> object:
         return duplicates.open_pairs(ws.db, ws.view, 1, unjudged=True)
+
+    from .judging import judge_open
 
     before = next_pair()
     judge_open(ws, 1)

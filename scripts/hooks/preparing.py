@@ -74,8 +74,11 @@ def _prepare(project: Project, arguments: list[str], cwd: str, data: bytes) -> N
         session_start.catch_up(noting.ws)
     os.makedirs(waiting := os.path.join(project.folder, journal.FOLDER), 0o700, exist_ok=True)
     let_settle()
-    # The client looks at the journal itself. Claude Code rewrites its state whenever it starts.
-    with closing(Watcher(waiting, claude_state_file(os.environ))) as watcher:
+    # The client looks at the journal itself, and Claude Code rewrites its state whenever it starts.
+    unwatched = [waiting, claude_state_file(os.environ)]
+    # A reflog grows with each commit. What is read from one changes only with HEAD or a tip.
+    unwatched += [f"{project.checkout.common_dir}/logs/"] if project.checkout else []
+    with closing(Watcher(*unwatched)) as watcher:
         # The first run loads every module. It also shows that git's answers were no accident.
         before = rehearse()
         watcher.begin()

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from core.project.location import locate
+from core.store import logs
 from tests.core.learn.reflection.steps import IMPLIED, LESSON
 from tests.e2e import sandbox
 from tests.e2e.clients import unavailable
@@ -158,9 +160,9 @@ def test_a_slow_answer_holds_up_no_scripts_exit(claude, backstory, shop, until, 
     assert LESSON["text"] in backstory("review")
 
 
-def test_a_rule_taught_just_before_exit_is_in_force_early_in_the_next_session(
-    client, backstory, shop, tmp_path, until
-):
+@pytest.fixture
+def in_a_terminal(client, backstory, shop, tmp_path):
+    """Runs a script that can `say` a line to a shell, and wait until the screen `shows` some."""
     if not shutil.which("tmux"):
         unavailable("tmux is not installed")
     claude = client("claude")
@@ -172,7 +174,7 @@ def test_a_rule_taught_just_before_exit_is_in_force_early_in_the_next_session(
     }
     Path(os.environ["HOME"], ".claude.json").write_text(json.dumps(state), encoding="utf-8")
     backstory("init")
-    script = f"""
+    opening = f"""
         cd {tmp_path}; t() {{ tmux -S tmux.socket "$@"; }}; trap 't kill-server' EXIT
         ours() {{ (cd {shop}; eval "$1"); }}
         shows() {{
@@ -181,6 +183,34 @@ def test_a_rule_taught_just_before_exit_is_in_force_early_in_the_next_session(
         }}
         say() {{ t send-keys -l "$1"; sleep .5; t send-keys Enter; }}
         t -f /dev/null new-session -d -x 150 -c {shop} sh
+    """
+    return lambda script, answers: sandbox.run(
+        ["sh", "-c", opening + script], shop, environ, answers
+    )
+
+
+def test_the_start_after_a_persons_session_is_served_prepared(
+    client, backstory, shop, home, in_a_terminal
+):
+    backstory("note", "Invoices are rounded half up.", "--kind", "decision")
+    session = f"""
+        say 'clear; {client("claude").program}; echo GONE-$?'; shows 'Claude Code v'; sleep 1
+        say 'What is a cart?'; shows 'A list'; say /exit; shows GONE-0
+        flock {home}/proj_*/next-worker.lock true
+        flock {home}/proj_*/worker.lock true
+    """
+    run = in_a_terminal(session * 3, [Reply("A list.")] * 3)
+    backstory("list")
+    runs = logs.read(locate(shop).folder, logs.ACTIVITY)
+    starts = [x for x in runs if x["what"] == "hook" and x["event"] == "session-start"]
+    assert starts[-1].get("prepared") and "rounded half up" in run.sent(2)
+
+
+def test_a_rule_taught_just_before_exit_is_in_force_early_in_the_next_session(
+    client, until, in_a_terminal
+):
+    claude = client("claude")
+    script = f"""
         say '{claude.program}; echo GONE-$?'; shows 'Claude Code v'; sleep 1
         say {shlex.quote(f"No!! {IMPLIED}")}; shows 'Taken out'
         ours {shlex.quote(until("status", "1 call here"))}
@@ -197,7 +227,7 @@ def test_a_rule_taught_just_before_exit_is_in_force_early_in_the_next_session(
         reading(delay=NEVER),
         reading(rule),
     ]
-    run = sandbox.run(["sh", "-c", script], shop, environ, answers)
+    run = in_a_terminal(script, answers)
     assert run.sent(2).count(LESSON["text"]) == 1
     assert "lessons" not in run.output
     assert "Conversation:" not in run.sent(1)

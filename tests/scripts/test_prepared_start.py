@@ -118,11 +118,65 @@ def test_it_is_not_used_under_other_variables(backstory, ready):
     assert len(text) < len(ready) and not is_prepared
 
 
-def test_a_sessions_end_prepares_the_next_start(backstory, ready):
+@pytest.mark.parametrize("event", ["stop", "session-end"])
+def test_the_end_of_a_turn_or_a_session_prepares_the_next_start(backstory, ready, event):
     backstory("note", "Credit notes have their own numbers.", "--kind", "decision")
-    backstory.hook("session-end", id := "the-last-session", env={"CLAUDE_CODE_SESSION_ID": id})
+    backstory.hook(event, id := "the-last-session", env={"CLAUDE_CODE_SESSION_ID": id})
     text, is_prepared = start(backstory)
     assert "Credit notes" in text and is_prepared
+
+
+def test_a_commit_leaves_it_in_use_where_no_work_was_open(backstory, project):
+    commit(project, "Add the cart", {"cart.py": CART})
+    backstory("note", DECISION, "--kind", "decision")
+    text, _ = start(backstory)
+    commit(project, "Add the rate", {"tax.py": "RATE = 20\n"})
+    assert start(backstory) == (text, True)
+
+
+def test_a_branch_that_is_renamed_keeps_its_open_work(backstory, project, ready):
+    git(project, "branch", "-m", "trunk")
+    text, is_prepared = start(backstory)
+    assert "tax.py" in text and not is_prepared
+
+
+def test_claude_codes_state_spoils_none_and_lost_tools_are_still_told(backstory, project):
+    backstory("init", "--agent", "claude")
+    backstory("note", DECISION, "--kind", "decision")
+    state = Path(os.environ["HOME"], ".claude.json")
+    text, _ = start(backstory)
+    wired = json.dumps(json.loads(state.read_text("utf-8")) | {"numStartups": 2})
+    state.write_text(wired, "utf-8")
+    assert start(backstory) == (text, True)
+    state.write_text("{}", "utf-8")
+    backstory("note", "Credit notes have their own numbers.")
+    for _ in range(2):
+        assert "tools are not set up" in start(backstory)[0]
+    state.write_text(wired, "utf-8")
+    assert "tools are not set up" not in start(backstory)[0]
+
+
+def test_the_sessions_hooks_read_its_start_from_the_journal(backstory, project, ready):
+    assert start(backstory, "session-one") == (ready, True)
+    waiting = set(Path(locate(project).folder).glob("backlog/*.started"))
+    asking = {"prompt": "How are invoices rounded?"}
+    assert DECISION not in backstory.hook("prompt", "session-one", **asking)
+    assert all(entry.exists() for entry in waiting)
+
+
+def test_a_session_that_starts_again_under_its_id_holds_only_the_digest(backstory, project):
+    for text in ("Totals are in cents.", "Vans leave at six.", "Refunds need a reason."):
+        backstory("note", f"{text} Nobody is to change that without asking.", "--importance", "5")
+    backstory("note", DECISION, "--importance", "1")
+    backstory("config", "set", "budget", "60")
+    asking = {"prompt": "How are invoices rounded, per line?"}
+    for _ in range(2):
+        assert DECISION not in start(backstory, "session-one")[0]
+        assert DECISION in backstory.hook("prompt", "session-one", **asking)
+        backstory.hook("stop", "session-one", env={"CLAUDE_CODE_SESSION_ID": "session-one"})
+    assert start(backstory, "session-one")[1]
+    backstory("list")  # which has that start applied
+    assert DECISION in backstory.hook("prompt", "session-one", **asking)
 
 
 def test_preparing_uses_up_nothing_that_is_told_only_once(backstory, project, ready):
@@ -156,7 +210,7 @@ def test_it_opens_no_store_and_loads_next_to_nothing(backstory, project, ready):
     )
     settle()
     assert DECISION in done.stdout
-    assert not {"core", "json", "sqlite3"} & {x.split()[-1] for x in done.stderr.splitlines()}
+    assert not {"core", "json", "_sqlite3"} & {x.split()[-1] for x in done.stderr.splitlines()}
 
 
 @pytest.mark.parametrize("scope", [[], ["--personal"]])

@@ -10,6 +10,7 @@ plain word is recognised only where it is assigned, or ends a clause such as "th
 
 from __future__ import annotations
 
+from enum import Enum
 from functools import lru_cache
 
 from ...model.limits import storable
@@ -175,7 +176,7 @@ def _scrubbed_fields(fields: dict[str, Any], found: list[str]) -> dict[str, Any]
     return {
         name: clean
         for name, item in fields.items()
-        if item and name not in _OWN and not isinstance(item, int)
+        if item and name not in _OWN and not isinstance(item, (int, Enum, Redacted))
         if (clean := scrubbed(item, found)) != item
     }
 

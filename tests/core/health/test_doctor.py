@@ -148,3 +148,31 @@ def test_doctor_says_why_old_journal_entries_still_wait(memory):
     assert "Another process is holding the store." in check.message
     memory.close()
     assert found() == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM search WHERE rowid = 3",
+        "DELETE FROM states WHERE seq = 3",
+        "UPDATE search SET body = 'other' WHERE rowid = 3",
+        "UPDATE states SET valid_to = 1 WHERE seq = 12",
+    ],
+)
+def test_with_a_sample_it_says_so_and_still_finds_what_is_missing(memory, monkeypatch, damage):
+    monkeypatch.setattr(doctor, "_SAMPLE", 1)
+    for number in range(12):
+        note(memory, f"Van {number} leaves at {number + 3}.")
+    (index,) = (check for check in doctor.examine(memory.ws) if check.name == "index")
+    assert "a sample of 2 records" in index.message
+    tamper(memory, damage)
+    assert problem(memory).name == "index"
+    assert levels(memory, fix=True)["index"] == "fixed"
+
+
+def test_fixing_compares_every_record_of_a_large_store(memory, monkeypatch):
+    monkeypatch.setattr(doctor, "_SAMPLE", 1)
+    for number in range(12):
+        note(memory, f"Van {number} leaves at {number + 3}.")
+    tamper(memory, "UPDATE states SET valid_to = 1 WHERE seq = 3")
+    assert levels(memory, fix=True)["index"] == "fixed"

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from core.health import stats
@@ -112,3 +114,24 @@ def test_dedupe_finds_imported_pairs_and_a_dry_run_flags_nothing(memory):
     assert (found.older.id, found.newer.id, duplicates.open_pairs(memory.ws)) == (old, new, [])
     assert len(sweep.dedupe(memory.ws).open) == len(sweep.dedupe(memory.ws).open) == 1
     assert len(texts(memory)) == 302
+
+
+def test_a_sweep_with_the_index_in_memory_finds_the_same_pairs(memory, monkeypatch):
+    chance = random.Random(4)
+    names = [
+        "queue",
+        "cache",
+        "worker",
+        "timeout",
+        "retry",
+        "invoice",
+        "refund",
+        "ledger",
+        "mailer",
+        "export",
+    ]
+    for _ in range(150):
+        arrive(memory, f"The {' '.join(chance.sample(names, chance.randint(1, 4)))} limit is 5.")
+    from_the_file = sweep.dedupe(memory.ws, dry_run=True)
+    monkeypatch.setattr(duplicates, "_WORTH_LOADING", 0)
+    assert sweep.dedupe(memory.ws, dry_run=True) == from_the_file and from_the_file.open

@@ -9,7 +9,7 @@ from core.model.guards import Guard
 from core.model.records import Action, Actor, Kind, Origin, Provenance, Record, Status, Triple
 from core.notes import judge, saving, undoing
 from core.store.commit import commit
-from core.upkeep import sweep
+from core.upkeep import judging
 from core.upkeep.purge import purging
 
 NPM = (Guard("npm install*", enforced=True),)
@@ -92,7 +92,7 @@ def test_the_judge_passes_on_the_key_and_guard_of_the_side_that_it_retires(memor
     memory.write(RULE.replace(text=text, pin=False))
     memory.write(Draft(f"{text} only."))
     monkeypatch.setattr(judge, "judge", lambda *_: "duplicate")
-    assert sweep.judge_open(memory.ws) == {"duplicate": 1}
+    assert judging.judge_open(memory.ws) == {"duplicate": 1}
     assert standing(memory) == [(f"{text} only.", "pm", False, NPM)]
     assert "passed" in " ".join(memory.warnings)
 

@@ -4,7 +4,7 @@ import pytest
 
 from core.model.records import Kind, Triple
 from core.recall.search import prompt_matches
-from core.store import keyword_index
+from core.store import keyword_index, sayings
 from core.text import terms
 
 
@@ -114,3 +114,11 @@ def test_a_word_that_format_1_cut_in_pieces_is_no_fault_of_the_index(db, upgrade
     assert keyword_index.check(db) == []
     keyword_index.refold(db)
     assert (keyword_index.check(db), db.column("SELECT body FROM search")) == ([], ["ios"])
+
+
+def test_common_terms_are_not_ranked_when_a_rarer_one_is_asked_for(db, note, monkeypatch):
+    monkeypatch.setattr(sayings, "_MOST_RANKED", 2)
+    for text in ("Queue one", "Queue two", "Queue three", "Queue of the walrus"):
+        note(text)
+    assert sayings.touching(db, ["queue", "absent", *terms.terms("walrus")], 9) == [4]
+    assert len(sayings.touching(db, ["queue", "absent"], 9)) == 4

@@ -28,4 +28,4 @@ def test_an_everyday_command_loads_no_slow_library(backstory, open_memory, proje
         check=True,
     )
     loaded = set(re.findall(r"^import '(\w+)'", done.stderr, re.MULTILINE))
-    assert "sqlite3" in loaded and not loaded & SLOW
+    assert "_sqlite3" in loaded and not loaded & SLOW

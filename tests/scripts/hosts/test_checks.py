@@ -9,6 +9,7 @@ from core.hosts.wiring.launcher import Launcher
 from core.project.location import locate
 from scripts.hosts import trial
 from scripts.hosts.checks import check_hosts
+from scripts.hosts.passes import Passes
 from scripts.hosts.survey import HOSTS
 
 LOCAL = ".claude/settings.local.json"
@@ -78,3 +79,31 @@ def test_the_trial_fails_whichever_command_is_broken(broken):
     )
     with trial.scratch(os.environ) as bench:
         assert "Boom" in bench.failure(Launcher((sys.executable, "-I", "-c", script)), "claude")
+
+
+def test_a_passed_trial_counts_until_an_installed_file_changes(wirer, home, tmp_path, monkeypatch):
+    def is_tried(**options):
+        (finding,) = check_hosts(locate(str(wirer.root)), **options)
+        assert finding.level == "ok"
+        return finding.message.endswith("answer.")
+
+    (library := tmp_path / "packages/library/part.py").parent.mkdir(parents=True)
+    library.write_text("", "utf-8")
+    monkeypatch.setattr("site.getsitepackages", lambda: [str(tmp_path / "packages")])
+    home.mkdir(exist_ok=True)
+    wirer.init("claude")
+    assert [is_tried(), is_tried(), is_tried(afresh=True)] == [True, False, True]
+    library.write_text("broken", "utf-8")
+    assert is_tried()
+
+
+def test_no_pass_is_kept_for_a_failure_or_for_another_installation(tmp_path):
+    passes = Passes(str(tmp_path), os.environ)
+    (other := tmp_path / "backstory").touch(0o755)
+    ours, theirs = Launcher.installed(str(tmp_path)), Launcher((str(other),))
+    for launcher in (ours, theirs):
+        passes.put(launcher, "claude", passed=True)
+    assert passes.has(ours, "claude") and not passes.has(ours, "codex")
+    assert not passes.has(theirs, "claude")
+    passes.put(ours, "claude", passed=False)
+    assert not Passes(str(tmp_path), os.environ).has(ours, "claude")
