@@ -10,6 +10,8 @@ class Site:
     """Does what -S left undone, once an import turns out to need it."""
 
     def find_spec(self, *wanted: object) -> object:
+        if wanted[0] in sys.stdlib_module_names:  # one of another system, such as msvcrt
+            return None
         import site
 
         sys.meta_path.remove(self)  # type: ignore[arg-type]

@@ -59,6 +59,7 @@ class _Model(MockModel):  # type: ignore[misc]
 class _Session:
     def __init__(self, client: subprocess.Popen[str], model: _Model, has_hooks: bool) -> None:
         self._client, self._model, self._has_hooks = client, model, has_hooks
+        self.prompts_answered = 0
 
     def turn(self, prompt: str, folder: Path, number: int, reply: str) -> dict[str, float]:
         """The seconds that the client took for each step."""
@@ -74,9 +75,10 @@ class _Session:
         ]
         began, ended = self._say(prompt)
         came, new, left = zip(*self._model.heard, strict=True)
-        answers = [_ANSWER in new[0], _ANSWER in new[2], _ANSWER in new[4], "guard `" in new[5]]
+        self.prompts_answered += _ANSWER in new[0]
+        answers = [_ANSWER in new[2], _ANSWER in new[4], "guard `" in new[5]]
         if answers != [self._has_hooks] * len(answers):
-            raise RuntimeError(f"Of a prompt, a touch, a command and a guard, {answers} answered.")
+            raise RuntimeError(f"Of a touch, a command and a guard, {answers} answered.")
         plain, showing = (float(re.findall(r"clock=([\d.]+)", text)[0]) for text in new[3:5])
         time.sleep(_TYPING)
         return {
@@ -142,6 +144,9 @@ def _measure(
                 added.setdefault(name, []).append((seconds - without[name]) * 1000)
         # Before the session ends, since its end would make up for any Stop that was lost.
         kept = json.loads(backstory("list", "--kind", "episode", "--limit", "200", "--json"))
+    # Now and then the session already holds the memory that a prompt quotes.
+    if ours.prompts_answered < 0.9 * (WARM_UP + rounds):
+        raise RuntimeError(f"Only {ours.prompts_answered} prompts were answered.")
     if sum(each["text"].startswith(mark) for each in kept["results"]) != WARM_UP + rounds:
         raise RuntimeError("Not every Stop was heard once.")
     if json.loads(backstory("stats", "--json"))["hook_failures"]:

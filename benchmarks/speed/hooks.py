@@ -184,17 +184,24 @@ def _hooks(
         installed.run(installed.hook(store.project, "prompt"), store.project, prompt)
         return session.turn()
 
-    def after_change() -> Payload:
+    def after_a_turn() -> Payload:
         after_turn(1)
         return session.start()
 
-    for _ in range(3):  # so that a session starts as it usually does, with an earlier one's note
+    def after_a_note() -> Payload:
+        installed.run([installed.backstory, "note", prose.memory(session.chance)], store.project)
+        return session.start()
+
+    for _ in range(3):  # so that a session starts as it usually does, after an earlier one
         after_turn(1)
+    installed.run(
+        installed.hook(store.project, "session-start"), store.project, json.dumps(session.start())
+    )
     return {
         name: (installed.hook(store.project, event), payload)
         for name, event, payload in (
-            ("Session start, prepared", "session-start", session.start),
-            ("Session start, after a change", "session-start", after_change),
+            ("Session start, prepared", "session-start", after_a_turn),
+            ("Session start, after a command has saved", "session-start", after_a_note),
             ("Prompt of 20 words", "prompt", partial(after_turn, 20)),
             ("Prompt of 200 words", "prompt", partial(after_turn, 200)),
             ("Stop, after that prompt", "stop", after_prompt),

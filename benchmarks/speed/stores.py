@@ -79,9 +79,9 @@ def _add_shared_and_anchored(installed: Installed, project: Path, chance: random
         for number in range(ANCHORED):
             path = f"src/module_{number}.py"
             (project / path).write_text(f"def step_{number}():\n    return {number}\n", "utf-8")
-            # Too slight for a digest, so that a touch has it to give.
-            cited = (f"{path}::step_{number}",)
-            memory.write(Draft(prose.memory(chance), Kind.GOTCHA, importance=1, anchors=cited))
+            # Too slight for a digest and like no prompt, so that a touch has it to give.
+            text, cited = f"Van {number} leaves the depot at dawn.", (f"{path}::step_{number}",)
+            memory.write(Draft(text, Kind.GOTCHA, importance=1, anchors=cited))
     installed.run(["git", "add", "-A"], project)
     author = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
     installed.run(["git", *author, "commit", "-qm", "Start"], project)

@@ -20,8 +20,6 @@ from ..store.workspace import Workspace
 from ..text.quoting import uncoloured
 from ..text.shell import QUOTED, Command
 
-#: A failure stays open for this many steps.
-_PATIENCE = 12
 _READ, _KEPT_COMMAND, _KEPT_PATH = 4_000, 600, 160
 #: Characters of a failure's output that are kept from its start and from its end.
 _HEAD, _TAIL = 400, 600
@@ -35,7 +33,7 @@ class Failures:
     ) -> None:
         self._ws, self._provenance, self._clean = ws, provenance, clean
         self._session, self._dry_run = provenance.session or "", dry_run
-        self._steps = turns.latest_steps(ws.db, self._session, _PATIENCE)
+        self._steps = turns.latest_steps(ws.db, self._session, turns.PATIENCE)
         self.at = ws.now()
         self.learned: dict[str, Record] = {}
         #: The last command got past a trap, and only the agent can say how.
@@ -91,7 +89,7 @@ class Failures:
     ) -> None:
         place = self._session, self._provenance.host, self.at
         step = Turn(new_id(), *place, role, None, text[:_KEPT_COMMAND], output, signature)
-        self._steps = [*self._steps, step][-_PATIENCE:]
+        self._steps = [*self._steps, step][-turns.PATIENCE :]
         if not self._dry_run:
             turns.add(self._ws.db, [step])
 

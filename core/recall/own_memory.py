@@ -47,6 +47,7 @@ class _Claim(Value):
 
 def disagreements(ws: Workspace, memories: Sequence[OwnMemory], about: str | None) -> list[str]:
     """Lines for the agent, on all records or `about` one. It also notes which copies to omit."""
+    memories = list(filter(_holds_any, memories))  # Claude Code makes the folder for every project
     if not (ws.project.has_store and (memories or own_memory.load(ws.db))):
         return []
     seqs = own_memory.comparable(ws.db, ws.view)
@@ -66,6 +67,12 @@ def disagreements(ws: Workspace, memories: Sequence[OwnMemory], about: str | Non
         for host, place, at, id, is_newer in clashes[:_MOST_TOLD]
         for entry in lookup.by_ids(ws, [id])
     ]
+
+
+def _holds_any(memory: OwnMemory) -> bool:
+    with suppress(OSError):
+        return bool(os.listdir(memory.folder))
+    return False
 
 
 def _told(host: str, place: str, at: int, ours: Record, *, is_newer: bool) -> str:

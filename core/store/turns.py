@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 #: Rows of work that are kept, read or not. They hold tool output, which is not worth a long stay.
 MOST_STEPS = 2_000
+#: A failure stays open for this many steps.
+PATIENCE = 12
 _COLUMNS = "t.id, t.session, t.host, t.at, t.role, t.episode, {text}, t.output, t.signature, t.read"
 #: A turn whose episode was forgotten or purged, or whose work was erased, has no text.
 _TEXT = (

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ..lessons.errors import Error, Ran
     from ..project.location import Project
     from ..store.private_words import Cleaner
+    from ..text.shell import Command
 
 #: The notes that a session's hooks read from the journal, so that they need not be applied first.
 _READ_BY_HOOKS = (note_name(contexts.record), "guards.put")
@@ -107,11 +108,16 @@ class Noting:
         errors = [] if errors and away_for(self.ws.project, line) else errors
         ran = Ran.of(line, ok, output, errors)
         fields = {"line": command.line, "ok": ok, "output": printed, "signatures": ran.signatures}
-        has_failed = bool(errors) or not ok
-        if self._was_met(errors) if has_failed else self._may_end_a_failure(command.line):
+        if errors or not ok:
+            sort, waits = journal.FAILED, self._was_met(errors)
+        else:
+            is_news = watching.failed_last_time(self.ws.project, command)
+            sort = journal.URGENT if is_news else journal.QUIET
+            waits = (is_news and self._is_warned_of(command)) or self._may_end_a_trap(command)
+        if waits:
             learned: Ran | None = self._apply_now("command", fields)
             return ran.replace(invites=bool(learned and learned.invites))
-        self._add("command", journal.FAILED if has_failed else journal.QUIET, **fields)
+        self._add("command", sort, **fields)
         return ran
 
     def edit(self, paths: Sequence[str]) -> None:
@@ -180,17 +186,32 @@ class Noting:
         met_in = (name for each in telling for name in turns.unread_sessions_with(ws.db, each))
         return any(name != ws.actor.session for name in met_in)
 
-    def _may_end_a_failure(self, line: str) -> bool:
-        """Then a warning about the command ends, or the agent is invited to save the cure."""
-        from ..learn.invitations import may_invite
-        from ..lessons import watching
-        from ..text.shell import Command
+    def _is_warned_of(self, command: Command) -> bool:
+        """Its success may end the warning, which its answer must then not give."""
+        from ..lessons.due import Lessons
 
-        ws, command = self.ws, Command(line)
-        if watching.failed_last_time(ws.project, command):
-            return True
-        is_open = watching.has_failure_open(ws.project, ws.actor.session)
-        return is_open and command.is_sure and not command.only_looks and may_invite(ws)
+        return any(one.ref for one in Lessons(self.ws).on_command(command.line, failed=False))
+
+    def _may_end_a_trap(self, command: Command) -> bool:
+        """The agent is then invited to save the cure."""
+        from ..lessons.watching import has_failure_open
+
+        ws, session = self.ws, self.ws.actor.session
+        if command.only_looks or not (command.is_sure and has_failure_open(ws.project, session)):
+            return False
+        from ..learn.invitations import may_invite
+
+        if not may_invite(ws):
+            return False
+        from ..lessons.cures import ends_a_trap
+        from ..store import turns
+
+        waiting = [
+            turns.Turn("", "", None, 0, turns.Role.FAILED, None, each["line"], each["output"])
+            for each in journal.of_session(ws.project.folder, session, journal.FAILED)
+        ]
+        stored = turns.latest_steps(ws.db, session or "", turns.PATIENCE)
+        return ends_a_trap([*stored, *waiting], command)
 
     def _cleaner(self) -> Cleaner:
         from ..store import private_words

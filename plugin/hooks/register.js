@@ -42,6 +42,8 @@ function readSoon($) {
 const HOOK = / hook ([a-z-]+) --host claude(?: --via (\w+))?/;
 // Under any of these, it is for the client to say which hooks run.
 const RESTRICTIONS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
+// No guard applies to the commonest tools, and even passing an event on takes time.
+const MAY_BE_REFUSED = { tool: /^(?!(Read|Grep|Glob)$)/ };
 const MOST_IDLE = 4;
 // If a command runs all the same, or a second copy of the mod, Backstory hears only one wiring.
 const COPY = `mod-${Math.random().toString(36).slice(2)}`;
@@ -49,6 +51,7 @@ const COPY = `mod-${Math.random().toString(36).slice(2)}`;
 let setup; // The promise of `prepare`.
 let pool; // The relays that were started with the present variables.
 let carrying = 0;
+const carried = new Set(); // The events, each with its tool, that were carried last time.
 const agents = new Map(); // The subagent behind each tool call that is under way.
 
 // Null where a hook's shell cannot tell that the client started it, as on Windows.
@@ -61,33 +64,29 @@ async function prepare($) {
   return stdout.trim() === pid ? { pid, hooks } : null;
 }
 
-// The plugin's copy carries the plugin's hooks, and any other those in the settings.
+// The hooks to carry, and the relays for them. All is asked at once, since each answer takes time.
 async function wired($, name, tool) {
-  const ready = await (setup ??= prepare($).catch(() => null));
-  const settings = await $.settings.read();
-  if (!ready || RESTRICTIONS.some((key) => settings[key])) return [];
-  const ours = ((ready.hooks ?? settings.hooks)?.[name] ?? [])
-    .filter(({ matcher }) => !tool || !matcher || new RegExp(`^(${matcher})$`).test(tool))
-    .flatMap(({ hooks }) => hooks)
-    .filter(({ command }) => command?.includes("$BACKSTORY_CARRIER") && HOOK.test(command));
-  return [...new Map(ours.map((hook) => [hook.command, hook])).values()];
-}
-
-// A relay keeps the variables that it started with, so a change of them calls for new relays.
-async function currentPool($) {
-  const [{ TRACEPARENT, ...env }, cwd, ...others] = await Promise.all([
+  const [ready, settings, { TRACEPARENT, ...env }, cwd, off] = await Promise.all([
+    (setup ??= prepare($).catch(() => null)),
+    $.settings.read(),
     $.process.hookEnv(),
     $.session.root(),
-    $.settings.read({ key: "env" }),
     $.env.get("BACKSTORY_OFF"),
   ]);
-  const key = JSON.stringify([env, cwd, others]);
+  if (!ready || RESTRICTIONS.some((key) => settings[key])) return [];
+  // A relay keeps the variables that it started with, so a change of them calls for new relays.
+  const key = JSON.stringify([env, cwd, settings.env, off]);
   if (pool?.key !== key) {
     for (const relay of pool?.idle.splice(0) ?? []) close($, relay);
     const start = { cwd, env: { ...env, BACKSTORY_CARRIER: "" } };
     pool = { key, start, idle: [], failed: new Set() };
   }
-  return pool;
+  // The plugin's copy carries the plugin's hooks, and any other those in the settings.
+  const ours = ((ready.hooks ?? settings.hooks)?.[name] ?? [])
+    .filter(({ matcher }) => !tool || !matcher || new RegExp(`^(${matcher})$`).test(tool))
+    .flatMap(({ hooks }) => hooks)
+    .filter(({ command }) => command?.includes("$BACKSTORY_CARRIER") && HOOK.test(command));
+  return [...new Map(ours.map((hook) => [hook.command, hook])).values()];
 }
 
 function shell({ command }, words) {
@@ -159,30 +158,34 @@ function show($, text) {
   else log();
 }
 
-// Gives Backstory's answers, and the result of all other hooks, which run as they always do.
-async function carry($, e, next, payload) {
-  const [hooks, from] = await wired($, payload.hook_event_name, payload.tool_name)
-    .then(async (found) => [found, found.length && (await currentPool($))])
-    .catch(() => [[]]);
-  if (!hooks.length) return [[], await next(e)];
-  const stdin = JSON.stringify(payload);
-  const answers = Promise.all(hooks.map((hook) => send($, from, hook, stdin)));
-  // It is set only meanwhile, so that the commands take over whenever the mod is not there.
+// The variable is set only until `end`, so that the commands take over if the mod is not there.
+function standIn($) {
   carrying += 1;
-  let theirs;
-  try {
-    await $.env.set("BACKSTORY_CARRIER", (await setup).pid);
-    theirs = await next(e);
-  } finally {
-    carrying -= 1;
-    if (!carrying) await $.env.set("BACKSTORY_CARRIER", undefined);
+  const isSet = setup.then(({ pid }) => $.env.set("BACKSTORY_CARRIER", pid)).catch(() => {});
+  const end = () => --carrying || $.env.set("BACKSTORY_CARRIER", undefined).catch(() => {});
+  return { isSet, end };
+}
+
+// Gives Backstory's answers, and the result of all other hooks, which run as they always do.
+async function carry($, e, next, name, tool, payload) {
+  const kind = `${name} ${tool}`;
+  let standing = carried.has(kind) && standIn($); // It is likely to be carried again.
+  const [hooks, stdin] = await Promise.all([wired($, name, tool), payload]).catch(() => [[]]);
+  if (!hooks.length) {
+    carried.delete(kind);
+    if (standing) await standing.isSet.then(standing.end);
+    return [[], await next(e)];
   }
+  carried.add(kind);
+  const answers = Promise.all(hooks.map((hook) => send($, pool, hook, JSON.stringify(stdin))));
+  standing ||= standIn($);
+  const theirs = await standing.isSet.then(() => next(e)).finally(() => void standing.end());
   for (const { systemMessage } of await answers) if (systemMessage) show($, systemMessage);
   return [(await answers).map((answer) => answer.hookSpecificOutput ?? {}), theirs];
 }
 
 async function withContext($, e, next) {
-  const [ours, theirs] = await carry($, e, next, e);
+  const [ours, theirs] = await carry($, e, next, e.hook_event_name, e.tool_name, e);
   const added = ours.map((answer) => answer.additionalContext).filter(Boolean);
   if (!added.length) return theirs;
   return { ...theirs, additionalContext: [...(theirs.additionalContext ?? []), ...added] };
@@ -191,10 +194,14 @@ async function withContext($, e, next) {
 // For this event alone, a mod is not given the payload that a command gets.
 async function withRefusal($, e, next) {
   const { tool, tool_use_id, ...tool_input } = e;
-  const [session_id, cwd] = await Promise.all([$.session.id(), $.session.cwd()]);
-  const where = { session_id, cwd, agent_id: agents.get(tool_use_id) };
   const call = { hook_event_name: "PreToolUse", tool_name: tool, tool_use_id, tool_input };
-  const [ours, theirs] = await carry($, e, next, { ...where, ...call });
+  const payload = Promise.all([$.session.id(), $.session.cwd()]).then(([session_id, cwd]) => ({
+    session_id,
+    cwd,
+    agent_id: agents.get(tool_use_id),
+    ...call,
+  }));
+  const [ours, theirs] = await carry($, e, next, "PreToolUse", tool, payload);
   const reason = ours.find((answer) => answer.permissionDecisionReason)?.permissionDecisionReason;
   if (!reason || theirs.deny) return theirs;
   const deny = `PreToolUse:${tool} hook error: ${reason}`; // The client's words for a command's.
@@ -203,7 +210,7 @@ async function withRefusal($, e, next) {
 
 async function startRelays($) {
   for (const hook of await wired($, "UserPromptSubmit")) {
-    putBack($, await take($, await currentPool($), hook));
+    putBack($, await take($, pool, hook));
   }
 }
 
@@ -226,11 +233,11 @@ export const register = (on) => {
     return next(e);
   });
 
-  on("tool.call", ($, e, next) => {
+  on("tool.call", MAY_BE_REFUSED, ($, e, next) => {
     agents.set(e.tool_use_id, e.agentId);
     return next(e).finally(() => agents.delete(e.tool_use_id));
   });
-  on("classic.PreToolUse", withRefusal);
+  on("classic.PreToolUse", MAY_BE_REFUSED, withRefusal);
   on("classic.UserPromptSubmit", withContext);
   on("classic.PostToolUse", withContext);
   on("classic.PostToolUseFailure", withContext);

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from core.hosts.own_memory import usual_claude_folder
+from core.store import meta, own_memory
 from core.transfer import own_memory, sources
 from core.transfer.importing import Options
 from tests.scratch import LAUNCH, commit
@@ -167,3 +168,10 @@ def test_a_folder_that_the_person_stopped_following_is_left_alone(
     backstory("import", folder, "--no-follow")
     remember("Use bun here.", "use bun")
     assert "bun" not in start("codex")
+
+
+def test_an_empty_folder_is_compared_with_nothing(folder, start, backstory, memory):
+    folder.mkdir(parents=True, exist_ok=True)
+    backstory("note", "Use pnpm here, not npm.")
+    assert "pnpm" in start()
+    assert meta.get(memory.ws.db, own_memory.COMPARED) is None

@@ -164,3 +164,19 @@ def test_a_turn_is_read_only_as_far_as_it_had_got_when_it_ended(project, tmp_pat
     said = json.loads(hook(project, "prompt", prompt=RULE))
     assert "Backstory noted" in said["systemMessage"]
     assert episodes(project) == sorted([first, REPLY, RULE])
+
+
+@pytest.mark.parametrize(
+    ("error", "then", "is_invited"),
+    [
+        ("ModuleNotFoundError: No module named 'yaml'", "pytest -q", True),
+        ("ModuleNotFoundError: No module named 'yaml'", "make docs", False),
+        ("AssertionError: assert 3 == 4", "pytest -q", False),
+    ],
+)
+def test_a_success_waits_for_the_worker_only_if_it_may_end_a_trap(shop, error, then, is_invited):
+    hook(shop, "after-command", tool_input={"command": "pytest -q"}, error=f"Exit code 1\n{error}")
+    hook(shop, "file-touch", tool_name="Edit", tool_input={"file_path": "cart.py"})
+    said = hook(shop, "after-command", tool_input={"command": then}, tool_response={})
+    assert ("save the error and its cure" in said) == is_invited
+    assert any(entry.sort == journal.FAILED for entry in waiting(shop)) != is_invited
