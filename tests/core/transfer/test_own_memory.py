@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from core.hosts.own_memory import usual_claude_folder
-from core.store import meta, own_memory
+from core.store import meta
+from core.store.own_memory import COMPARED
 from core.transfer import own_memory, sources
 from core.transfer.importing import Options
 from tests.scratch import LAUNCH, commit
@@ -174,4 +175,4 @@ def test_an_empty_folder_is_compared_with_nothing(folder, start, backstory, memo
     folder.mkdir(parents=True, exist_ok=True)
     backstory("note", "Use pnpm here, not npm.")
     assert "pnpm" in start()
-    assert meta.get(memory.ws.db, own_memory.COMPARED) is None
+    assert meta.get(memory.ws.db, COMPARED) is None
