@@ -104,7 +104,8 @@ def forget(ws: Workspace, id: tuple[str, ...], reason: str | None, purge: bool, 
             click.echo(printable(output.short_row(entry)), err=True)
         what = count(len(doomed), "version")
         click.confirm(f"Erase {what} for good, from backups too?", abort=True, err=True)
-    purged = [purging.purge(ws, each) for each in ids]
+    with output.progress("Erasing"):
+        purged = [purging.purge(ws, each) for each in ids]
     results = [each.as_json() for each in purged]
     lines = dict.fromkeys(line for each in purged for line in each.lines())
     output.show({"results": results} if len(id) > 1 else results[0], lines)

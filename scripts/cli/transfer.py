@@ -110,7 +110,8 @@ def export(
     else:
         lines = document.lines(ws, include_all=include_all)
     if path and path != "-":
-        _save(os.path.realpath(path), "".join(f"{line}\n" for line in lines))
+        with output.progress("Exporting"):
+            _save(os.path.realpath(path), "".join(f"{line}\n" for line in lines))
         output.show({"path": path, "format": format_name}, f"Wrote {path}.")
     elif format_name == "markdown" and output.wants_json():
         output.show({"text": "\n".join(lines)}, "")
