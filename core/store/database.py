@@ -218,10 +218,10 @@ def write_lock(path: str | None, wait: float) -> Iterator[None]:
 
 
 def untouched(path: str) -> str:
-    """The URI that opens a file with no lock, journal or WAL."""
+    """The URI that opens a file with no lock, journal or WAL, and never makes one."""
     from pathlib import Path
 
-    return f"{Path(path).absolute().as_uri()}?immutable=1"
+    return f"{Path(path).absolute().as_uri()}?immutable=1&mode=ro"
 
 
 def has_unmerged(path: str) -> bool:

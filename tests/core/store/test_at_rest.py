@@ -111,3 +111,10 @@ def test_a_result_that_its_caller_changes_is_given_whole_again(path):
     with closing(Resting(path)) as db:
         db.rows("SELECT 1").clear()
         assert db.rows("SELECT 1") == [(1,)]
+
+
+def test_a_store_that_was_deleted_is_not_made_again_as_an_empty_file(path):
+    os.remove(path)
+    at_rest.renew()
+    assert not os.path.exists(path)
+    assert get(path) is None and os.path.exists(f"{path}.gone")
