@@ -29,7 +29,7 @@ def test_counts_are_by_status_and_kind(memory):
 def test_hook_runs_and_the_last_failure_are_shown_whatever_else_the_log_holds(memory, home):
     note(memory, "kept")
     for seconds in (0.01, 0.02, 0.9):
-        failures.log_run(memory.project, "stop", "claude", seconds, {"ok": seconds < 0.5})
+        failures.log_run(memory.project, "stop", "claude", "", seconds, {"ok": seconds < 0.5})
     logs.append(memory.project.folder, logs.ACTIVITY, {"what": "inject", "tokens": "many"})
     failures.log(str(home), memory.project.folder, "stop", OSError("disk on fire"))
     stats = gather(memory.ws)
