@@ -16,6 +16,7 @@ from core.recall.search import prompt_meaning
 from core.store import at_rest
 from core.upkeep import schedule
 from core.worker import rounds
+from mcp_server import heap
 
 logger = logging.getLogger(__name__)
 
@@ -67,6 +68,7 @@ class Chores:
                         self._wanted.set()
                     prompt_meaning.get_ready(memory.ws)
                 at_rest.renew()
+                heap.give_back()
             except (BackstoryError, OSError) as error:
                 logger.info("Background work is put off: %s", error)
             except Exception:

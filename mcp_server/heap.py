@@ -16,3 +16,15 @@ def share_between_threads() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # musl has one heap, and no such function
             ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def give_back() -> None:
+    """Return freed pages to the system, as that library does only for those at the heap's end."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
+
+
+def log_plainly() -> None:
+    """The SDK would load the drawing library, a twentieth of the memory, to colour its errors."""
+    sys.modules.setdefault("rich", None)  # type: ignore[arg-type]

@@ -20,11 +20,11 @@ from ..model.errors import BadInput, NotFound
 from ..model.records import GIT_SOURCE, SESSION_KINDS, Anchor, Kind, Record, Status
 from ..project import commits, paths
 from ..recall import anchored
+from ..recall.history import REVERT_TAG, was_mined
 from ..store import lookup
 from ..store.workspace import Workspace
 from ..text.quoting import as_data
 from ..text.sentences import shortened
-from ..transfer.history import mining
 from . import why_queries
 
 #: Eviction is for what nobody asks about, and this is asking.
@@ -80,7 +80,7 @@ def _standing(entry: Entry) -> str:
 def role(record: Record) -> str:
     if record.kind in SESSION_KINDS:
         return Kind.SESSION.value
-    if record.provenance.source == GIT_SOURCE and mining.REVERT_TAG in record.tags:
+    if record.provenance.source == GIT_SOURCE and REVERT_TAG in record.tags:
         return "revert"
     return "lesson" if record.is_lesson else record.kind.value
 
@@ -106,7 +106,7 @@ def explain(
     root, citer = ws.project.root, Citer(ws.project.root)
     place = citer.place(spec)
     is_folder = os.path.isdir(os.path.join(root, place.path))
-    has_history = ws.project.checkout is not None and not is_folder and mining.was_mined(ws)
+    has_history = ws.project.checkout is not None and not is_folder and was_mined(ws)
     history = commits.of_file(root, place.path) if has_history else {}
     names = {place.path}.union(*history.values())
     anchored.follow_moves(ws, [place.path])
@@ -128,7 +128,7 @@ def explain(
         if not entry.purged and (include_all or entry.status in _STANDING)
     }
     entries = tuple(shown.values())[:limit]
-    unmined = bool(ws.project.checkout and not mining.was_mined(ws))
+    unmined = bool(ws.project.checkout and not was_mined(ws))
     return Why(place, entries, len(shown) - len(entries), unmined, tuple(citer.warnings))
 
 

@@ -15,9 +15,12 @@ from typing import NamedTuple
 from ..model.entries import Entry
 from ..project import commits, paths
 from ..project.commits import Hunk
+from ..store import meta
 from ..store.workspace import Workspace
 
 REVERT_TAG = "revert"
+#: In `meta`, the commits whose history has been mined.
+TIPS = "history/tips"
 #: How format 2 ended the text of a revert that explains nothing.
 _NO_REASON = "No reason was given."
 #: With more lines than this in hand, nobody is looking at those of one commit.
@@ -54,6 +57,10 @@ class Mined(NamedTuple):
 class Judgement(NamedTuple):
     stands: bool | None  #: None if this clone cannot tell
     written: frozenset[str] = frozenset()  #: the lines that it added
+
+
+def was_mined(ws: Workspace) -> bool:
+    return meta.get(ws.db, TIPS) is not None
 
 
 def still_true(ws: Workspace, mined: Sequence[Entry]) -> list[Entry]:

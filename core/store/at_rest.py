@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 
 #: The latest so many different queries stay prepared, each with its last result.
 _QUERIES, _MOST_ROWS = 100, 2_000
-#: Each holds up to 2 MB of pages.
-_MOST_IDLE = 3
+_MOST_IDLE, _CACHE_KILOBYTES = 3, 1_000
 
 
 class _Reader:
@@ -133,6 +132,7 @@ def _opened(path: str) -> _Reader | None:
         return None
     with suppress(*ERRORS):
         reader = _Reader(path, stamp)
+        reader.connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         if reader.rows("PRAGMA user_version") == [(migrations.latest(),)]:
             return reader
         reader.connection.close()

@@ -20,6 +20,7 @@ def serve() -> None:
     from mcp_server.server import serve
 
     heap.share_between_threads()
+    heap.log_plainly()
     project, home = given("project"), given("home")
     chores = Chores(project, home)
     if sys.platform == "win32":  # its Python has no socket that only one user can reach

@@ -13,15 +13,17 @@ _LONGEST_LIFE = 60
 assert sys.platform != "win32"
 
 
-def became_worker(folder: str) -> bool:
+def became_worker(folder: str, *, may_wait: bool) -> bool:
     """Fork, and return True in the child. There is none if a worker is about to begin already.
 
+    Unless it `may_wait`, there is also none while a worker is at it.
     Close the store first. A host waits for whoever holds its pipes, so the child lets go of them.
     """
     flags = posix.O_RDWR | posix.O_CREAT
     waiting, at_work = (posix.open(f"{folder}/{name}", flags, 0o600) for name in (_NEXT, _AT_WORK))
     try:
-        fcntl.flock(waiting, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        for lock in (waiting,) if may_wait else (waiting, at_work):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     if posix.fork():

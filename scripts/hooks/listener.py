@@ -31,7 +31,7 @@ _WORKING_SHARE, _WAITING_SHARE = 0.6, 0.7
 _READING_SECONDS = 1.0
 #: Seconds in which the host takes its answer, before the worker competes with it for a core.
 _HEAD_START = 0.005
-_MOST_AT_ONCE = 16
+_MOST_AT_ONCE = 8
 #: Variables that the work reads from this process, so that a hook's must be the same.
 _SHARED = ("BACKSTORY_", "GIT_AUTHOR_NAME", "GIT_CONFIG", "XDG_CONFIG_HOME")
 #: A hook that names no model leaves the choice to the server.

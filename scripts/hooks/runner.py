@@ -63,7 +63,9 @@ def _work(hook: HookRun) -> None:
     else:
         from scripts.hooks.detaching import became_worker
 
-        if hook.project.folder and became_worker(hook.project.folder):
+        # One that followed each start would keep spoiling what the one before had prepared.
+        folder, may_wait = hook.project.folder, hook.event != "session-start"
+        if folder and became_worker(folder, may_wait=may_wait):
             hook.work()
             if hook.event in ("session-start", "stop", "session-end"):
                 from scripts.hooks.preparing import prepare_after

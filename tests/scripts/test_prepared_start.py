@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from core.project.files import locked
 from core.project.location import locate
 from core.store import logs
 from scripts.hooks import prepared
@@ -229,3 +230,13 @@ def test_starts_that_come_while_it_is_being_prepared_do_not_spoil_it(backstory, 
     for _ in range(2):
         assert DECISION in hook(project, "session-start", str(uuid.uuid4()), source="startup")
     assert store.stat().st_mtime_ns == before and start(backstory) == (ready, True)
+
+
+def test_starts_in_quick_succession_leave_no_worker_waiting_to_spoil_it(backstory, project):
+    backstory("note", DECISION)
+    folder = locate(project).folder
+    payload = json.dumps({"session_id": "session-one", "cwd": str(project), "source": "startup"})
+    with locked(f"{folder}/worker.lock", 0):
+        said = subprocess.check_output([*LAUNCH, "hook", "session-start"], input=payload, text=True)
+        with locked(f"{folder}/next-worker.lock", 0):
+            assert DECISION in said

@@ -113,7 +113,7 @@ class Statement:
             self._place = Place.OTHER if self.words else self._place
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 12)
 def _terms_of(spelled: str) -> tuple[str, ...]:
     found = terms.words(spelled.removesuffix("'s").removesuffix("’s"))
     if len(found) == 1 and "-" in spelled and spelled.replace("-", "").isalpha():

@@ -23,7 +23,7 @@ from ...model.records import DEFAULT_IMPORTANCE, GIT_SOURCE, Action, Event, Kind
 from ...project import commits
 from ...project.commits import Commit
 from ...recall import history
-from ...recall.history import Mined
+from ...recall.history import REVERT_TAG, TIPS, Mined
 from ...store import lookup, meta
 from ...store.commit import commit
 from ...store.workspace import Workspace
@@ -35,11 +35,9 @@ from ..rows import Row
 from ..source import Format, Source
 from .explanations import Explanation, explained
 
-REVERT_TAG = history.REVERT_TAG
 #: One run reads no more than the latest so many.
 MOST_COMMITS = 100_000
 
-_TIPS = "history/tips"
 _MOST_TIPS = 20
 _MOST_ANCHORS = 12
 #: A commit that changes more files than this is about none of them.
@@ -82,7 +80,7 @@ def mine(ws: Workspace, progress: Progress = silent, *, dry_run: bool = False) -
     cut_off, is_partial = commits.shallow_edge(checkout.common_dir), commits.is_partial(root)
     # A clone that is deepened or filled in shows more of the commits that were read.
     is_whole = not (cut_off or is_partial)
-    tips = (meta.get(ws.db, _TIPS) or "").split() if is_whole else []
+    tips = (meta.get(ws.db, TIPS) or "").split() if is_whole else []
     log = commits.since(root, head, tips, MOST_COMMITS)
     if log is None:
         raise BadInput('Git could not read the history. Check that "git log" works here.')
@@ -105,7 +103,7 @@ def mine(ws: Workspace, progress: Progress = silent, *, dry_run: bool = False) -
         report.warnings.append(f"Only the latest {MOST_COMMITS:,} commits were read.")
     if log and not dry_run:
         with ws.write() as db:
-            meta.put(db, _TIPS, " ".join([head, *tips][:_MOST_TIPS]) if is_whole else "")
+            meta.put(db, TIPS, " ".join([head, *tips][:_MOST_TIPS]) if is_whole else "")
     rows = [row for row in rows if row.ref not in over]
     foremost = sorted(rows, key=lambda row: (row.importance, row.at), reverse=True)[:_EXAMPLES]
     examples = scrubbed([row.text for row in foremost], [])
@@ -131,13 +129,9 @@ def _end(ws: Workspace, overtaken: list[str]) -> None:
         commit(ws, events=events)
 
 
-def was_mined(ws: Workspace) -> bool:
-    return meta.get(ws.db, _TIPS) is not None
-
-
 def start_over(ws: Workspace) -> None:
     with ws.write() as db:
-        meta.put(db, _TIPS, None)
+        meta.put(db, TIPS, None)
 
 
 def _sort_of(row: Row) -> str:

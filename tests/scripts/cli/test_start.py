@@ -29,3 +29,10 @@ def test_an_everyday_command_loads_no_slow_library(backstory, open_memory, proje
     )
     loaded = set(re.findall(r"^import '(\w+)'", done.stderr, re.MULTILINE))
     assert "_sqlite3" in loaded and not loaded & SLOW
+
+
+def test_a_server_loads_no_library_that_it_has_no_use_for(project):
+    command = [LAUNCH[0], "-X", "importtime", *LAUNCH[1:], "serve"]
+    done = subprocess.run(command, cwd=project, input="", capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "mcp" in loaded and not loaded & {"rich.logging", "yaml", "numpy"}
