@@ -22,6 +22,8 @@ from core.store import logs
 Payload = dict[str, object]
 
 _LARGE = 100_000_000
+#: Seconds between a reply and the next prompt. Nobody types so fast, but the worker has ended.
+_TYPING = 0.15
 # A child starts with its parent's peak, so a parent smaller than the floor does the measuring.
 _PEAK = (
     "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
@@ -177,6 +179,7 @@ def _hooks(
         installed.run(
             installed.hook(store.project, "stop"), store.project, json.dumps(session.turn())
         )
+        time.sleep(_TYPING)
         return session.prompt(words)
 
     def after_prompt() -> Payload:
